@@ -1,0 +1,117 @@
+package rules
+
+import "strings"
+
+// Decide says what the client does with a call.
+func (p *Policy) Decide(call Call) Decision {
+	w := p.walk(call)
+	decision := w.decision()
+	decision.Assumptions = w.assumptions(&decision)
+	return decision
+}
+
+// Verdict is [Policy.Decide] without the write-up, for callers that try many calls or policies.
+func (p *Policy) Verdict(call Call) (Verdict, *Rule) {
+	deciding := p.walk(call).deciding()
+	return deciding.outcome().verdict, deciding.winner()
+}
+
+// walk takes a call through the gates.
+func (p *Policy) walk(call Call) *walk {
+	w := &walk{Policy: p, call: call, tool: toolNamed(call.Tool)}
+	if offer := p.Offer(call.Tool); !offer.Offered() {
+		w.hide(offer)
+		return w
+	}
+	w.checkInput()
+	w.applyToolRules()
+	w.runHooks()
+	for _, l := range w.lanes {
+		if l.verdict == Ask {
+			l.finish = w.settle(l.finding)
+		}
+	}
+	return w
+}
+
+// hide ends the walk of a call to a tool that the model never sees.
+func (w *walk) hide(offer Offer) {
+	w.newLane(w.call.String()).finding = finding{
+		gate: ToolsGate, verdict: Hidden, cause: NotOffered, rule: offer.Rule,
+		why: "The model is never offered " + w.call.Tool + ": " + offer.Why + ".",
+	}
+	w.toolRules()
+}
+
+// checkInput runs the tool's own checks, which split the call into lanes and test each against
+// the rules that have a pattern.
+func (w *walk) checkInput() {
+	switch w.tool.kind {
+	case bashTool:
+		w.checkBash()
+	case powerShellTool:
+		w.checkPowerShell()
+	default:
+		l := w.newLane(w.call.String())
+		l.finding = w.checkWhole(l)
+	}
+}
+
+// checkWhole checks a call that is all one piece.
+func (w *walk) checkWhole(l *lane) finding {
+	name := w.call.Tool
+	switch w.tool.kind {
+	case readingTool:
+		return w.checkRead(l)
+	case editingTool:
+		return w.checkEdit(l)
+	case fetchTool:
+		return w.checkFetch()
+	case agentTool:
+		return w.checkAgent()
+	case skillTool:
+		return w.checkSkill()
+	case reviewedTool:
+		return w.reviewed(name)
+	case harmlessTool:
+		return approved(Preapproved, name+" needs no approval.")
+	case interactiveTool:
+		f := needsApproval(NeedsPerson, name+" is a question to the user, so no rule or mode can answer it.")
+		f.resists = resistsAll
+		return f
+	default:
+		return needsApproval(NoRule, "No rule allows it, and "+name+" needs approval.")
+	}
+}
+
+// toolRules finds the rules that name the whole tool, or one of its parameters.
+func (w *walk) toolRules() hits {
+	name := w.call.Tool
+	return w.find(toolFamily, name, func(rule *Rule) bool {
+		if !coversTool(rule.Tool, name) || rule.Behavior == AllowRule && strings.Contains(rule.Tool, "*") && !namesServer(rule.Tool) {
+			return false
+		}
+		if rule.param.name == "" {
+			return rule.Specifier == ""
+		}
+		value, ok := w.call.Param(rule.param.name)
+		return ok && matchWildcard(rule.param.value, value)
+	})
+}
+
+// applyToolRules lets those rules have their say on every lane.
+func (w *walk) applyToolRules() {
+	found := w.toolRules()
+	for _, l := range w.lanes {
+		switch {
+		case l.resists&precedesHooks != 0:
+		case found.deny != nil:
+			l.finding = byRule(found.deny)
+		case l.verdict == Deny:
+		case found.ask != nil && (found.ask.Specifier != "" || !w.sandboxStandsIn()):
+			l.finding = byRule(found.ask)
+		case found.allow != nil && l.resists&resistsToolRule == 0:
+			l.finding = byRule(found.allow)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// index finds the few rules of a family that might match a subject, in logarithmic time.
+//
+// Each rule has a key: literal text that a matching subject holds at its start or, for paths and
+// hosts, after a slash or at a dot. The buckets are sorted by key, and each points to the bucket
+// with the longest key that is a prefix of its own.
+type index []bucket
+
+type bucket struct {
+	key    string
+	parent int
+	rules  []*Rule
+}
+
+// newIndex takes ownership of rules.
+func newIndex(rules []*Rule) index {
+	slices.SortFunc(rules, func(a, b *Rule) int { return cmp.Compare(a.key, b.key) })
+	buckets := make(index, 0, len(rules))
+	for start := 0; start < len(rules); {
+		key, end := rules[start].key, start+1
+		for end < len(rules) && rules[end].key == key {
+			end++
+		}
+		buckets = append(buckets, bucket{key, buckets.prefixFrom(len(buckets)-1, key), rules[start:end]})
+		start = end
+	}
+	return buckets
+}
+
+// prefixFrom climbs from bucket i to the first whose key is a prefix of text, or to -1.
+func (x index) prefixFrom(i int, text string) int {
+	for i >= 0 && !strings.HasPrefix(text, x[i].key) {
+		i = x[i].parent
+	}
+	return i
+}
+
+// prefixes appends the buckets whose key is a prefix of text, unless found has them already.
+func (x index) prefixes(found []int, text string) []int {
+	last := sort.Search(len(x), func(i int) bool { return x[i].key > text }) - 1
+	for i := x.prefixFrom(last, text); i >= 0 && !slices.Contains(found, i); i = x[i].parent {
+		found = append(found, i)
+	}
+	return found
+}
+
+// each calls visit for every rule whose key the subject holds.
+func (x index) each(f family, subject string, visit func(*Rule)) {
+	if len(x) == 0 {
+		return
+	}
+	found := x.prefixes(make([]int, 0, 16), subject)
+	if f == readFamily || f == editFamily || f == domainFamily {
+		for i := 1; i < len(subject); i++ {
+			if subject[i] == '.' || subject[i-1] == '/' {
+				found = x.prefixes(found, subject[i:])
+			}
+		}
+	}
+	for _, i := range found {
+		for _, rule := range x[i].rules {
+			visit(rule)
+		}
+	}
+}
+
+// literalPrefix returns what stands before a pattern's first star.
+func literalPrefix(pattern string) string {
+	prefix, _, _ := strings.Cut(pattern, "*")
+	return prefix
+}
+
+// longestLiteral returns the key of a path or host pattern: its longest stretch without a wildcard
+// that begins where [index.each] looks.
+func longestLiteral(pattern string) string {
+	if i := strings.IndexAny(pattern, `[\`); i >= 0 {
+		pattern = pattern[:i]
+	}
+	best, start := "", 0
+	for i := 0; i <= len(pattern); i++ {
+		switch {
+		case i == len(pattern) || pattern[i] == '*' || pattern[i] == '?':
+			if start >= 0 && i-start > len(best) {
+				best = strings.TrimSuffix(pattern[start:i], "/")
+			}
+			start = -1
+		case start < 0 && (pattern[i] == '.' || pattern[i-1] == '/'):
+			start = i
+		}
+	}
+	return best
+}

@@ -1,0 +1,130 @@
+package rules
+
+import "slices"
+
+// Key names a setting that bears on a decision, as a dotted path in a settings file.
+type Key string
+
+// The settings that decisions and views consult.
+const (
+	KeyDefaultMode      Key = "permissions.defaultMode"
+	KeyDirectories      Key = "permissions.additionalDirectories"
+	KeyDisableBypass    Key = "permissions.disableBypassPermissionsMode"
+	KeyDisableAuto      Key = "permissions.disableAutoMode"
+	KeyDisableAutoTop   Key = "disableAutoMode"
+	KeyDenyPrompts      Key = "permissions.denyInsteadOfPrompting"
+	KeyBlockReads       Key = "permissions.blockReadsOutsideWorkingDirectories"
+	KeyBlockWrites      Key = "permissions.blockWritesOutsideWorkingDirectories"
+	KeyAutoDuringPlan   Key = "useAutoModeDuringPlan"
+	KeyManagedRulesOnly Key = "allowManagedPermissionRulesOnly"
+	KeyManagedHooksOnly Key = "allowManagedHooksOnly"
+	KeyDisableHooks     Key = "disableAllHooks"
+	KeyAgent            Key = "agent"
+
+	KeySandbox            Key = "sandbox.enabled"
+	KeySandboxApproves    Key = "sandbox.autoAllowBashIfSandboxed"
+	KeySandboxEscape      Key = "sandbox.allowUnsandboxedCommands"
+	KeySandboxExcluded    Key = "sandbox.excludedCommands"
+	KeySandboxDomains     Key = "sandbox.network.allowedDomains"
+	KeySandboxDenyDomains Key = "sandbox.network.deniedDomains"
+	KeySandboxAllowWrite  Key = "sandbox.filesystem.allowWrite"
+	KeySandboxDenyWrite   Key = "sandbox.filesystem.denyWrite"
+	KeySandboxAllowRead   Key = "sandbox.filesystem.allowRead"
+	KeySandboxDenyRead    Key = "sandbox.filesystem.denyRead"
+
+	KeyPowerShell Key = "env.CLAUDE_CODE_USE_POWERSHELL_TOOL"
+)
+
+// Keys of an agent's front matter.
+const (
+	KeyAgentTools Key = "tools"
+	KeyAgentMode  Key = "permissionMode"
+)
+
+// keyRow says which sources may set a key.
+type keyRow struct {
+	key        Key
+	scopes     []Scope // Nil means all.
+	needsTrust bool
+}
+
+var (
+	managedOnly   = []Scope{Managed}
+	outsideRepo   = []Scope{Managed, CLI, User}
+	notCommitted  = []Scope{Managed, CLI, Local, User}
+	settingsTable = []keyRow{
+		{key: KeyDefaultMode},
+		{key: KeyDirectories, needsTrust: true},
+		{key: KeyDisableBypass},
+		{key: KeyDisableAuto},
+		{key: KeyDisableAutoTop},
+		{key: KeyDenyPrompts, scopes: outsideRepo},
+		{key: KeyBlockReads},
+		{key: KeyBlockWrites},
+		{key: KeyAutoDuringPlan, scopes: notCommitted},
+		{key: KeyManagedRulesOnly, scopes: managedOnly},
+		{key: KeyManagedHooksOnly, scopes: managedOnly},
+		{key: KeyDisableHooks},
+		{key: KeyAgent},
+		{key: KeySandbox},
+		{key: KeySandboxApproves},
+		{key: KeySandboxEscape},
+		{key: KeySandboxExcluded},
+		{key: KeySandboxDomains},
+		{key: KeySandboxDenyDomains},
+		{key: KeySandboxAllowWrite},
+		{key: KeySandboxDenyWrite},
+		{key: KeySandboxAllowRead},
+		{key: KeySandboxDenyRead},
+		{key: KeyPowerShell},
+	}
+)
+
+// Keys lists the keys that a reader of settings files must turn into [Value]s.
+func Keys() []Key {
+	keys := make([]Key, len(settingsTable))
+	for i, row := range settingsTable {
+		keys[i] = row.key
+	}
+	return keys
+}
+
+// Ignores returns a clause that says why the client ignores a value, or "" if it reads it.
+func (p *Policy) Ignores(value Value) string {
+	source := value.Source
+	if status := p.SourceStatus(source); !status.Active() {
+		return status.Why
+	}
+	i := slices.IndexFunc(settingsTable, func(row keyRow) bool { return row.key == value.Key })
+	switch {
+	case i < 0:
+		return ""
+	case settingsTable[i].scopes != nil && !slices.Contains(settingsTable[i].scopes, source.Scope):
+		return "the client does not read it from " + string(source.Scope) + " settings"
+	case settingsTable[i].needsTrust && source.NeedsTrust && !p.Place.Trusted:
+		return untrustedFolder
+	}
+	return ""
+}
+
+// Values returns the values of a key that the client reads, highest precedence first.
+func (p *Policy) Values(key Key) []Value { return p.values[key] }
+
+// Value returns the value that wins for a key. Its Text is empty if nothing sets the key.
+func (p *Policy) Value(key Key) Value {
+	if values := p.values[key]; len(values) > 0 {
+		return values[0]
+	}
+	return Value{Key: key}
+}
+
+func (p *Policy) isOn(key Key) bool  { return p.Value(key).Text == "true" }
+func (p *Policy) isOff(key Key) bool { return p.Value(key).Text == "false" }
+
+// variable reads an environment variable as the client sees it: a settings file's env block wins.
+func (p *Policy) variable(key Key) string {
+	if value := p.Value(key); value.Source != nil {
+		return value.Text
+	}
+	return p.Place.Getenv(string(key[len("env."):]))
+}

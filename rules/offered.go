@@ -1,0 +1,109 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// Offer says whether the model is offered a tool.
+type Offer struct {
+	Tool string
+	Why  string // A clause that says what removed it; empty if it is offered.
+	Rule *Rule  // The deny rule that removed it, if one did.
+}
+
+// Offered reports whether the model gets the tool.
+func (o Offer) Offered() bool { return o.Why == "" }
+
+// Tools lists the built-in tools, offered or removed, by name. It leaves out those that only some
+// accounts have.
+func (p *Policy) Tools() []Offer {
+	var offers []Offer
+	for _, t := range toolTable {
+		if t.offer&elsewhere == 0 {
+			offers = append(offers, p.Offer(t.name))
+		}
+	}
+	return offers
+}
+
+// Offer says whether the model is offered a tool. For mcp__server, it says whether any of that
+// server's tools can be.
+func (p *Policy) Offer(name string) Offer {
+	if rule := p.removingRule(name); rule != nil {
+		return Offer{name, "a deny rule for a whole tool removes it", rule}
+	}
+	var why string
+	if IsMCP(name) {
+		why = p.serverWithholds(name)
+	} else {
+		why = p.launchWithholds(name)
+	}
+	if why == "" {
+		why = p.agentWithholds(name)
+	}
+	return Offer{Tool: name, Why: why}
+}
+
+// removingRule returns the deny rule in effect that names a whole tool.
+func (p *Policy) removingRule(name string) *Rule {
+	if server, tool := SplitMCP(name); server != "" && tool == "" {
+		name = mcpPrefix + server + "__*"
+	}
+	var first *Rule
+	p.candidates(toolFamily, name, func(rule *Rule) {
+		if rule.Behavior == DenyRule && rule.Specifier == "" && coversTool(rule.Tool, name) && p.Status(rule).Active() {
+			first = firstNamed(first, rule)
+		}
+	})
+	return first
+}
+
+// launchWithholds says why the client, as it was started, lacks a built-in tool.
+func (p *Policy) launchWithholds(name string) string {
+	t, launch := toolNamed(name), &p.Launch
+	listed := slices.ContainsFunc(launch.Tools, func(listed string) bool { return CurrentName(listed) == name })
+	switch {
+	case t.name == "":
+		return "the client has no tool of that name"
+	case launch.Tools != nil && !listed:
+		return "--tools does not list it"
+	case launch.Bare && t.offer&inBare == 0:
+		return "--bare leaves only Bash, Edit and Read"
+	case launch.Restricted && t.offer&notRestricted != 0 && !listed:
+		return "--restricted removes it"
+	case t.offer&needsPerson != 0 && launch.Headless():
+		return "it needs a person, and under -p there is none"
+	case t.offer&withPowerShell != 0 && !p.hasPowerShell():
+		return "it is offered on Windows, or with CLAUDE_CODE_USE_POWERSHELL_TOOL=1"
+	case t.offer&onRequest != 0 && !listed && !p.requests(t):
+		return "it is offered only when --tools or --allowedTools names it"
+	case name == "Skill" && launch.NoSkills:
+		return "--disable-slash-commands removes it"
+	}
+	return ""
+}
+
+// requests reports whether the flags call for a tool that is not offered by default.
+func (p *Policy) requests(t tool) bool {
+	if t.kind == readingTool && p.Launch.Restricted {
+		return true
+	}
+	return slices.ContainsFunc(p.Launch.Allowed, func(text string) bool {
+		name, _ := splitRule(text)
+		named := toolNamed(name)
+		return named.offer&onRequest != 0 && named.kind == t.kind
+	})
+}
+
+func (p *Policy) hasPowerShell() bool {
+	value := p.variable(KeyPowerShell)
+	if value == "" {
+		return p.Place.OS == "windows"
+	}
+	return isTruthy(value)
+}
+
+func isTruthy(value string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
+}

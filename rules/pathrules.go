@@ -1,0 +1,106 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+)
+
+// target is a path that a call touches: as named, then as links lead on, its real path last.
+type target []string
+
+// targetAt follows the links of an absolute path.
+func (p *Policy) targetAt(absolute string) target {
+	return append(target{absolute}, p.Place.Files.Links(absolute)...)
+}
+
+func (t target) named() string { return t[0] }
+func (t target) real() string  { return t[len(t)-1] }
+
+// pathRules finds the Read or Edit rules for a target. A deny or ask rule needs to match only one
+// of its spellings; allow rules must cover them all.
+func (w *walk) pathRules(f family, t target) hits {
+	found := w.spellingRules(f, t[0])
+	for _, spelling := range t[1:] {
+		other := w.spellingRules(f, spelling)
+		if found.deny == nil {
+			found.deny = other.deny
+		}
+		if found.ask == nil {
+			found.ask = other.ask
+		}
+		if other.allow == nil {
+			found.allow = nil
+		}
+	}
+	return found
+}
+
+// pathHit is a rule whose pattern matches a path, or a folder on the way to it.
+type pathHit struct {
+	rule     *Rule
+	relative string
+	depths   []bool
+}
+
+func (w *walk) spellingRules(f family, absolute string) hits {
+	var matching []pathHit
+	w.candidates(f, strings.ToLower(absolute), func(rule *Rule) {
+		relative, ok := w.belowAnchor(rule, absolute)
+		if !ok {
+			return
+		}
+		if depths := rule.path.depths(strings.ToLower(relative)); depths != nil {
+			matching = append(matching, pathHit{rule, relative, depths})
+		}
+	})
+	var found hits
+	for _, hit := range matching {
+		if hit.rule.path.negated {
+			continue
+		}
+		if negation := w.negation(hit, matching); negation != nil {
+			w.remarkOnNegation(hit, negation)
+		} else if w.noteMatch(hit.rule, hit.relative) {
+			found.add(hit.rule)
+		}
+	}
+	return found
+}
+
+// belowAnchor returns a path relative to a rule's anchor, if it lies below it.
+func (p *Policy) belowAnchor(rule *Rule, absolute string) (string, bool) {
+	anchor := p.Anchor(rule)
+	if relative, ok := under(absolute, anchor); ok {
+		return relative, true
+	}
+	return under(absolute, p.targetAt(anchor).real())
+}
+
+// negation returns the later ! rule of the same list that takes a path out of a rule again. As in
+// git, it cannot bring back what lies in a folder that stays matched.
+func (w *walk) negation(hit pathHit, matching []pathHit) *Rule {
+	var negation *Rule
+	for depth, matched := range hit.depths {
+		if !matched {
+			continue
+		}
+		i := slices.IndexFunc(matching, func(later pathHit) bool {
+			rule := later.rule
+			return rule.path.negated && rule.order > hit.rule.order && rule.At.File == hit.rule.At.File &&
+				rule.Behavior == hit.rule.Behavior && rule.path.anchor == hit.rule.path.anchor &&
+				later.depths[depth] && w.Status(rule).Active()
+		})
+		if i < 0 {
+			return nil
+		}
+		negation = matching[i].rule
+	}
+	return negation
+}
+
+func (w *walk) remarkOnNegation(hit pathHit, negation *Rule) {
+	if len(w.lanes) > 0 && w.Status(hit.rule).Active() {
+		w.lanes[len(w.lanes)-1].remark(hit.rule.Behavior.Gate(),
+			hit.rule.Text+" matches, but "+negation.Text+" after it takes "+hit.relative+" out again.")
+	}
+}

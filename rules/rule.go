@@ -1,0 +1,147 @@
+package rules
+
+import "strings"
+
+// Rule is one entry of an allow, ask or deny list. Whether it is in effect depends on the policy:
+// see [Policy.Status].
+type Rule struct {
+	Behavior  Behavior
+	Text      string // As written.
+	Tool      string // Under its current name; may hold *.
+	Specifier string // What stands in the parentheses, unescaped; empty for the whole tool.
+	Source    *Source
+	At        Position
+
+	// Invalid is a clause that says why the client skips the rule as it loads it.
+	Invalid string
+	// Dead is a clause that says why a rule that the client loads can never match.
+	Dead string
+	// Withheld is set by the source's reader when a fault beside the rule keeps it from loading,
+	// such as a misplaced key. It is a clause too.
+	Withheld string
+
+	order   int    // Its place in its source.
+	family  family // What it is matched against.
+	key     string // Text that every subject it matches must hold: see index.
+	command commandPattern
+	path    pathPattern
+	param   paramPattern
+}
+
+// family groups the rules that are matched against the same kind of subject.
+type family uint8
+
+const (
+	toolFamily       family = iota // A tool's name; the rule may also test a parameter or a name.
+	bashFamily                     // A Bash command.
+	powerShellFamily               // A PowerShell command.
+	readFamily                     // A path that is read.
+	editFamily                     // A path that is written.
+	domainFamily                   // A host name.
+	families
+)
+
+// paramPattern is the Tool(name:value) form.
+type paramPattern struct{ name, value string }
+
+func newRule(behavior Behavior, text string, source *Source, at Position) *Rule {
+	rule := &Rule{Behavior: behavior, Text: text, Source: source, At: at}
+	rule.Tool, rule.Specifier = splitRule(text)
+	rule.Tool = CurrentName(rule.Tool)
+	rule.Invalid = invalid(rule)
+	rule.compile()
+	return rule
+}
+
+// splitRule parts a rule into its tool and specifier. Text that does not end in a matching
+// parenthesis is all tool name, as it is for the client.
+func splitRule(text string) (tool, specifier string) {
+	open := indexUnescaped(text, '(')
+	last := len(text) - 1
+	if open <= 0 || text[last] != ')' || isEscaped(text, last) {
+		return text, ""
+	}
+	specifier = text[open+1 : last]
+	if specifier == "*" {
+		specifier = ""
+	}
+	if strings.Contains(specifier, `\`) {
+		for _, escape := range []string{`\(`, `\)`, `\\`} {
+			specifier = strings.ReplaceAll(specifier, escape, escape[1:])
+		}
+	}
+	return text[:open], specifier
+}
+
+// RuleText writes a rule for a tool, escaping the specifier as the client does.
+func RuleText(tool, specifier string) string {
+	if specifier == "" {
+		return tool
+	}
+	for _, special := range []string{`\`, "(", ")"} {
+		specifier = strings.ReplaceAll(specifier, special, `\`+special)
+	}
+	return tool + "(" + specifier + ")"
+}
+
+func isEscaped(text string, i int) bool {
+	return (i-len(strings.TrimRight(text[:i], `\`)))%2 == 1
+}
+
+func indexUnescaped(text string, c byte) int {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case c:
+			return i
+		}
+	}
+	return -1
+}
+
+// compile works out once how the rule is matched.
+func (r *Rule) compile() {
+	r.family, r.key = toolFamily, literalPrefix(r.Tool)
+	if r.Specifier == "" {
+		r.Dead = deadName(r)
+		return
+	}
+	if r.param = parseParam(r); r.param.name != "" {
+		return
+	}
+	switch r.Tool {
+	case "Bash":
+		r.command = compileCommand(r.Specifier)
+		r.family, r.key = bashFamily, r.command.key()
+	case "PowerShell":
+		r.command = compilePowerShell(r.Specifier)
+		r.family, r.key = powerShellFamily, r.command.key()
+	case "Read":
+		r.path = compilePath(r.Specifier, r.Behavior)
+		r.family, r.key = readFamily, r.path.key()
+	case "Edit":
+		r.path = compilePath(r.Specifier, r.Behavior)
+		r.family, r.key = editFamily, r.path.key()
+	case "WebFetch":
+		r.family, r.key = domainFamily, longestLiteral(domainOf(r))
+	default:
+		r.Dead = deadSpecifier(r)
+	}
+}
+
+// parseParam recognises Tool(name:value), which only deny and ask rules may use.
+func parseParam(r *Rule) paramPattern {
+	name, value, ok := strings.Cut(r.Specifier, ":")
+	name = strings.TrimSpace(name)
+	if !ok || r.Behavior == AllowRule || !takesParam(r.Tool, name) {
+		return paramPattern{}
+	}
+	return paramPattern{name, strings.TrimSpace(value)}
+}
+
+// Param returns the parameter and value of a Tool(name:value) rule; both are empty for other rules.
+func (r *Rule) Param() (name, value string) { return r.param.name, r.param.value }
+
+// Negates reports whether it is a path rule that takes paths out of the rules before it.
+func (r *Rule) Negates() bool { return r.path.negated }

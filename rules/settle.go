@@ -1,0 +1,33 @@
+package rules
+
+// settle says what the mode makes of a prompt. The result is empty if it stays one.
+func (w *walk) settle(prompt finding) finding {
+	mode := w.mode.Mode
+	finish := func(verdict Verdict, cause Cause, why string) finding {
+		return finding{gate: ModeGate, verdict: verdict, cause: cause, why: why}
+	}
+	switch {
+	case prompt.cause == ByHook: // A hook's prompt skips the mode (hooks-sandbox/hook ask in dontAsk).
+	case mode == Bypass && prompt.resists&resistsBypass == 0:
+		return finish(Allow, Bypassed, "bypassPermissions mode skips that prompt.")
+	case mode == DontAsk:
+		return finish(Deny, DontAskDenies, "dontAsk mode denies whatever would prompt.")
+	case w.mode.classifies && prompt.resists&deniedInAuto != 0:
+		return finish(Deny, prompt.cause, "In "+string(mode)+" mode the client refuses it outright.")
+	case w.mode.classifies && prompt.resists&resistsClassifier == 0:
+		return finish(Classifier, Classified, "In "+string(mode)+" mode a classifier decides instead of you.")
+	}
+	switch hook, answer := w.promptHook(), w.Question.Hook; {
+	case w.isOn(KeyDenyPrompts):
+		return finish(Deny, PromptsDenied, "denyInsteadOfPrompting at "+w.Where(w.Value(KeyDenyPrompts).At)+" denies whatever would prompt.")
+	case hook != nil && (answer == Allow || answer == Deny):
+		return finish(answer, HookAnswers, "The PermissionRequest hook at "+w.Where(hook.At)+" answers "+string(answer)+", as --hook supposes.")
+	case hook != nil && w.Launch.Headless():
+		return finish(Deny, NobodyToAsk, "The PermissionRequest hook at "+w.Where(hook.At)+" answers; if it stays silent, nobody else can under -p, and the call is denied.")
+	case hook != nil:
+		return finish(Ask, HookAnswers, "The PermissionRequest hook at "+w.Where(hook.At)+" answers; you are asked only if it stays silent.")
+	case w.Launch.Headless():
+		return finish(Deny, NobodyToAsk, "Under -p nobody can be asked, so it is denied.")
+	}
+	return finding{}
+}

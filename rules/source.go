@@ -1,0 +1,125 @@
+package rules
+
+// Source is one place that can grant or block: a file, the command line or a company policy.
+// It is filled in once, by whoever reads it, and never changes afterwards.
+type Source struct {
+	Scope  Scope
+	Kind   SourceKind
+	Name   string // A skill's or an agent's name; otherwise a label, where the file does not say enough.
+	Plugin string // The plugin that brought it, if any.
+	File   string // Absolute; empty for the command line.
+	Text   string // The decoded content that positions refer to. It may hold credentials.
+
+	State SourceState
+	Why   string // A clause that says why it is not loaded, such as "a comment on line 3".
+
+	// Anchor is the folder that its /path rules start from. Empty means the start folder.
+	Anchor string
+	// NeedsTrust marks content that a repository supplies: its grants wait for workspace trust.
+	NeedsTrust bool
+
+	Rules  []*Rule
+	Values []Value
+	Hooks  []Hook
+	Faults []Fault
+}
+
+// SourceKind says what sort of thing a source is.
+type SourceKind string
+
+// The kinds of source.
+const (
+	SettingsSource SourceKind = "settings" // A settings file, in any scope, or --settings.
+	FlagsSource    SourceKind = "flags"    // --allowedTools and --disallowedTools.
+	SkillSource    SourceKind = "skill"    // A skill or a command file.
+	AgentSource    SourceKind = "agent"
+	PluginSource   SourceKind = "plugin" // A plugin's manifest or hooks.
+	ServersSource  SourceKind = "mcp"    // A list of MCP servers, ~/.claude.json among them.
+)
+
+// SourceState says what the client makes of a source.
+type SourceState string
+
+// The states of a source.
+const (
+	Loaded   SourceState = "loaded"
+	Missing  SourceState = "missing"
+	Rejected SourceState = "rejected" // The client drops it for a fault.
+	Skipped  SourceState = "skipped"  // The client does not look at it: another folder, a wrong name, a flag.
+	Unread   SourceState = "unread"   // The client uses it, and gatewalk cannot read it.
+)
+
+// Value is one setting as written. A list gives one Value for each element, and a Boolean's Text
+// is "true" or "false".
+type Value struct {
+	Key    Key
+	Text   string
+	At     Position
+	Source *Source
+}
+
+// HookEvent is a moment at which a hook can change a verdict.
+type HookEvent string
+
+// The hook events that bear on permissions.
+const (
+	PreToolUse        HookEvent = "PreToolUse"
+	PermissionRequest HookEvent = "PermissionRequest"
+)
+
+// Hook is one configured handler. gatewalk never runs it.
+type Hook struct {
+	Event   HookEvent
+	Matcher string
+	If      string // A rule that narrows the calls it sees.
+	Command string // Its command, URL or prompt.
+	At      Position
+	Source  *Source
+}
+
+// Fault is something wrong in a source.
+type Fault struct {
+	Kind    FaultKind
+	At      Position
+	Message string // What is wrong, as a sentence.
+	Remedy  string // What to do, as a sentence.
+}
+
+// FaultKind says what a fault costs.
+type FaultKind string
+
+// The kinds of fault.
+const (
+	FileDropped  FaultKind = "file-dropped"  // The client ignores the whole file.
+	KeyDropped   FaultKind = "key-dropped"   // The client ignores this key or entry alone.
+	KeyMisplaced FaultKind = "key-misplaced" // A known key stands where the client does not look.
+	NoStart      FaultKind = "no-start"      // The client refuses to start.
+)
+
+// Server is a configured MCP server.
+type Server struct {
+	Name   string // As configured. [ServerPrefix] gives the form that rules use.
+	At     Position
+	Source *Source
+	Off    string // A clause that says why the client does not load it; empty if it does.
+}
+
+// AddRule parses text as a rule of this source and appends it.
+func (s *Source) AddRule(behavior Behavior, text string, at Position) *Rule {
+	rule := newRule(behavior, text, s, at)
+	rule.order = len(s.Rules)
+	s.Rules = append(s.Rules, rule)
+	return rule
+}
+
+// Label names the source in a few words, such as "project" or "skill deploy (plugin ops)".
+func (s *Source) Label() string {
+	label := string(s.Scope)
+	if s.Kind == SkillSource || s.Kind == AgentSource {
+		label = string(s.Kind) + " " + s.Name
+	}
+	if s.Plugin != "" {
+		label += " (plugin " + s.Plugin + ")"
+	}
+	return label
+}

@@ -1,0 +1,156 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+)
+
+// walk is a decision in the making. A tool's own checks add lanes to it, and Decide finishes them.
+type walk struct {
+	*Policy
+	call    Call
+	tool    tool
+	lanes   []*lane
+	matches []Match
+	notes   []string
+	seenBy  []Hook
+}
+
+// lane is one piece on its way through the gates.
+type lane struct {
+	index   int
+	text    string
+	remarks []Step // Things worth a step of their own, such as a wrapper that was stripped.
+	finding
+	finish finding // What the mode made of a prompt, if it did not leave it one.
+}
+
+// finding is where a lane stops, and why.
+type finding struct {
+	gate    Gate
+	verdict Verdict
+	cause   Cause
+	rule    *Rule
+	why     string // A sentence.
+	path    string // The absolute path that it is about, if any.
+	resists resistance
+}
+
+// resistance says what cannot lift a finding.
+type resistance uint8
+
+const (
+	resistsToolRule   resistance = 1 << iota // An allow rule for the whole tool does not lift it.
+	resistsHook                              // A hook's allow or ask does not replace it.
+	resistsClassifier                        // Auto mode still prompts.
+	resistsBypass                            // bypassPermissions still prompts.
+	deniedInAuto                             // Auto mode refuses it outright.
+	precedesHooks                            // The tool refuses its input before any hook runs.
+
+	resistsAll = resistsToolRule | resistsHook | resistsClassifier | resistsBypass
+)
+
+// newLane starts a piece. Matches found from now on belong to it.
+func (w *walk) newLane(text string) *lane {
+	l := &lane{index: len(w.lanes), text: text}
+	w.lanes = append(w.lanes, l)
+	return l
+}
+
+// remark adds a step that decides nothing.
+func (l *lane) remark(gate Gate, text string) {
+	l.remarks = append(l.remarks, Step{Piece: l.index, Gate: gate, Text: text})
+}
+
+// outcome is the finding that the lane ends with.
+func (l *lane) outcome() finding {
+	if l.finish.verdict != "" {
+		return l.finish
+	}
+	return l.finding
+}
+
+// byRule is the finding of a rule that matches.
+func byRule(rule *Rule) finding {
+	f := finding{gate: rule.Behavior.Gate(), verdict: rule.Behavior.Verdict(), cause: ByRule, rule: rule}
+	if rule.Behavior != AllowRule {
+		f.resists = resistsAll
+	}
+	f.why = "The " + string(rule.Behavior) + " rule " + rule.Text + " matches."
+	return f
+}
+
+// approved is the finding of something that needs no rule.
+func approved(cause Cause, why string) finding {
+	return finding{gate: ModeGate, verdict: Allow, cause: cause, why: why}
+}
+
+// needsApproval is the finding of a plain prompt, which the mode may still lift.
+func needsApproval(cause Cause, why string) finding {
+	return finding{gate: ModeGate, verdict: Ask, cause: cause, why: why}
+}
+
+// hits holds, for each behavior, the matching rule in effect that the client would name.
+type hits struct{ deny, ask, allow *Rule }
+
+// strictest returns the rule that wins among them, or nil.
+func (h hits) strictest() *Rule { return cmp.Or(h.deny, h.ask, h.allow) }
+
+func (h *hits) add(rule *Rule) {
+	switch rule.Behavior {
+	case DenyRule:
+		h.deny = firstNamed(h.deny, rule)
+	case AskRule:
+		h.ask = firstNamed(h.ask, rule)
+	case AllowRule:
+		h.allow = firstNamed(h.allow, rule)
+	}
+}
+
+// find tests the rules of a family against a subject of the current lane. It notes every match
+// for the trace, in effect or not, and returns those that count.
+func (w *walk) find(f family, subject string, matches func(*Rule) bool) hits {
+	var found hits
+	w.candidates(f, subject, func(rule *Rule) {
+		if matches(rule) && w.noteMatch(rule, subject) {
+			found.add(rule)
+		}
+	})
+	return found
+}
+
+// noteMatch records that a rule matches the current lane, and reports whether it is in effect.
+func (w *walk) noteMatch(rule *Rule, subject string) bool {
+	status := w.Status(rule)
+	w.matches = append(w.matches, Match{Rule: rule, Piece: max(len(w.lanes)-1, 0), Subject: subject, Status: status})
+	return status.Active()
+}
+
+// firstNamed returns whichever of two matching rules the client names. first may be nil.
+func firstNamed(first, other *Rule) *Rule {
+	if first == nil || compareSearchOrder(other, first) < 0 {
+		return other
+	}
+	return first
+}
+
+// compareSearchOrder orders rules as the client searches them, which is not by precedence: it
+// starts with the user's.
+func compareSearchOrder(a, b *Rule) int {
+	return cmp.Or(
+		cmp.Compare(searchRank(a.Source), searchRank(b.Source)),
+		cmp.Compare(a.At.File, b.At.File),
+		cmp.Compare(a.order, b.order))
+}
+
+func searchRank(source *Source) int {
+	order := [...]Scope{User, Project, Local, CLI, Managed}
+	switch source.Kind {
+	case SettingsSource:
+		return slices.Index(order[:], source.Scope)
+	case FlagsSource:
+		return len(order)
+	default:
+		return len(order) + 1
+	}
+}
