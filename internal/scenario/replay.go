@@ -1,0 +1,127 @@
+package scenario
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+)
+
+// scopes translates the client's names for sources.
+var scopes = map[string]rules.Scope{
+	"policySettings": rules.Managed, "flagSettings": rules.CLI, "cliArg": rules.CLI,
+	"localSettings": rules.Local, "projectSettings": rules.Project, "userSettings": rules.User,
+}
+
+// installed are the programs that the client found when the corpus was recorded.
+var installed = []string{"/usr/bin/bwrap", "/usr/bin/socat", "/usr/bin/git", "/opt/pwsh/bin/pwsh"}
+
+// Policy lays the scenario out in the empty folder root and reads it as gatewalk would.
+func (s Scenario) Policy(root string) (*rules.Policy, error) {
+	if err := s.Lay(root); err != nil {
+		return nil, err
+	}
+	for _, program := range installed {
+		file := filepath.Join(root, program)
+		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(file, nil, 0o755); err != nil {
+			return nil, err
+		}
+	}
+	launch, err := settings.ParseLaunch(s.Args)
+	if err != nil {
+		return nil, err
+	}
+	query := settings.Query{Launch: launch, Question: rules.Question{Hook: s.Hook}, Everything: true}
+	if s.Hosted() {
+		query.Question.DefaultMode = rules.Manual
+	}
+	return settings.Load(settings.Under(root, s.Dir(), s.Environment()), query)
+}
+
+// Differences lists where a policy disagrees with what was recorded from the client.
+func (s Scenario) Differences(policy *rules.Policy) []string {
+	if s.Error != "" {
+		if policy.Refusal() == nil && s.Client == "" && !s.Terminal {
+			return []string{"the client did not start, and gatewalk sees no reason"}
+		}
+		return nil
+	}
+	differences := s.viewDifferences(policy)
+	hosted := policy.Setup
+	hosted.Launch.Print, hosted.Launch.PromptTool = true, "stdio"
+	for _, call := range s.Calls {
+		d := policy.Decide(call.Call())
+		differ := func(what string, client, ours rules.Verdict) {
+			differences = append(differences, fmt.Sprintf("%s of %s %s: client %s (%s), gatewalk %s: %s", what, call.Tool, call.Input, client, call.Code, ours, d.Reason))
+		}
+		if call.Verdict != Invalid && call.Verdict != d.Verdict {
+			differ("verdict", call.Verdict, d.Verdict)
+			continue
+		}
+		var winner rules.Scope
+		if d.Rule != nil {
+			winner = d.Rule.Source.Scope
+		}
+		if scope, named := scopes[call.Scope]; named && scope != winner {
+			differ("winner", rules.Verdict(scope), rules.Verdict(winner))
+		}
+		if call.WithHost != "" {
+			if verdict, _ := rules.Merge(hosted).Verdict(call.Call()); verdict != call.WithHost {
+				differ("verdict with a host", call.WithHost, verdict)
+			}
+		}
+	}
+	return differences
+}
+
+// viewDifferences compares the mode, the built-in tools and the rules in effect.
+func (s Scenario) viewDifferences(policy *rules.Policy) []string {
+	client := map[string]bool{"mode " + string(s.Mode): true}
+	for tool := range strings.FieldsSeq(s.Tools) {
+		if !rules.IsMCP(tool) && tool != "McpTaskCheck" {
+			client["tool "+tool] = true
+		}
+	}
+	for _, rule := range s.Rules {
+		if scope, ok := scopes[rule[1]]; ok {
+			client[ruleFact(rules.Behavior(rule[0]), scope, rule[2])] = true
+		}
+	}
+	ours := map[string]bool{"mode " + string(policy.Mode().Mode): true}
+	for _, offer := range policy.Tools() {
+		if offer.Offered() {
+			ours["tool "+offer.Tool] = true
+		}
+	}
+	for _, rule := range policy.Rules() {
+		if s.Rules != nil && policy.Status(rule).Active() {
+			ours[ruleFact(rule.Behavior, rule.Source.Scope, rule.Text)] = true
+		}
+	}
+	return slices.Concat(onlyIn("the client", client, ours), onlyIn("gatewalk", ours, client))
+}
+
+func onlyIn(who string, these, those map[string]bool) []string {
+	var lines []string
+	for _, fact := range slices.Sorted(maps.Keys(these)) {
+		if !those[fact] {
+			lines = append(lines, "only "+who+" has "+fact)
+		}
+	}
+	return lines
+}
+
+// ruleFact evens out the spelling, because the client lists a rule in its own.
+func ruleFact(behavior rules.Behavior, scope rules.Scope, text string) string {
+	text = strings.TrimSuffix(strings.TrimSuffix(strings.ReplaceAll(text, `\`, ""), "(*)"), "()")
+	tool, rest, _ := strings.Cut(text, "(")
+	return fmt.Sprintf("%s rule %s %s %s", behavior, scope, rules.CurrentName(tool), rest)
+}
