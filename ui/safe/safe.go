@@ -1,0 +1,52 @@
+// Package safe makes text from files, logs and calls fit to show: credentials are masked, and
+// nothing in it can steer the terminal or become markup.
+package safe
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"gatewalk/rules/secret"
+)
+
+// Line masks credentials and shows control characters, line breaks among them, escaped.
+func Line(text string) string { return Escape(secret.Mask(text)) }
+
+// Block is [Line] for text of several lines. It keeps their breaks, and turns tabs into spaces.
+func Block(text string) string {
+	lines := strings.Split(secret.Mask(text), "\n")
+	for i, line := range lines {
+		lines[i] = Escape(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Escape is [Line] without the masking, for a part of a text that was masked as a whole.
+func Escape(text string) string {
+	if !strings.ContainsFunc(text, isHazard) {
+		return text
+	}
+	var shown strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if isHazard(r) {
+			quoted := strconv.Quote(text[:size])
+			shown.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			shown.WriteString(text[:size])
+		}
+		text = text[size:]
+	}
+	return shown.String()
+}
+
+// isHazard reports whether a character is a control, is invisible, reorders text or is not UTF-8.
+func isHazard(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r == 0x7f
+	}
+	const emojiJoiner = '\u200d'
+	return r == utf8.RuneError || r != emojiJoiner && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
+}
