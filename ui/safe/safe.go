@@ -25,13 +25,13 @@ func Block(text string) string {
 
 // Escape is [Line] without the masking, for a part of a text that was masked as a whole.
 func Escape(text string) string {
-	if !strings.ContainsFunc(text, isHazard) {
+	if !strings.ContainsFunc(text, IsHazard) {
 		return text
 	}
 	var shown strings.Builder
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
-		if isHazard(r) {
+		if IsHazard(r) {
 			quoted := strconv.Quote(text[:size])
 			shown.WriteString(quoted[1 : len(quoted)-1])
 		} else {
@@ -42,8 +42,8 @@ func Escape(text string) string {
 	return shown.String()
 }
 
-// isHazard reports whether a character is a control, is invisible, reorders text or is not UTF-8.
-func isHazard(r rune) bool {
+// IsHazard reports whether a character is a control, is invisible, reorders text or is not UTF-8.
+func IsHazard(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}

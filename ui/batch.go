@@ -1,0 +1,92 @@
+package ui
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"gatewalk/rules"
+	"gatewalk/ui/report"
+)
+
+// checkBatch answers each line of input with one line, in order.
+func (in *invocation) checkBatch(input io.Reader) error {
+	p, err := in.policy()
+	if err != nil {
+		return err
+	}
+	lines := bufio.NewReaderSize(decoded(flushingReader{input, in.out}), 64<<10)
+	var line, answer []byte
+	for {
+		line, err = readLine(lines, line[:0], rules.MaxCallSize)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		answer = append(answer[:0], '{')
+		if call, bad := parseBatchLine(line); bad != nil {
+			answer = report.AppendField(answer, "error", bad.Error())
+		} else {
+			if p, err = in.policyFor(call, p); err != nil {
+				return err
+			}
+			d := p.Decide(call)
+			answer = report.AppendDecision(answer, p, &d)
+		}
+		answer = append(answer, "}\n"...)
+		if _, err := in.out.Write(answer); err != nil {
+			return err
+		}
+	}
+}
+
+func parseBatchLine(line []byte) (rules.Call, error) {
+	switch {
+	case len(line) > rules.MaxCallSize:
+		return rules.Call{}, fmt.Errorf("the line is longer than %d MB", rules.MaxCallSize>>20)
+	case len(bytes.TrimSpace(line)) == 0:
+		return rules.Call{}, errors.New("the line is empty")
+	}
+	return rules.ParseJSONCall(string(line))
+}
+
+// decoded reads UTF-8, or what a byte-order mark announces, as PowerShell's redirections write it.
+func decoded(input io.Reader) io.Reader {
+	return transform.NewReader(input, unicode.BOMOverride(transform.Nop))
+}
+
+// readLine appends a line to buffer. Of one that is longer than limit, it keeps just enough to tell.
+func readLine(lines *bufio.Reader, buffer []byte, limit int) ([]byte, error) {
+	for {
+		part, more, err := lines.ReadLine()
+		if len(buffer) <= limit {
+			buffer = append(buffer, part...)
+		}
+		if errors.Is(err, io.EOF) && len(buffer) > 0 {
+			return buffer, nil
+		}
+		if err != nil || !more {
+			return buffer, err
+		}
+	}
+}
+
+// flushingReader sends the answers so far before each read, which may wait: the program that
+// writes the calls may be waiting for them.
+type flushingReader struct {
+	io.Reader
+	answers *bufio.Writer
+}
+
+func (r flushingReader) Read(buffer []byte) (int, error) {
+	if err := r.answers.Flush(); err != nil {
+		return 0, err
+	}
+	return r.Reader.Read(buffer)
+}

@@ -1,0 +1,97 @@
+package ui
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gatewalk/rules"
+)
+
+// addFlags gives every command the common flags.
+func (in *invocation) addFlags(root *cobra.Command) {
+	flags, question := root.PersistentFlags(), &in.query.Question
+	flags.SortFlags = false
+	flags.StringVarP(&in.dir, "directory", "C", "", "answer as if claude were started in `DIR`")
+	flags.BoolVar(&in.demo, "demo", false, "use the built-in example instead of your settings")
+	addChoice(root, "mode", "the `MODE` that the session is in, whatever started it", modeChoice(&question.Mode))
+	addChoice(root, "default-mode", "the `MODE` when nothing sets one", modeChoice(&question.DefaultMode))
+	addChoice(root, "trust", "whether the folder is trusted: `yes|no`", &choice{
+		words: []string{"yes", "no"},
+		set:   func(word string) { in.query.Trust = new(word == "yes") },
+	})
+	addChoice(root, "hook", "what a hook that fires answers: `allow|ask|deny`", &choice{
+		words: []string{"allow", "ask", "deny"},
+		set:   func(word string) { question.Hook = rules.Verdict(word) },
+	})
+	flags.StringVar(&question.Skill, "skill", "", "the call is made inside the skill `NAME`")
+	flags.StringVar(&question.Agent, "agent", "", "the call is made inside the subagent `NAME`")
+	flags.StringVar(&in.query.Managed, "managed", "", "try `FILE` in place of the managed settings")
+	flags.BoolVar(&in.json, "json", false, "print JSON")
+
+	// These fail only for a flag that does not exist, which the test of completions would show.
+	_ = root.MarkPersistentFlagDirname("directory")
+	_ = root.MarkPersistentFlagFilename("managed", "json")
+	_ = root.RegisterFlagCompletionFunc("skill", in.completeNames(rules.SkillSource))
+	_ = root.RegisterFlagCompletionFunc("agent", in.completeNames(rules.AgentSource))
+}
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	words  []string
+	set    func(word string)
+	chosen string
+}
+
+func (c *choice) String() string { return c.chosen }
+func (c *choice) Type() string   { return "string" }
+
+func (c *choice) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return errors.New("use one of " + strings.Join(c.words, ", "))
+	}
+	c.chosen = word
+	c.set(word)
+	return nil
+}
+
+func addChoice(cmd *cobra.Command, name, usage string, c *choice) {
+	cmd.PersistentFlags().Var(c, name, usage)
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.words, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func modeChoice(target *rules.Mode) *choice {
+	words := []string{"manual"}
+	for _, mode := range rules.Modes() {
+		words = append(words, string(mode))
+	}
+	return &choice{words: words, set: func(word string) { *target, _ = rules.ParseMode(word) }}
+}
+
+// completeNames completes the names of the skills or the agents that the client would find.
+func (in *invocation) completeNames(kind rules.SourceKind) cobra.CompletionFunc {
+	return func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		in.query.Everything = true
+		if in.prepare() != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		p, err := in.policy()
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
+		var names []string
+		for _, source := range p.Sources {
+			// A repository chooses these names, and some shells expand what they are offered.
+			if source.Kind == kind && source.State == rules.Loaded && isPlainName(source.Name) {
+				names = append(names, source.Name)
+			}
+		}
+		return names, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+func isPlainName(name string) bool {
+	return name != "" && strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_:.") == ""
+}

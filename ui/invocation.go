@@ -1,0 +1,110 @@
+package ui
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+	"gatewalk/ui/safe"
+)
+
+// invocation is what every command shares: the common flags, what they ask about, and the output.
+type invocation struct {
+	dir        string
+	demo       bool
+	json       bool
+	claudeLine []string
+
+	// host and query are complete by the time a command runs.
+	host  settings.Host
+	query settings.Query
+
+	// out is standard output. Run flushes it; a command does so only before it waits for input.
+	out *bufio.Writer
+}
+
+// takeClaudeLine keeps what follows -- and returns the rest, so that no command has to count around it.
+func (in *invocation) takeClaudeLine(args []string) []string {
+	dash := slices.Index(args, "--")
+	if dash < 0 || strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		return append([]string{}, args...) // For cobra, nil means os.Args.
+	}
+	in.claudeLine = args[dash+1:]
+	return args[:dash]
+}
+
+// prepare turns the common flags into a host and a query. It reads no settings.
+func (in *invocation) prepare() (err error) {
+	if in.query.Launch, err = settings.ParseLaunch(in.claudeLine); err != nil {
+		return err
+	}
+	in.reportUnknown(in.query.Launch)
+	in.host, err = settings.System(in.dir)
+	return err
+}
+
+func (in *invocation) reportUnknown(launch rules.Launch) {
+	for _, flag := range launch.Unknown {
+		in.notice("gatewalk does not know the claude flag " + flag + ", and assumes that it has no bearing on permissions.")
+	}
+}
+
+// policy loads the policy that the command line asks about.
+func (in *invocation) policy() (*rules.Policy, error) { return in.load(in.query) }
+
+// load loads the policy for a variation of the query. Settings with which the client would not
+// start are an error.
+func (in *invocation) load(query settings.Query) (*rules.Policy, error) {
+	p, err := settings.Load(in.host, query)
+	if err != nil {
+		return nil, err
+	}
+	if fault := p.Refusal(); fault != nil {
+		return nil, fmt.Errorf("with these settings Claude Code would not start\n%s: %s", p.Where(fault.At), strings.TrimSpace(fault.Message+" "+fault.Remedy))
+	}
+	return p, nil
+}
+
+// policyFor returns the policy that decides a call: p, unless the call starts a skill that p has
+// not read. Every skill is then read, once, so that a batch does not load again for each.
+func (in *invocation) policyFor(call rules.Call, p *rules.Policy) (*rules.Policy, error) {
+	if call.Tool == "Skill" && !in.query.Everything {
+		in.query.Everything = true
+	} else if p != nil {
+		return p, nil
+	}
+	return in.policy()
+}
+
+// notice tells the user something on standard error, apart from the answer.
+func (in *invocation) notice(text string) { fmt.Fprintln(os.Stderr, "gatewalk:", safe.Line(text)) }
+
+// printJSON writes a value as indented JSON. Its strings must be masked already.
+func (in *invocation) printJSON(value any) error {
+	encoder := json.NewEncoder(in.out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// interactive reports whether there is a terminal to draw on and to type at.
+func interactive() bool {
+	return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) && os.Getenv("TERM") != "dumb"
+}
+
+// textWidth is the width to which text for people is wrapped.
+func textWidth() int {
+	const narrowest, widest = 40, 100
+	if width, _, err := term.GetSize(os.Stdout.Fd()); err == nil && width > 0 {
+		return min(max(width, narrowest), widest)
+	}
+	return widest
+}

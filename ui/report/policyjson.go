@@ -1,0 +1,110 @@
+package report
+
+import "gatewalk/rules"
+
+// Policy is the JSON of gatewalk rules.
+type Policy struct {
+	Mode        rules.Mode    `json:"mode"`
+	ModeAssumed bool          `json:"mode_assumed"`
+	Trusted     bool          `json:"trusted"`
+	Directories []string      `json:"directories"`
+	Tools       []string      `json:"tools"`
+	Removed     []removedJSON `json:"removed_tools"`
+	Servers     []Text        `json:"servers"`
+	Connectors  bool          `json:"connectors"`
+	Hooks       []hookJSON    `json:"hooks"`
+	Values      []valueJSON   `json:"values"`
+	Rules       []Rule        `json:"rules"`
+	Sources     []sourceJSON  `json:"sources"`
+}
+
+type placeJSON struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+func placeOf(at rules.Position) placeJSON { return placeJSON{at.File, at.Line} }
+
+type removedJSON struct {
+	Tool string `json:"tool"`
+	Why  Text   `json:"why"`
+	Rule Rule   `json:"rule"`
+}
+
+type hookJSON struct {
+	Event   rules.HookEvent `json:"event"`
+	Matcher Text            `json:"matcher"`
+	Command Text            `json:"command"`
+	placeJSON
+	Active bool `json:"active"`
+}
+
+type valueJSON struct {
+	Key   rules.Key `json:"key"`
+	Value Text      `json:"value"`
+	placeJSON
+}
+
+type sourceJSON struct {
+	Scope  rules.Scope       `json:"scope"`
+	Kind   rules.SourceKind  `json:"kind"`
+	Name   Text              `json:"name,omitempty"`
+	File   string            `json:"file"`
+	State  rules.SourceState `json:"state"`
+	Why    Text              `json:"why,omitempty"`
+	Faults []faultJSON       `json:"faults"`
+}
+
+type faultJSON struct {
+	Kind rules.FaultKind `json:"kind"`
+	placeJSON
+	Message Text `json:"message"`
+}
+
+// NewPolicy describes a policy, with the given rules of it.
+func NewPolicy(p *rules.Policy, listed []*rules.Rule) Policy {
+	view := Policy{
+		Mode: p.Mode().Mode, ModeAssumed: p.Mode().Assumed, Trusted: p.Place.Trusted, Connectors: p.Connectors,
+		Directories: each(p.Directories(), func(dir rules.Directory) string { return dir.Path }),
+		Rules:       each(listed, func(rule *rules.Rule) Rule { return Rule{p, rule} }),
+		Sources:     each(p.Sources, newSourceJSON),
+		Tools:       []string{}, Removed: []removedJSON{}, Servers: []Text{}, Hooks: []hookJSON{}, Values: []valueJSON{},
+	}
+	for _, offer := range p.Tools() {
+		if offer.Offered() {
+			view.Tools = append(view.Tools, offer.Tool)
+		} else {
+			view.Removed = append(view.Removed, removedJSON{offer.Tool, Text(offer.Why), Rule{p, offer.Rule}})
+		}
+	}
+	for _, server := range p.Servers {
+		if server.Off == "" && p.Offer(rules.ServerPrefix(server.Name)).Offered() {
+			view.Servers = append(view.Servers, Text(server.Name))
+		}
+	}
+	for _, source := range p.Sources {
+		for _, hook := range source.Hooks {
+			view.Hooks = append(view.Hooks, hookJSON{hook.Event, Text(hook.Matcher), Text(hook.Command), placeOf(hook.At), p.HookStatus(hook).Active()})
+		}
+	}
+	for _, key := range rules.Keys() {
+		for _, value := range p.Values(key) {
+			view.Values = append(view.Values, valueJSON{key, Text(value.Text), placeOf(value.At)})
+		}
+	}
+	return view
+}
+
+func newSourceJSON(source *rules.Source) sourceJSON {
+	faults := each(source.Faults, func(f rules.Fault) faultJSON { return faultJSON{f.Kind, placeOf(f.At), Text(f.Message)} })
+	return sourceJSON{source.Scope, source.Kind, Text(source.Name), source.File, source.State, Text(source.Why), faults}
+}
+
+// each maps a list. The result is never nil, so JSON shows an empty one as [].
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,124 @@
+// Package ui is gatewalk's command line. Each command has a file; none decides anything.
+package ui
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gatewalk/rules"
+	"gatewalk/ui/safe"
+)
+
+// version is set by the release build.
+var version string
+
+// exitCode is the error by which a command that has said all it has to say sets its exit code.
+type exitCode int
+
+// The exit codes other than 0.
+const (
+	exitFailed     exitCode = 1 // A denial, a failed expectation, a lint error, a loosening.
+	exitError      exitCode = 2
+	exitAsk        exitCode = 3
+	exitClassifier exitCode = 4
+)
+
+func (c exitCode) Error() string { return "exit code " + strconv.Itoa(int(c)) }
+
+// Run carries out a command line and returns its exit code.
+func Run(args []string) int {
+	in := &invocation{out: bufio.NewWriterSize(os.Stdout, 32<<10)}
+	root := rootCommand(in)
+	root.SetArgs(in.takeClaudeLine(args))
+	err := root.Execute()
+	if flushErr := in.out.Flush(); flushErr != nil {
+		err = flushErr
+	}
+	var code exitCode
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &code):
+		return int(code)
+	case !isClosedPipe(err):
+		fmt.Fprintln(os.Stderr, "gatewalk:", safe.Block(err.Error()))
+	}
+	return int(exitError)
+}
+
+// Command returns the tree of commands, from which a release makes its man pages.
+func Command() *cobra.Command { return rootCommand(&invocation{}) }
+
+func rootCommand(in *invocation) *cobra.Command {
+	cobra.EnableCommandSorting = false
+	cobra.MousetrapHelpText = "" // A double click on Windows opens the explorer.
+	root := &cobra.Command{
+		Use:   "gatewalk [CALL] [flags] [-- CLAUDE-FLAGS]",
+		Short: "See what Claude Code will do with a tool call, and which line of which file decides it",
+		Long: `See what Claude Code will do with a tool call, and which line of which file decides it.
+
+With no command, gatewalk opens the explorer; without a terminal, it runs check.
+Everything after -- is a claude command line. gatewalk never runs the call.`,
+		Example: `  gatewalk --demo
+  gatewalk check 'git push origin main'
+  gatewalk rules -- -p --allowedTools WebSearch`,
+		Version:           buildVersion() + ", measured against Claude Code " + rules.ClientVersion,
+		Args:              oneCall,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              in.explore,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return in.prepare() },
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+	}
+	root.SetVersionTemplate("gatewalk " + root.Version + "\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if !strings.HasPrefix(err.Error(), "unknown") {
+			return err
+		}
+		return fmt.Errorf("%w\nQuote a call, and put claude's flags after --. See %s --help", err, cmd.CommandPath())
+	})
+	in.addFlags(root)
+	root.AddCommand(
+		checkCommand(in),
+		rulesCommand(in),
+	)
+	return root
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version
+	}
+	return "(development build)"
+}
+
+// oneCall refuses a call in several words: joining them would lose the quotes that the shell took,
+// and the verdict can depend on those.
+func oneCall(cmd *cobra.Command, args []string) error {
+	if len(args) <= 1 {
+		return nil
+	}
+	if meant := meantCommand(cmd, args[0]); meant != "" {
+		return fmt.Errorf("there is no command %q; did you mean %s?", args[0], meant)
+	}
+	return fmt.Errorf("a call is one argument, so quote it: %s '%s'", cmd.CommandPath(), strings.Join(args, " "))
+}
+
+// meantCommand returns the subcommand that a word nearly spells, or "".
+func meantCommand(cmd *cobra.Command, word string) string {
+	cmd.SuggestionsMinimumDistance = (len(word) + 1) / 3
+	if near := cmd.SuggestionsFor(word); len(near) > 0 && len(word) > 3 {
+		return near[0]
+	}
+	return ""
+}
