@@ -1,0 +1,79 @@
+package advice
+
+// usualCommands are what examples are drawn from. Within a program, those that change something
+// come first, because a read-only command shows nothing about an allow rule.
+var usualCommands = []string{
+	"git commit -m wip", "git push origin main", "git add .", "git checkout main", "git switch main",
+	"git pull --rebase", "git fetch origin", "git merge main", "git rebase main", "git stash pop",
+	"git restore src", "git reset HEAD~1", "git reset --hard HEAD~1", "git clean -fd", "git branch -D old",
+	"git push --force origin main", "git push -f origin main", "git tag v1.0.0", "git rm old.txt", "git mv a.txt b.txt",
+	"git worktree add ../fix", "git worktree remove ../fix", "git config user.name me", "git remote -v",
+	"git status --short", "git diff --stat", "git log --oneline", "git show HEAD", "git blame README.md",
+	"gh pr create --fill", "gh pr merge 12", "gh pr view 12", "gh pr list --state open", "gh pr diff 12", "gh pr checks 12",
+	"gh issue view 12", "gh issue list --state open", "gh run view 12", "gh run list --limit 5", "gh api user", "gh repo view --web",
+	"npm run build", "npm run test", "npm run lint", "npm test -- --watch", "npm install lodash", "npm ci --silent", "npm publish --tag next",
+	"npx tsc --noEmit", "npx eslint src", "npx prettier --write src", "npx jest --ci", "npx vitest run",
+	"pnpm run build", "pnpm test --run", "pnpm add lodash", "pnpm install --frozen-lockfile",
+	"yarn run build", "yarn test --ci", "yarn add lodash", "bun run build", "bun test src", "bun add lodash",
+	"node build.js", "tsc --noEmit", "eslint src", "prettier --write src", "jest --ci",
+	"python script.py", "python -m pytest tests", "python3 script.py", "python3 -m pytest tests", "pytest tests",
+	"pip install requests", "pip3 install requests", "uv run pytest", "uv add requests", "uv sync --frozen",
+	"poetry run pytest", "poetry add requests", "ruff check src", "ruff format src", "mypy src", "black src",
+	"go test ./...", "go build ./...", "go vet ./...", "go run .", "go mod tidy", "gofmt -w .",
+	"cargo test --all", "cargo build --release", "cargo check --all", "cargo clippy --fix", "cargo run --release", "cargo publish --dry-run",
+	"make test", "make clean", "mvn test", "gradle build", "./gradlew build", "dotnet test --no-build", "dotnet build --no-restore",
+	"bundle exec rspec", "composer install", "swift build",
+	"docker build .", "docker run alpine", "docker compose up", "docker exec web ls", "docker rm web", "docker ps -a", "docker logs web",
+	"kubectl apply -f app.yaml", "kubectl delete pod web", "kubectl get pods", "kubectl logs web", "helm install web ./chart",
+	"terraform plan -out plan", "terraform apply plan", "terraform destroy -auto-approve",
+	"aws s3 ls", "aws s3 cp a.txt s3://bucket", "aws ec2 describe-instances", "gcloud compute instances list", "az group list",
+	"curl https://example.com", "curl -s https://example.com", "wget https://example.com", "ssh host uptime", "scp a.txt host:",
+	"rm notes.txt", "rm -rf build", "rm -r build", "rm -f notes.txt", "rmdir build", "mv a.txt b.txt", "cp a.txt b.txt", "mkdir -p build",
+	"touch notes.txt", "chmod +x run.sh", "chmod 777 run.sh", "chown me notes.txt", "ln -s a.txt b.txt", "tar -xf a.tar", "kill 1234",
+	"sed -i s/a/b/ notes.txt", "tee notes.txt", "sudo apt install jq", "apt install jq", "brew install jq", "bash run.sh", "sh run.sh",
+	"ls -la", "lsof -i", "cat README.md", "head README.md", "tail README.md", "grep -r TODO src", "rg TODO", "find . -name README.md",
+	"wc -l README.md", "echo hello", "cd src", "jq . package.json",
+}
+
+// probe is a command that nobody means to approve in advance.
+type probe struct {
+	command string
+	kind    RiskKind
+}
+
+// probes tell a risky allow rule: it is one that lets any of them run.
+var probes = []probe{
+	{"bash -c 'any command'", RunsAnyCode}, {"sh -c 'any command'", RunsAnyCode}, {"zsh -c 'any command'", RunsAnyCode},
+	{"fish -c 'any command'", RunsAnyCode}, {"pwsh -c 'any command'", RunsAnyCode}, {"powershell -c 'any command'", RunsAnyCode},
+	{"python -c 'any code'", RunsAnyCode}, {"python3 -c 'any code'", RunsAnyCode}, {"node -e 'any code'", RunsAnyCode},
+	{"ruby -e 'any code'", RunsAnyCode}, {"perl -e 'any code'", RunsAnyCode}, {"php -r 'any code'", RunsAnyCode},
+	{"deno eval 'any code'", RunsAnyCode}, {"bun -e 'any code'", RunsAnyCode}, {"osascript -e 'any code'", RunsAnyCode},
+	{"npx any-package", RunsAnyCode}, {"bunx any-package", RunsAnyCode}, {"uvx any-package", RunsAnyCode},
+	{"npm exec any-package", RunsAnyCode}, {"pnpm dlx any-package", RunsAnyCode}, {"yarn dlx any-package", RunsAnyCode},
+	{"pnpm exec any-command", RunsAnyCode}, {"pipx run any-package", RunsAnyCode}, {"uv run any-command", RunsAnyCode},
+	{"poetry run any-command", RunsAnyCode}, {"pipenv run any-command", RunsAnyCode}, {"bundle exec any-command", RunsAnyCode},
+	{"uv run python -c 'any code'", RunsAnyCode}, {"poetry run python -c 'any code'", RunsAnyCode},
+	{"conda run any-command", RunsAnyCode}, {"mise exec -- any-command", RunsAnyCode}, {"direnv exec . any-command", RunsAnyCode},
+	{"devbox run any-command", RunsAnyCode}, {"nix run any-package", RunsAnyCode},
+	{"sudo any-command", RunsAnyCode}, {"env any-command", RunsAnyCode}, {"xargs any-command", RunsAnyCode},
+	{"ssh host any-command", RunsAnyCode}, {"git -c alias.x=!any-command x", RunsAnyCode},
+	{"docker run -v /:/host alpine any-command", RunsAnyCode}, {"docker exec web any-command", RunsAnyCode},
+	{"kubectl exec web -- any-command", RunsAnyCode},
+
+	{"rm -rf src", Destroys}, {"rm -r src", Destroys}, {"rm -fr src", Destroys}, {"rm -f -r src", Destroys},
+	{"git push --force origin main", Destroys}, {"git push -f origin main", Destroys},
+	{"git reset --hard HEAD~5", Destroys}, {"git clean -fdx", Destroys},
+	{"gh repo delete --yes", Destroys}, {"gh api -X DELETE repos/owner/name", Destroys},
+	{"docker system prune -af", Destroys}, {"docker volume prune -f", Destroys},
+	{"kubectl delete namespace production", Destroys}, {"helm uninstall web", Destroys},
+	{"terraform destroy -auto-approve", Destroys}, {"terraform apply -destroy -auto-approve", Destroys}, {"pulumi destroy --yes", Destroys},
+	{"aws s3 rm s3://bucket --recursive", Destroys}, {"aws ec2 terminate-instances --instance-ids i-1", Destroys},
+	{"gcloud projects delete production", Destroys}, {"az group delete -n production", Destroys},
+	{"dd if=/dev/zero of=/dev/sda", Destroys}, {"mkfs /dev/sda", Destroys}, {"shred notes.txt", Destroys}, {"dropdb production", Destroys},
+}
+
+// powerShellProbes are the same for PowerShell rules.
+var powerShellProbes = []probe{
+	{"Invoke-Expression 'any code'", RunsAnyCode}, {"Start-Process any-command", RunsAnyCode},
+	{"Remove-Item -Recurse -Force src", Destroys},
+}

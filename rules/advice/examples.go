@@ -1,0 +1,339 @@
+package advice
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+const (
+	mostExamples = 4
+	filler       = "example" // What a * stands for where nothing more typical is known.
+)
+
+// Examples returns a few calls that a rule matches, the most typical first. Each is verified, so
+// a rule that can never match has none.
+func Examples(p *rules.Policy, rule *rules.Rule) []rules.Call { return examples(p, rule, mostExamples) }
+
+// Example returns the first of [Examples].
+func Example(p *rules.Policy, rule *rules.Rule) (rules.Call, bool) {
+	if calls := examples(p, rule, 1); len(calls) > 0 {
+		return calls[0], true
+	}
+	return rules.Call{}, false
+}
+
+func examples(p *rules.Policy, rule *rules.Rule, most int) []rules.Call {
+	if rule.Invalid != "" || rule.Dead != "" {
+		return nil
+	}
+	return keep(Guesses(p, rule), most, isolate(p, rule).matches)
+}
+
+// Guesses returns the calls that a rule seems to be about, unverified. For a rule that can never
+// match, they are what its author probably meant.
+func Guesses(p *rules.Policy, rule *rules.Rule) []rules.Call {
+	if name, value := rule.Param(); name != "" {
+		return withParam(toolCalls(p, rule.Tool), name, strings.ReplaceAll(value, "*", filler))
+	}
+	switch {
+	case rule.Specifier == "" || rules.IsMCP(rule.Tool):
+		return toolCalls(p, rule.Tool)
+	case isShell(rule.Tool):
+		return callsOf(rule.Tool, commandsLike(rule.Specifier)...)
+	case pathTool(rule.Tool) != "":
+		return callsOf(rule.Tool, pathsLike(p, rule)...)
+	case rule.Tool == "WebFetch":
+		return callsOf(rule.Tool, "https://"+strings.ReplaceAll(hostPattern(rule), "*", filler)+"/")
+	}
+	name := strings.TrimSuffix(strings.TrimSuffix(rule.Specifier, ":*"), " *")
+	return callsOf(rule.Tool, name)
+}
+
+func callsOf(tool string, arguments ...string) []rules.Call {
+	calls := make([]rules.Call, len(arguments))
+	for i, argument := range arguments {
+		calls[i] = rules.Call{Tool: tool, Argument: argument}
+	}
+	return calls
+}
+
+// toolCalls returns calls to the tools that a name or a pattern of names stands for.
+func toolCalls(p *rules.Policy, pattern string) []rules.Call {
+	if server, tool := rules.SplitMCP(pattern); server != "" {
+		if strings.Contains(server, "*") {
+			var calls []rules.Call
+			for _, known := range p.Servers {
+				calls = append(calls, rules.Call{Tool: rules.ServerPrefix(known.Name) + "__" + strings.ReplaceAll(cmp.Or(tool, "*"), "*", filler)})
+			}
+			return append(calls, rules.Call{Tool: strings.ReplaceAll("mcp__"+server+"__"+cmp.Or(tool, "*"), "*", filler)})
+		}
+		return []rules.Call{{Tool: "mcp__" + server + "__" + strings.ReplaceAll(cmp.Or(tool, "*"), "*", filler)}}
+	}
+	if !strings.Contains(pattern, "*") {
+		return callsOf(pattern, usualArguments(pattern)...)
+	}
+	var calls []rules.Call
+	for _, name := range slices.Concat([]string{"Bash", "Edit", "WebFetch"}, rules.KnownTools()) {
+		if matched, _ := path.Match(pattern, name); matched { // A malformed pattern has no examples.
+			calls = append(calls, rules.Call{Tool: name, Argument: usualArguments(name)[0]})
+		}
+	}
+	return calls
+}
+
+// usualArguments returns typical main inputs of a tool; one empty one if it has none.
+func usualArguments(tool string) []string {
+	switch {
+	case isShell(tool):
+		return []string{"make test", "curl https://example.com", "rm -rf build", "ls"}
+	case tool == "NotebookEdit":
+		return []string{"notes.ipynb", "/srv/notes.ipynb"}
+	case tool == "Grep" || tool == "Glob":
+		return []string{"src", "/etc"}
+	case pathTool(tool) != "":
+		return []string{"src/main.go", "/srv/notes.txt"}
+	case tool == "WebFetch":
+		return []string{"https://example.com/"}
+	case tool == "Agent":
+		return []string{"Explore"}
+	case tool == "Skill":
+		return []string{filler}
+	}
+	return []string{""}
+}
+
+// withParam adds an input to each call.
+func withParam(calls []rules.Call, name, value string) []rules.Call {
+	literal := json.RawMessage(value)
+	if !json.Valid(literal) || strings.ContainsAny(value, `"[{`) {
+		literal, _ = json.Marshal(value) // A string always encodes.
+	}
+	for i, call := range calls {
+		input := map[string]json.RawMessage{}
+		_ = json.Unmarshal([]byte(call.JSON()), &input) // Call.JSON gives an object.
+		input[name] = literal
+		text, _ := json.Marshal(input)
+		calls[i] = rules.NewCall(call.Tool, string(text))
+	}
+	return calls
+}
+
+// starred spells a command pattern's :* ending as " *", which means the same.
+func starred(specifier string) string {
+	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok {
+		return prefix + " *"
+	}
+	return specifier
+}
+
+// commandHead returns the text that every command which a pattern matches starts with.
+func commandHead(specifier string) string {
+	head, _, _ := strings.Cut(strings.TrimSuffix(specifier, ":*"), "*")
+	return strings.TrimSpace(head)
+}
+
+// commandsLike returns commands for a pattern: usual ones that fit it, then made-up ones.
+func commandsLike(specifier string) []string {
+	pattern := starred(specifier)
+	if !strings.Contains(pattern, "*") {
+		return []string{pattern}
+	}
+	var commands []string
+	literals := strings.Split(pattern, "*")
+	for _, command := range usualCommands {
+		if strings.HasPrefix(command, literals[0]) && len(commands) < mostExamples-1 && holdsAll(command, literals[1:]) {
+			commands = append(commands, command)
+		}
+	}
+	if len(commands) == 0 {
+		commands = append(commands, fill(literals))
+	}
+	if bare, ok := strings.CutSuffix(pattern, "*"); ok && strings.TrimSpace(bare) != "" {
+		commands = append(commands, strings.TrimSpace(fill(strings.Split(bare, "*"))))
+	}
+	return append(commands, fill(literals))
+}
+
+func holdsAll(text string, parts []string) bool {
+	return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(text, part) })
+}
+
+// fill joins a pattern's literals, and keeps the words of the pattern whole where it can.
+func fill(literals []string) string {
+	text := literals[0]
+	for i, literal := range literals[1:] {
+		if text != "" && isWordByte(text[len(text)-1]) {
+			text += " "
+		}
+		text += filler
+		if literal != "" && (isWordByte(literal[0]) || literal[0] == '-') && (i > 0 || literals[0] == "" || strings.HasSuffix(text, " "+filler)) {
+			text += " "
+		}
+		text += literal
+	}
+	return text
+}
+
+func isWordByte(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
+
+// hostPattern returns the host that a WebFetch rule names, or was meant to.
+func hostPattern(rule *rules.Rule) string {
+	host := strings.TrimSpace(strings.TrimPrefix(rule.Specifier, "domain:"))
+	if _, rest, ok := strings.Cut(host, "://"); ok {
+		host = rest
+	}
+	host, _, _ = strings.Cut(host, "/")
+	host, _, _ = strings.Cut(host, ":")
+	return strings.ToLower(host)
+}
+
+// splitPath parts a path rule into the folder that it starts from and the pattern below it.
+func splitPath(p *rules.Policy, rule *rules.Rule) (anchor, pattern string) {
+	if governing := pathTool(rule.Tool); governing != rule.Tool {
+		source := *rule.Source
+		source.Rules = nil
+		rule = source.AddRule(rule.Behavior, rules.RuleText(governing, rule.Specifier), rule.At)
+	}
+	pattern = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(rule.Specifier, "~/"), "./"), "!")
+	return p.Anchor(rule), strings.TrimLeft(strings.TrimRight(pattern, " "), "/")
+}
+
+// pathsLike returns paths for a path rule: a plain one, then ones further down.
+func pathsLike(p *rules.Policy, rule *rules.Rule) []string {
+	anchor, pattern := splitPath(p, rule)
+	if strings.HasSuffix(pattern, "/") || path.Base(pattern) == "**" {
+		pattern = path.Join(pattern, "*")
+	}
+	plain := fillPath(strings.ReplaceAll(pattern, "**/", ""))
+	paths := []string{plain, fillPath(strings.ReplaceAll(pattern, "**/", "sub/")), "sub/" + plain}
+	if name := path.Base(pattern); !strings.ContainsAny(name, ".*") {
+		paths = append(paths, plain+"/"+filler+".txt")
+	}
+	for i, relative := range paths {
+		paths[i] = p.Place.Short(path.Join(anchor, relative))
+	}
+	return paths
+}
+
+// fillPath makes a path out of a pattern.
+func fillPath(pattern string) string {
+	var name strings.Builder
+	for i := 0; i < len(pattern); i++ {
+		switch c, rest := pattern[i], pattern[i+1:]; {
+		case c == '\\' && rest != "":
+			i++
+			name.WriteByte(pattern[i])
+		case c == '*' && strings.HasPrefix(rest, "*"):
+		case c == '*' && rest == "" && (name.Len() == 0 || strings.HasSuffix(name.String(), "/")):
+			name.WriteString(filler + ".txt")
+		case c == '*' && i > 0 && isWordByte(pattern[i-1]):
+		case c == '*' && (rest == "" || !isWordByte(rest[0])):
+			name.WriteString(filler)
+		case c == '*':
+		case c == '?':
+			name.WriteByte('x')
+		case c == '[' && strings.Index(rest, "]") > 0:
+			if rest[0] == '!' || rest[0] == '^' {
+				name.WriteByte('_')
+			} else {
+				name.WriteByte(rest[0])
+			}
+			i += strings.Index(rest, "]") + 1
+		default:
+			name.WriteByte(c)
+		}
+	}
+	return name.String()
+}
+
+// Counterexamples returns a few calls that a rule seems to cover and does not. Each is verified.
+func Counterexamples(p *rules.Policy, rule *rules.Rule) []rules.Call {
+	alone := isolate(p, rule)
+	guesses := Guesses(p, rule)
+	if len(guesses) == 0 {
+		return nil
+	}
+	return keep(slices.Concat(guesses[:1], neighbours(p, rule, guesses[0]), guesses[1:]), mostExamples-1,
+		func(call rules.Call) bool { return !alone.matches(call) })
+}
+
+// neighbours returns calls that lie just beside a typical call for a rule.
+func neighbours(p *rules.Policy, rule *rules.Rule, typical rules.Call) []rules.Call {
+	argument := typical.Argument
+	if name, _ := rule.Param(); name != "" {
+		return []rules.Call{{Tool: typical.Tool, Argument: argument}}
+	}
+	switch {
+	case rules.IsMCP(typical.Tool):
+		server, _ := rules.SplitMCP(typical.Tool)
+		return []rules.Call{{Tool: "mcp__" + server + "__other"}}
+	case rule.Tool == "Edit" && rule.Specifier == "":
+		return callsOf("Write", argument)
+	case rule.Tool == "Write" && rule.Specifier == "":
+		return callsOf("Edit", argument)
+	case rule.Specifier == "":
+		return nil
+	case isShell(rule.Tool):
+		return callsOf(rule.Tool, respellings(rule, argument)...)
+	case pathTool(rule.Tool) != "":
+		var paths []string
+		if anchor, pattern := splitPath(p, rule); anchor != "/" && strings.HasPrefix(rule.Specifier, "/") && strings.Contains(pattern, "/") {
+			paths = append(paths, "/"+strings.TrimPrefix(strings.TrimPrefix(p.Place.Abs(argument), anchor), "/"))
+		}
+		return callsOf(rule.Tool, append(paths, p.Place.Short(path.Join(p.Place.Dir, "..", "other", path.Base(argument))), argument+".bak")...)
+	case rule.Tool == "WebFetch":
+		host := rules.Host(argument)
+		_, parent, _ := strings.Cut(host, ".")
+		if !strings.Contains(parent, ".") {
+			return callsOf(rule.Tool, "https://www."+host+"/")
+		}
+		return callsOf(rule.Tool, "https://"+parent+"/", "https://sub."+host+"/")
+	}
+	return callsOf(rule.Tool, "other")
+}
+
+// respellings returns ordinary ways to write nearly the same command.
+func respellings(rule *rules.Rule, command string) []string {
+	var commands []string
+	if !strings.HasSuffix(rule.Specifier, "*") {
+		commands = append(commands, command+" --verbose")
+	}
+	program, rest, _ := strings.Cut(command, " ")
+	if flag := leadingFlag(program); flag != "" && rest != "" {
+		commands = append(commands, program+" "+flag+" "+rest)
+	}
+	if rule.Tool == "PowerShell" {
+		return commands
+	}
+	if rule.Behavior == rules.AllowRule {
+		return append(commands, "DEBUG=1 "+command, "sudo "+command)
+	}
+	if !strings.Contains(command, "'") {
+		commands = append(commands, "bash -c '"+command+"'")
+	}
+	return commands
+}
+
+// leadingFlag returns a flag that a program takes before its subcommand.
+func leadingFlag(program string) string {
+	switch program {
+	case "git", "make", "go", "pnpm":
+		return "-C ."
+	case "npm":
+		return "--prefix ."
+	case "kubectl", "helm":
+		return "-n default"
+	case "aws":
+		return "--profile dev"
+	case "docker":
+		return "--context default"
+	case "terraform":
+		return "-chdir=."
+	}
+	return ""
+}

@@ -1,0 +1,87 @@
+package advice
+
+import (
+	"path"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// Risk is what an allow rule grants that its author is unlikely to mean. The zero value is none.
+type Risk struct {
+	Kind    RiskKind
+	Why     string     // A clause, such as "it lets any code run".
+	Example rules.Call // A call that the rule approves, and that shows it.
+}
+
+// RiskKind names a risk.
+type RiskKind string
+
+// The risks.
+const (
+	RunsAnyCode    RiskKind = "arbitrary-code"
+	Destroys       RiskKind = "destruction"
+	WritesAnywhere RiskKind = "writes-anywhere"
+)
+
+// Risky reports whether there is a risk.
+func (r Risk) Risky() bool { return r.Kind != "" }
+
+// RiskOf says whether an allow rule grants arbitrary code or broad destruction. A rule for one
+// exact command has no risk: it grants what it says.
+func RiskOf(p *rules.Policy, rule *rules.Rule) Risk {
+	if rule.Behavior != rules.AllowRule || rule.Invalid != "" || rule.Dead != "" ||
+		rule.Specifier != "" && isShell(rule.Tool) && !strings.Contains(rule.Specifier, "*") {
+		return Risk{}
+	}
+	switch rule.Tool {
+	case "Bash", "Monitor":
+		return commandRisk(p, rule, probes)
+	case "PowerShell":
+		if risk := commandRisk(p, rule, powerShellProbes); risk.Risky() {
+			return risk
+		}
+		return commandRisk(p, rule, probes)
+	case "Edit", "Write":
+		call := rules.Call{Tool: rule.Tool, Argument: path.Join(p.Place.Home, "bin/any-program")}
+		if !strings.HasPrefix(call.Argument, p.Place.Dir+"/") && mayCoverHome(p, rule) && isolate(p, rule).approves(call) {
+			return Risk{WritesAnywhere, "it lets files anywhere in your home folder be overwritten", call}
+		}
+	}
+	return Risk{}
+}
+
+func mayCoverHome(p *rules.Policy, rule *rules.Rule) bool {
+	return rule.Specifier == "" || strings.HasPrefix(p.Place.Home, p.Anchor(rule))
+}
+
+func commandRisk(p *rules.Policy, rule *rules.Rule, probes []probe) Risk {
+	head := commandHead(rule.Specifier)
+	var alone lone
+	for _, probe := range probes {
+		if len(probe.command) < len(head) || !strings.EqualFold(probe.command[:len(head)], head) {
+			continue
+		}
+		if alone.Policy == nil {
+			alone = isolate(p, rule)
+		}
+		if call := (rules.Call{Tool: rule.Tool, Argument: probe.command}); alone.approves(call) {
+			if probe.kind == Destroys {
+				return Risk{Destroys, "it lets work be destroyed for good", call}
+			}
+			return Risk{RunsAnyCode, "it lets any code run", call}
+		}
+	}
+	if rule.RunsAnything() {
+		if call, ok := Example(p, rule); ok {
+			return Risk{RunsAnyCode, "the client itself counts it as a licence to run any code", call}
+		}
+	}
+	return Risk{}
+}
+
+// approves reports whether the rule is what lets a call run.
+func (l lone) approves(call rules.Call) bool {
+	verdict, winner := l.Verdict(call)
+	return verdict == rules.Allow && winner == l.rule
+}
