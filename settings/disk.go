@@ -1,0 +1,228 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"syscall"
+
+	"gatewalk/rules"
+)
+
+// MaxFileSize is the largest settings file that is read, in bytes.
+const MaxFileSize = 8 << 20
+
+// Why a path that exists gives no content.
+var (
+	errFolder     = errors.New("it is a folder")
+	errNotRegular = errors.New("it is a pipe or a device, not a regular file")
+	errTooLarge   = errors.New("it is too large")
+)
+
+// disk is a file system. Its paths are absolute, clean and in POSIX form.
+type disk interface {
+	read(name string, limit int64) ([]byte, error)
+	// entry says what a path is, without following a link at its end. For a link, it gives the target.
+	entry(name string) (kind rules.FileKind, target string)
+	// list names what a folder holds, in order.
+	list(dir string) []string
+	onDisk(name string) (string, bool)
+}
+
+// ReadFile reads a regular file of this machine, of at most limit bytes. It never waits on a pipe
+// or a device.
+func ReadFile(name string, limit int64) ([]byte, error) {
+	file, size, err := openRegular(name, limit)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	// The file may grow as it is read, and some report no size at all.
+	content := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	if _, err := content.ReadFrom(io.LimitReader(file, limit+1)); err != nil {
+		return nil, err
+	}
+	if int64(content.Len()) > limit {
+		return nil, tooLarge(name, limit)
+	}
+	return content.Bytes(), nil
+}
+
+func openRegular(name string, limit int64) (*os.File, int64, error) {
+	// Look before opening: merely opening a device can act on it.
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return nil, 0, err
+	case info.IsDir():
+		return nil, 0, &fs.PathError{Op: "read", Path: name, Err: errFolder}
+	case !info.Mode().IsRegular():
+		return nil, 0, &fs.PathError{Op: "read", Path: name, Err: errNotRegular}
+	case info.Size() > limit:
+		return nil, 0, tooLarge(name, limit)
+	}
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return file, info.Size(), err
+}
+
+func tooLarge(name string, limit int64) error {
+	return &fs.PathError{Op: "read", Path: name, Err: fmt.Errorf("%w: the limit is %d MB", errTooLarge, limit>>20)}
+}
+
+// reason is an error's cause, without the path.
+func reason(err error) string {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err.Error()
+	}
+	return err.Error()
+}
+
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// realDisk is this machine's file system, or the part of it below root.
+type realDisk struct{ root string }
+
+func (d realDisk) locate(name string) string {
+	switch {
+	case d.root != "":
+		return filepath.Join(d.root, filepath.FromSlash(name))
+	case runtime.GOOS == "windows":
+		return windowsPath(name)
+	}
+	return name
+}
+
+// follow is locate for a path whose links count. Below a root, the system would follow them out of it.
+func (d realDisk) follow(name string) string {
+	if d.root != "" {
+		name = realPath(d.entry, name)
+	}
+	return d.locate(name)
+}
+
+func (d realDisk) onDisk(name string) (string, bool) { return d.follow(name), true }
+
+func (d realDisk) read(name string, limit int64) ([]byte, error) {
+	return ReadFile(d.follow(name), limit)
+}
+
+func (d realDisk) entry(name string) (rules.FileKind, string) {
+	name = d.locate(name)
+	info, err := os.Lstat(name)
+	switch {
+	case err != nil:
+		return rules.NoFile, ""
+	case info.IsDir():
+		return rules.Folder, ""
+	case info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0: // A junction on Windows is irregular.
+		return rules.PlainFile, ""
+	}
+	target, _ := os.Readlink(name)
+	if runtime.GOOS == "windows" {
+		target = rules.POSIX(target)
+	}
+	return rules.PlainFile, target
+}
+
+func (d realDisk) list(dir string) []string {
+	entries, _ := os.ReadDir(d.follow(dir))
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names
+}
+
+// overlay is files in memory, on top of another disk or of none.
+type overlay struct {
+	base    disk
+	files   map[string]string
+	folders map[string][]string
+	removed []string
+}
+
+func newOverlay(base disk, files map[string]string, removed []string) *overlay {
+	o := &overlay{base: base, files: map[string]string{}, folders: map[string][]string{}, removed: removed}
+	for spelled, content := range files {
+		name := path.Clean(spelled)
+		if !strings.HasSuffix(spelled, "/") {
+			o.files[name] = content
+		} else if o.folders[name] == nil {
+			o.folders[name] = []string{}
+		}
+		for dir := path.Dir(name); dir != name; name, dir = dir, path.Dir(dir) {
+			o.folders[dir] = append(o.folders[dir], path.Base(name))
+		}
+	}
+	return o
+}
+
+// shows reports whether the disk below has a say about a path.
+func (o *overlay) shows(name string) bool {
+	return o.base != nil && !slices.ContainsFunc(o.removed, func(gone string) bool { return contains(gone, name) })
+}
+
+// contains reports whether name is dir or lies below it.
+func contains(dir, name string) bool {
+	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, "/"))
+	return ok && (rest == "" || rest[0] == '/')
+}
+
+func (o *overlay) onDisk(name string) (string, bool) {
+	if _, written := o.files[name]; written || !o.shows(name) {
+		return "", false
+	}
+	return o.base.onDisk(name)
+}
+
+func (o *overlay) read(name string, limit int64) ([]byte, error) {
+	content, written := o.files[name]
+	switch {
+	case written && int64(len(content)) > limit:
+		return nil, tooLarge(name, limit)
+	case written:
+		return []byte(content), nil
+	case o.folders[name] != nil:
+		return nil, &fs.PathError{Op: "read", Path: name, Err: errFolder}
+	case o.shows(name):
+		return o.base.read(name, limit)
+	}
+	return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+}
+
+func (o *overlay) entry(name string) (kind rules.FileKind, target string) {
+	if o.shows(name) {
+		kind, target = o.base.entry(name)
+	}
+	switch _, written := o.files[name]; {
+	case target != "":
+	case written:
+		kind = rules.PlainFile
+	case o.folders[name] != nil:
+		kind = rules.Folder
+	}
+	return kind, target
+}
+
+func (o *overlay) list(dir string) []string {
+	names := slices.Clone(o.folders[dir])
+	if o.shows(dir) {
+		for _, name := range o.base.list(dir) {
+			if o.shows(path.Join(dir, name)) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

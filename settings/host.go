@@ -1,0 +1,160 @@
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// Host is a machine to read: a file system, an environment and a start folder. It caches nothing,
+// so loading again sees what has changed. Its methods take and return absolute paths in the
+// system's own spelling.
+type Host struct {
+	Dir string // The start folder, absolute.
+
+	os     string
+	getenv func(name string) string
+	disk   disk
+}
+
+// System is this machine, started in dir, or in the current folder if dir is empty.
+func System(dir string) (Host, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Host{}, fmt.Errorf("cannot tell the current folder: %w", err)
+	}
+	switch info, err := os.Stat(dir); {
+	case err != nil:
+		return Host{}, fmt.Errorf("cannot start in %s: %s", dir, reason(err))
+	case !info.IsDir():
+		return Host{}, fmt.Errorf("cannot start in %s: it is not a folder", dir)
+	}
+	return Host{Dir: dir, os: runtime.GOOS, getenv: os.Getenv, disk: realDisk{}}, nil
+}
+
+// Under is a Linux machine whose / is the folder root on this one.
+func Under(root, dir string, env map[string]string) Host {
+	return Host{Dir: dir, os: "linux", getenv: lookup(env), disk: realDisk{root: root}}
+}
+
+// InMemory is a Linux machine that has only these files, by absolute path. A path that ends in a
+// slash is a folder.
+func InMemory(files map[string]string, dir string, env map[string]string) Host {
+	return Host{Dir: dir, os: "linux", getenv: lookup(env), disk: newOverlay(nil, files, nil)}
+}
+
+func lookup(env map[string]string) func(string) string {
+	return func(name string) string { return env[name] }
+}
+
+// Overlay returns the host as it would be without the removed files and folders, and then with
+// these files written. Nothing on disk changes.
+func (h Host) Overlay(files map[string]string, removed ...string) Host {
+	written := make(map[string]string, len(files))
+	for name, content := range files {
+		written[h.posix(name)] = content
+	}
+	gone := make([]string, len(removed))
+	for i, name := range removed {
+		gone[i] = path.Clean(h.posix(name))
+	}
+	h.disk = newOverlay(h.disk, written, gone)
+	return h
+}
+
+// Getenv reads a variable of the host's environment.
+func (h Host) Getenv(name string) string { return h.getenv(name) }
+
+// Home is the user's home folder, or empty if the environment names none.
+func (h Host) Home() string { return h.native(h.home()) }
+
+// ConfigDir is ~/.claude, or CLAUDE_CONFIG_DIR. It is empty if neither is known.
+func (h Host) ConfigDir() string { return h.native(h.configDir()) }
+
+// Root is the root of the git checkout that holds the start folder, or empty outside one.
+func (h Host) Root() string {
+	files := newFiles(h)
+	return h.native(findCheckout(files, files.real(h.posix(h.Dir))).root)
+}
+
+// OnDisk returns the path under which this machine holds a file of the host. It reports false if
+// the file exists only in memory.
+func (h Host) OnDisk(name string) (string, bool) { return h.disk.onDisk(h.posix(name)) }
+
+// ReadFile reads a regular file of at most [MaxFileSize] bytes. It never waits on a pipe or a
+// device. A relative name starts from the start folder.
+func (h Host) ReadFile(name string) ([]byte, error) {
+	return h.disk.read(h.abs(name), MaxFileSize)
+}
+
+func (h Host) home() string {
+	home := h.getenv("HOME")
+	if h.os == "windows" {
+		home = cmp.Or(h.getenv("USERPROFILE"), home)
+	}
+	if home == "" {
+		return ""
+	}
+	return h.abs(home)
+}
+
+func (h Host) configDir() string {
+	if dir := h.getenv("CLAUDE_CONFIG_DIR"); dir != "" {
+		return h.abs(dir)
+	}
+	return within(h.home(), ".claude")
+}
+
+// within joins a name to a folder, unless the folder is unknown.
+func within(dir, name string) string {
+	if dir == "" {
+		return ""
+	}
+	return path.Join(dir, name)
+}
+
+// abs resolves a name against the start folder, in POSIX form.
+func (h Host) abs(name string) string { return absFrom(h.posix(h.Dir), h.posix(name)) }
+
+func absFrom(dir, name string) string {
+	if path.IsAbs(name) {
+		return path.Clean(name)
+	}
+	return path.Join(dir, name)
+}
+
+func (h Host) posix(name string) string {
+	if h.os == "windows" {
+		return rules.POSIX(name)
+	}
+	return name
+}
+
+func (h Host) native(name string) string {
+	if h.os == "windows" {
+		return windowsPath(name)
+	}
+	return name
+}
+
+// windowsPath undoes [rules.POSIX]: /c/a is C:\a, and /server/share is \\server\share.
+func windowsPath(name string) string {
+	if !path.IsAbs(name) {
+		return strings.ReplaceAll(name, "/", `\`)
+	}
+	first, rest, _ := strings.Cut(strings.TrimLeft(name, "/"), "/")
+	rest = `\` + strings.ReplaceAll(rest, "/", `\`)
+	switch len(first) {
+	case 0:
+		return rest
+	case 1:
+		return strings.ToUpper(first) + ":" + rest
+	}
+	return `\\` + first + rest
+}

@@ -1,0 +1,210 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// arity says how many of the following words a flag takes.
+type arity uint8
+
+const (
+	unknownFlag arity = iota
+	noValue
+	oneValue
+	optionalValue // One word, unless it is a flag.
+	manyValues    // One word, and all after it up to the next flag.
+)
+
+// arityOf is the client's table of flags.
+func arityOf(flag string) arity {
+	switch flag {
+	case "-p", "--print", "--dangerously-skip-permissions", "--allow-dangerously-skip-permissions", "--strict-mcp-config",
+		"--bare", "--safe-mode", "--restricted", "--disable-slash-commands", "--ax-screen-reader", "--bg", "--background",
+		"--chrome", "--no-chrome", "-c", "--continue", "--enable-auto-mode", "--exclude-dynamic-system-prompt-sections",
+		"--fork-session", "--forward-subagent-text", "--ide", "--init", "--init-only", "--include-hook-events",
+		"--include-partial-messages", "--maintenance", "--no-session-persistence", "--replay-user-messages", "--tmux",
+		"--verbose", "-v", "--version", "-h", "--help":
+		return noValue
+	case "--permission-mode", "--permission-prompt-tool", "--permission-prompts", "--settings", "--setting-sources",
+		"--plugin-dir", "--agent", "--agents", "--advisor", "--append-subagent-system-prompt", "--append-system-prompt",
+		"--append-system-prompt-file", "--autocompact", "--debug-file", "--effort", "--environment", "--exec",
+		"--fallback-model", "--input-format", "--json-schema", "--max-budget-usd", "--max-turns", "--model", "-n", "--name",
+		"--output-format", "--plugin-url", "--ref", "--remote-control-session-name-prefix", "--session-id",
+		"--system-prompt", "--system-prompt-file", "--teammate-mode":
+		return oneValue
+	case "-d", "--debug", "--cloud", "--from-pr", "--prompt-suggestions", "--remote", "--remote-control", "--rc",
+		"-r", "--resume", "--teleport", "-w", "--worktree":
+		return optionalValue
+	case "--allowedTools", "--allowed-tools", "--disallowedTools", "--disallowed-tools", "--tools", "--mcp-config",
+		"--add-dir", "--betas", "--channels", "--dangerously-load-development-channels", "--file":
+		return manyValues
+	}
+	return unknownFlag
+}
+
+// ParseLaunch reads a claude command line. A leading word "claude" is optional. It fails where
+// the client would, except that a flag which gatewalk does not know is only noted.
+func ParseLaunch(args []string) (rules.Launch, error) {
+	if len(args) > 0 && args[0] == "claude" {
+		args = args[1:]
+	}
+	launch := rules.Launch{Args: args}
+	for rest := args; len(rest) > 0 && rest[0] != "--"; {
+		word := rest[0]
+		if rest = rest[1:]; !isFlag(word) {
+			continue // The prompt.
+		}
+		for word != "" {
+			var flag string
+			var values []string
+			flag, values, word = splitFlag(word)
+			takes := arityOf(flag)
+			if values == nil {
+				count := valueCount(takes, rest)
+				values, rest = rest[:count], rest[count:]
+			}
+			switch {
+			case takes == unknownFlag:
+				launch.Unknown = append(launch.Unknown, flag)
+			case len(values) == 0 && (takes == oneValue || takes == manyValues):
+				return launch, fmt.Errorf("the claude flag %s needs a value", flag)
+			case len(values) > 0 && takes == noValue && flag != "--tmux":
+				return launch, fmt.Errorf("the claude flag %s takes no value", flag)
+			}
+			if err := applyFlag(&launch, flag, values); err != nil {
+				return launch, err
+			}
+		}
+	}
+	if slices.Equal(launch.Tools, []string{"default"}) {
+		launch.Tools = nil
+	}
+	return launch, nil
+}
+
+func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
+
+// splitFlag parts --flag=value, -nvalue, and -pc, whose remainder -c is a flag of its own.
+func splitFlag(word string) (flag string, values []string, remainder string) {
+	if strings.HasPrefix(word, "--") {
+		if flag, value, ok := strings.Cut(word, "="); ok {
+			return flag, []string{value}, ""
+		}
+		return word, nil, ""
+	}
+	switch takes := arityOf(word[:2]); {
+	case len(word) == 2 || takes == unknownFlag:
+		return word, nil, ""
+	case takes == noValue:
+		return word[:2], nil, "-" + word[2:]
+	}
+	return word[:2], []string{word[2:]}, ""
+}
+
+// valueCount says how many of the words after a flag belong to it.
+func valueCount(takes arity, words []string) int {
+	if len(words) == 0 || takes == unknownFlag || takes == noValue || takes == optionalValue && isFlag(words[0]) {
+		return 0
+	}
+	count := 1
+	for takes == manyValues && count < len(words) && !isFlag(words[count]) {
+		count++
+	}
+	return count
+}
+
+func applyFlag(launch *rules.Launch, flag string, values []string) (err error) {
+	switch flag {
+	case "-p", "--print":
+		launch.Print = true
+	case "--permission-prompt-tool":
+		launch.PromptTool = values[0]
+	case "--permission-prompts":
+		if launch.NoPrompts = values[0] == "none"; !launch.NoPrompts && values[0] != "host" {
+			return fmt.Errorf("--permission-prompts takes host or none, not %q", values[0])
+		}
+	case "--permission-mode":
+		var ok bool
+		if launch.Mode, ok = rules.ParseMode(values[0]); !ok {
+			return fmt.Errorf("--permission-mode takes %s, not %q", modeNames, values[0])
+		}
+	case "--dangerously-skip-permissions":
+		launch.SkipPermissions = true
+	case "--allow-dangerously-skip-permissions":
+		launch.BypassAvailable = true
+	case "--allowedTools", "--allowed-tools":
+		launch.Allowed = append(launch.Allowed, splitRules(values...)...)
+	case "--disallowedTools", "--disallowed-tools":
+		launch.Disallowed = append(launch.Disallowed, splitRules(values...)...)
+	case "--tools":
+		launch.Tools = append(append([]string{}, launch.Tools...), splitRules(values...)...)
+	case "--settings":
+		launch.Settings = values[0]
+	case "--setting-sources":
+		launch.SettingSources, err = parseScopes(values[0])
+	case "--mcp-config":
+		launch.MCPConfigs = append(launch.MCPConfigs, values...)
+	case "--strict-mcp-config":
+		launch.StrictMCP = true
+	case "--add-dir":
+		launch.AddDirs = append(launch.AddDirs, values...)
+	case "--plugin-dir":
+		launch.PluginDirs = append(launch.PluginDirs, values...)
+	case "--agent":
+		launch.Agent = values[0]
+	case "--agents":
+		launch.Agents = values[0]
+	case "--bare":
+		launch.Bare = true
+	case "--safe-mode":
+		launch.SafeMode = true
+	case "--restricted":
+		launch.Restricted = true
+	case "--disable-slash-commands":
+		launch.NoSkills = true
+	}
+	return err
+}
+
+const modeNames = "default, manual, acceptEdits, plan, auto, dontAsk or bypassPermissions"
+
+func parseScopes(list string) ([]rules.Scope, error) {
+	scopes := []rules.Scope{}
+	if list == "" {
+		return scopes, nil
+	}
+	for name := range strings.SplitSeq(list, ",") {
+		scope := rules.Scope(strings.TrimSpace(name))
+		if scope != rules.User && scope != rules.Project && scope != rules.Local {
+			return nil, errors.New("--setting-sources takes user, project and local, with commas between them")
+		}
+		scopes = append(scopes, scope)
+	}
+	return scopes, nil
+}
+
+// splitRules parts lists of rules at the commas and spaces outside parentheses. Like the client,
+// it does not count nested ones.
+func splitRules(lists ...string) []string {
+	var texts []string
+	for _, list := range lists {
+		start, inside := 0, false
+		for i, c := range list + "," {
+			if c == '(' || c == ')' {
+				inside = c == '('
+			}
+			if i == len(list) || !inside && (c == ',' || c == ' ') {
+				if text := strings.TrimSpace(list[start:i]); text != "" {
+					texts = append(texts, text)
+				}
+				start = i + 1
+			}
+		}
+	}
+	return texts
+}
