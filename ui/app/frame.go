@@ -1,0 +1,112 @@
+package app
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/ui/safe"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+)
+
+// Below this height, the view gets the whole window.
+const minFramedHeight = 10
+
+// View implements [tea.Model].
+func (m *Model) View() string {
+	var header, footer []string
+	if m.height >= minFramedHeight {
+		header, footer = m.header(), m.footer()
+	} else if m.flags != nil {
+		header = []string{m.launchLine()}
+	}
+	height := max(m.height-len(header)-len(footer), 0)
+	var body []string
+	if m.dialog != nil {
+		body = m.dialog.render(m.width, height)
+	} else {
+		body = m.views[m.front].Render(m.session, m.width, height)
+	}
+	lines := slices.Concat(header, view.Fill(body, height), footer)
+	for i, line := range lines {
+		lines[i] = view.Truncate(line, m.width)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (m *Model) header() []string {
+	return []string{m.titleLine(), m.launchLine()}
+}
+
+// titleLine has the tabs and, before them, whatever makes this other than the user's real settings.
+func (m *Model) titleLine() string {
+	var tabs string
+	for i, v := range m.views {
+		number := strconv.Itoa(i + 1)
+		if i == m.front {
+			tabs += theme.AccentBadge.Paint("[" + number + " " + v.Title() + "]")
+		} else {
+			tabs += " " + theme.Faint.Paint(number) + " " + theme.Muted.Paint(v.Title()) + " "
+		}
+	}
+	title := " " + theme.Strong.Paint("gatewalk")
+	if example := m.session.Example; example != "" {
+		title += " " + theme.Muted.Paint(safe.Line(example))
+	}
+	switch {
+	case m.session.WhatIfs() > 0:
+		title = " " + theme.WarnBadge.Paint(" WHAT IF ") + " " + theme.Warn.Paint(view.Count(m.session.WhatIfs(), "change")) +
+			"  " + view.HintLine([]view.Key{keyReset}, m.width)
+	case m.own != nil:
+		title += "  " + view.HintLine([]view.Key{view.KeySetup.As("back")}, m.width)
+	}
+	return view.Spread(title, tabs+" ", m.width)
+}
+
+// launchLine shows how the client is started, as a shell prompt would, and the mode that results.
+func (m *Model) launchLine() string {
+	p := m.session.Policy
+	fromHome := rules.Place{Home: p.Place.Home}
+	prompt := " " + theme.Muted.Paint(view.TruncateLeft(safe.Line(fromHome.Short(p.Place.Dir)), m.width/4)+" $") + " claude "
+	if m.flags != nil {
+		return prompt + m.flags.Render(m.width-view.Width(prompt)-1, true)
+	}
+	line := prompt + view.OneLine(view.ShellWords(p.Launch.Args))
+	if hint := "  " + view.HintLine([]view.Key{keyFlags, keyHeadless}, m.width/3); view.Width(line+hint) < m.width-view.Width(m.modeLabel())-3 {
+		line += hint
+	}
+	return view.Spread(line, m.modeLabel()+" ", m.width)
+}
+
+func (m *Model) modeLabel() string {
+	label := m.session.Policy.Mode().Mode.Label() + " mode"
+	if m.session.Mode != "" {
+		return theme.Warn.Paint("trying " + label)
+	}
+	return theme.Muted.Paint(label)
+}
+
+// footer is a notice, in full, or else the keys that matter now.
+func (m *Model) footer() []string {
+	if m.notice.Text != "" {
+		role, mark := theme.Accent, "● "
+		if m.notice.Failed {
+			role, mark = theme.Bad, "✗ "
+		}
+		return view.Indent(" ", view.Clip(view.Wrap(role, mark+view.OneLine(m.notice.Text), m.width-2), 4, m.width-2))
+	}
+	front := m.views[m.front]
+	hints, always := front.Hints(), []view.Key{keyHelp, keyQuit}
+	switch {
+	case m.dialog != nil:
+		hints, always = m.dialog.hints(), nil
+	case m.flags != nil:
+		hints, always = []view.Key{keyUseFlags, keyCancel, view.KeyClear}, nil
+	case front.Typing():
+		always = []view.Key{keyGuide}
+	}
+	right := view.HintLine(always, m.width/2)
+	return []string{view.Spread(" "+view.HintLine(hints, m.width-view.Width(right)-4), right+" ", m.width)}
+}

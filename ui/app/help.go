@@ -1,0 +1,50 @@
+package app
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+)
+
+// helpDialog explains the marks and lists every key, those of the view in front first.
+func helpDialog(front string) *dialog {
+	sections := Sections()
+	i := slices.IndexFunc(sections, func(s Section) bool { return s.Title == front })
+	sections = slices.Concat(sections[i:i+1], sections[:i], sections[i+1:])
+	return newDialog("Help", func(width int) []string {
+		lines := legend(width)
+		for _, section := range sections {
+			for _, group := range section.Groups {
+				lines = append(lines, "", theme.Strong.Paint(section.Title)+"  "+theme.Muted.Paint(group.Title))
+				for _, key := range group.Keys {
+					lines = append(lines, helpEntry(theme.Accent.Paint(strings.Join(key.Names(), " ")), key.Help, width)...)
+				}
+			}
+		}
+		return lines
+	})
+}
+
+func legend(width int) []string {
+	return slices.Concat(
+		view.Wrap(theme.Plain, "A call meets the gates in order: deny, ask, allow, then the mode. The first gate that has an answer decides, whichever file the rule is in and however specific it is.", width),
+		helpEntry(theme.Verdict(rules.Allow), "Runs without a prompt", width),
+		helpEntry(theme.Verdict(rules.Ask), "Prompts first", width),
+		helpEntry(theme.Verdict(rules.Deny), "Refused, or would prompt where nobody can answer", width),
+		helpEntry(theme.Verdict(rules.Hidden), "The model is never offered the tool", width),
+		helpEntry(theme.Verdict(rules.Classifier), "Auto mode's classifier decides", width))
+}
+
+// helpEntry sets a text beside its term, or below one that is too long.
+func helpEntry(term, text string, width int) []string {
+	const column = 18
+	lines := view.Indent(view.Spaces(column), view.Wrap(theme.Plain, text, width-column))
+	if len(lines) == 0 || view.Width(term) > column-3 {
+		return append([]string{"  " + term}, lines...)
+	}
+	lines[0] = view.Fit("  "+term, column) + lines[0][column:]
+	return lines
+}

@@ -1,0 +1,100 @@
+package app
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/rules"
+	"gatewalk/ui/view"
+)
+
+// Keys that work everywhere, even while typing.
+var (
+	keyNextView = view.Key{Keys: []string{"ctrl+n"}, Hint: "next view", Help: "Go to the next view"}
+	keyFlags    = view.Key{Keys: []string{"ctrl+f"}, Hint: "flags", Help: "Edit the claude flags in the header"}
+	keyHeadless = view.Key{Keys: []string{"ctrl+p"}, Hint: "headless", Help: "Add or remove -p: a headless run, with nobody to ask"}
+	keyReset    = view.Key{Keys: []string{"ctrl+r"}, Hint: "reset", Help: "Drop all what-ifs, and go back to the configured mode"}
+	keyGuide    = view.Key{Keys: []string{"ctrl+g"}, Hint: "help", Help: "Show the help"}
+	keySuspend  = view.Key{Keys: []string{"ctrl+z"}, Help: "Suspend"}
+	keyExit     = view.Key{Keys: []string{"ctrl+c"}, Hint: "quit", Help: "Quit"}
+)
+
+// Keys that work unless a field has the cursor.
+var (
+	keyViews = view.Key{Keys: []string{"1", "2", "3", "4"}, Label: "1-4", Hint: "views", Help: "Go to a view"}
+	keyHelp  = view.Key{Keys: []string{"?"}, Hint: "help", Help: "Show the help"}
+	keyQuit  = view.Key{Keys: []string{"q"}, Hint: "quit", Help: "Quit"}
+)
+
+// Keys of the claude line and of dialogs.
+var (
+	keyUseFlags = view.Key{Keys: []string{"enter"}, Hint: "use these flags", Help: "Use the flags as typed"}
+	keyCancel   = view.Key{Keys: []string{"esc"}, Hint: "cancel", Help: "Leave the flags as they were"}
+	keyConfirm  = view.Key{Keys: []string{"y"}, Hint: "write it", Help: "Write the change that a preview shows"}
+	keyClose    = view.Key{Keys: []string{"esc", "n", "q", "?"}, Hint: "close", Help: "Close it, and change nothing"}
+	keyScroll   = view.Key{Keys: []string{"up", "down", "pgup", "pgdown"}, Hint: "scroll", Help: "Scroll"}
+)
+
+func appKeys() []view.KeyGroup {
+	return []view.KeyGroup{
+		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyFlags, keyHeadless, keyReset, view.KeySetup, keyGuide, keySuspend, keyExit}},
+		{Title: "When not typing", Keys: []view.Key{keyViews, keyHelp, keyQuit}},
+		view.ListKeys(),
+		view.InputKeys(),
+		{Title: "In the claude flags", Keys: []view.Key{keyUseFlags, keyCancel}},
+		{Title: "In a preview or the help", Keys: []view.Key{keyConfirm, keyScroll, keyClose}},
+	}
+}
+
+// Section is the keys of one view, or of the app as a whole.
+type Section struct {
+	Title  string
+	Groups []view.KeyGroup
+}
+
+// Sections lists every key: the app's, then each view's.
+func Sections() []Section {
+	sections := []Section{{"Everywhere", appKeys()}}
+	for _, v := range newViews() {
+		sections = append(sections, Section{v.Title(), v.Keys()})
+	}
+	return sections
+}
+
+// press routes a key: to a dialog or the claude line if one is open, else to the app, else to the view.
+func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
+	front := m.views[m.front]
+	switch {
+	case keyExit.Matches(msg):
+		return tea.Quit
+	case keySuspend.Matches(msg):
+		return tea.Suspend
+	case m.dialog != nil:
+		return m.pressInDialog(msg)
+	case m.flags != nil:
+		return m.pressInFlags(msg)
+	case view.KeyMode.Matches(msg):
+		return m.cycleMode()
+	case keyNextView.Matches(msg):
+		return m.show((m.front + 1) % len(m.views))
+	case keyFlags.Matches(msg):
+		m.editFlags()
+		return nil
+	case keyHeadless.Matches(msg):
+		return m.toggleHeadless()
+	case keyReset.Matches(msg):
+		return m.set(m.session.With(rules.Change{}, ""))
+	case view.KeySetup.Matches(msg):
+		return m.switchSetup()
+	case keyGuide.Matches(msg), !front.Typing() && keyHelp.Matches(msg):
+		m.dialog = helpDialog(front.Title())
+		return nil
+	case front.Typing():
+	case keyQuit.Matches(msg):
+		return tea.Quit
+	case keyViews.Matches(msg):
+		return m.show(min(slices.Index(keyViews.Keys, msg.String()), len(m.views)-1))
+	}
+	return front.Update(m.session, msg)
+}

@@ -1,0 +1,18 @@
+package app
+
+import (
+	"gatewalk/ui/explore"
+	"gatewalk/ui/view"
+)
+
+// newViews makes the tabs, in order: Explore, Rules, History, Learn. Making one must cost nothing.
+func newViews() []view.View {
+	return []view.View{
+		explore.New(),
+		// Rules
+
+		// History
+
+		// Learn
+	}
+}

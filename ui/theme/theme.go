@@ -1,0 +1,162 @@
+// Package theme names the colours by role, and gives each verdict its mark and its words.
+//
+// Colour only ever repeats what a mark or a word already says.
+package theme
+
+import (
+	"io"
+	"os"
+	"strings"
+	"sync/atomic"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/muesli/termenv"
+
+	_ "gatewalk/ui/theme/noquery" // Every command that draws imports theme, and so never stalls.
+)
+
+// Role is what a piece of text is for.
+type Role uint8
+
+// The roles.
+const (
+	Plain    Role = iota
+	Strong        // A heading, or what must be read first.
+	Muted         // Secondary text: places, hints.
+	Faint         // Lines and borders.
+	Accent        // Keys, the prompt, what has the focus.
+	Good          // Allow.
+	Bad           // Deny, and errors.
+	Warn          // Ask, warnings and what-ifs.
+	Unsure        // The classifier.
+	Struck        // A rule that lost, or is not in effect.
+	Wildcard      // A * and what it consumed.
+	Cursor
+	GoodBadge
+	BadBadge
+	WarnBadge
+	UnsureBadge
+	AccentBadge
+	roles
+)
+
+// Background is what is known of the terminal's background.
+type Background uint8
+
+// The backgrounds. Unknown gets middle tones, which can be read on either.
+const (
+	Unknown Background = iota
+	Dark
+	Light
+)
+
+// shade is a colour for each background, of the 256, and then for a terminal that has only 16.
+type shade [4]string
+
+const sixteen = 3
+
+var (
+	grey   = shade{"244", "247", "241", "8"}
+	dim    = shade{"244", "240", "248", "8"}
+	blue   = shade{"32", "75", "26", "6"}
+	green  = shade{"28", "78", "28", "2"}
+	red    = shade{"167", "203", "160", "1"}
+	amber  = shade{"136", "221", "130", "3"}
+	violet = shade{"98", "141", "91", "5"}
+	teal   = shade{"30", "80", "30", "6"}
+)
+
+// Look says how much the terminal can show.
+type Look struct {
+	Colors     termenv.Profile
+	Attributes bool // Bold, underline and reverse video, even where there is no colour.
+	Background Background
+}
+
+// Detect works out the look of standard output from the environment alone.
+func Detect() Look {
+	look := Look{Colors: lipgloss.ColorProfile()}
+	look.Attributes = look.Colors != termenv.Ascii
+	hint := os.Getenv("COLORFGBG")
+	switch hint[strings.LastIndexByte(hint, ';')+1:] {
+	case "0", "8":
+		look.Background = Dark
+	case "7", "15":
+		look.Background = Light
+	}
+	return look
+}
+
+// brush is what goes before and after a role's text. Rendering a lipgloss style for every word
+// would cost more than all the rest of a frame.
+type brush struct{ before, after string }
+
+var current atomic.Pointer[[roles]brush]
+
+// Use makes all later painting take this look. Without it, the look is that of [Detect].
+func Use(look Look) {
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(look.Colors)
+	if look.Colors == termenv.Ascii && look.Attributes {
+		renderer.SetColorProfile(termenv.ANSI)
+	}
+	var brushes [roles]brush
+	for role := range roles {
+		b := &brushes[role]
+		b.before, b.after, _ = strings.Cut(look.style(renderer.NewStyle(), role).Render("|"), "|")
+	}
+	current.Store(&brushes)
+}
+
+func (l Look) style(base lipgloss.Style, role Role) lipgloss.Style {
+	in := func(s shade) lipgloss.Style {
+		switch l.Colors {
+		case termenv.Ascii:
+			return base
+		case termenv.ANSI:
+			return base.Foreground(lipgloss.Color(s[sixteen]))
+		default:
+			return base.Foreground(lipgloss.Color(s[l.Background]))
+		}
+	}
+	switch role {
+	case Strong:
+		return base.Bold(true)
+	case Muted:
+		return in(grey)
+	case Faint:
+		return in(dim)
+	case Accent:
+		return in(blue)
+	case Good:
+		return in(green)
+	case Bad:
+		return in(red)
+	case Warn:
+		return in(amber)
+	case Unsure:
+		return in(violet)
+	case Struck:
+		return in(grey).Strikethrough(true)
+	case Wildcard:
+		return in(teal).Underline(true)
+	case Cursor:
+		return base.Reverse(true)
+	case GoodBadge, BadBadge, WarnBadge, UnsureBadge, AccentBadge:
+		return in([...]shade{green, red, amber, violet, blue}[role-GoodBadge]).Reverse(true).Bold(true)
+	default:
+		return base
+	}
+}
+
+// Paint gives one line of text the role's look. The text must be safe, and not painted already.
+func (r Role) Paint(text string) string {
+	if text == "" {
+		return ""
+	}
+	if current.Load() == nil {
+		Use(Detect())
+	}
+	b := current.Load()[r]
+	return b.before + text + b.after
+}

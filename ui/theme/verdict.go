@@ -1,0 +1,53 @@
+package theme
+
+import (
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// Selected marks the row that the cursor is on.
+const Selected = "▶"
+
+type verdictLook struct {
+	mark, word  string
+	text, badge Role
+}
+
+func lookOf(verdict rules.Verdict) verdictLook {
+	switch verdict {
+	case rules.Allow:
+		return verdictLook{"✓", "allowed", Good, GoodBadge}
+	case rules.Deny:
+		return verdictLook{"✗", "denied", Bad, BadBadge}
+	case rules.Hidden:
+		return verdictLook{"∅", "hidden", Bad, BadBadge}
+	case rules.Ask:
+		return verdictLook{"?", "asks", Warn, WarnBadge}
+	case rules.Classifier:
+		return verdictLook{"◆", "classifier", Unsure, UnsureBadge}
+	default:
+		return verdictLook{"○", "passes", Muted, AccentBadge}
+	}
+}
+
+// Of is a verdict's role. For a rule, pass its Behavior.Verdict().
+func Of(verdict rules.Verdict) Role { return lookOf(verdict).text }
+
+// Mark is a verdict's sign, one cell wide and unpainted. No verdict gives the sign of passing on.
+func Mark(verdict rules.Verdict) string { return lookOf(verdict).mark }
+
+// Word is a verdict in one word, unpainted: allowed, denied, hidden, asks or classifier.
+func Word(verdict rules.Verdict) string { return lookOf(verdict).word }
+
+// Verdict is the mark and the word, painted: "✗ denied".
+func Verdict(verdict rules.Verdict) string {
+	look := lookOf(verdict)
+	return look.text.Paint(look.mark + " " + look.word)
+}
+
+// Badge is the verdict as a headline, with a space on either side: " ✗ DENIED ".
+func Badge(verdict rules.Verdict) string {
+	look := lookOf(verdict)
+	return look.badge.Paint(" " + look.mark + " " + strings.ToUpper(look.word) + " ")
+}

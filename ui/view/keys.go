@@ -1,0 +1,78 @@
+package view
+
+import (
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/ui/theme"
+)
+
+// Key is a binding. The footer, the help and docs/keys.md are all made from these.
+type Key struct {
+	Keys  []string // As bubbletea spells them: "enter", "ctrl+f", " ".
+	Label string   // As people read them; empty to derive it from Keys.
+	Hint  string   // A word or two, for the footer.
+	Help  string   // What it does, for the help.
+}
+
+// KeyGroup is the keys of one state of a view, such as "While typing".
+type KeyGroup struct {
+	Title string
+	Keys  []Key
+}
+
+// Matches reports whether a key press is this binding. Pasted text never is.
+func (k Key) Matches(msg tea.KeyMsg) bool { return !msg.Paste && slices.Contains(k.Keys, msg.String()) }
+
+// As returns the binding with another hint.
+func (k Key) As(hint string) Key {
+	k.Hint = hint
+	return k
+}
+
+// Names spells each way to press it.
+func (k Key) Names() []string {
+	if k.Label != "" {
+		return []string{k.Label}
+	}
+	names := slices.Clone(k.Keys)
+	for i, name := range names {
+		switch name {
+		case " ":
+			names[i] = "space"
+		case "up":
+			names[i] = "↑"
+		case "down":
+			names[i] = "↓"
+		case "left":
+			names[i] = "←"
+		case "right":
+			names[i] = "→"
+		}
+	}
+	return names
+}
+
+// HintLine draws as many of the keys as fit in a width.
+func HintLine(keys []Key, width int) string {
+	var line strings.Builder
+	for _, key := range keys {
+		hint := theme.Accent.Paint(key.Names()[0]) + " " + theme.Muted.Paint(key.Hint)
+		if line.Len() > 0 {
+			hint = theme.Faint.Paint(" · ") + hint
+		}
+		if width -= Width(hint); width < 0 {
+			break
+		}
+		line.WriteString(hint)
+	}
+	return line.String()
+}
+
+// Keys that the app handles, and that a view may point to.
+var (
+	KeyMode  = Key{Keys: []string{"shift+tab"}, Hint: "mode", Help: "Try the next permission mode"}
+	KeySetup = Key{Keys: []string{"ctrl+o"}, Hint: "demo", Help: "Open the demo; from an example, go back to your own settings"}
+)

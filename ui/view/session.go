@@ -1,0 +1,134 @@
+package view
+
+import (
+	"errors"
+	"slices"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+)
+
+// Session is the set-up being explored. It never changes: the app makes a new one, so a view can
+// tell by comparing Policy or Base with the pointer that it last saw whether to work anything out.
+type Session struct {
+	Host  settings.Host
+	Query settings.Query
+	// Example names a set-up that is not on disk, such as "demo". Nothing in one is ever written.
+	Example string
+
+	Base   *rules.Policy // As the files and flags have it.
+	WhatIf rules.Change  // Tried in memory.
+	Mode   rules.Mode    // Chosen with shift+tab; empty for the configured mode.
+	Policy *rules.Policy // Base, with the what-if and the mode: what views decide with.
+
+	Recorded Recorded
+}
+
+// Open loads a set-up. It reads the disk, so it belongs in a command.
+func Open(host settings.Host, query settings.Query, example string) (*Session, error) {
+	query.Everything = true // Any skill or agent may be typed next.
+	base, err := settings.Load(host, query)
+	if err != nil {
+		return nil, err
+	}
+	return &Session{Host: host, Query: query, Example: example, Base: base, Policy: base}, nil
+}
+
+// With returns the session with another what-if and mode.
+func (s Session) With(whatIf rules.Change, mode rules.Mode) *Session {
+	s.WhatIf, s.Mode, s.Policy = whatIf, mode, s.Base
+	if s.WhatIfs() > 0 {
+		s.Policy = s.Policy.With(whatIf)
+	}
+	if mode != "" {
+		s.Policy = s.Policy.InMode(mode)
+	}
+	return &s
+}
+
+// Reloaded returns the session on a policy that was read anew. The what-if moves to the new
+// policy's rules, less what the files have caught up with.
+func (s Session) Reloaded(query settings.Query, base *rules.Policy) *Session {
+	s.Query, s.Base = query, base
+	whatIf := rules.Change{OffScopes: s.WhatIf.OffScopes}
+	if s.WhatIfs() == 0 {
+		return s.With(whatIf, s.Mode)
+	}
+	written := map[RuleKey]bool{}
+	for _, rule := range base.Rules() {
+		key := KeyOf(rule)
+		written[key] = true
+		if slices.ContainsFunc(s.WhatIf.Off, func(off *rules.Rule) bool { return KeyOf(off) == key }) {
+			whatIf.Off = append(whatIf.Off, rule)
+		}
+	}
+	for _, draft := range s.WhatIf.Add {
+		if !written[KeyOf(draft)] {
+			whatIf.Add = append(whatIf.Add, base.Draft(draft.Behavior, draft.Text, draft.Source.Scope))
+		}
+	}
+	return s.With(whatIf, s.Mode)
+}
+
+// WhatIfs counts the rules and scopes that are being tried or are switched off.
+func (s *Session) WhatIfs() int {
+	return len(s.WhatIf.Add) + len(s.WhatIf.Off) + len(s.WhatIf.OffScopes)
+}
+
+// IsDraft reports whether a rule exists only in the what-if.
+func (s *Session) IsDraft(rule *rules.Rule) bool { return slices.Contains(s.WhatIf.Add, rule) }
+
+// Toggled is the what-if with a rule switched off, or on again. A draft is dropped.
+func (s *Session) Toggled(rule *rules.Rule) WhatIf {
+	change := s.WhatIf
+	if s.IsDraft(rule) {
+		change.Add = toggled(change.Add, rule)
+	} else {
+		change.Off = toggled(change.Off, rule)
+	}
+	return WhatIf{change}
+}
+
+// ToggledScope is the what-if with a whole scope switched off, or on again.
+func (s *Session) ToggledScope(scope rules.Scope) WhatIf {
+	change := s.WhatIf
+	change.OffScopes = toggled(change.OffScopes, scope)
+	return WhatIf{change}
+}
+
+// Trying is the what-if with a further change.
+func (s *Session) Trying(more rules.Change) WhatIf {
+	next := Session{WhatIf: rules.Change{
+		Add:       slices.Concat(s.WhatIf.Add, more.Add),
+		Off:       s.WhatIf.Off,
+		OffScopes: slices.Concat(s.WhatIf.OffScopes, more.OffScopes),
+	}}
+	for _, rule := range more.Off {
+		if !slices.Contains(next.WhatIf.Off, rule) {
+			next.WhatIf = next.Toggled(rule).Change
+		}
+	}
+	return WhatIf{next.WhatIf}
+}
+
+func toggled[T comparable](set []T, item T) []T {
+	if i := slices.Index(set, item); i >= 0 {
+		return slices.Concat(set[:i], set[i+1:])
+	}
+	return append(slices.Clip(set), item)
+}
+
+// RuleKey names a rule in a way that outlasts a reload.
+type RuleKey struct {
+	File     string
+	Behavior rules.Behavior
+	Text     string
+}
+
+// KeyOf returns a rule's key.
+func KeyOf(rule *rules.Rule) RuleKey { return RuleKey{rule.Source.File, rule.Behavior, rule.Text} }
+
+// NotOnDisk is the answer to anything that would write or edit an example.
+func (s *Session) NotOnDisk() error {
+	return errors.New("this set-up (" + s.Example + ") is only in memory, so there is no file to change")
+}

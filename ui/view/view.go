@@ -1,0 +1,92 @@
+// Package view holds what the explorer's views share: their interface, the session, key bindings,
+// messages and widgets.
+//
+// A view never changes the session or touches the disk as it updates or draws. It returns a
+// command, and the app answers with a new session.
+package view
+
+import (
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+)
+
+// View is one tab of the app.
+type View interface {
+	// Title is the tab's name.
+	Title() string
+	// Update gets keys while the view is shown, and every other message always.
+	Update(s *Session, msg tea.Msg) tea.Cmd
+	// Render draws the lines between the header and the footer. The app cuts what does not fit.
+	Render(s *Session, width, height int) []string
+	// Keys lists every key of the view, for the help and the manual.
+	Keys() []KeyGroup
+	// Hints lists the keys for the footer as things stand, the most useful first.
+	Hints() []Key
+	// Typing reports whether characters go into a field, so that the app must not take them as keys.
+	Typing() bool
+}
+
+// Send is the command that delivers a message.
+func Send(msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
+
+// Messages from the app to the views.
+type (
+	// Shown goes to a view each time that it comes to the front. Slow work should wait for it.
+	Shown struct{}
+	// Changed goes to every view when there is a new session: at the start, and after a reload, a
+	// what-if, another mode, new flags or another set-up.
+	Changed struct{}
+)
+
+// Messages from a view to the app.
+type (
+	// OpenCall shows a call in Explore.
+	OpenCall struct{ Call rules.Call }
+
+	// OpenSetup shows other settings in Explore, until the user goes back to their own.
+	OpenSetup struct {
+		Host    settings.Host
+		Query   settings.Query
+		Example string     // See [Session.Example].
+		Call    rules.Call // May be empty.
+	}
+
+	// WhatIf replaces the session's what-if: see [Session.Toggled] and [Session.Trying].
+	WhatIf struct{ Change rules.Change }
+
+	// Apply previews a change to the files as a diff, and writes it if the user confirms.
+	Apply struct {
+		Title  string // What the change does, such as "Remove Bash(aws *)".
+		Change rules.Change
+	}
+
+	// Edit opens a file in the user's editor, at a line.
+	Edit struct{ At rules.Position }
+
+	// Notice is a sentence for the footer, shown until the next key. The app makes it safe.
+	Notice struct {
+		Text   string
+		Failed bool
+	}
+
+	// After has a message delivered later. Views set no timers of their own, so tests need no clock.
+	After struct {
+		Delay time.Duration
+		Msg   tea.Msg
+	}
+
+	// Recorded is what the logs say about the project. Sent as a message, it joins the session.
+	Recorded struct {
+		Tools    []string        // MCP tools' full names.
+		LastMode rules.Mode      // Empty if no log says.
+		Calls    int             // How many calls Uses was counted over; 0 while it is unknown.
+		Uses     map[RuleKey]int // How many recorded calls each rule matches.
+	}
+)
+
+// Fail is the command that shows an error in the footer.
+func Fail(err error) tea.Cmd { return Send(Notice{Text: err.Error(), Failed: true}) }

@@ -1,0 +1,70 @@
+package walk
+
+import (
+	"gatewalk/rules"
+	"gatewalk/ui/safe"
+)
+
+// because says in a few words what decided a piece: its rule, or else its cause.
+func because(d *rules.Decision, i int) string {
+	piece := d.Pieces[i]
+	if piece.Rule != nil {
+		return safe.Line(piece.Rule.Text)
+	}
+	words, prompts := causeWords(piece.Cause)
+	if d.Finish != "" && piece.Verdict == d.Verdict && (prompts || i == d.Deciding) {
+		finish, _ := causeWords(d.Finish)
+		return words + "; " + finish
+	}
+	return words
+}
+
+// causeWords names a cause, and says whether it is a prompt that the mode has the last word on.
+func causeWords(cause rules.Cause) (words string, prompts bool) {
+	switch cause {
+	case rules.NoRule:
+		return "no rule", true
+	case rules.Outside:
+		return "outside the working directories", true
+	case rules.ProtectedPath:
+		return "protected path", true
+	case rules.DangerousRm:
+		return "dangerous removal", true
+	case rules.TooComplex:
+		return "cannot be analysed", true
+	case rules.ShellCheck:
+		return "built-in shell check", true
+	case rules.NeedsPerson:
+		return "needs a person", true
+	case rules.PlanBlocks:
+		return "plan mode", true
+	case rules.ByRule:
+		return "a rule", false
+	case rules.ByHook, rules.HookAnswers:
+		return "a hook answers", false
+	case rules.NotOffered:
+		return "not offered to the model", false
+	case rules.OutsideBlock:
+		return "outside paths are blocked", false
+	case rules.InWorkingDir:
+		return "in a working directory", false
+	case rules.EditsAccepted:
+		return "edits are accepted", false
+	case rules.Sandboxed:
+		return "runs in the sandbox", false
+	case rules.Preapproved:
+		return "needs no approval", false
+	case rules.Bypassed:
+		return "prompt bypassed", false
+	case rules.Classified:
+		return "auto mode decides", false
+	case rules.DontAskDenies:
+		return "dontAsk denies", false
+	case rules.NobodyToAsk:
+		return "nobody to ask", false
+	case rules.PromptsDenied:
+		return "prompts are denied", false
+	default:
+		return string(cause), false
+	}
+}
