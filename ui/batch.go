@@ -7,10 +7,10 @@ import (
 	"fmt"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"gatewalk/rules"
+	"gatewalk/settings"
 	"gatewalk/ui/report"
 )
 
@@ -20,7 +20,7 @@ func (in *invocation) checkBatch(input io.Reader) error {
 	if err != nil {
 		return err
 	}
-	lines := bufio.NewReaderSize(decoded(flushingReader{input, in.out}), 64<<10)
+	lines := bufio.NewReaderSize(transform.NewReader(flushingReader{input, in.out}, settings.Decoder()), 64<<10)
 	var line, answer []byte
 	for {
 		line, err = readLine(lines, line[:0], rules.MaxCallSize)
@@ -54,11 +54,6 @@ func parseBatchLine(line []byte) (rules.Call, error) {
 		return rules.Call{}, errors.New("the line is empty")
 	}
 	return rules.ParseJSONCall(string(line))
-}
-
-// decoded reads UTF-8, or what a byte-order mark announces, as PowerShell's redirections write it.
-func decoded(input io.Reader) io.Reader {
-	return transform.NewReader(input, unicode.BOMOverride(transform.Nop))
 }
 
 // readLine appends a line to buffer. Of one that is longer than limit, it keeps just enough to tell.

@@ -113,7 +113,7 @@ func (level suspicion) fits(value string) bool {
 	}
 	switch level {
 	case ifRandom:
-		return isRandom(value) && !strings.ContainsAny(value, " :") && strings.Count(value, "/") < 3
+		return isRandom(value) && !strings.ContainsAny(value, " :") && (!strings.Contains(value, "/") || !strings.ContainsAny(value, ".-_"))
 	case ifNotWord:
 		return len(value) >= 6 && strings.ContainsAny(value, digits) || len(value) >= 16 && isMixedCase(value)
 	default:
@@ -162,7 +162,9 @@ func isRandom(text string) bool {
 	return false
 }
 
-func isMixedCase(text string) bool { return text != strings.ToLower(text) && text != strings.ToUpper(text) }
+func isMixedCase(text string) bool {
+	return text != strings.ToLower(text) && text != strings.ToUpper(text)
+}
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }

@@ -8,12 +8,18 @@ import (
 // reach is how far the scanner looks around a word for context, which keeps it linear.
 const reach = 256
 
+// wordEnds end a value that has no quotes.
+const wordEnds = " \t\r\n\"'`;&|<>(),\\"
+
 // scanner visits each word of a text once, and looks at what follows the few that could announce
 // a credential.
 type scanner struct {
 	text  string
 	found []Span
 	done  int // The end of the last credential.
+	// blob is the end of a very long word that was no credential. Values inside it are not
+	// measured again, one by one.
+	blob int
 }
 
 func (s *scanner) run() {
@@ -28,7 +34,7 @@ func (s *scanner) run() {
 			i++
 		}
 		// Most words of a sentence are short and stand before a space.
-		if i-start < 12 && text[start] > 'Z' && (i == len(text) || text[i] == ' ') {
+		if i-start < 12 && text[start] >= 'a' && (i+1 >= len(text) || text[i] == ' ' && text[i+1] != '=') {
 			continue
 		}
 		s.word(start, i)
@@ -190,16 +196,20 @@ func (s *scanner) assignment(name string, end int) {
 		}
 	case s.text[i] == ':' && next > i+1 && isUpper(name[0]) && strings.ContainsAny(name, "-_"), hasEnding(name, "authorization") && s.text[i] == ':':
 		s.value(next, named(name))
+	case s.text[i] == '=' && next < len(s.text) && strings.IndexByte(`\"'`, s.text[next]) >= 0:
+		s.value(next, named(name))
 	case s.text[i] == ':' || s.text[i] == '=':
 		s.value(next, min(named(name), ifNotWord))
 	case i > end && !quoted && strings.Contains(name, "_") || strings.HasSuffix(name, "Token"):
-		s.value(i, min(named(name), ifRandom)) // aws configure set aws_secret_access_key …
+		if named(name) == always { // aws configure set aws_secret_access_key …
+			s.value(i, ifRandom)
+		}
 	}
 }
 
 // value masks the value that starts at i, if it looks the part.
 func (s *scanner) value(i int, level suspicion) {
-	if level == never {
+	if level == never || i < s.blob {
 		return
 	}
 	start, end := s.extent(i)
@@ -212,6 +222,8 @@ func (s *scanner) value(i int, level suspicion) {
 	}
 	if level.fits(s.text[start:end]) {
 		s.add(start, end)
+	} else if start == i && end-start > 4*reach {
+		s.blob = end
 	}
 }
 
@@ -230,14 +242,22 @@ func (s *scanner) extent(i int) (start, end int) {
 		start++
 		end = s.until(start, text[start-1:start]+"\r\n")
 	default:
-		start, end = i, s.until(i, " \t\r\n\"'`;&|<>(),\\")
+		start, end = i, s.until(i, wordEnds)
 		if end < len(text) && text[end] == '(' && strings.HasSuffix(text[start:end], "$") {
 			end--
 		}
 	}
+	if start > i && (end == len(text) || text[end] != text[start-1]) || isClosing(text, start) {
+		end = s.until(start, wordEnds) // The quote is never closed, or closes something else.
+	}
 	value, _, _ := strings.Cut(text[start:end], "$(")
 	value, _, _ = strings.Cut(value, "`")
 	return start, start + len(strings.TrimRight(value, `\:*`))
+}
+
+// isClosing reports whether the quote before i seems to end a string, as in grep "token=" src.
+func isClosing(text string, i int) bool {
+	return i < len(text) && strings.IndexByte(" ),", text[i]) >= 0
 }
 
 // skip returns the index of the first byte from i on that is not in set.
