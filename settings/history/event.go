@@ -1,0 +1,126 @@
+package history
+
+import (
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"gatewalk/rules"
+)
+
+// event is what matters in one line of a transcript or one event of a stream. Its strings are
+// parts of the line: clone those that are kept.
+type event struct {
+	kind, subtype string
+	fields        gjson.Result // The whole event.
+	content       gjson.Result // The message's blocks.
+
+	timestamp, dir, version, entry, session, agent string
+	mode                                           rules.Mode
+	inAgent                                        bool
+
+	said evidence     // A transcript's account of the result on this line.
+	meta gjson.Result // A stream's, for each result.
+}
+
+func parseEvent(object []byte) event {
+	e := event{fields: gjson.ParseBytes(object)}
+	e.fields.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "type":
+			e.kind = value.Str
+		case "subtype":
+			e.subtype = value.Str
+		case "message":
+			e.content = value.Get("content")
+		case "timestamp":
+			e.timestamp = value.Str
+		case "cwd":
+			e.dir = value.Str
+		case "version", "claude_code_version":
+			e.version = value.Str
+		case "entrypoint":
+			e.entry = value.Str
+		case "session_id":
+			e.session = value.Str
+		case "permissionMode":
+			e.mode, _ = rules.ParseMode(value.Str)
+		case "isSidechain", "parent_tool_use_id":
+			e.inAgent = e.inAgent || value.Type == gjson.True || value.Str != ""
+		case "subagent_type":
+			e.agent = value.Str
+		case "tool_result_meta":
+			e.meta = value
+		default:
+			e.said.note(key.Str, value)
+		}
+		return true
+	})
+	return e
+}
+
+func (e *event) time() time.Time {
+	at, _ := time.Parse(time.RFC3339, e.timestamp) // A record may have no time.
+	return at
+}
+
+// use is a tool_use block.
+type use struct{ id, tool, input string }
+
+// uses lists the calls that the model makes in this event.
+func (e *event) uses() []use {
+	if e.kind != "assistant" || !e.content.IsArray() {
+		return nil
+	}
+	var uses []use
+	e.content.ForEach(func(_, block gjson.Result) bool {
+		if block.Get("type").Str == "tool_use" {
+			uses = append(uses, use{block.Get("id").Str, block.Get("name").Str, block.Get("input").Raw})
+		}
+		return true
+	})
+	return uses
+}
+
+// results calls visit for each tool_result block of this event.
+func (e *event) results(visit func(id string, said evidence)) {
+	if e.kind != "user" || !e.content.IsArray() {
+		return
+	}
+	e.content.ForEach(func(_, block gjson.Result) bool {
+		id := block.Get("tool_use_id").Str
+		if id == "" {
+			return true
+		}
+		said := e.said
+		if said.failed = block.Get("is_error").Bool(); said.failed || said.mayBeWorded() {
+			said.text = resultText(block.Get("content"))
+		}
+		for _, meta := range e.meta.Array() {
+			if meta.Get("id").Str == id {
+				said.noteAll(meta)
+			}
+		}
+		visit(id, said)
+		return true
+	})
+}
+
+func resultText(content gjson.Result) string {
+	if content.IsArray() {
+		return content.Get("0.text").Str
+	}
+	return content.Str
+}
+
+// entryOf translates a transcript's entrypoint.
+func entryOf(entrypoint string) Entry {
+	switch entrypoint {
+	case "", "cli":
+		return Terminal
+	case "sdk-cli":
+		return Printing
+	default:
+		return Hosted
+	}
+}

@@ -1,0 +1,104 @@
+package history
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+const (
+	// settleTime gathers the many small writes of one turn into one notice.
+	settleTime = 150 * time.Millisecond
+	// liveAge is how lately a session's folder must have changed for its subagents to be followed.
+	liveAge = 24 * time.Hour
+)
+
+// Follow tells of each change to a project's transcripts until ctx is done, and then closes the
+// channel. It waits for the operating system's word, and does nothing in between.
+func (s Store) Follow(ctx context.Context, project string) (<-chan struct{}, error) {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.watch(watcher, project); err != nil {
+		watcher.Close()
+		return nil, err
+	}
+	changes := make(chan struct{}, 1)
+	go func() {
+		defer close(changes)
+		defer watcher.Close()
+		s.relay(ctx, watcher, project, changes)
+	}()
+	return changes, nil
+}
+
+func (s Store) relay(ctx context.Context, watcher *fsnotify.Watcher, project string, changes chan<- struct{}) {
+	var settled <-chan time.Time
+	grown := false
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case event := <-watcher.Events:
+			_, inStore := Below(event.Name, s.Path)
+			_, leadsToStore := Below(s.Path, event.Name)
+			if !inStore && !leadsToStore || event.Op == fsnotify.Chmod {
+				continue
+			}
+			grown = grown || event.Has(fsnotify.Create)
+		case <-watcher.Errors: // Events were lost, so anything may have changed.
+			grown = true
+		case <-settled:
+			if grown {
+				_ = s.watch(watcher, project) // What is already watched stays so.
+			}
+			settled, grown = nil, false
+			select {
+			case changes <- struct{}{}:
+			default:
+			}
+			continue
+		}
+		if settled == nil {
+			settled = time.After(settleTime)
+		}
+	}
+}
+
+// watch adds the folders in which a live session can write, and in which new ones can appear.
+func (s Store) watch(watcher *fsnotify.Watcher, project string) error {
+	nearest := s.Path
+	for _, err := os.Stat(nearest); err != nil && nearest != filepath.Dir(nearest); _, err = os.Stat(nearest) {
+		nearest = filepath.Dir(nearest)
+	}
+	if err := watcher.Add(nearest); err != nil {
+		return err
+	}
+	folders, err := s.folders(project)
+	for _, folder := range folders {
+		// A folder may vanish at any moment, which costs only its own changes.
+		_ = fs.WalkDir(s.Files, folder, func(name string, entry fs.DirEntry, _ error) error {
+			if entry == nil || !entry.IsDir() {
+				return nil
+			}
+			if !mayHoldLogs(name) {
+				return fs.SkipDir
+			}
+			if name == folder || changedLately(entry) {
+				_ = watcher.Add(filepath.Join(s.Path, name))
+			}
+			return nil
+		})
+	}
+	return err
+}
+
+func changedLately(entry fs.DirEntry) bool {
+	info, err := entry.Info()
+	return err == nil && time.Since(info.ModTime()) < liveAge
+}

@@ -1,0 +1,204 @@
+package history
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+	"unicode/utf16"
+)
+
+// Log is a transcript, or the output of claude -p, that has not been read yet.
+type Log struct {
+	Path     string
+	Modified time.Time
+
+	files  fs.FS
+	name   string    // In files.
+	size   int64     // As it was listed. What is appended later belongs to the next scan.
+	stream io.Reader // Instead of files.
+
+	folder string // The name of the client's folder for the project, if it was found in one.
+	// within is set if that name leaves it open whether the session started below this folder.
+	within string
+}
+
+// Stream is a log that can be read only once, such as standard input.
+func Stream(name string, stream io.Reader) Log { return Log{Path: name, stream: stream} }
+
+// File is the log at a path on this machine. A pipe will do.
+func File(name string) (Log, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return Log{}, err
+	}
+	if info.IsDir() {
+		return Log{}, fmt.Errorf("%s is a folder, not a log", name)
+	}
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return Log{}, err
+	}
+	// A subagent's transcript needs its session's, two folders up.
+	root := filepath.Dir(filepath.Dir(filepath.Dir(absolute)))
+	relative, err := filepath.Rel(root, absolute)
+	log := Log{Path: name, Modified: info.ModTime(), files: os.DirFS(root), name: filepath.ToSlash(relative), size: info.Size()}
+	if !info.Mode().IsRegular() {
+		log.size = -1
+	}
+	return log, err
+}
+
+// Store is the folder in which the client keeps transcripts, ~/.claude/projects.
+type Store struct {
+	Files fs.FS
+	Path  string
+}
+
+// Logs lists the transcripts of sessions that started in a project's folder or below it, with
+// those of their subagents. With no project, it lists every transcript.
+func (s Store) Logs(project string) ([]Log, error) {
+	folders, err := s.folders(project)
+	var logs []Log
+	for _, folder := range folders {
+		within := project
+		if folder == folderName(project) {
+			within = ""
+		}
+		// A folder that cannot be listed has no logs to offer, and the others still do.
+		_ = fs.WalkDir(s.Files, folder, func(name string, entry fs.DirEntry, _ error) error {
+			if entry != nil && entry.IsDir() && !mayHoldLogs(name) {
+				return fs.SkipDir
+			}
+			log := Log{Path: filepath.Join(s.Path, name), files: s.Files, name: name, folder: folder, within: within}
+			if strings.HasSuffix(name, ".jsonl") && log.stat() {
+				logs = append(logs, log)
+			}
+			return nil
+		})
+	}
+	return logs, err
+}
+
+// mayHoldLogs reports whether a folder is a project's, a session's or one for its subagents.
+func mayHoldLogs(name string) bool {
+	parts := strings.Split(name, "/")
+	return len(parts) < 3 || parts[2] == "subagents"
+}
+
+// folders lists the folders that may belong to a project.
+func (s Store) folders(project string) ([]string, error) {
+	entries, err := fs.ReadDir(s.Files, ".")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var folders []string
+	want := folderName(project)
+	for _, entry := range entries {
+		name := entry.Name()
+		if project == "" || name == want || strings.HasPrefix(name, strings.TrimSuffix(want, "-")+"-") {
+			folders = append(folders, name)
+		}
+	}
+	if err != nil {
+		err = fmt.Errorf("cannot list the transcripts in %s: %w", s.Path, err)
+	}
+	return folders, err
+}
+
+// maxFolderName is where the client cuts a folder's name, before it adds a dash and a hash.
+const maxFolderName = 200
+
+// folderName spells a start folder as the client names its folder of transcripts, less any hash.
+func folderName(dir string) string {
+	units := utf16.Encode([]rune(dir))
+	name := make([]byte, min(len(units), maxFolderName))
+	for i := range name {
+		name[i] = '-'
+		if c := units[i]; '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' {
+			name[i] = byte(c)
+		}
+	}
+	return string(name)
+}
+
+// startOf returns the folder, at or above dir, that a folder of transcripts is named for.
+// The model can change folder, but settings come from where the session started.
+func startOf(dir, folder string) (string, bool) {
+	folder = folder[:min(len(folder), maxFolderName)]
+	for start := dir; start != ""; start = start[:max(0, strings.LastIndexAny(start, `/\`))] {
+		if folderName(start) == folder {
+			return start, true
+		}
+	}
+	return dir, false
+}
+
+// Below returns what follows a folder in a path that lies at or below it, on any system.
+func Below(name, dir string) (string, bool) {
+	rest, ok := strings.CutPrefix(name, strings.TrimRight(dir, `/\`))
+	return rest, ok && dir != "" && (rest == "" || rest[0] == '/' || rest[0] == '\\')
+}
+
+// session returns the transcript of the session that a subagent's transcript belongs to.
+func (l Log) session() (Log, bool) {
+	name, _, ok := strings.Cut(l.name, "/subagents/")
+	session := Log{files: l.files, name: name + ".jsonl"}
+	ok = ok && session.stat()
+	return session, ok
+}
+
+// stat fills in the log's size and time, and reports whether it is a plain file.
+func (l *Log) stat() bool {
+	info, err := fs.Stat(l.files, l.name)
+	if err != nil {
+		return false
+	}
+	l.size, l.Modified = info.Size(), info.ModTime()
+	return info.Mode().IsRegular()
+}
+
+// projectFolder is the name that the log's folder has, if the client put it there.
+func (l Log) projectFolder() string {
+	if l.folder != "" {
+		return l.folder
+	}
+	return path.Base(path.Dir(l.name))
+}
+
+// at opens the log for one piece of work.
+func (l Log) at(work func(io.ReaderAt) error) error {
+	file, err := l.files.Open(l.name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	reader, ok := file.(io.ReaderAt)
+	if !ok {
+		return errors.ErrUnsupported
+	}
+	return work(reader)
+}
+
+// isTranscript reports whether the log is a transcript as the client wrote it, which can be read
+// from its end. Anything else is read from its start.
+func (l Log) isTranscript(s *scratch) (yes bool) {
+	if l.stream != nil || l.size <= 0 {
+		return false
+	}
+	// The other way of reading meets any error again, and reports it.
+	_ = l.at(func(file io.ReaderAt) error {
+		head, err := s.read(file, 0, min(l.size, 4<<10))
+		has := func(text string) bool { return bytes.Contains(head, []byte(text)) }
+		yes = bytes.HasPrefix(head, []byte(`{"`)) && !has("\x00") &&
+			(l.folder != "" || (has(`"parentUuid"`) || has(`"sessionId"`)) && !has(`"mcp_servers"`))
+		return err
+	})
+	return yes
+}

@@ -1,0 +1,212 @@
+package history
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gatewalk/rules"
+)
+
+// evidence is all that a log says about one result. Transcripts and streams spell the same
+// fields differently.
+type evidence struct {
+	decision   string // accept or reject
+	source     string // config, hook, user_reject and so on
+	reasonType string // Set when the client decided by itself, without a prompt.
+	reasonCode string
+	ruleSource string
+	denialKind string
+	byPerson   bool
+	sandboxed  bool
+	violation  bool
+	failed     bool
+	text       string
+}
+
+func (e *evidence) note(key string, value gjson.Result) {
+	switch key {
+	case "permissionDecision", "permission_decision":
+		e.noteAll(value)
+	case "decision":
+		e.decision = value.Str
+	case "source":
+		e.source = value.Str
+	case "reasonType", "reason_type":
+		e.reasonType = value.Str
+	case "reasonCode":
+		e.reasonCode = value.Str
+	case "ruleSource":
+		e.ruleSource = value.Str
+	case "toolDenialKind", "non_execution_kind":
+		e.denialKind = value.Str
+	case "toolDenialByPerson":
+		e.byPerson = value.Bool()
+	case "sandboxed":
+		e.sandboxed = value.Bool()
+	case "sandboxViolations":
+		e.violation = value.Get("0").Exists()
+	}
+}
+
+func (e *evidence) noteAll(object gjson.Result) {
+	object.ForEach(func(key, value gjson.Result) bool {
+		e.note(key.Str, value)
+		return true
+	})
+}
+
+// mayBeWorded reports whether a result that is not an error may still tell of a refusal.
+func (e *evidence) mayBeWorded() bool {
+	return e.sandboxed || e.reasonType == "" && e.source != "user_temporary"
+}
+
+// ending is what a result says about its call, with none of its text.
+type ending struct {
+	outcome Outcome
+	scope   rules.Scope
+	mode    rules.Mode // The mode, if the result proves it.
+	blocked string
+	worded  bool
+	// byAgentRule and the sandbox's note count only for the tools that can have them: any other
+	// tool may be quoting a file.
+	byAgentRule bool
+	violation   bool
+}
+
+func (e *evidence) ending() ending {
+	end := ending{outcome: e.outcome(), scope: ScopeOf(e.ruleSource), worded: e.decision == "" && !e.byPerson}
+	switch {
+	case end.outcome == ModeDenied && strings.Contains(e.text, dontAskWords):
+		end.mode = rules.DontAsk
+	case e.reasonCode == "mode:plan":
+		end.mode = rules.Plan
+	case end.outcome.Refused():
+	case strings.HasPrefix(e.text, "Agent type '") && strings.Contains(e.text, "' has been denied by permission rule"):
+		// The client accepts the call and refuses it afterwards.
+		end.byAgentRule = true
+		end.scope = ScopeOf(strings.TrimRight(e.text[strings.LastIndexByte(e.text, ' ')+1:], "."))
+	default:
+		end.blocked, end.violation = sandboxNote(e.text)
+		end.violation = end.violation || e.violation
+	}
+	return end
+}
+
+// apply completes a record.
+func (end ending) apply(record *Record) {
+	record.Outcome, record.Scope, record.Worded = end.outcome, end.scope, end.worded
+	if end.mode != "" {
+		record.Mode = end.mode
+	}
+	switch tool := record.Call.Tool; {
+	case end.byAgentRule && tool == "Agent":
+		record.Outcome = RuleDenied
+	case end.violation && (tool == "Bash" || tool == "PowerShell"):
+		record.Outcome, record.Blocked = SandboxBlocked, end.blocked
+	}
+}
+
+func (e *evidence) outcome() Outcome {
+	switch {
+	case e.decision == "accept":
+		return e.acceptance()
+	case e.decision == "reject":
+		return e.rejection()
+	case e.byPerson: // Escape at a prompt leaves no decision.
+		return Declined
+	case !e.failed:
+		return Allowed
+	}
+	if outcome := outcomeInWords(e.text); outcome != "" {
+		return outcome
+	}
+	switch {
+	case strings.HasPrefix(e.denialKind, "automode"):
+		return ClassifierDenied
+	case e.denialKind == "permission-rule" || e.denialKind == "user-rejected":
+		return Denied // The client gives either kind to refusals of several sorts.
+	case strings.HasPrefix(e.text, toolError):
+		return Failed
+	}
+	return Allowed
+}
+
+// acceptance tells a person's yes from a rule. Under -p the client credits the user with a
+// personal allow rule, so the source alone does not show a prompt.
+func (e *evidence) acceptance() Outcome {
+	switch {
+	case !e.wasPrompt():
+		return Allowed
+	case e.source == "user_temporary":
+		return Approved
+	case e.source == "user_permanent":
+		return ApprovedAlways
+	}
+	return Allowed
+}
+
+func (e *evidence) wasPrompt() bool {
+	return e.reasonType == "" || e.reasonType == "permissionPromptTool"
+}
+
+func (e *evidence) rejection() Outcome {
+	switch e.reasonType {
+	case "rule", "subcommandResults":
+		if strings.Contains(e.text, safetyWords) {
+			return SafetyDenied
+		}
+		return RuleDenied // Even as user_reject, which under -p stands for a personal deny rule.
+	case "hook":
+		return HookDenied
+	case "classifier":
+		return ClassifierDenied
+	case "mode":
+		return ModeDenied
+	case "asyncAgent":
+		return NobodyToAsk
+	case "safetyCheck":
+		return SafetyDenied
+	}
+	switch {
+	case e.source == "hook":
+		return HookDenied
+	case e.source == "user_reject" || e.source == "user_abort":
+		return Declined
+	case e.wasPrompt() && e.denialKind != "permission-rule":
+		return NobodyToAsk
+	}
+	if outcome := outcomeInWords(e.text); outcome != "" && outcome != NobodyToAsk {
+		return outcome
+	}
+	return Denied
+}
+
+// sandboxNote returns the first line of the note that the sandbox appends to a command's output.
+func sandboxNote(text string) (string, bool) {
+	text, found := strings.CutSuffix(strings.TrimSpace(text), "</sandbox_violations>")
+	if !found {
+		return "", false
+	}
+	_, note, _ := strings.Cut(text, "<sandbox_violations>")
+	note, _, _ = strings.Cut(strings.TrimSpace(note), "\n")
+	return strings.Clone(note), true
+}
+
+// ScopeOf translates the client's name for a source of rules. It is empty for one that no file or
+// flag holds, such as the session.
+func ScopeOf(source string) rules.Scope {
+	switch source {
+	case "policySettings":
+		return rules.Managed
+	case "flagSettings", "cliArg":
+		return rules.CLI
+	case "localSettings":
+		return rules.Local
+	case "projectSettings":
+		return rules.Project
+	case "userSettings":
+		return rules.User
+	}
+	return ""
+}

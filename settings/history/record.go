@@ -1,0 +1,177 @@
+// Package history reads tool calls and their outcomes from Claude Code's transcripts and from the
+// json and stream-json output of claude -p. It keeps no conversation text.
+package history
+
+import (
+	"time"
+
+	"gatewalk/rules"
+)
+
+// Record is one call that a client made, and what became of it.
+type Record struct {
+	ID      string
+	Call    rules.Call
+	Outcome Outcome
+	// Scope is the scope of the rule that the client says decided, if it says.
+	Scope rules.Scope
+	// Blocked is the sandbox's own note of what it stopped.
+	Blocked string
+	// Worded is true if the outcome comes from the result's text alone, as with older clients.
+	// Such a record does not show whether a person approved a call that ran.
+	Worded bool
+
+	Time    time.Time  // Zero if the log has none.
+	Start   string     // The folder that the client started in, as its machine spells it.
+	Dir     string     // The folder that it was in for this call.
+	Mode    rules.Mode // Empty if the log does not say.
+	Agent   string     // The type of the subagent that made the call, or UnnamedAgent.
+	Entry   Entry
+	Version string // The client's.
+	Log     string // The path of the log.
+	Run     *Run   // Nil for a transcript.
+}
+
+// UnnamedAgent stands for a subagent whose type the log does not give.
+const UnnamedAgent = "(unnamed)"
+
+// Entry says how the client was run.
+type Entry uint8
+
+// The ways to run the client.
+const (
+	Terminal Entry = iota
+	Printing       // claude -p. The log may not show whether a program answered its prompts.
+	Hosted         // A program answered its prompts: an SDK, an editor, the desktop app.
+)
+
+// Outcome is what became of a call.
+type Outcome string
+
+// The outcomes.
+const (
+	Allowed          Outcome = "allowed"         // It passed, without a prompt that the log shows.
+	Approved         Outcome = "approved"        // A person said yes, for once or for the session.
+	ApprovedAlways   Outcome = "approved-always" // A person said yes, and saved a rule.
+	Declined         Outcome = "declined"        // A person said no.
+	RuleDenied       Outcome = "rule"
+	HookDenied       Outcome = "hook"
+	ClassifierDenied Outcome = "classifier"
+	SandboxBlocked   Outcome = "sandbox" // It was allowed, and the sandbox stopped it as it ran.
+	NobodyToAsk      Outcome = "nobody-to-ask"
+	ModeDenied       Outcome = "mode"
+	SafetyDenied     Outcome = "safety"
+	NotOffered       Outcome = "not-offered"
+	Denied           Outcome = "denied"  // The log does not say by what.
+	Failed           Outcome = "failed"  // The client dropped it before any permission check.
+	Pending          Outcome = "pending" // The log has no result for it.
+)
+
+// Refused reports whether the call was stopped.
+func (o Outcome) Refused() bool {
+	switch o {
+	case Allowed, Approved, ApprovedAlways, Failed, Pending:
+		return false
+	default:
+		return true
+	}
+}
+
+// Prompted reports whether a person was asked.
+func (o Outcome) Prompted() bool { return o == Approved || o == ApprovedAlways || o == Declined }
+
+// Verdict is the client's verdict that led to the outcome; empty if it reached none.
+func (o Outcome) Verdict() rules.Verdict {
+	switch o {
+	case Failed, Pending:
+		return ""
+	case Allowed, SandboxBlocked:
+		return rules.Allow
+	case Approved, ApprovedAlways, Declined:
+		return rules.Ask
+	case ClassifierDenied:
+		return rules.Classifier
+	case NotOffered:
+		return rules.Hidden
+	default:
+		return rules.Deny
+	}
+}
+
+// Words says what happened, short enough for a table.
+func (o Outcome) Words() string {
+	switch o {
+	case Allowed:
+		return "allowed"
+	case Approved:
+		return "asked, approved"
+	case ApprovedAlways:
+		return "asked, rule saved"
+	case Declined:
+		return "asked, declined"
+	case RuleDenied:
+		return "denied by a rule"
+	case HookDenied:
+		return "denied by a hook"
+	case ClassifierDenied:
+		return "classifier denied"
+	case SandboxBlocked:
+		return "sandbox blocked"
+	case NobodyToAsk:
+		return "nobody to ask"
+	case ModeDenied:
+		return "denied by the mode"
+	case SafetyDenied:
+		return "denied for safety"
+	case NotOffered:
+		return "tool not offered"
+	case Failed:
+		return "never ran"
+	case Pending:
+		return "no result yet"
+	default:
+		return "denied"
+	}
+}
+
+// Run is one session in the output of claude -p.
+type Run struct {
+	Log     string
+	Session string
+
+	// Announced is true if the log has the run's system/init event, which gives the next five.
+	Announced bool
+	Dir       string
+	Mode      rules.Mode
+	Version   string
+	Tools     []string // Built-in and MCP, under their current names.
+	Servers   []Server
+
+	Result   string // Such as "success"; empty if the log ends before it.
+	Calls    int
+	Refused  int
+	Unlisted int // Refusals that the result counts and the log does not show.
+	hosted   bool
+}
+
+// Server is an MCP server as a run announces it.
+type Server struct {
+	Name   string
+	Status string // Such as "connected", "failed" or "needs-auth".
+}
+
+// Connected reports whether the server had started when the run began.
+func (s Server) Connected() bool { return s.Status == "connected" }
+
+// Skipped says how much of the logs could not be used.
+type Skipped struct {
+	Lines int // Damaged, half written or past a limit.
+	Bytes int64
+	Calls int     // Older calls of a stream, left out to keep memory bounded.
+	Logs  []error // One for each log that could not be read to its end.
+}
+
+func (s *Skipped) line(size int64) {
+	s.Lines++
+	s.Bytes += size
+}

@@ -1,0 +1,211 @@
+package history
+
+import (
+	"io"
+	"slices"
+	"sort"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"gatewalk/rules"
+)
+
+// maxOpenCalls bounds the calls and results that wait for their other half.
+const maxOpenCalls = 1 << 14
+
+// transcript reads one file from its end, where each result comes before its call.
+type transcript struct {
+	*Scan
+	log     Log
+	lines   backward
+	endings map[string]ending
+	modes   *modeTrail
+	agent   string
+
+	dir, start string // Those of the latest call, kept so that records can share them.
+	foreign    bool   // The session belongs to another project with a similar name.
+}
+
+// found is a record whose mode has yet to be looked up.
+type found struct {
+	Record
+	offset int64
+}
+
+func (s *Scan) openTranscript(log Log) *transcript {
+	return &transcript{
+		Scan: s, log: log, endings: map[string]ending{},
+		lines: backward{end: log.size, needle: []byte("_use"), skipped: &s.Skipped},
+	}
+}
+
+func (t *transcript) done() bool { return t.lines.end == 0 || t.foreign }
+
+// step reads one more window. It returns the calls that are wanted, newest first, and the time of
+// the oldest call of any kind.
+func (t *transcript) step() (records []found, oldest time.Time, err error) {
+	err = t.log.at(func(file io.ReaderAt) error {
+		return t.lines.step(file, &t.scratch, func(object []byte, offset int64) {
+			e := parseEvent(object)
+			e.results(t.remember)
+			for _, u := range slices.Backward(e.uses()) {
+				oldest = e.time()
+				if record, ok := t.record(&e, u); ok {
+					records = append(records, found{record, offset})
+				}
+			}
+		})
+	})
+	return records, oldest, err
+}
+
+func (t *transcript) remember(id string, said evidence) {
+	if len(t.endings) >= maxOpenCalls {
+		clear(t.endings) // Their calls are not in the file.
+	}
+	t.endings[strings.Clone(id)] = said.ending()
+}
+
+func (t *transcript) record(e *event, u use) (Record, bool) {
+	end, ended := t.endings[u.id]
+	delete(t.endings, u.id)
+	if !ended {
+		end.outcome = Pending
+	}
+	t.locate(e.dir)
+	record := Record{Call: rules.Call{Tool: rules.CurrentName(u.tool)}}
+	if end.apply(&record); t.foreign || !t.wants(record.Outcome) || !t.fill(&record, e, u) {
+		return Record{}, false
+	}
+	record.Dir, record.Start, record.Log = t.dir, t.start, t.log.Path
+	if e.inAgent {
+		record.Agent = t.agentType()
+	}
+	return record, true
+}
+
+// locate notes the folder that a call was made in.
+func (t *transcript) locate(dir string) {
+	if dir == t.dir {
+		return
+	}
+	t.dir = strings.Clone(dir)
+	start, named := startOf(t.dir, t.log.projectFolder())
+	if !named {
+		start = t.firstDir()
+	}
+	_, inside := Below(start, t.log.within)
+	t.start, t.foreign = start, t.log.within != "" && !inside
+}
+
+// firstDir is the best guess at the start folder where the log's place does not give it.
+func (t *transcript) firstDir() string {
+	if t.start != "" {
+		return t.start
+	}
+	head := make([]byte, min(t.log.size, 64<<10))
+	_ = t.log.at(func(file io.ReaderAt) error { // With no head, the call's own folder will do.
+		_, err := file.ReadAt(head, 0)
+		return err
+	})
+	for line := range strings.Lines(string(head)) {
+		if dir := gjson.Get(line, "cwd").Str; dir != "" {
+			return strings.Clone(dir)
+		}
+	}
+	return t.dir
+}
+
+// agentType reads the file that the client keeps beside a subagent's transcript.
+func (t *transcript) agentType() string {
+	if t.agent != "" {
+		return t.agent
+	}
+	t.agent = UnnamedAgent
+	meta := Log{files: t.log.files, name: strings.TrimSuffix(t.log.name, ".jsonl") + ".meta.json"}
+	if meta.stat() {
+		_ = meta.at(func(file io.ReaderAt) error { // Older clients write none.
+			data, err := io.ReadAll(io.NewSectionReader(file, 0, 64<<10))
+			if name := gjson.GetBytes(data, "agentType").Str; name != "" {
+				t.agent = name
+			}
+			return err
+		})
+	}
+	return t.agent
+}
+
+// modeOf looks up the mode that a call was made in. A subagent's transcript names none, so that of
+// its session at the time stands.
+func (t *transcript) modeOf(f found) rules.Mode {
+	if t.modes == nil {
+		t.modes = newModeTrail(t.log, false)
+		if session, ok := t.log.session(); ok {
+			if t.sessions[session.name] == nil {
+				t.sessions[session.name] = newModeTrail(session, true)
+			}
+			t.modes = t.sessions[session.name]
+		}
+	}
+	if t.modes.byTime {
+		return t.modes.at(f.Time.UnixMilli(), &t.scratch)
+	}
+	t.modes.lines.end = min(t.modes.lines.end, f.offset)
+	return t.modes.at(f.offset, &t.scratch)
+}
+
+// maxModeSearch is how far back one call's mode is sought, so that an endless turn cannot hold up
+// the first answer.
+const maxModeSearch = 32 << 20
+
+// modeTrail is the modes of a session, read from its end only as far as they are asked for.
+type modeTrail struct {
+	log    Log
+	lines  backward
+	byTime bool       // Marks are placed by time, and otherwise by offset.
+	marks  []modeMark // Latest first.
+}
+
+type modeMark struct {
+	from int64
+	mode rules.Mode
+}
+
+func newModeTrail(log Log, byTime bool) *modeTrail {
+	lines := backward{end: log.size, needle: []byte(`Mode"`), skipped: new(Skipped)}
+	return &modeTrail{log: log, lines: lines, byTime: byTime}
+}
+
+func (m *modeTrail) at(place int64, s *scratch) rules.Mode {
+	reached := func() bool { return len(m.marks) > 0 && m.marks[len(m.marks)-1].from <= place }
+	if stop := max(0, m.lines.end-maxModeSearch); !reached() && m.lines.end > 0 {
+		m.lines.window = 0
+		// The mode stays unknown after an error, which the reader of calls reports.
+		_ = m.log.at(func(file io.ReaderAt) (err error) {
+			for err == nil && !reached() && m.lines.end > stop {
+				err = m.lines.step(file, s, m.mark)
+			}
+			return err
+		})
+	}
+	if !reached() {
+		return ""
+	}
+	return m.marks[sort.Search(len(m.marks), func(i int) bool { return m.marks[i].from <= place })].mode
+}
+
+func (m *modeTrail) mark(object []byte, place int64) {
+	e := parseEvent(object)
+	if m.byTime {
+		place = e.time().UnixMilli()
+	}
+	switch last := len(m.marks) - 1; {
+	case e.mode == "" || m.byTime && e.timestamp == "":
+	case last >= 0 && m.marks[last].mode == e.mode:
+		m.marks[last].from = place
+	default:
+		m.marks = append(m.marks, modeMark{place, rules.Mode(strings.Clone(string(e.mode)))})
+	}
+}
