@@ -1,0 +1,161 @@
+package edit
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+
+	"gatewalk/settings"
+)
+
+// ErrChanged means that a file no longer holds the text that the plan was made from.
+var ErrChanged = errors.New("it has changed since it was read: look again, then repeat the edit")
+
+// Written is a file that a plan has written.
+type Written struct {
+	Path   string
+	Backup string // A private copy of what it held; empty if the file is new.
+}
+
+// String says what was written and where the backup is.
+func (w Written) String() string {
+	if w.Backup == "" {
+		return "Created " + w.Path + "."
+	}
+	return "Wrote " + w.Path + ". Its backup is " + w.Backup
+}
+
+// Apply writes the plan to this machine's disk. Every file is checked, backed up and written in
+// full beside its target before the first is replaced, so a refusal or a full disk changes nothing.
+// It returns the files that it wrote, even with an error.
+func (p *Plan) Apply() ([]Written, error) {
+	writes := make([]write, len(p.Files))
+	for i, file := range p.Files {
+		writes[i].File = file
+	}
+	defer func() {
+		for _, w := range writes {
+			if w.staged != "" {
+				os.Remove(w.staged)
+			}
+		}
+	}()
+	var written []Written
+	replace := func(w *write) error {
+		err := w.replace()
+		if err == nil {
+			written = append(written, Written{w.Path, w.backup})
+		}
+		return err
+	}
+	for _, step := range []func(*write) error{(*write).check, (*write).stage, replace} {
+		for i := range writes {
+			if err := step(&writes[i]); err != nil {
+				return written, fmt.Errorf("did not write %s: %w", writes[i].Path, err)
+			}
+		}
+	}
+	return written, nil
+}
+
+// write is one file on its way to the disk.
+type write struct {
+	File
+	target       string      // Where its links lead.
+	info         fs.FileInfo // Nil for a new file.
+	old, content []byte
+	backup       string
+	staged       string
+}
+
+// check reads the file, and refuses it unless it may be written and still holds the planned text.
+func (w *write) check() (err error) {
+	if w.target, err = w.resolve(); err != nil {
+		return err
+	}
+	if w.info, w.old, err = read(w.target); err != nil {
+		return err
+	}
+	if w.info != nil && w.info.Mode().Perm()&0o200 == 0 {
+		return errors.New("it is read-only")
+	}
+	if settings.Text(w.old) != w.Before {
+		return ErrChanged
+	}
+	if !bytes.Equal(settings.Encode(w.Before, w.old), w.old) {
+		return errors.New("it holds bytes that spell no character, and an edit would lose them: save it as UTF-8 first")
+	}
+	w.content = settings.Encode(w.After, w.old)
+	return nil
+}
+
+// read returns a plain file's description and content, or nothing if there is none.
+func read(path string) (fs.FileInfo, []byte, error) {
+	info, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	content, err := settings.ReadFile(path, settings.MaxFileSize)
+	return info, content, err
+}
+
+// stage makes the backup, and writes the new content beside the target.
+func (w *write) stage() (err error) {
+	dir, perm := filepath.Dir(w.target), fs.FileMode(0o644)
+	if w.info != nil {
+		perm = 0o600 // Until it has the old file's owner and permissions.
+		if w.backup, err = w.backUp(); err != nil {
+			return fmt.Errorf("cannot make a backup: %w", err)
+		}
+	} else if err := os.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	staged := filepath.Join(dir, ".gatewalk-"+rand.Text()[:8]+".tmp")
+	if err := create(staged, w.content, perm); err != nil {
+		return err
+	}
+	if w.staged = staged; w.info == nil {
+		return nil
+	}
+	if err := keepOwner(staged, w.info); err != nil {
+		return fmt.Errorf("cannot keep its owner: %w", err)
+	}
+	return os.Chmod(staged, w.info.Mode())
+}
+
+// replace puts the staged file in the target's place, after a last look for another program's edit.
+func (w *write) replace() error {
+	_, now, err := read(w.target)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(now, w.old) {
+		return ErrChanged
+	}
+	if err := atomic.ReplaceFile(w.staged, w.target); err != nil {
+		return err
+	}
+	w.staged = ""
+	return nil
+}
+
+// create writes a new file through to the disk, or leaves none.
+func create(path string, content []byte, perm fs.FileMode) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		os.Remove(path)
+	}
+	return err
+}

@@ -1,0 +1,162 @@
+//go:build unix
+
+package edit_test
+
+import (
+	"bytes"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+	"gatewalk/settings/edit"
+)
+
+const (
+	plain  = `{"permissions": {"allow": ["Read"]}}` + "\r\n"
+	edited = `{"permissions": {"allow": ["Read", "Bash(é)"]}}` + "\r\n"
+)
+
+// machine is a folder with a home and a project in it.
+type machine struct {
+	*testing.T
+	root string
+}
+
+func newMachine(t *testing.T) machine {
+	m := machine{t, must(filepath.EvalSymlinks(t.TempDir()))}
+	t.Setenv("HOME", m.path("home"))
+	t.Setenv("XDG_STATE_HOME", "")
+	t.Setenv("CLAUDE_CONFIG_DIR", "")
+	t.Setenv("TMPDIR", m.root)
+	m.path("shop/.git/refs")
+	return m
+}
+
+// path makes the folders above a file, and returns its full name.
+func (m machine) path(name string) string {
+	path := filepath.Join(m.root, name)
+	m.ok(os.MkdirAll(filepath.Dir(path), 0o755))
+	return path
+}
+
+func (m machine) ok(err error) {
+	if m.Helper(); err != nil {
+		m.Fatal(err)
+	}
+}
+
+func (m machine) write(name, text string) { m.ok(os.WriteFile(m.path(name), []byte(text), 0o640)) }
+func (m machine) read(name string) string { return string(must(os.ReadFile(m.path(name)))) }
+func (m machine) link(name, to string)    { m.ok(os.Symlink(m.path(to), m.path(name))) }
+
+func (m machine) plan(scopes ...rules.Scope) *edit.Plan {
+	p := must(settings.Load(must(settings.System(m.path("shop"))), settings.Query{}))
+	var change rules.Change
+	for _, scope := range scopes {
+		change.Add = append(change.Add, p.Draft(rules.AllowRule, "Bash(é)", scope))
+	}
+	return must(edit.Prepare(change))
+}
+
+func TestApplyKeepsEncodingLinkAndPermissions(t *testing.T) {
+	for _, mark := range []string{"", "\xef\xbb\xbf", "\xff\xfe"} {
+		m := newMachine(t)
+		original := settings.Encode(plain, []byte(mark))
+		m.write("dotfiles/claude.json", string(original))
+		m.link("home/.claude/settings.json", "dotfiles/claude.json")
+		backup := must(m.plan(rules.User).Apply())[0].Backup
+
+		if got := m.read("dotfiles/claude.json"); got != string(settings.Encode(edited, original)) || !strings.HasPrefix(got, mark) {
+			t.Errorf("the file holds %q", got)
+		}
+		if must(os.Lstat(m.path("home/.claude/settings.json"))).Mode().IsRegular() || must(os.Stat(m.path("dotfiles/claude.json"))).Mode() != 0o640 {
+			t.Error("the link or the permissions are gone")
+		}
+		if !bytes.Equal(must(os.ReadFile(backup)), original) || must(os.Stat(backup)).Mode() != 0o600 || !strings.HasPrefix(backup, m.path("home/.local/state")) {
+			t.Errorf("%s is not a private copy in the state folder", backup)
+		}
+	}
+}
+
+func TestBackupStaysOutOfCheckouts(t *testing.T) {
+	m := newMachine(t)
+	t.Setenv("XDG_STATE_HOME", m.path("shop/state"))
+	m.write("shop/.claude/settings.json", plain)
+	if backup := must(m.plan(rules.Project).Apply())[0].Backup; strings.HasPrefix(backup, m.path("shop")) {
+		t.Errorf("the backup is %s", backup)
+	}
+}
+
+func TestApplyCreatesAFile(t *testing.T) {
+	m := newMachine(t)
+	written := must(m.plan(rules.Local).Apply())
+	if !strings.HasPrefix(written[0].String(), "Created") || !strings.Contains(m.read("shop/.claude/settings.local.json"), "Bash(é)") {
+		t.Errorf("wrote %v", written)
+	}
+}
+
+func TestOneChangedFileStopsAll(t *testing.T) {
+	m := newMachine(t)
+	m.write("shop/.claude/settings.json", plain)
+	plan := m.plan(rules.Project, rules.Local)
+	m.write("shop/.claude/settings.local.json", "{}")
+	if _, err := plan.Apply(); !errors.Is(err, edit.ErrChanged) || m.read("shop/.claude/settings.json") != plain || m.read("shop/.claude/settings.local.json") != "{}" {
+		t.Errorf("got %v, want a refusal and no write", err)
+	}
+}
+
+func TestLinksInAClone(t *testing.T) {
+	const name = "shop/.claude/settings.json"
+	for _, c := range []struct{ link, to, file, text, refusal string }{
+		{name, "shop/config/claude.json", "shop/config/claude.json", plain, ""},
+		{name, "home/.claude/settings.json", "home/.claude/settings.json", plain, "out of the project"},
+		{"shop/.claude", "other", "other/settings.json", plain, "out of the project"},
+		{name, "shop/package.json", "shop/package.json", "{}", "another kind of file"},
+		{"shop/.claude", "shop/.git", "shop/.git/settings.json", plain, "another kind of file"},
+		{name, "home/absent", "home/present", "", "link to nothing"},
+		{name, "shop/managed-settings.json", "shop/managed-settings.json", plain, "managed settings"},
+	} {
+		m := newMachine(t)
+		m.write(c.file, c.text)
+		m.link(c.link, c.to)
+		_, err := m.plan(rules.Project).Apply()
+		switch {
+		case c.refusal == "" && (err != nil || m.read(c.file) != edited):
+			t.Errorf("a link to %s was not followed: %v", c.to, err)
+		case c.refusal != "" && (err == nil || !strings.Contains(err.Error(), c.refusal) || m.read(c.file) != c.text):
+			t.Errorf("a link to %s gave %v, want %q and no write", c.to, err, c.refusal)
+		}
+	}
+}
+
+func TestUndecodableBytesAreNotLost(t *testing.T) {
+	m := newMachine(t)
+	m.write("shop/.claude/settings.json", "{\"model\": \"caf\xe9\"}")
+	if _, err := m.plan(rules.Project).Apply(); err == nil || !strings.Contains(err.Error(), "UTF-8") {
+		t.Errorf("got %v, want a refusal", err)
+	}
+}
+
+// A limit on file size stands in for a full disk: first the backup does not fit, then the new text.
+func TestFullDiskLosesNothing(t *testing.T) {
+	var unlimited syscall.Rlimit
+	plain := plain + strings.Repeat(" ", 500_000-len(plain)) // Larger than the test runner's own files.
+	for _, limit := range []syscall.Rlimit{{Cur: 499_999}, {Cur: 500_001}} {
+		m := newMachine(t)
+		m.write("shop/.claude/settings.json", plain)
+		plan := m.plan(rules.Project)
+		m.ok(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &unlimited))
+		limit.Max = unlimited.Max
+		m.ok(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit))
+		_, err := plan.Apply()
+		m.ok(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &unlimited))
+		if left := must(os.ReadDir(m.path("shop/.claude"))); err == nil || len(left) != 1 || m.read("shop/.claude/settings.json") != plain {
+			t.Errorf("got %v and %v, want an error and the old file alone", err, left)
+		}
+	}
+}

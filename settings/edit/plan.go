@@ -1,0 +1,120 @@
+// Package edit changes settings files without losing anything.
+//
+// Preparing a [Plan] touches no disk: it works on the text that was read. [Plan.Diff] shows it, and
+// [Plan.Apply] writes it, if the files still hold that text.
+package edit
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"gatewalk/rules"
+)
+
+// Plan is a set of edits that is ready to show and to write.
+type Plan struct {
+	// Files stand in the order of writing. Those that gain rules come first, so that a move which
+	// is cut short leaves a rule twice, never nowhere.
+	Files []File
+}
+
+// File is one file's part in a plan. Both texts are decoded, and may hold credentials.
+type File struct {
+	Path          string
+	Before, After string
+
+	scope rules.Scope // Empty for a file that holds no settings.
+}
+
+// Prepare plans a change: drafts are added to their scopes' files, and the rules that it switches
+// off are removed. A draft takes the place of a rule that leaves the same list.
+func Prepare(change rules.Change) (*Plan, error) {
+	if len(change.OffScopes) > 0 {
+		return nil, errors.New("a whole scope can be switched off only as a what-if")
+	}
+	var paths []string
+	byFile := map[string]*rules.Change{}
+	sources := map[string]*rules.Source{}
+	for i, rule := range slices.Concat(change.Add, change.Off) {
+		if err := Editable(rule.Source); err != nil {
+			return nil, err
+		}
+		path := rule.Source.File
+		if byFile[path] == nil {
+			paths, byFile[path], sources[path] = append(paths, path), &rules.Change{}, rule.Source
+		}
+		if part := byFile[path]; i < len(change.Add) {
+			part.Add = append(part.Add, rule)
+		} else {
+			part.Off = append(part.Off, rule)
+		}
+	}
+	plan := &Plan{}
+	for _, path := range paths {
+		part, err := planFor(sources[path], func(d *document) error { return d.change(*byFile[path]) })
+		if err != nil {
+			return nil, err
+		}
+		plan.Files = append(plan.Files, part.Files...)
+	}
+	return plan, nil
+}
+
+// Revive plans to take the comments and trailing commas out of a file that the client drops for them.
+func Revive(source *rules.Source) (*Plan, error) {
+	return planFor(source, func(d *document) error { d.standardize(); return nil })
+}
+
+// Relocate plans to move the key that stands at a position to where the client looks for it. A list
+// is joined to one that is there already.
+func Relocate(source *rules.Source, at rules.Position, to rules.Key) (*Plan, error) {
+	return planFor(source, func(d *document) error { return d.relocate(at, to) })
+}
+
+// Text plans to replace the text of a file that holds no settings, such as expectations. before is
+// the decoded text as it was read, or empty for a new file.
+func Text(path, before, after string) *Plan {
+	return newPlan(File{Path: path, Before: before, After: after})
+}
+
+// Editable returns the reason that gatewalk does not write a source, or nil.
+func Editable(source *rules.Source) error {
+	switch {
+	case source.Scope == rules.Managed:
+		return errManaged
+	case source.File == "" && source.Scope == rules.CLI:
+		return errors.New("that rule belongs to the command line: change it where claude is started")
+	case source.File == "":
+		return fmt.Errorf("there is no file for %s settings here", source.Scope)
+	case source.Kind != rules.SettingsSource:
+		return fmt.Errorf("%s is not a settings file: change it in an editor", source.File)
+	}
+	return nil
+}
+
+var errManaged = errors.New("managed settings are never written: ask whoever manages them")
+
+func planFor(source *rules.Source, alter func(*document) error) (*Plan, error) {
+	if err := Editable(source); err != nil {
+		return nil, err
+	}
+	d, err := parse(source.Text)
+	if err == nil {
+		err = alter(d)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot edit %s: %w", source.File, err)
+	}
+	return newPlan(File{Path: source.File, Before: source.Text, After: d.String(), scope: source.Scope}), nil
+}
+
+func newPlan(file File) *Plan {
+	if file.After == file.Before {
+		return &Plan{}
+	}
+	return &Plan{Files: []File{file}}
+}
+
+// Empty reports whether the plan changes nothing.
+func (p *Plan) Empty() bool { return len(p.Files) == 0 }
