@@ -4,15 +4,37 @@ import (
 	"errors"
 
 	"github.com/spf13/cobra"
+
+	"gatewalk/ui/app"
+	"gatewalk/ui/demo"
 )
 
 // explore opens the explorer, or answers as check does where there is no terminal for it.
 func (in *invocation) explore(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
+	var call string
+	switch {
+	case len(args) > 0:
+		call = args[0]
+	case in.demo:
+		call = demo.Call
+	}
+	if meant := meantCommand(cmd, call); meant != "" {
+		in.notice("taking " + call + " for a shell command; did you mean gatewalk " + meant + "?")
+	}
+	switch {
+	case interactive() && !in.json:
+		return in.open(app.Options{Call: call})
+	case call == "":
 		return errors.New("the explorer needs a terminal; in a script, use gatewalk check CALL or gatewalk rules")
 	}
-	if meant := meantCommand(cmd, args[0]); meant != "" {
-		in.notice("taking " + args[0] + " for a shell command; did you mean gatewalk " + meant + "?")
+	return in.check(call, false)
+}
+
+// open runs the app on what the command line asks about.
+func (in *invocation) open(options app.Options) error {
+	options.Host, options.Query = in.host, in.query
+	if in.demo {
+		options.Example = demo.Name
 	}
-	return in.check(args[0], false)
+	return app.Run(options)
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/settings"
+	"gatewalk/ui/demo"
 	"gatewalk/ui/safe"
 )
 
@@ -47,7 +49,17 @@ func (in *invocation) prepare() (err error) {
 		return err
 	}
 	in.reportUnknown(in.query.Launch)
-	in.host, err = settings.System(in.dir)
+	switch {
+	case !in.demo:
+		in.host, err = settings.System(in.dir)
+	case in.dir != "" || in.query.Managed != "":
+		err = errors.New("--demo reads no files, so it takes neither -C nor --managed")
+	default:
+		in.host = demo.Host()
+		if len(in.claudeLine) == 0 {
+			in.query.Launch, err = demo.Launch()
+		}
+	}
 	return err
 }
 
