@@ -7,8 +7,9 @@ import (
 	"errors"
 	"io"
 
-	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"gatewalk/settings"
 )
 
 // forward picks JSON objects out of text: one to a line, in an array or indented over many lines,
@@ -26,7 +27,7 @@ type forward struct {
 const maxPrefix = 512
 
 func (f *forward) read(ctx context.Context, source io.Reader) error {
-	lines := bufio.NewReaderSize(transform.NewReader(source, unicode.BOMOverride(transform.Nop)), maxWindow)
+	lines := bufio.NewReaderSize(transform.NewReader(source, settings.Decoder()), maxWindow)
 	for first := true; ctx.Err() == nil; {
 		piece, err := lines.ReadSlice('\n')
 		more := errors.Is(err, bufio.ErrBufferFull)

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf16"
+
+	"gatewalk/settings"
 )
 
 // Log is a transcript, or the output of claude -p, that has not been read yet.
@@ -59,6 +61,15 @@ func File(name string) (Log, error) {
 type Store struct {
 	Files fs.FS
 	Path  string
+}
+
+// StoreOf returns a host's store. It reports false if the host has no home, or is only in memory.
+func StoreOf(host settings.Host) (Store, bool) {
+	if host.ConfigDir() == "" {
+		return Store{}, false
+	}
+	dir, ok := host.OnDisk(filepath.Join(host.ConfigDir(), "projects"))
+	return Store{os.DirFS(dir), dir}, ok
 }
 
 // Logs lists the transcripts of sessions that started in a project's folder or below it, with
