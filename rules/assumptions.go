@@ -21,6 +21,9 @@ func (w *walk) assumptions(d *Decision) []string {
 			assumed = append(assumed, "A "+source.Label()+" source is unread and assumed to be empty: "+source.Why+".")
 		}
 	}
+	if IsMCP(w.call.Tool) && d.Cause == PlanBlocks {
+		assumed = append(assumed, "The server is assumed not to mark this tool as read-only.")
+	}
 	if IsMCP(w.call.Tool) && (d.Verdict == Allow || d.Verdict == Classifier) {
 		assumed = append(assumed, "The server or your organisation can still require a prompt for this tool; no file shows that.")
 	}

@@ -31,6 +31,9 @@ func (p *Policy) walk(call Call) *walk {
 			l.finish = w.settle(l.finding)
 		}
 	}
+	if w.tool.kind == agentTool {
+		w.startAgent()
+	}
 	return w
 }
 
@@ -51,6 +54,8 @@ func (w *walk) checkInput() {
 		w.checkBash()
 	case powerShellTool:
 		w.checkPowerShell()
+	case monitorTool:
+		w.checkMonitor()
 	default:
 		l := w.newLane(w.call.String())
 		l.finding = w.checkWhole(l)
@@ -69,6 +74,10 @@ func (w *walk) checkWhole(l *lane) finding {
 		return w.checkFetch()
 	case agentTool:
 		return w.checkAgent()
+	case workflowTool:
+		return w.checkWorkflow()
+	case worktreeTool:
+		return w.checkWorktree()
 	case skillTool:
 		return w.checkSkill()
 	case reviewedTool:
@@ -80,6 +89,9 @@ func (w *walk) checkWhole(l *lane) finding {
 		f.resists = resistsAll
 		return f
 	default:
+		if IsMCP(name) && w.mode.Mode == Plan {
+			return heldByPlan("MCP tools")
+		}
 		return needsApproval(NoRule, "No rule allows it, and "+name+" needs approval.")
 	}
 }
@@ -87,16 +99,20 @@ func (w *walk) checkWhole(l *lane) finding {
 // toolRules finds the rules that name the whole tool, or one of its parameters.
 func (w *walk) toolRules() hits {
 	name := w.call.Tool
-	return w.find(toolFamily, name, func(rule *Rule) bool {
-		if !coversTool(rule.Tool, name) || rule.Behavior == AllowRule && strings.Contains(rule.Tool, "*") && !namesServer(rule.Tool) {
-			return false
+	found := w.find(toolFamily, name, func(rule *Rule) bool {
+		if rule.param.name != "" {
+			value, ok := w.call.Param(rule.param.name)
+			return rule.Tool == name && ok && matchWildcard(rule.param.value, value)
 		}
-		if rule.param.name == "" {
-			return rule.Specifier == ""
-		}
-		value, ok := w.call.Param(rule.param.name)
-		return ok && matchWildcard(rule.param.value, value)
+		return rule.Specifier == "" && coversTool(rule.Tool, name) &&
+			(rule.Behavior != AllowRule || !strings.Contains(rule.Tool, "*") || namesServer(rule.Tool))
 	})
+	if w.tool.kind == monitorTool && found.ask == nil { // An ask rule for Bash covers Monitor; an allow rule does not.
+		found.ask = w.find(toolFamily, "Bash", func(rule *Rule) bool {
+			return rule.Behavior == AskRule && rule.Tool == "Bash" && rule.Specifier == ""
+		}).ask
+	}
+	return found
 }
 
 // applyToolRules lets those rules have their say on every lane.

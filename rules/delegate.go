@@ -2,7 +2,16 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+var (
+	builtInAgents = []string{"general-purpose", "Explore", "Plan", "statusline-setup", "claude-code-guide"}
+	// grantingSkills are the skills that come with the client and bring allow rules.
+	grantingSkills = []string{"claude-api", "fewer-permission-prompts", "keybindings-help", "loop", "security-review", "update-config"}
 )
 
 // reviewed is the finding for a tool that needs no approval, except from auto mode's classifier.
@@ -13,19 +22,44 @@ func (w *walk) reviewed(name string) finding {
 	return approved(Preapproved, name+" needs no approval; the calls that follow from it are checked one by one.")
 }
 
-// namedRules finds the Tool(name) rules for an agent or a skill.
+// namedRules finds the Tool(name) rules for an agent, a skill or a workflow.
 func (w *walk) namedRules(matches func(specifier string) bool) hits {
-	return w.find(toolFamily, w.call.Tool, func(rule *Rule) bool {
+	return w.findKeyed(toolFamily, w.call.Tool, func(rule *Rule) bool {
 		return rule.Tool == w.call.Tool && rule.Specifier != "" && rule.Dead == "" && rule.param.name == "" && matches(rule.Specifier)
 	})
 }
 
-func (w *walk) checkAgent() finding {
-	name := cmp.Or(w.call.Argument, "general-purpose")
-	if rule := w.namedRules(func(specifier string) bool { return specifier == name }).deny; rule != nil {
-		return byRule(rule)
+func (w *walk) checkAgent() finding { return w.reviewed("Agent") }
+
+// startAgent applies Agent(name) deny rules. The client does that only as it starts the subagent,
+// after any prompt or classifier (agent-order-auto).
+func (w *walk) startAgent() {
+	name := w.agentNamed(cmp.Or(w.call.Argument, builtInAgents[0]))
+	rule := w.namedRules(func(specifier string) bool { return specifier == name }).deny
+	switch l := w.lanes[0]; {
+	case rule == nil:
+	case l.outcome().verdict == Allow:
+		l.finding, l.finish = byRule(rule), finding{}
+	case l.outcome().verdict != Deny:
+		w.notes = append(w.notes, "Even if it is approved, "+rule.Text+" at "+w.Where(rule.At)+" then keeps the subagent from starting.")
 	}
-	return w.reviewed("Agent")
+}
+
+// agentNamed returns the agent that a call means. The client overlooks case and separators there,
+// though not in rules.
+func (w *walk) agentNamed(name string) string {
+	plain := strings.NewReplacer("-", "", "_", "", " ", "").Replace
+	known := slices.Clone(builtInAgents)
+	for _, source := range w.Sources {
+		if source.Kind == AgentSource {
+			known = append(known, source.Name)
+		}
+	}
+	i := slices.IndexFunc(known, func(agent string) bool { return strings.EqualFold(plain(agent), plain(name)) })
+	if i < 0 || slices.Contains(known, name) {
+		return name
+	}
+	return known[i]
 }
 
 func (w *walk) checkSkill() finding {
@@ -40,10 +74,47 @@ func (w *walk) checkSkill() finding {
 	if rule := found.strictest(); rule != nil {
 		return byRule(rule)
 	}
-	for _, source := range w.Sources {
-		if source.Kind == SkillSource && source.State == Loaded && source.Name == name && len(source.Rules)+len(source.Hooks) > 0 {
-			return needsApproval(NoRule, "No rule allows it, and this skill brings rules or hooks of its own ("+w.Place.Short(source.File)+").")
-		}
+	i := slices.IndexFunc(w.Sources, func(s *Source) bool { return s.Kind == SkillSource && s.State == Loaded && s.Name == name })
+	switch {
+	case i >= 0 && w.Sources[i].bringsPermissions():
+		return needsApproval(NoRule, "No rule allows it, and this skill brings rules or hooks of its own ("+w.Place.Short(w.Sources[i].File)+").")
+	case i < 0 && slices.Contains(grantingSkills, name):
+		return needsApproval(NoRule, "No rule allows it, and this built-in skill brings allow rules of its own.")
 	}
 	return approved(Preapproved, "A skill that brings no rules or hooks needs no approval.")
+}
+
+func (s *Source) bringsPermissions() bool { return len(s.Rules)+len(s.Hooks) > 0 }
+
+func (w *walk) checkWorkflow() finding {
+	if rule := w.namedRules(func(specifier string) bool { return specifier == w.call.Argument }).strictest(); rule != nil {
+		return byRule(rule)
+	}
+	return needsApproval(NoRule, "No rule allows it, and a workflow needs approval.")
+}
+
+// checkWorktree checks EnterWorktree, which can move the session to a folder of the model's choice.
+func (w *walk) checkWorktree() finding {
+	name, named := w.call.Param("path")
+	if !named || isBelow(w.Place.Abs(name), cmp.Or(w.Place.Root, w.Place.Dir), ".claude/worktrees") {
+		return approved(Preapproved, "A worktree under .claude/worktrees needs no approval.")
+	}
+	return finding{
+		gate: SafetyGate, verdict: Ask, cause: NeedsPerson, resists: resistsToolRule | resistsHook | resistsClassifier,
+		why: "No rule can approve moving the session to a worktree outside .claude/worktrees.",
+	}
+}
+
+// checkMonitor checks Monitor, which watches a command or a WebSocket.
+func (w *walk) checkMonitor() {
+	address := gjson.Get(w.call.Input, "ws.url").Str
+	if address == "" {
+		w.checkBash()
+		return
+	}
+	l := w.newLane("Monitor(" + address + ")")
+	l.finding = needsApproval(NoRule, "Opening a WebSocket needs approval; a WebFetch rule can deny one, but not allow it.")
+	if rule := w.domainRules(Host(address)).deny; rule != nil {
+		l.finding = byRule(rule)
+	}
 }

@@ -8,19 +8,26 @@ type Directory struct {
 	Origin string // "start folder", "--add-dir" or "additionalDirectories".
 	At     Position
 
-	real string
+	real      string
+	committed bool // It comes from the project's settings, which cannot widen a block.
 }
 
-// Directories lists the working directories, the start folder first.
+// Directories lists the working directories, the start folder first. As in the client, an added
+// one counts only if it exists.
 func (p *Policy) Directories() []Directory { return p.dirs }
 
 func (p *Policy) workingDirectories() []Directory {
 	dirs := []Directory{{Path: p.Place.Dir, Origin: "start folder"}}
+	add := func(dir Directory) {
+		if p.Place.Files.Kind(dir.Path) == Folder {
+			dirs = append(dirs, dir)
+		}
+	}
 	for _, dir := range p.Launch.AddDirs {
-		dirs = append(dirs, Directory{Path: p.Place.Abs(dir), Origin: "--add-dir"})
+		add(Directory{Path: p.Place.Abs(dir), Origin: "--add-dir"})
 	}
 	for _, value := range p.Values(KeyDirectories) {
-		dirs = append(dirs, Directory{Path: p.Place.Abs(value.Text), Origin: "additionalDirectories", At: value.At})
+		add(Directory{Path: p.Place.Abs(value.Text), Origin: "additionalDirectories", At: value.At, committed: value.Source.Scope == Project})
 	}
 	for i := range dirs {
 		dirs[i].real = p.targetAt(dirs[i].Path).real()
@@ -28,24 +35,46 @@ func (p *Policy) workingDirectories() []Directory {
 	return dirs
 }
 
-// inWorkingDirectories reports whether every spelling of a target lies in a working directory.
+func (d Directory) holds(absolute string) bool {
+	_, named := under(absolute, d.Path)
+	_, resolved := under(absolute, d.real)
+	return named || resolved
+}
+
+// inWorkingDirectories reports whether a target lies in the working directories, both as it is
+// named and where its links end.
 func (p *Policy) inWorkingDirectories(t target) bool {
-	return !slices.ContainsFunc(t, func(spelling string) bool { return !p.isWorking(spelling) })
+	return p.isWorking(t.named()) && p.isWorking(t.real())
 }
 
 func (p *Policy) isWorking(absolute string) bool {
-	return slices.ContainsFunc(p.dirs, func(dir Directory) bool {
-		_, named := under(absolute, dir.Path)
-		_, real := under(absolute, dir.real)
-		return named || real
-	})
+	return slices.ContainsFunc(p.dirs, func(dir Directory) bool { return dir.holds(absolute) })
 }
 
 // outsideClause says where a target outside the working directories lies.
 func (p *Policy) outsideClause(t target) string {
 	clause := p.Place.Short(t.named())
-	if p.isWorking(t.named()) {
-		clause += " is a link to " + p.Place.Short(t.real()) + ", which"
+	if p.isWorking(t.named()) && len(t) > 1 {
+		clause += " leads by a link to " + p.Place.Short(t.real()) + ", which"
 	}
 	return clause + " is outside the working directories"
+}
+
+// blockedOutside returns the refusal of a target that KeyBlockReads or KeyBlockWrites, or else
+// --restricted, keeps the tools from.
+func (p *Policy) blockedOutside(t target, key Key) (finding, bool) {
+	value, blocks := p.anyIs(key, "true")
+	if !blocks && !p.Launch.Restricted || t.all(func(name string) bool {
+		return slices.ContainsFunc(p.dirs, func(dir Directory) bool { return !dir.committed && dir.holds(name) })
+	}) {
+		return finding{}, false
+	}
+	by := "--restricted"
+	if blocks {
+		by = string(key) + " at " + p.Where(value.At)
+	}
+	return finding{
+		gate: SafetyGate, verdict: Deny, cause: OutsideBlock, resists: resistsAll, path: t.named(),
+		why: p.outsideClause(t) + ", which " + by + " forbids.",
+	}, true
 }

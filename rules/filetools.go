@@ -1,40 +1,58 @@
 package rules
 
-import "cmp"
+import (
+	"cmp"
+	"path"
+	"strings"
+)
 
 // checkRead checks Read, Grep and Glob.
 func (w *walk) checkRead(l *lane) finding {
 	t := w.fileTarget(l)
-	reads, edits := w.pathRules(readFamily, t), w.editGrant(t)
-	inside := w.inWorkingDirectories(t)
-	var f finding
-	switch {
-	case reads.deny != nil:
-		f = byRule(reads.deny)
-		f.resists |= precedesHooks
-	case !inside && w.isOn(KeyBlockReads):
-		f = w.blockedOutside(t, KeyBlockReads)
-	case reads.ask != nil:
-		f = byRule(reads.ask)
-	case edits != nil:
-		f = byRule(edits)
-		f.why += " What may be edited may be read."
-	case inside:
-		f = approved(InWorkingDir, "Reading inside the working directories needs no rule.")
-	case reads.allow != nil:
-		f = byRule(reads.allow)
-	default:
-		f = needsApproval(Outside, w.outsideClause(t)+", and no Read rule allows it.")
+	f := w.readFinding(t)
+	if f.verdict == Ask && f.rule == nil && w.mode.classifies {
+		f = approved(ReadOnly, "In "+string(w.mode.Mode)+" mode, reading needs no approval anywhere.")
 	}
 	f.path = t.named()
 	return f
+}
+
+func (w *walk) readFinding(t target) finding {
+	reads := w.pathRules(readFamily, t)
+	blocked, isBlocked := w.blockedOutside(t, KeyBlockReads)
+	switch {
+	case reads.deny != nil:
+		return beforeHooks(byRule(reads.deny))
+	case isBlocked && !t.all(w.isSessionFile) && !isBelow(t.real(), w.Place.ConfigDir, instructions...):
+		return blocked
+	case reads.ask != nil:
+		return byRule(reads.ask)
+	case hasOddName(t.named()):
+		return needsApproval(ProtectedPath, w.oddNameClause(t.named())+".")
+	}
+	switch edit := w.editGrant(t); {
+	case edit != nil:
+		f := byRule(edit)
+		f.why += " What may be edited may be read."
+		return f
+	case w.inWorkingDirectories(t):
+		return approved(InWorkingDir, "Reading inside the working directories needs no rule.")
+	case w.readsFreely(t):
+		return approved(Preapproved, "The client reads its own session files and memory without asking.")
+	case reads.allow != nil:
+		return byRule(reads.allow)
+	}
+	return needsApproval(Outside, w.outsideClause(t)+", and no Read rule allows it.")
 }
 
 // editGrant returns the Edit rule that allows a target, without noting rules that do not bear on a read.
 func (w *walk) editGrant(t target) *Rule {
 	trial := walk{Policy: w.Policy}
 	found := trial.pathRules(editFamily, t)
-	if _, protected := w.protection(t); protected || found.allow == nil || found.strictest() != found.allow {
+	if found.allow == nil || found.strictest() != found.allow {
+		return nil
+	}
+	if _, protected := w.protection(t); protected {
 		return nil
 	}
 	w.noteMatch(found.allow, w.Place.Short(t.named()))
@@ -45,36 +63,64 @@ func (w *walk) editGrant(t target) *Rule {
 func (w *walk) checkEdit(l *lane) finding {
 	t := w.fileTarget(l)
 	edits := w.pathRules(editFamily, t)
-	inside := w.inWorkingDirectories(t)
-	protection, protected := w.protection(t)
-	var f finding
-	switch unreadable := w.readBan(t); {
-	case edits.deny != nil || unreadable != nil:
-		f = byRule(cmp.Or(edits.deny, unreadable))
-		f.resists |= precedesHooks
-		if edits.deny == nil {
-			f.why += " What may not be read may not be written either."
-		}
-	case !inside && w.isOn(KeyBlockWrites):
-		f = w.blockedOutside(t, KeyBlockWrites)
-	case edits.ask != nil:
-		f = byRule(edits.ask)
-	case protected:
-		f = protection
-	case w.mode.Mode == Plan:
-		f = needsApproval(PlanBlocks, "Plan mode holds back every edit, whatever the allow rules say.")
-		f.resists = resistsToolRule | resistsClassifier
-	case edits.allow != nil:
-		f = byRule(edits.allow)
-	case inside && w.acceptsEdits():
-		f = approved(EditsAccepted, w.mode.Mode.Label()+" mode approves edits inside the working directories.")
-	case inside:
-		f = needsApproval(NoRule, "No Edit rule allows "+w.Place.Short(t.named())+", and edits need approval.")
-	default:
-		f = needsApproval(Outside, w.outsideClause(t)+", and no Edit rule allows it.")
+	f, refused := w.editRefusal(t, edits)
+	if !refused {
+		f = w.editFinding(t, edits)
 	}
 	f.path = t.named()
 	return f
+}
+
+// editRefusal returns what denies an edit in every mode, if anything does.
+func (w *walk) editRefusal(t target, edits hits) (finding, bool) {
+	refusal := finding{gate: SafetyGate, verdict: Deny, cause: ProtectedPath, resists: resistsAll}
+	switch unreadable := w.readBan(t); {
+	case edits.deny != nil:
+		return beforeHooks(byRule(edits.deny)), true
+	case unreadable != nil:
+		refusal = beforeHooks(byRule(unreadable))
+		refusal.why += " What may not be read may not be written either."
+	case w.isLink(t):
+		refusal.why = w.Place.Short(t.named()) + " is a symbolic link, which the client never writes through. Name " + w.Place.Short(t.real()) + " instead."
+	case w.neverWrites(t):
+		refusal.why = w.Place.Short(t.named()) + " is the client's own state, which no tool may change."
+	case w.writesFreely(t):
+		return finding{}, false
+	default:
+		return w.blockedOutside(t, KeyBlockWrites)
+	}
+	return refusal, true
+}
+
+func (w *walk) editFinding(t target, edits hits) finding {
+	inside := w.inWorkingDirectories(t)
+	escapes := !inside && w.isWorking(t.named())
+	protection, protected := w.protection(t)
+	switch {
+	case edits.ask != nil:
+		return byRule(edits.ask)
+	case w.writesFreely(t):
+		return approved(Preapproved, "The client writes its own memory and launch file without asking.")
+	case protected && escapes:
+		protection.resists |= resistsClassifier
+		return protection
+	case protected:
+		return protection
+	case w.mode.Mode == Plan:
+		return heldByPlan("every edit")
+	case edits.allow != nil:
+		return byRule(edits.allow)
+	case inside && w.acceptsEdits():
+		return approved(EditsAccepted, w.mode.Mode.Label()+" mode approves edits inside the working directories.")
+	case inside:
+		return needsApproval(NoRule, "No Edit rule allows "+w.Place.Short(t.named())+", and edits need approval.")
+	case escapes:
+		return finding{
+			gate: SafetyGate, verdict: Ask, cause: Outside, resists: resistsToolRule | resistsHook | resistsClassifier,
+			why: w.outsideClause(t) + ". Only Edit rules for both paths can approve that.",
+		}
+	}
+	return needsApproval(Outside, w.outsideClause(t)+", and no Edit rule allows it.")
 }
 
 // acceptsEdits reports whether the mode approves edits inside the working directories.
@@ -93,18 +139,31 @@ func (w *walk) readBan(t target) *Rule {
 	return rule
 }
 
+// isLink reports whether a target is itself a link, rather than a file in a linked folder.
+func (p *Policy) isLink(t target) bool {
+	folder, name := path.Split(t.named())
+	return len(t) > 1 && t.real() != path.Join(p.targetAt(path.Clean(folder)).real(), name)
+}
+
 // fileTarget resolves the path of a file tool's call.
 func (w *walk) fileTarget(l *lane) target {
-	t := w.targetAt(w.Place.Abs(w.call.Argument))
+	name := w.Place.Abs(strings.TrimSpace(w.call.Argument))
+	if pattern, ok := w.call.Param("pattern"); ok && w.call.Tool == "Glob" {
+		// A pattern's leading folders say where Glob looks.
+		if i := strings.IndexAny(pattern, "*?[{"); i >= 0 {
+			pattern = pattern[:i]
+		}
+		folder, _ := path.Split(pattern)
+		name = w.Place.absFrom(name, folder)
+	}
+	t := w.targetAt(name)
 	if len(t) > 1 {
 		l.remark(DenyGate, "A symbolic link leads to "+w.Place.Short(t.real())+". A deny rule for either path stops the call; allow rules must cover both.")
 	}
 	return t
 }
 
-func (p *Policy) blockedOutside(t target, key Key) finding {
-	return finding{
-		gate: SafetyGate, verdict: Deny, cause: OutsideBlock, resists: resistsAll,
-		why: p.outsideClause(t) + ", which " + string(key) + " at " + p.Where(p.Value(key).At) + " forbids.",
-	}
+func beforeHooks(f finding) finding {
+	f.resists |= precedesHooks
+	return f
 }

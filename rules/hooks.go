@@ -1,11 +1,6 @@
 package rules
 
-import (
-	"regexp"
-	"slices"
-	"strings"
-	"sync"
-)
+import "slices"
 
 // liveHook is a hook in effect.
 type liveHook struct {
@@ -21,11 +16,11 @@ func (p *Policy) HookStatus(hook Hook) Status {
 	}
 	disabled := p.Value(KeyDisableHooks)
 	switch managed := source.Scope == Managed; {
-	case p.Launch.Bare:
-		return Status{NotLoaded, "--bare skips hooks"}
 	case disabled.Text == "true" && (!managed || disabled.Source.Scope == Managed):
 		return Status{NotLoaded, "disableAllHooks is set at " + p.Where(disabled.At)}
 	case managed:
+	case p.Launch.Bare:
+		return Status{NotLoaded, "--bare skips hooks"}
 	case p.isOn(KeyManagedHooksOnly):
 		return Status{ManagedOnly, "managed settings allow only their own hooks"}
 	case p.Launch.SafeMode:
@@ -46,46 +41,6 @@ func (p *Policy) liveHooks() []liveHook {
 		}
 	}
 	return hooks
-}
-
-// toolMatcher reads a hook's matcher: empty or * for every tool, a list of exact names, or else a
-// regular expression.
-func toolMatcher(matcher string) func(tool string) bool {
-	if matcher == "" || matcher == "*" {
-		return func(string) bool { return true }
-	}
-	isPlain := func(r rune) bool {
-		return r <= 'z' && isLetter(byte(r)) || '0' <= r && r <= '9' || strings.ContainsRune("_-|, ", r)
-	}
-	if strings.TrimLeftFunc(matcher, isPlain) == "" {
-		names := strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' })
-		return func(tool string) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return CurrentName(strings.TrimSpace(name)) == tool })
-		}
-	}
-	compiled := sync.OnceValues(func() (*regexp.Regexp, error) { return regexp.Compile(matcher) })
-	return func(tool string) bool {
-		expression, err := compiled()
-		return err == nil && expression.MatchString(tool)
-	}
-}
-
-// sees reports whether a hook fires for the call.
-func (w *walk) sees(hook liveHook) bool {
-	if !hook.covers(w.call.Tool) {
-		return false
-	}
-	if hook.If == "" {
-		return true
-	}
-	// The condition is a rule, so try it as the only deny rule of an otherwise empty policy.
-	probe := &Policy{Setup: Setup{Place: w.Place}, index: new([families]index), dirs: w.dirs}
-	rule := newRule(DenyRule, hook.If, &Source{Kind: FlagsSource, State: Loaded}, hook.At)
-	probe.added = []*Rule{rule}
-	trial := &walk{Policy: probe, call: w.call, tool: w.tool}
-	trial.checkInput()
-	trial.toolRules()
-	return len(trial.matches) > 0
 }
 
 // runHooks notes the PreToolUse hooks that see the call, and applies the answer that is supposed.
@@ -110,9 +65,21 @@ func (w *walk) runHooks() {
 			l.remark(HooksGate, hook+" sees it, and is assumed to stay silent.")
 		case answer != Deny && overruled:
 			l.remark(HooksGate, hook+" answers "+string(answer)+", but a hook cannot lift a deny rule, an ask rule or a safety check.")
+		case answer == Allow && w.mode.Mode == Plan && w.planOverrulesHook(l):
+			l.remark(HooksGate, hook+" answers allow, but in plan mode a hook cannot approve what may change things.")
 		default:
 			l.finding = finding{gate: HooksGate, verdict: answer, cause: ByHook, why: hook + " answers " + string(answer) + ", as --hook supposes."}
 		}
+	}
+}
+
+// planOverrulesHook reports whether plan mode decides a lane as if no hook had allowed it.
+func (w *walk) planOverrulesHook(l *lane) bool {
+	switch w.tool.kind {
+	case readingTool, fetchTool, agentTool:
+		return false
+	default:
+		return w.call.Tool != "WebSearch" && (l.verdict != Allow || l.rule != nil)
 	}
 }
 

@@ -5,7 +5,33 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 )
+
+// ruleIndex is what all variations of a policy share.
+type ruleIndex struct {
+	byFamily [families]index
+	params   []*Rule // Rules such as Bash(timeout:*), which test a parameter besides being a pattern.
+	leaders  func() map[pathGroup]*Rule
+	linked   func() []linkedRule
+}
+
+func newRuleIndex(p *Policy) *ruleIndex {
+	x := &ruleIndex{leaders: sync.OnceValue(p.groupLeaders), linked: sync.OnceValue(p.linkedRules)}
+	var byFamily [families][]*Rule
+	for _, source := range p.Sources {
+		for _, rule := range source.Rules {
+			byFamily[rule.family] = append(byFamily[rule.family], rule)
+			if rule.param.name != "" && rule.family != toolFamily {
+				x.params = append(x.params, rule)
+			}
+		}
+	}
+	for f, rules := range byFamily {
+		x.byFamily[f] = newIndex(rules)
+	}
+	return x
+}
 
 // index finds the few rules of a family that might match a subject, in logarithmic time.
 //

@@ -1,6 +1,12 @@
 package rules
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
+
+// scrubVariable hardens a CI run, and forces Manual mode as it does.
+const scrubVariable = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
 
 // ModeChoice is the mode in force, and how it came about.
 type ModeChoice struct {
@@ -12,6 +18,7 @@ type ModeChoice struct {
 	Overridden []ModeSetting
 
 	classifies bool // Whether prompts go to auto mode's classifier.
+	bypasses   bool // Whether prompts are skipped.
 }
 
 // ModeSetting is one place that names a mode.
@@ -22,6 +29,8 @@ type ModeSetting struct {
 	At     Position
 	// Ignored is a clause that says why the client would not use it even if it stood alone.
 	Ignored string
+
+	disabled bool
 }
 
 // Mode returns the mode in force.
@@ -34,11 +43,14 @@ func (p *Policy) Disables(mode Mode) string {
 	case Bypass:
 		keys = []Key{KeyDisableBypass}
 	case Auto:
+		if p.modelPrecedes(firstWithAuto) {
+			return "the model " + p.model() + " does not have it"
+		}
 		keys = []Key{KeyDisableAuto, KeyDisableAutoTop}
 	default:
 	}
 	for _, key := range keys {
-		if value := p.Value(key); value.Text == "disable" {
+		if value, ok := p.anyIs(key, "disable"); ok {
 			return string(key) + " at " + p.Where(value.At) + " disables it"
 		}
 	}
@@ -48,14 +60,19 @@ func (p *Policy) Disables(mode Mode) string {
 func (p *Policy) chooseMode() ModeChoice {
 	settings := p.modeSettings()
 	var choice ModeChoice
-	if i := slices.IndexFunc(settings, func(s ModeSetting) bool { return s.Ignored == "" }); i >= 0 {
+	// A disabled bypassPermissions gives way to the next setting, a disabled auto to Manual.
+	i := slices.IndexFunc(settings, func(s ModeSetting) bool { return s.Ignored == "" || s.Mode == Auto && s.disabled })
+	if i >= 0 && !settings[i].disabled {
 		choice.ModeSetting = settings[i]
 		choice.Overridden = slices.Delete(settings, i, i+1)
 	} else {
 		choice = p.unsetMode(settings)
 	}
-	choice.classifies = choice.Mode == Auto ||
-		choice.Mode == Plan && p.Disables(Auto) == "" && !p.isOff(KeyAutoDuringPlan)
+	// Only the interactive client lets plan mode bypass (plan-bypass-terminal, plan-bypass-p).
+	choice.bypasses = choice.Mode == Bypass ||
+		choice.Mode == Plan && p.Launch.BypassAvailable && !p.Launch.Print && p.Disables(Bypass) == ""
+	_, refused := p.anyIs(KeyAutoDuringPlan, "false")
+	choice.classifies = choice.Mode == Auto || choice.Mode == Plan && !choice.bypasses && !refused && p.Disables(Auto) == ""
 	return choice
 }
 
@@ -65,6 +82,7 @@ func (p *Policy) unsetMode(ignored []ModeSetting) ModeChoice {
 	switch {
 	case p.Question.DefaultMode != "" && p.Disables(p.Question.DefaultMode) == "":
 		choice.Mode, choice.Origin = p.Question.DefaultMode, "--default-mode"
+	case p.Value(KeyDefaultMode).Text == string(Bypass): // Even ignored, it keeps a terminal out of auto.
 	case !p.Launch.Print && p.Disables(Auto) == "":
 		choice.Mode, choice.Assumed = Auto, true // terminal.jsonl
 	}
@@ -77,12 +95,16 @@ func (p *Policy) modeSettings() []ModeSetting {
 	add := func(setting ModeSetting) {
 		if setting.Ignored == "" {
 			setting.Ignored = p.Disables(setting.Mode)
+			setting.disabled = setting.Ignored != ""
 		}
 		if setting.Mode != "" {
 			settings = append(settings, setting)
 		}
 	}
 	add(ModeSetting{Mode: p.Question.Mode, Origin: "your choice"})
+	if isTruthy(p.Place.Getenv(scrubVariable)) {
+		add(ModeSetting{Mode: Manual, Origin: scrubVariable})
+	}
 	if p.Launch.SkipPermissions {
 		add(ModeSetting{Mode: Bypass, Origin: "--dangerously-skip-permissions", Scope: CLI})
 	}
@@ -91,22 +113,37 @@ func (p *Policy) modeSettings() []ModeSetting {
 		mode, _ := ParseMode(value.Text)
 		add(ModeSetting{Mode: mode, Origin: "permissionMode", Scope: value.Source.Scope, At: value.At})
 	}
-	for _, source := range p.Sources {
-		for _, value := range source.Values {
-			if value.Key == KeyDefaultMode {
-				add(p.defaultModeSetting(value))
-			}
-		}
+	for _, setting := range p.defaultModes() {
+		add(setting)
 	}
 	return settings
 }
 
-func (p *Policy) defaultModeSetting(value Value) ModeSetting {
-	mode, _ := ParseMode(value.Text)
-	scope := value.Source.Scope
-	setting := ModeSetting{Mode: mode, Origin: "defaultMode", Scope: scope, At: value.At, Ignored: p.Ignores(value)}
-	if setting.Ignored == "" && (mode == Bypass || mode == Auto) && (scope == Project || scope == Local) {
-		setting.Ignored = "a repository's files cannot start the client in " + string(mode) + " mode"
+// defaultModes lists the defaultMode keys. The client considers only the strongest, or, if that is
+// one which a repository may not set, the strongest outside the repository.
+func (p *Policy) defaultModes() []ModeSetting {
+	var settings []ModeSetting
+	var hidesRepository, hidesAll string
+	for _, source := range p.Sources {
+		for _, value := range source.Values {
+			if value.Key != KeyDefaultMode {
+				continue
+			}
+			mode, _ := ParseMode(value.Text)
+			ignored := cmp.Or(p.Ignores(value), hidesAll)
+			inRepository := source.Scope == Project || source.Scope == Local
+			switch {
+			case ignored != "":
+			case inRepository && (mode == Bypass || mode == Auto):
+				ignored = "a repository's files cannot start the client in " + string(mode) + " mode"
+				hidesRepository = "the ignored value at " + p.Where(value.At) + " hides it"
+			case inRepository:
+				ignored = hidesRepository
+			case p.Disables(mode) != "":
+				hidesAll = "the disabled value at " + p.Where(value.At) + " hides it"
+			}
+			settings = append(settings, ModeSetting{Mode: mode, Origin: "defaultMode", Scope: source.Scope, At: value.At, Ignored: ignored})
+		}
 	}
-	return setting
+	return settings
 }

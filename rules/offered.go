@@ -74,26 +74,54 @@ func (p *Policy) launchWithholds(name string) string {
 		return "--restricted removes it"
 	case t.offer&needsPerson != 0 && launch.Headless():
 		return "it needs a person, and under -p there is none"
-	case t.offer&withPowerShell != 0 && !p.hasPowerShell():
-		return "it is offered on Windows, or with CLAUDE_CODE_USE_POWERSHELL_TOOL=1"
-	case t.offer&onRequest != 0 && !listed && !p.requests(t):
-		return "it is offered only when --tools or --allowedTools names it"
 	case name == "Skill" && launch.NoSkills:
 		return "--disable-slash-commands removes it"
+	case t.offer&searches != 0 && !listed && !p.requests(searches) && !launch.Restricted && p.removingRule("Bash") == nil:
+		return "Bash does the searching, unless --tools or --allowedTools names Grep or Glob"
+	}
+	return p.switchWithholds(t)
+}
+
+// switchWithholds says which setting, variable or model takes a built-in tool away.
+func (p *Policy) switchWithholds(t tool) string {
+	_, blocksWrites := p.anyIs(KeyBlockWrites, "true")
+	switch {
+	case t.offer&needsPerson != 0 && p.isOn(KeyDenyPrompts):
+		return "it needs a person, and denyInsteadOfPrompting asks none"
+	case t.offer&withPowerShell != 0 && !p.hasPowerShell():
+		return "it is offered on Windows, or with CLAUDE_CODE_USE_POWERSHELL_TOOL=1"
+	case t.offer&tracksTasks != 0 && !p.requests(tracksTasks) && !p.modelPrecedes(firstWithoutTaskTools) && !isTruthy(p.variable(envTaskTools)):
+		return "current models get it only when --tools or --allowedTools names it"
+	case t.offer&tracksTasks != 0 && (t.name == "TodoWrite") != isFalsy(p.variable(envTasks)):
+		return "CLAUDE_CODE_ENABLE_TASKS chooses between TodoWrite and the Task tools"
+	case t.offer&schedules != 0 && isTruthy(p.variable(envDisableCron)):
+		return "CLAUDE_CODE_DISABLE_CRON removes it"
+	case t.offer&movesFolder != 0 && blocksWrites:
+		return "blockWritesOutsideWorkingDirectories removes it"
+	case t.kind == workflowTool && (p.isOn(keyDisableWorkflows) || isTruthy(p.variable(envDisableWorkflows))):
+		return "workflows are disabled"
+	case t.kind == monitorTool && p.bansAllCommands():
+		return "it runs commands, and a deny rule covers all of Bash"
 	}
 	return ""
 }
 
-// requests reports whether the flags call for a tool that is not offered by default.
-func (p *Policy) requests(t tool) bool {
-	if t.kind == readingTool && p.Launch.Restricted {
-		return true
-	}
-	return slices.ContainsFunc(p.Launch.Allowed, func(text string) bool {
+// requests reports whether the flags name one of a group of tools that are not offered by default.
+func (p *Policy) requests(group offer) bool {
+	names := func(text string) bool {
 		name, _ := splitRule(text)
-		named := toolNamed(name)
-		return named.offer&onRequest != 0 && named.kind == t.kind
+		return toolNamed(name).offer&group != 0
+	}
+	return slices.ContainsFunc(p.Launch.Allowed, names) || group == tracksTasks && slices.ContainsFunc(p.Launch.Tools, names)
+}
+
+// bansAllCommands reports whether Bash is denied, by name or by a pattern with nothing but stars.
+func (p *Policy) bansAllCommands() bool {
+	banned := p.removingRule("Bash") != nil
+	p.candidates(bashFamily, "", func(rule *Rule) {
+		banned = banned || rule.Behavior == DenyRule && strings.Trim(rule.Specifier, "* ") == "" && p.Status(rule).Active()
 	})
+	return banned
 }
 
 func (p *Policy) hasPowerShell() bool {
@@ -102,8 +130,4 @@ func (p *Policy) hasPowerShell() bool {
 		return p.Place.OS == "windows"
 	}
 	return isTruthy(value)
-}
-
-func isTruthy(value string) bool {
-	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
 }

@@ -37,6 +37,16 @@ func compilePath(specifier string, behavior Behavior) pathPattern {
 		text, p.negated = strings.CutPrefix(strings.TrimPrefix(text, "./"), "!")
 	}
 	text = strings.ToLower(strings.TrimRight(text, " "))
+	if behavior == AllowRule && strings.HasPrefix(text, "#") {
+		return p // A comment, as in git.
+	}
+	for strings.Contains(text, "//") {
+		text = strings.ReplaceAll(text, "//", "/")
+	}
+	text = strings.ReplaceAll(text, "[^", `[\^`) // The client has no negated classes.
+	if strings.HasSuffix(text, "/**/") {
+		text += "*"
+	}
 	// The client cuts a final /** off, so src/** covers src itself and, for deny and ask, any src.
 	if folder, ok := strings.CutSuffix(text, "/**"); ok && folder != "" {
 		text = folder

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -15,6 +16,11 @@ func (p *Policy) targetAt(absolute string) target {
 
 func (t target) named() string { return t[0] }
 func (t target) real() string  { return t[len(t)-1] }
+
+// all reports whether every spelling passes a test.
+func (t target) all(test func(string) bool) bool {
+	return !slices.ContainsFunc(t, func(name string) bool { return !test(name) })
+}
 
 // pathRules finds the Read or Edit rules for a target. A deny or ask rule needs to match only one
 // of its spellings; allow rules must cover them all.
@@ -43,17 +49,22 @@ type pathHit struct {
 }
 
 func (w *walk) spellingRules(f family, absolute string) hits {
-	var matching []pathHit
-	w.candidates(f, strings.ToLower(absolute), func(rule *Rule) {
-		relative, ok := w.belowAnchor(rule, absolute)
+	var matching, counted []pathHit
+	try := func(rule *Rule, name string) {
+		relative, ok := w.belowAnchor(rule, name)
 		if !ok {
 			return
 		}
 		if depths := rule.path.depths(strings.ToLower(relative)); depths != nil {
 			matching = append(matching, pathHit{rule, relative, depths})
 		}
-	})
-	var found hits
+	}
+	w.candidates(f, strings.ToLower(absolute), func(rule *Rule) { try(rule, absolute) })
+	for _, link := range w.index.linked() {
+		if rest, ok := under(absolute, link.real); ok && link.rule.family == f {
+			try(link.rule, path.Join(link.named, rest))
+		}
+	}
 	for _, hit := range matching {
 		if hit.rule.path.negated {
 			continue
@@ -61,10 +72,35 @@ func (w *walk) spellingRules(f family, absolute string) hits {
 		if negation := w.negation(hit, matching); negation != nil {
 			w.remarkOnNegation(hit, negation)
 		} else if w.noteMatch(hit.rule, hit.relative) {
-			found.add(hit.rule)
+			counted = append(counted, hit)
 		}
 	}
-	return found
+	return hits{w.namedPathRule(counted, DenyRule), w.namedPathRule(counted, AskRule), w.namedPathRule(counted, AllowRule)}
+}
+
+// linkedRule is a deny or ask rule whose pattern begins with a symbolic link. The client applies it
+// where the link leads too, provided that the pattern has an anchor.
+type linkedRule struct {
+	rule        *Rule
+	named, real string
+}
+
+func (p *Policy) linkedRules() []linkedRule {
+	var linked []linkedRule
+	for _, rule := range p.Rules() {
+		if rule.path.anchor == atStart || rule.Behavior == AllowRule {
+			continue
+		}
+		literal := strings.TrimPrefix(rule.Specifier, "~")
+		if i := strings.IndexAny(literal, "*?["); i >= 0 {
+			literal, _ = path.Split(literal[:i])
+		}
+		anchor := p.Anchor(rule)
+		if t := p.targetAt(path.Join(anchor, literal)); t.real() != path.Join(p.targetAt(anchor).real(), literal) {
+			linked = append(linked, linkedRule{rule, t.named(), t.real()})
+		}
+	}
+	return linked
 }
 
 // belowAnchor returns a path relative to a rule's anchor, if it lies below it.
@@ -76,8 +112,8 @@ func (p *Policy) belowAnchor(rule *Rule, absolute string) (string, bool) {
 	return under(absolute, p.targetAt(anchor).real())
 }
 
-// negation returns the later ! rule of the same list that takes a path out of a rule again. As in
-// git, it cannot bring back what lies in a folder that stays matched.
+// negation returns the later ! rule that takes a path out of a rule again. It cannot undo another
+// scope's deny or ask rule, nor, as in git, bring back what lies in a folder that stays matched.
 func (w *walk) negation(hit pathHit, matching []pathHit) *Rule {
 	var negation *Rule
 	for depth, matched := range hit.depths {
@@ -86,8 +122,8 @@ func (w *walk) negation(hit pathHit, matching []pathHit) *Rule {
 		}
 		i := slices.IndexFunc(matching, func(later pathHit) bool {
 			rule := later.rule
-			return rule.path.negated && rule.order > hit.rule.order && rule.At.File == hit.rule.At.File &&
-				rule.Behavior == hit.rule.Behavior && rule.path.anchor == hit.rule.path.anchor &&
+			return rule.path.negated && compareSearchOrder(rule, hit.rule) > 0 && w.groupOf(rule) == w.groupOf(hit.rule) &&
+				(rule.Behavior == AllowRule || searchRank(rule.Source) == searchRank(hit.rule.Source)) &&
 				later.depths[depth] && w.Status(rule).Active()
 		})
 		if i < 0 {

@@ -12,7 +12,7 @@ import (
 type Policy struct {
 	Setup
 
-	index     *[families]index
+	index     *ruleIndex
 	added     []*Rule
 	off       map[*Rule]bool
 	offScopes []Scope
@@ -32,16 +32,8 @@ func Merge(setup Setup) *Policy {
 	if setup.Place.Getenv == nil {
 		setup.Place.Getenv = func(string) string { return "" }
 	}
-	var byFamily [families][]*Rule
-	for _, source := range setup.Sources {
-		for _, rule := range source.Rules {
-			byFamily[rule.family] = append(byFamily[rule.family], rule)
-		}
-	}
-	p := &Policy{Setup: setup, index: new([families]index)}
-	for f, rules := range byFamily {
-		p.index[f] = newIndex(rules)
-	}
+	p := &Policy{Setup: setup}
+	p.index = newRuleIndex(p)
 	p.resolve()
 	return p
 }
@@ -179,9 +171,14 @@ func (p *Policy) Where(at Position) string {
 
 // candidates calls visit for each rule of a family that might match a subject.
 func (p *Policy) candidates(f family, subject string, visit func(*Rule)) {
-	p.index[f].each(f, subject, visit)
+	p.index.byFamily[f].each(f, subject, visit)
+	if f == toolFamily {
+		for _, rule := range p.index.params {
+			visit(rule)
+		}
+	}
 	for _, rule := range p.added {
-		if rule.family == f {
+		if rule.family == f || f == toolFamily && rule.param.name != "" {
 			visit(rule)
 		}
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -9,24 +10,38 @@ import (
 var (
 	protectedFolders = []string{
 		".git", ".config/git", ".vscode", ".idea", ".husky", ".cargo", ".devcontainer", ".yarn", ".mvn", ".claude",
+		".lefthook", ".lefthook-local", ".docker/config.json", ".docker/cli-plugins",
 	}
 	protectedFiles = []string{
 		".gitconfig", ".gitmodules",
 		".bashrc", ".bash_profile", ".bash_login", ".bash_aliases", ".bash_logout",
 		".zshrc", ".zprofile", ".zshenv", ".zlogin", ".zlogout", ".profile", ".envrc",
-		".npmrc", ".yarnrc", ".yarnrc.yml", ".pnp.cjs", ".pnp.loader.mjs", ".pnpmfile.cjs", "bunfig.toml", ".bunfig.toml",
+		".npmrc", ".yarnrc", ".yarnrc.yml", ".pnp.cjs", ".pnp.js", ".pnp.data.json", ".pnp.loader.mjs",
+		".pnpmfile.cjs", ".pnpmfile.mjs", "bunfig.toml", ".bunfig.toml",
 		".bazelrc", ".bazelversion", ".bazeliskrc",
-		".pre-commit-config.yaml", "lefthook.yml", "lefthook.yaml", ".lefthook.yml", ".lefthook.yaml",
+		".pre-commit-config.yaml", ".pre-commit-config.yml", "prek.toml",
 		"gradle-wrapper.properties", "maven-wrapper.properties",
 		".devcontainer.json", ".ripgreprc", "pyrightconfig.json", ".mcp.json", ".claude.json",
+	}
+	lefthookNames   = []string{"lefthook", ".lefthook", "lefthook-local", ".lefthook-local"}
+	lefthookEndings = []string{".yml", ".yaml", ".toml", ".json", ".jsonc"}
+	windowsDevices  = []string{
+		".con", ".prn", ".aux", ".nul",
+		".com1", ".com2", ".com3", ".com4", ".com5", ".com6", ".com7", ".com8", ".com9",
+		".lpt1", ".lpt2", ".lpt3", ".lpt4", ".lpt5", ".lpt6", ".lpt7", ".lpt8", ".lpt9",
 	}
 )
 
 // protectedName returns the entry that protects a path, or "".
 func (p *Policy) protectedName(absolute string) string {
 	lower := strings.ToLower(absolute)
-	if name := lower[strings.LastIndexByte(lower, '/')+1:]; slices.Contains(protectedFiles, name) {
+	name, ending := path.Base(lower), path.Ext(lower)
+	if slices.Contains(protectedFiles, name) ||
+		slices.Contains(lefthookEndings, ending) && slices.Contains(lefthookNames, strings.TrimSuffix(name, ending)) {
 		return name
+	}
+	if !strings.Contains(lower, "/.") {
+		return ""
 	}
 	folders := strings.ReplaceAll(lower+"/", "/.claude/worktrees/", "/")
 	for _, folder := range protectedFolders {
@@ -37,15 +52,39 @@ func (p *Policy) protectedName(absolute string) string {
 	return ""
 }
 
+// hasOddName reports whether Windows could read a path as another: a short name such as GIT~1, a
+// final dot or space, or a device. The client distrusts these on every system.
+func hasOddName(absolute string) bool {
+	for name := range strings.SplitSeq(absolute, "/") {
+		if strings.HasSuffix(name, ".") || strings.HasSuffix(name, " ") {
+			return true
+		}
+	}
+	for i := 1; i < len(absolute); i++ {
+		if absolute[i-1] == '~' && '0' <= absolute[i] && absolute[i] <= '9' {
+			return true
+		}
+	}
+	return slices.Contains(windowsDevices, strings.ToLower(path.Ext(absolute)))
+}
+
+func (p *Policy) oddNameClause(absolute string) string {
+	return p.Place.Short(absolute) + " has a name that Windows could read as another (a ~ before a digit, a final dot or space, or a device)"
+}
+
 // protection returns the safety check that a write to a target trips, if any.
 func (p *Policy) protection(t target) (finding, bool) {
 	for _, spelling := range t {
-		if name := p.protectedName(spelling); name != "" {
-			return finding{
-				gate: SafetyGate, verdict: Ask, cause: ProtectedPath, path: spelling, resists: resistsToolRule | resistsHook,
-				why: "The client protects " + name + ": no allow rule can approve a write to " + p.Place.Short(spelling) + ".",
-			}, true
+		f := finding{gate: SafetyGate, verdict: Ask, cause: ProtectedPath, path: spelling, resists: resistsToolRule | resistsHook}
+		switch name := p.protectedName(spelling); {
+		case name != "":
+			f.why = "The client protects " + name + ": no allow rule can approve a write to " + p.Place.Short(spelling) + "."
+		case hasOddName(spelling):
+			f.why = p.oddNameClause(spelling) + ", so no allow rule can approve a write to it."
+		default:
+			continue
 		}
+		return f, true
 	}
 	return finding{}, false
 }

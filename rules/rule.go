@@ -107,9 +107,7 @@ func (r *Rule) compile() {
 		r.Dead = deadName(r)
 		return
 	}
-	if r.param = parseParam(r); r.param.name != "" {
-		return
-	}
+	r.param = parseParam(r)
 	switch r.Tool {
 	case "Bash":
 		r.command = compileCommand(r.Specifier)
@@ -126,7 +124,9 @@ func (r *Rule) compile() {
 	case "WebFetch":
 		r.family, r.key = domainFamily, longestLiteral(domainOf(r))
 	default:
-		r.Dead = deadSpecifier(r)
+		if r.param.name == "" {
+			r.Dead = deadSpecifier(r)
+		}
 	}
 }
 

@@ -10,6 +10,8 @@ func (w *walk) settle(prompt finding) finding {
 	case prompt.cause == ByHook: // A hook's prompt skips the mode (hooks-sandbox/hook ask in dontAsk).
 	case mode == Bypass && prompt.resists&resistsBypass == 0:
 		return finish(Allow, Bypassed, "bypassPermissions mode skips that prompt.")
+	case w.mode.bypasses && prompt.resists&resistsBypass == 0:
+		return finish(Allow, Bypassed, "With bypassPermissions available, plan mode on a terminal skips that prompt.")
 	case mode == DontAsk:
 		return finish(Deny, DontAskDenies, "dontAsk mode denies whatever would prompt.")
 	case w.mode.classifies && prompt.resists&deniedInAuto != 0:

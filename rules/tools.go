@@ -29,16 +29,22 @@ const (
 	fetchTool
 	agentTool
 	skillTool
+	monitorTool
+	workflowTool
+	worktreeTool
 )
 
 // offer says when the client offers a tool.
-type offer uint8
+type offer uint16
 
 const (
 	inBare         offer = 1 << iota // Also under --bare.
 	notRestricted                    // Not under --restricted.
 	needsPerson                      // Only when someone can be asked.
-	onRequest                        // Only when a flag names it, or Bash is gone.
+	searches                         // Only when a flag names it, or Bash is gone.
+	tracksTasks                      // Only on older models, or on request.
+	schedules                        // Unless scheduling is switched off.
+	movesFolder                      // Unless writes outside the working directories are blocked.
 	withPowerShell                   // Only when PowerShell is switched on.
 	elsewhere                        // Only with accounts or set-ups that no file shows.
 )
@@ -49,21 +55,21 @@ var toolTable = []tool{
 	{name: "Artifact", offer: elsewhere},
 	{name: "AskUserQuestion", kind: interactiveTool, offer: needsPerson},
 	{name: "Bash", field: "command", params: "timeout description run_in_background dangerouslyDisableSandbox", kind: bashTool, offer: inBare | notRestricted},
-	{name: "CronCreate", params: "cron prompt recurring durable", kind: reviewedTool, offer: notRestricted},
-	{name: "CronDelete", params: "id", kind: harmlessTool},
-	{name: "CronList", kind: harmlessTool},
+	{name: "CronCreate", params: "cron prompt recurring durable", kind: reviewedTool, offer: notRestricted | schedules},
+	{name: "CronDelete", params: "id", kind: harmlessTool, offer: schedules},
+	{name: "CronList", kind: harmlessTool, offer: schedules},
 	{name: "Edit", field: "file_path", params: "old_string new_string replace_all", kind: editingTool, offer: inBare},
 	{name: "EndConversation", kind: harmlessTool, offer: elsewhere},
 	{name: "EnterPlanMode", kind: harmlessTool, offer: needsPerson},
-	{name: "EnterWorktree", params: "name path", kind: harmlessTool},
+	{name: "EnterWorktree", params: "name path", kind: worktreeTool, offer: movesFolder},
 	{name: "ExitPlanMode", kind: interactiveTool, offer: needsPerson},
-	{name: "ExitWorktree", params: "action discard_changes", kind: harmlessTool},
-	{name: "Glob", field: "path", params: "pattern", kind: readingTool, offer: onRequest},
-	{name: "Grep", field: "path", params: "pattern glob type output_mode head_limit offset multiline context", kind: readingTool, offer: onRequest},
+	{name: "ExitWorktree", params: "action discard_changes", kind: harmlessTool, offer: movesFolder},
+	{name: "Glob", field: "path", params: "pattern", kind: readingTool, offer: searches},
+	{name: "Grep", field: "path", params: "pattern glob type output_mode head_limit offset multiline context", kind: readingTool, offer: searches},
 	{name: "LSP", field: "filePath", kind: readingTool, offer: elsewhere},
 	{name: "ListAgents", kind: harmlessTool},
 	{name: "ListMcpResourcesTool", params: "server", kind: harmlessTool, offer: elsewhere},
-	{name: "Monitor", field: "command", params: "description timeout_ms persistent", kind: bashTool, offer: notRestricted},
+	{name: "Monitor", field: "command", params: "description timeout_ms persistent", kind: monitorTool, offer: notRestricted},
 	{name: "NotebookEdit", field: "notebook_path", params: "cell_id cell_type edit_mode new_source", kind: editingTool},
 	{name: "PowerShell", field: "command", params: "timeout description run_in_background dangerouslyDisableSandbox", kind: powerShellTool, offer: withPowerShell | notRestricted},
 	{name: "PushNotification", kind: harmlessTool, offer: elsewhere},
@@ -71,23 +77,23 @@ var toolTable = []tool{
 	{name: "ReadMcpResourceTool", params: "server uri", kind: harmlessTool, offer: elsewhere},
 	{name: "RemoteTrigger", kind: harmlessTool, offer: elsewhere | notRestricted},
 	{name: "ReportFindings", kind: harmlessTool},
-	{name: "ScheduleWakeup", params: "delaySeconds reason prompt", kind: harmlessTool},
+	{name: "ScheduleWakeup", params: "delaySeconds reason prompt", kind: reviewedTool},
 	{name: "SendMessage", params: "to summary message", kind: reviewedTool},
 	{name: "SendUserFile", kind: harmlessTool, offer: elsewhere},
 	{name: "ShareOnboardingGuide", offer: elsewhere},
 	{name: "Skill", field: "skill", params: "args skill", kind: skillTool},
-	{name: "TaskCreate", kind: harmlessTool, offer: onRequest},
-	{name: "TaskGet", kind: harmlessTool, offer: onRequest},
-	{name: "TaskList", kind: harmlessTool, offer: onRequest},
+	{name: "TaskCreate", kind: harmlessTool, offer: tracksTasks},
+	{name: "TaskGet", kind: harmlessTool, offer: tracksTasks},
+	{name: "TaskList", kind: harmlessTool, offer: tracksTasks},
 	{name: "TaskOutput", kind: harmlessTool, offer: elsewhere},
 	{name: "TaskStop", params: "task_id", kind: harmlessTool},
-	{name: "TaskUpdate", kind: harmlessTool, offer: onRequest},
-	{name: "TodoWrite", kind: harmlessTool, offer: elsewhere},
+	{name: "TaskUpdate", kind: harmlessTool, offer: tracksTasks},
+	{name: "TodoWrite", kind: harmlessTool, offer: tracksTasks},
 	{name: "ToolSearch", params: "query", kind: harmlessTool, offer: elsewhere},
 	{name: "WaitForMcpServers", kind: harmlessTool, offer: elsewhere},
-	{name: "WebFetch", field: "url", params: "prompt", kind: fetchTool, offer: notRestricted},
+	{name: "WebFetch", field: "url", kind: fetchTool, offer: notRestricted},
 	{name: "WebSearch", field: "query", params: "query"},
-	{name: "Workflow", params: "name script scriptPath", offer: notRestricted},
+	{name: "Workflow", field: "name", params: "name script scriptPath", kind: workflowTool, offer: notRestricted},
 	{name: "Write", field: "file_path", params: "content", kind: editingTool},
 }
 
@@ -125,7 +131,7 @@ func CurrentName(name string) string {
 
 // takesParam reports whether Tool(name:value) tests an input of the tool.
 func takesParam(toolName, param string) bool {
-	if IsMCP(toolName) || strings.Contains(toolName, "*") {
+	if IsMCP(toolName) {
 		return param != ""
 	}
 	for known := range strings.FieldsSeq(toolNamed(toolName).params) {

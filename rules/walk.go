@@ -1,10 +1,5 @@
 package rules
 
-import (
-	"cmp"
-	"slices"
-)
-
 // walk is a decision in the making. A tool's own checks add lanes to it, and Decide finishes them.
 type walk struct {
 	*Policy
@@ -90,67 +85,9 @@ func needsApproval(cause Cause, why string) finding {
 	return finding{gate: ModeGate, verdict: Ask, cause: cause, why: why}
 }
 
-// hits holds, for each behavior, the matching rule in effect that the client would name.
-type hits struct{ deny, ask, allow *Rule }
-
-// strictest returns the rule that wins among them, or nil.
-func (h hits) strictest() *Rule { return cmp.Or(h.deny, h.ask, h.allow) }
-
-func (h *hits) add(rule *Rule) {
-	switch rule.Behavior {
-	case DenyRule:
-		h.deny = firstNamed(h.deny, rule)
-	case AskRule:
-		h.ask = firstNamed(h.ask, rule)
-	case AllowRule:
-		h.allow = firstNamed(h.allow, rule)
-	}
-}
-
-// find tests the rules of a family against a subject of the current lane. It notes every match
-// for the trace, in effect or not, and returns those that count.
-func (w *walk) find(f family, subject string, matches func(*Rule) bool) hits {
-	var found hits
-	w.candidates(f, subject, func(rule *Rule) {
-		if matches(rule) && w.noteMatch(rule, subject) {
-			found.add(rule)
-		}
-	})
-	return found
-}
-
-// noteMatch records that a rule matches the current lane, and reports whether it is in effect.
-func (w *walk) noteMatch(rule *Rule, subject string) bool {
-	status := w.Status(rule)
-	w.matches = append(w.matches, Match{Rule: rule, Piece: max(len(w.lanes)-1, 0), Subject: subject, Status: status})
-	return status.Active()
-}
-
-// firstNamed returns whichever of two matching rules the client names. first may be nil.
-func firstNamed(first, other *Rule) *Rule {
-	if first == nil || compareSearchOrder(other, first) < 0 {
-		return other
-	}
-	return first
-}
-
-// compareSearchOrder orders rules as the client searches them, which is not by precedence: it
-// starts with the user's.
-func compareSearchOrder(a, b *Rule) int {
-	return cmp.Or(
-		cmp.Compare(searchRank(a.Source), searchRank(b.Source)),
-		cmp.Compare(a.At.File, b.At.File),
-		cmp.Compare(a.order, b.order))
-}
-
-func searchRank(source *Source) int {
-	order := [...]Scope{User, Project, Local, CLI, Managed}
-	switch source.Kind {
-	case SettingsSource:
-		return slices.Index(order[:], source.Scope)
-	case FlagsSource:
-		return len(order)
-	default:
-		return len(order) + 1
-	}
+// heldByPlan is the finding of something that plan mode keeps for after the plan is approved.
+func heldByPlan(what string) finding {
+	f := needsApproval(PlanBlocks, "Plan mode holds back "+what+", whatever the allow rules say.")
+	f.resists = resistsToolRule | resistsClassifier
+	return f
 }

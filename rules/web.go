@@ -2,8 +2,11 @@ package rules
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/idna"
 )
 
 // Host returns the host of a URL as WebFetch rules see it. A bare host name counts as its own URL.
@@ -12,23 +15,35 @@ func Host(address string) string {
 	return host
 }
 
-func splitURL(address string) (host, path string) {
+func splitURL(address string) (host, folder string) {
 	address = strings.ReplaceAll(strings.TrimSpace(address), `\`, "/")
 	if !strings.Contains(address, "://") {
 		address = "https://" + address
 	}
 	// Only the host and the path matter, and a stray % after them must not hide them.
-	parsed, err := url.Parse(strings.ReplaceAll(address, "%", "%25"))
+	address = strings.NewReplacer("%2e", ".", "%2E", ".", "%", "%25").Replace(address)
+	parsed, err := url.Parse(address)
 	if err != nil {
 		return "", ""
 	}
-	return strings.TrimRight(strings.ToLower(parsed.Hostname()), "."), parsed.Path
+	host = parsed.Hostname()
+	if strings.Contains(host, ":") {
+		host = "[" + host + "]"
+	}
+	return plainHost(host), path.Join("/", parsed.Path)
+}
+
+// plainHost spells a host in lower-case ASCII, without a final dot.
+func plainHost(host string) string {
+	host = strings.TrimRight(strings.ToLower(host), ".")
+	if ascii, err := idna.Punycode.ToASCII(host); err == nil {
+		return ascii
+	}
+	return host
 }
 
 // domainOf returns the host pattern of a WebFetch rule.
-func domainOf(rule *Rule) string {
-	return strings.TrimRight(strings.ToLower(strings.TrimPrefix(rule.Specifier, "domain:")), ".")
-}
+func domainOf(rule *Rule) string { return plainHost(strings.TrimPrefix(rule.Specifier, "domain:")) }
 
 // matchDomain matches label by label. Only a lone * or a leading *. stands for several labels.
 func matchDomain(pattern, host string) bool {
@@ -42,27 +57,30 @@ func matchDomain(pattern, host string) bool {
 	return slices.EqualFunc(wanted, labels, matchWildcard)
 }
 
-func (w *walk) checkFetch() finding {
-	host, path := splitURL(w.call.Argument)
-	found := w.find(domainFamily, host, func(rule *Rule) bool {
+func (w *walk) domainRules(host string) hits {
+	return w.findKeyed(domainFamily, host, func(rule *Rule) bool {
 		return strings.HasPrefix(rule.Specifier, "domain:") && matchDomain(domainOf(rule), host)
 	})
-	if rule := found.strictest(); rule != nil {
+}
+
+func (w *walk) checkFetch() finding {
+	host, folder := splitURL(w.call.Argument)
+	if rule := w.domainRules(host).strictest(); rule != nil {
 		return byRule(rule)
 	}
-	if isPreapproved(host, path) {
+	if isPreapproved(host, folder) {
 		return approved(Preapproved, host+" is one of the documentation sites that the client approves by itself.")
 	}
 	return needsApproval(NoRule, "No rule allows the host "+host+".")
 }
 
-func isPreapproved(host, path string) bool {
+func isPreapproved(host, folder string) bool {
 	return slices.ContainsFunc(preapprovedSites, func(site string) bool {
 		rest, ok := strings.CutPrefix(site, host)
 		if !ok || rest == "" {
 			return ok
 		}
-		_, below := under(path, rest)
+		_, below := under(folder, rest)
 		return rest[0] == '/' && below
 	})
 }

@@ -1,0 +1,112 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// hits holds, for each behavior, the matching rule in effect that the client would name.
+type hits struct{ deny, ask, allow *Rule }
+
+// strictest returns the rule that wins among them, or nil.
+func (h hits) strictest() *Rule { return cmp.Or(h.deny, h.ask, h.allow) }
+
+func (h *hits) add(rule *Rule) {
+	switch rule.Behavior {
+	case DenyRule:
+		h.deny = firstNamed(h.deny, rule)
+	case AskRule:
+		h.ask = firstNamed(h.ask, rule)
+	case AllowRule:
+		h.allow = firstNamed(h.allow, rule)
+	}
+}
+
+// find tests the rules of a family against a subject of the current lane. It notes every match
+// for the trace, in effect or not, and returns those that count.
+func (w *walk) find(f family, subject string, matches func(*Rule) bool) hits {
+	var found hits
+	w.candidates(f, subject, func(rule *Rule) {
+		if matches(rule) && w.noteMatch(rule, subject) {
+			found.add(rule)
+		}
+	})
+	return found
+}
+
+// noteMatch records that a rule matches the current lane, and reports whether it is in effect.
+func (w *walk) noteMatch(rule *Rule, subject string) bool {
+	status := w.Status(rule)
+	w.matches = append(w.matches, Match{Rule: rule, Piece: max(len(w.lanes)-1, 0), Subject: subject, Status: status})
+	return status.Active()
+}
+
+// firstNamed returns whichever of two matching rules the client names. first may be nil.
+func firstNamed(first, other *Rule) *Rule {
+	if first == nil || compareSearchOrder(other, first) < 0 {
+		return other
+	}
+	return first
+}
+
+// lastOfTwins returns which of two rules with the same pattern the client names. It keeps one rule
+// for each pattern, so a source that it reads later replaces an earlier one.
+func lastOfTwins(a, b *Rule) *Rule {
+	if searchRank(b.Source) > searchRank(a.Source) {
+		return b
+	}
+	return a
+}
+
+// findKeyed is [walk.find] for rules that the client keeps in a table by their specifier. It looks
+// the subject's own spelling up first, and then tries the patterns in order.
+func (w *walk) findKeyed(f family, subject string, matches func(*Rule) bool) hits {
+	before := len(w.matches)
+	found := w.find(f, subject, matches)
+	for _, named := range []**Rule{&found.deny, &found.ask, &found.allow} {
+		for _, pass := range []func(named, other *Rule) *Rule{preferExact, preferTwin} {
+			for _, m := range w.matches[before:] {
+				if *named != nil && m.Status.Active() && m.Rule.Behavior == (*named).Behavior {
+					*named = pass(*named, m.Rule)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func preferExact(named, other *Rule) *Rule {
+	if strings.Contains(named.Specifier, "*") && !strings.Contains(other.Specifier, "*") {
+		return other
+	}
+	return named
+}
+
+func preferTwin(named, other *Rule) *Rule {
+	if named.Specifier == other.Specifier {
+		return lastOfTwins(named, other)
+	}
+	return named
+}
+
+// compareSearchOrder orders rules as the client searches them, which is not by precedence: it
+// starts with the user's.
+func compareSearchOrder(a, b *Rule) int {
+	return cmp.Or(
+		cmp.Compare(searchRank(a.Source), searchRank(b.Source)),
+		cmp.Compare(a.At.File, b.At.File),
+		cmp.Compare(a.order, b.order))
+}
+
+func searchRank(source *Source) int {
+	order := [...]Scope{User, Project, Local, CLI, Managed}
+	switch source.Kind {
+	case SettingsSource:
+		return slices.Index(order[:], source.Scope)
+	case FlagsSource:
+		return len(order)
+	default:
+		return len(order) + 1
+	}
+}

@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// What the client keeps in its configuration folder, and treats specially.
+var (
+	readableState   = []string{"tasks", "teams", "agent-memory"}
+	unwritableState = []string{"jobs", "shell-snapshots", "session-env", "daemon", ".credentials.json"}
+	// instructions still prompt, instead of being refused, when outside reads are blocked.
+	instructions = []string{"CLAUDE.md", "skills", "agents", "rules", "commands", "plugins"}
+)
+
+// ProjectSlug is the name under which the client files a folder's transcripts and memory.
+func ProjectSlug(dir string) string {
+	return strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' || r <= 'z' && isLetter(byte(r)) {
+			return r
+		}
+		return '-'
+	}, dir)
+}
+
+func isBelow(name, dir string, entries ...string) bool {
+	rest, ok := under(name, dir)
+	return ok && slices.ContainsFunc(entries, func(entry string) bool {
+		_, below := under(rest, entry)
+		return below
+	})
+}
+
+// isMemory reports whether a path lies in the memory that the model keeps for the project or an agent.
+func (p *Policy) isMemory(name string) bool {
+	if !strings.Contains(name, "memory") {
+		return false
+	}
+	place := &p.Place
+	return isBelow(name, place.Dir, ".claude/agent-memory", ".claude/agent-memory-local") ||
+		isBelow(name, place.ConfigDir, "agent-memory",
+			"projects/"+ProjectSlug(place.Dir)+"/memory", "projects/"+ProjectSlug(cmp.Or(place.Root, place.Dir))+"/memory")
+}
+
+// isSessionFile reports whether a path is among the project's transcripts, memory or scratch files.
+func (p *Policy) isSessionFile(name string) bool {
+	slug := ProjectSlug(p.Place.Dir)
+	if scratch, ok := strings.CutPrefix(name, "/tmp/claude-"); ok {
+		return isBelow(strings.TrimLeft(scratch, "0123456789"), "/", slug)
+	}
+	return p.isMemory(name) || isBelow(name, p.Place.ConfigDir, "projects/"+slug)
+}
+
+// readsFreely reports whether a target is one of the client's own files, which it reads unasked.
+func (p *Policy) readsFreely(t target) bool {
+	return t.all(func(name string) bool {
+		return p.isSessionFile(name) || isBelow(name, p.Place.ConfigDir, readableState...)
+	})
+}
+
+// writesFreely reports whether a target is one that the client writes unasked, protected or not.
+func (p *Policy) writesFreely(t target) bool {
+	return t.all(func(name string) bool {
+		return strings.HasSuffix(name, ".md") && p.isMemory(name) ||
+			p.mode.Mode != Plan && isBelow(name, p.Place.Dir, ".claude/launch.json")
+	})
+}
+
+// neverWrites reports whether a target is state that the client lets no tool change.
+func (p *Policy) neverWrites(t target) bool {
+	return !t.all(func(name string) bool { return !isBelow(name, p.Place.ConfigDir, unwritableState...) })
+}
