@@ -52,7 +52,7 @@ var (
 	managedOnly   = []Scope{Managed}
 	outsideRepo   = []Scope{Managed, CLI, User}
 	notCommitted  = []Scope{Managed, CLI, Local, User}
-	settingsTable = []keyRow{
+	settingsTable = append([]keyRow{
 		{key: KeyDefaultMode},
 		{key: KeyDirectories, needsTrust: true},
 		{key: KeyDisableBypass},
@@ -77,7 +77,7 @@ var (
 		{key: KeySandboxAllowRead},
 		{key: KeySandboxDenyRead},
 		{key: KeyPowerShell},
-	}
+	}, decisionKeys...)
 )
 
 // Keys lists the keys that a reader of settings files must turn into [Value]s.

@@ -40,6 +40,7 @@ type Launch struct {
 	StrictMCP      bool
 	AddDirs        []string
 	PluginDirs     []string
+	Model          string
 	Agent          string // --agent
 	Agents         string // --agents, as JSON
 

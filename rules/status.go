@@ -62,7 +62,7 @@ func (p *Policy) Status(rule *Rule) Status {
 		return Status{ManagedOnly, "managed settings allow only their own rules"}
 	case grants && source.NeedsTrust && source.Kind == SettingsSource && !p.Place.Trusted:
 		return Status{Untrusted, untrustedFolder}
-	case grants && p.mode.classifies && rule.RunsAnything():
+	case grants && p.setsAside(rule):
 		return Status{SetAside, p.mode.Mode.Label() + " mode sets aside allow rules that can run anything"}
 	}
 	return Status{}
