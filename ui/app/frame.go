@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/settings"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -73,19 +74,44 @@ func (m *Model) launchLine() string {
 	if m.flags != nil {
 		return prompt + m.flags.Render(m.width-view.Width(prompt)-1, true)
 	}
-	line := prompt + view.OneLine(view.ShellWords(p.Launch.Args))
-	if hint := "  " + view.HintLine([]view.Key{keyFlags, keyHeadless}, m.width/3); view.Width(line+hint) < m.width-view.Width(m.modeLabel())-3 {
-		line += hint
+	line, mode := prompt+view.OneLine(view.ShellWords(p.Launch.Args)), m.modeLabel()+" "
+	if hint := view.HintLine([]view.Key{keyFlags, keyHeadless}, m.width-view.Width(line+mode)-6); hint != "" {
+		line += "   " + hint
 	}
-	return view.Spread(line, m.modeLabel()+" ", m.width)
+	return view.Spread(line, mode, m.width)
 }
 
 func (m *Model) modeLabel() string {
-	label := m.session.Policy.Mode().Mode.Label() + " mode"
+	label := theme.Muted.Paint(m.session.Policy.Mode().Mode.Label() + " mode")
 	if m.session.Mode != "" {
-		return theme.Warn.Paint("trying " + label)
+		label = theme.Warn.Paint("trying " + m.session.Mode.Label() + " mode")
 	}
-	return theme.Muted.Paint(label)
+	for _, supposed := range suppositions(m.session.Query) {
+		label = theme.Warn.Paint(safe.Line(supposed)) + theme.Faint.Paint(" · ") + label
+	}
+	return label
+}
+
+// suppositions lists what the query takes as given, beyond files and flags.
+func suppositions(query settings.Query) []string {
+	var supposed []string
+	add := func(prefix, value string) {
+		if value != "" {
+			supposed = append(supposed, prefix+value)
+		}
+	}
+	add("hooks say ", string(query.Question.Hook))
+	add("in skill ", query.Question.Skill)
+	add("in agent ", query.Question.Agent)
+	add("managed by ", query.Managed)
+	switch {
+	case query.Trust == nil:
+	case *query.Trust:
+		add("as if ", "trusted")
+	default:
+		add("as if ", "untrusted")
+	}
+	return supposed
 }
 
 // footer is a notice, in full, or else the keys that matter now.

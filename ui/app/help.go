@@ -41,10 +41,9 @@ func legend(width int) []string {
 // helpEntry sets a text beside its term, or below one that is too long.
 func helpEntry(term, text string, width int) []string {
 	const column = 18
-	lines := view.Indent(view.Spaces(column), view.Wrap(theme.Plain, text, width-column))
-	if len(lines) == 0 || view.Width(term) > column-3 {
-		return append([]string{"  " + term}, lines...)
+	lines := view.Wrap(theme.Plain, text, width-column)
+	if view.Width(term) > column-3 {
+		return append([]string{"  " + term}, view.Indent(view.Spaces(column), lines)...)
 	}
-	lines[0] = view.Fit("  "+term, column) + lines[0][column:]
-	return lines
+	return view.Hang(view.Fit("  "+term, column), lines)
 }

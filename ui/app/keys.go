@@ -22,9 +22,8 @@ var (
 
 // Keys that work unless a field has the cursor.
 var (
-	keyViews = view.Key{Keys: []string{"1", "2", "3", "4"}, Label: "1-4", Hint: "views", Help: "Go to a view"}
-	keyHelp  = view.Key{Keys: []string{"?"}, Hint: "help", Help: "Show the help"}
-	keyQuit  = view.Key{Keys: []string{"q"}, Hint: "quit", Help: "Quit"}
+	keyHelp = view.Key{Keys: []string{"?"}, Hint: "help", Help: "Show the help"}
+	keyQuit = view.Key{Keys: []string{"q"}, Hint: "quit", Help: "Quit"}
 )
 
 // Keys of the claude line and of dialogs.
@@ -39,7 +38,7 @@ var (
 func appKeys() []view.KeyGroup {
 	return []view.KeyGroup{
 		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyFlags, keyHeadless, keyReset, view.KeySetup, keyGuide, keySuspend, keyExit}},
-		{Title: "When not typing", Keys: []view.Key{keyViews, keyHelp, keyQuit}},
+		{Title: "When not typing", Keys: []view.Key{view.KeyViews, keyHelp, keyQuit}},
 		view.ListKeys(),
 		view.InputKeys(),
 		{Title: "In the claude flags", Keys: []view.Key{keyUseFlags, keyCancel}},
@@ -93,8 +92,8 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	case front.Typing():
 	case keyQuit.Matches(msg):
 		return tea.Quit
-	case keyViews.Matches(msg):
-		return m.show(min(slices.Index(keyViews.Keys, msg.String()), len(m.views)-1))
+	case view.KeyViews.Matches(msg):
+		return m.show(min(slices.Index(view.KeyViews.Keys, msg.String()), len(m.views)-1))
 	}
 	return front.Update(m.session, msg)
 }

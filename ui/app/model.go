@@ -91,6 +91,8 @@ func (m *Model) update(msg tea.Msg) tea.Cmd {
 		session := *m.session
 		session.Recorded = msg
 		return m.set(&session)
+	case view.Requery:
+		return m.reload(msg.Query, "")
 	case view.Edit:
 		return m.edit(msg.At)
 	case view.Apply:

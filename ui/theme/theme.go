@@ -31,6 +31,7 @@ const (
 	Unsure        // The classifier.
 	Struck        // A rule that lost, or is not in effect.
 	Wildcard      // A * and what it consumed.
+	Parting       // Where a rule and a call part.
 	Cursor
 	GoodBadge
 	BadBadge
@@ -140,6 +141,8 @@ func (l Look) style(base lipgloss.Style, role Role) lipgloss.Style {
 		return in(grey).Strikethrough(true)
 	case Wildcard:
 		return in(teal).Underline(true)
+	case Parting:
+		return in(amber).Underline(true)
 	case Cursor:
 		return base.Reverse(true)
 	case GoodBadge, BadBadge, WarnBadge, UnsureBadge, AccentBadge:

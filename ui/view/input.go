@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 
+	"gatewalk/rules"
 	"gatewalk/rules/secret"
 	"gatewalk/ui/theme"
 )
@@ -105,28 +106,44 @@ func (in *Input) Update(msg tea.KeyMsg) bool {
 }
 
 // Render draws the field, scrolled so that the cursor is in sight.
-func (in *Input) Render(width int, focused bool) string { return in.RenderWith("", width, focused) }
+func (in *Input) Render(width int, focused bool) string {
+	return in.RenderWith(Extras{}, width, focused)
+}
 
-// RenderWith also draws a safe suggestion after the text, if the cursor is there.
-func (in *Input) RenderWith(suggestion string, width int, focused bool) string {
-	if in.text == "" {
-		suggestion = in.Placeholder
-	}
+// Extras are what an [Input] can draw besides its text.
+type Extras struct {
+	Suggestion string       // Safe text that would follow, shown if the cursor is at the end.
+	Marks      []rules.Span // Parts of the text to paint as wildcards, in order.
+}
+
+// RenderWith is Render with extras.
+func (in *Input) RenderWith(extras Extras, width int, focused bool) string {
 	masked := secret.Mask(in.text)
-	if !focused {
-		if in.text == "" {
-			return theme.Muted.Paint(Truncate(suggestion, width))
-		}
-		return theme.Strong.Paint(Truncate(Escaped(masked), width))
+	if masked != in.text {
+		extras = Extras{}
+	}
+	paint := func(from, to int) string {
+		return paintSpans(masked, from, to, extras.Marks, theme.Strong, theme.Wildcard)
+	}
+	if in.text == "" {
+		extras.Suggestion = in.Placeholder
+	}
+	switch {
+	case focused:
+	case in.text == "":
+		return theme.Muted.Paint(Truncate(in.Placeholder, width))
+	default:
+		return Truncate(paint(0, len(masked)), width)
 	}
 	cursor := carryOffset(in.text, masked, in.cursor)
-	before, after, role := Escaped(masked[:cursor]), Escaped(masked[cursor:]), theme.Strong
-	if after == "" {
-		after, role = suggestion+" ", theme.Muted
+	under, _ := ansi.FirstGraphemeCluster(masked[cursor:], ansi.GraphemeWidth)
+	after := paint(cursor+len(under), len(masked))
+	if under == "" {
+		under, _ = ansi.FirstGraphemeCluster(extras.Suggestion+" ", ansi.GraphemeWidth)
+		after = theme.Muted.Paint(strings.TrimPrefix(extras.Suggestion, under))
 	}
-	under, _ := ansi.FirstGraphemeCluster(after, ansi.GraphemeWidth)
-	before = TruncateLeft(before, width-min(Width(after), max(width/4, 1)))
-	return Truncate(theme.Strong.Paint(before)+theme.Cursor.Paint(under)+role.Paint(after[len(under):]), width)
+	after = theme.Cursor.Paint(Escaped(under)) + after
+	return Truncate(TruncateLeft(paint(0, cursor), width-min(Width(after), max(width/4, 1)))+after, width)
 }
 
 // carryOffset finds in an altered text the place of an offset in the original. An offset inside

@@ -74,5 +74,6 @@ func HintLine(keys []Key, width int) string {
 // Keys that the app handles, and that a view may point to.
 var (
 	KeyMode  = Key{Keys: []string{"shift+tab"}, Hint: "mode", Help: "Try the next permission mode"}
+	KeyViews = Key{Keys: []string{"1", "2", "3", "4"}, Label: "1-4", Hint: "views", Help: "Go to a view"}
 	KeySetup = Key{Keys: []string{"ctrl+o"}, Hint: "demo", Help: "Open the demo; from an example, go back to your own settings"}
 )

@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
+	"gatewalk/rules"
 	"gatewalk/rules/secret"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
@@ -17,6 +18,29 @@ func OneLine(text string) string { return Escaped(secret.Mask(text)) }
 
 // Escaped is [OneLine] for a part of a text that was masked as a whole.
 func Escaped(masked string) string { return safe.Escape(strings.ReplaceAll(masked, "\n", "↵")) }
+
+// Highlight makes a user's text safe and paints it, with some spans, in order, in another role. A
+// text that holds a credential gets no highlight, since masking moves what follows.
+func Highlight(text string, spans []rules.Span, base, marked theme.Role) string {
+	masked := secret.Mask(text)
+	if masked != text {
+		spans = nil
+	}
+	return paintSpans(masked, 0, len(masked), spans, base, marked)
+}
+
+func paintSpans(masked string, from, to int, spans []rules.Span, base, marked theme.Role) string {
+	var painted strings.Builder
+	for _, span := range spans {
+		if start, end := max(span.Start, from), min(span.End, to); start < end {
+			painted.WriteString(base.Paint(Escaped(masked[from:start])))
+			painted.WriteString(marked.Paint(Escaped(masked[start:end])))
+			from = end
+		}
+	}
+	painted.WriteString(base.Paint(Escaped(masked[from:to])))
+	return painted.String()
+}
 
 // The functions below lay out text that is already safe, and may be painted.
 
@@ -101,6 +125,13 @@ func Indent(prefix string, lines []string) []string {
 		indented[i] = prefix + line
 	}
 	return indented
+}
+
+// Hang puts a lead before the first line, and indents the others by its width.
+func Hang(lead string, lines []string) []string {
+	hung := Indent(Spaces(Width(lead)), Fill(lines, max(len(lines), 1)))
+	hung[0] = lead + hung[0][Width(lead):]
+	return hung
 }
 
 // Count spells a number of things: "1 rule", "2 rules".

@@ -58,6 +58,9 @@ type (
 	// WhatIf replaces the session's what-if: see [Session.Toggled] and [Session.Trying].
 	WhatIf struct{ Change rules.Change }
 
+	// Requery reads the same set-up for another query: other flags, trust or suppositions.
+	Requery struct{ Query settings.Query }
+
 	// Apply previews a change to the files as a diff, and writes it if the user confirms.
 	Apply struct {
 		Title  string // What the change does, such as "Remove Bash(aws *)".

@@ -5,8 +5,8 @@ import (
 	"gatewalk/ui/safe"
 )
 
-// because says in a few words what decided a piece: its rule, or else its cause.
-func because(d *rules.Decision, i int) string {
+// Because says in a few safe words what decided a piece: its rule, or else its cause.
+func Because(d *rules.Decision, i int) string {
 	piece := d.Pieces[i]
 	if piece.Rule != nil {
 		return safe.Line(piece.Rule.Text)

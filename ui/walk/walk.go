@@ -20,7 +20,7 @@ const All = 1 << 30
 func Headline(p *rules.Policy, d *rules.Decision, width int) string {
 	badge := theme.Badge(d.Verdict)
 	if d.Rule == nil {
-		return view.Truncate(badge+" "+theme.Strong.Paint(because(d, d.Deciding)), width)
+		return view.Truncate(badge+" "+theme.Strong.Paint(Because(d, d.Deciding)), width)
 	}
 	place := safe.Line(d.Rule.Source.Label() + " · " + p.Where(d.Rule.At))
 	text := safe.Line(d.Rule.Text)
@@ -91,7 +91,7 @@ func newChart(d *rules.Decision, first, last, width int) *chart {
 	c.name = min(max((width-gaps*c.stride-2*margin-1)*12/25, 6), 48)
 	for piece := first; piece < last; piece++ {
 		c.names = append(c.names, view.OneLine(d.Pieces[piece].Text))
-		c.labels = append(c.labels, because(d, piece))
+		c.labels = append(c.labels, Because(d, piece))
 	}
 	return c
 }

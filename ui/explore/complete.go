@@ -1,0 +1,108 @@
+package explore
+
+import (
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/rules/secret"
+	"gatewalk/ui/view"
+)
+
+// completer finishes what is typed with a tool's name, or with a call that some rule matches.
+type completer struct {
+	vocabulary
+	// While tab is pressed again and again: the text that it completes, and the last completion.
+	stem, offered string
+	turn          int
+}
+
+// vocabulary is what can be completed to, sorted. As a message, it was gathered in the background.
+type vocabulary struct {
+	base  *rules.Policy
+	tools []string // From the logs.
+	words []string
+}
+
+func (c *completer) gather(s *view.Session) tea.Cmd {
+	if c.base == s.Base && slices.Equal(c.tools, s.Recorded.Tools) {
+		return nil
+	}
+	c.base, c.tools = s.Base, s.Recorded.Tools
+	return func() tea.Msg { return vocabulary{s.Base, s.Recorded.Tools, wordsOf(s.Base, s.Recorded.Tools)} }
+}
+
+func (c *completer) learn(v vocabulary) {
+	if v.base == c.base && slices.Equal(v.tools, c.tools) {
+		c.vocabulary = v
+	}
+}
+
+func wordsOf(p *rules.Policy, tools []string) []string {
+	words := slices.Clone(tools)
+	for _, offer := range p.Tools() {
+		if takesArgument := (rules.Call{Tool: offer.Tool}).JSON() != "{}"; takesArgument {
+			offer.Tool += "("
+		}
+		words = append(words, offer.Tool)
+	}
+	for _, server := range p.Servers {
+		words = append(words, rules.ServerPrefix(server.Name)+"__")
+	}
+	for _, rule := range p.Rules() {
+		if call, ok := advice.Example(p, rule); ok && !secret.Holds(call.String()) {
+			words = append(words, call.String())
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+// endings returns the words that the text could go on to, and how much of each is typed already.
+// In a line of several commands, it is the last one that is completed.
+func (c *completer) endings(text string) (words []string, typed int) {
+	for _, stem := range []string{text, strings.TrimLeft(text[strings.LastIndexAny(text, "&|;\n")+1:], " ")} {
+		first, whole := slices.BinarySearch(c.words, stem)
+		if whole {
+			first++
+		}
+		last := first
+		for stem != "" && last < len(c.words) && strings.HasPrefix(c.words[last], stem) {
+			last++
+		}
+		if last > first {
+			return c.words[first:last], len(stem)
+		}
+	}
+	return nil, 0
+}
+
+// suggest returns what tab would add, and how many choices it has.
+func (c *completer) suggest(text string) (ending string, choices int) {
+	if text == c.offered {
+		if words, _ := c.endings(c.stem); len(words) > 1 {
+			return "", len(words)
+		}
+	}
+	words, typed := c.endings(text)
+	if len(words) == 0 {
+		return "", 0
+	}
+	return words[0][typed:], len(words)
+}
+
+// next returns the text completed. Called again with its own result, it gives the next choice.
+func (c *completer) next(text string) string {
+	words, typed := c.endings(c.stem)
+	if c.turn++; text != c.offered || len(words) < 2 {
+		c.stem, c.turn = text, 0
+		if words, typed = c.endings(text); len(words) == 0 {
+			return text
+		}
+	}
+	c.offered = c.stem + words[c.turn%len(words)][typed:]
+	return c.offered
+}

@@ -1,0 +1,60 @@
+package explore
+
+// part is a band of the screen whose height can vary.
+type part int
+
+const (
+	fieldPart part = iota
+	headlinePart
+	reasonPart
+	caveatsPart
+	lanesPart
+	stepsPart
+	panesPart
+	detailPart
+	modesPart
+	gapAboveLanes
+	gapBelowLanes
+	gapAboveHeadline
+	parts
+)
+
+// heights holds a number of lines for each part.
+type heights [parts]int
+
+// grant raises a part to a height, if the part has that much to show and the lines are there.
+type grant struct {
+	part part
+	upTo int
+	// whole is for a step that is no use by halves, such as a pane's border.
+	whole bool
+}
+
+const unlimited = 1 << 20
+
+// grants is the order in which a growing window is spent: the answer first, and air last.
+var grants = []grant{
+	{fieldPart, 1, false}, {headlinePart, 1, false}, {reasonPart, 2, false}, {caveatsPart, 1, false},
+	{lanesPart, 2, true}, {panesPart, 4, true}, {modesPart, 3, true}, {detailPart, 2, false}, {fieldPart, 3, true},
+	{caveatsPart, 2, false}, {reasonPart, 3, false}, {lanesPart, 4, false}, {panesPart, 5, false},
+	{reasonPart, 4, false}, {detailPart, 4, false}, {gapAboveLanes, 1, false}, {panesPart, 7, false},
+	{caveatsPart, 6, false}, {lanesPart, 9, false}, {gapBelowLanes, 1, false}, {gapAboveHeadline, 1, false},
+	{reasonPart, 8, false}, {detailPart, 8, false}, {panesPart, 11, false},
+	{caveatsPart, unlimited, false}, {lanesPart, unlimited, false}, {stepsPart, unlimited, true}, {panesPart, unlimited, false},
+}
+
+// allot shares a height among the parts, given how much each would like.
+func allot(wanted heights, height int) heights {
+	var given heights
+	for _, g := range grants {
+		more := min(g.upTo, wanted[g.part]) - given[g.part]
+		lacksBorder := g.part == panesPart && given[g.part] == 0 && height < 3
+		if more <= 0 || g.whole && more > height || lacksBorder {
+			continue
+		}
+		more = min(more, height)
+		given[g.part] += more
+		height -= more
+	}
+	return given
+}

@@ -1,0 +1,105 @@
+package explore
+
+import (
+	"slices"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/ui/safe"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+	"gatewalk/ui/walk"
+)
+
+const exampleCount = 6
+
+// start is the screen before there is a call: some calls to try, and the settings that were found.
+type start struct {
+	policy    *rules.Policy
+	decisions []rules.Decision
+}
+
+func (st *start) examples(p *rules.Policy) []rules.Decision {
+	if st.policy != p {
+		*st = start{policy: p}
+		for _, call := range advice.TellingCalls(p, exampleCount) {
+			st.decisions = append(st.decisions, p.Decide(call))
+		}
+	}
+	return st.decisions
+}
+
+func (v *View) renderStart(s *view.Session, width, height int) []string {
+	fieldHeight, inner := 3, width-2*len(margin)
+	if height < 10 {
+		fieldHeight = 1
+	}
+	sources := settingsSources(s.Policy)
+	found := slices.ContainsFunc(sources, func(source *rules.Source) bool { return source.State != rules.Missing })
+	intro := view.Wrap(theme.Plain, "See what Claude Code would do with a tool call, and which line of which file decides it. Nothing that you type is run.", inner)
+	title := "Settings, highest precedence first"
+	switch fault := s.Policy.Refusal(); {
+	case v.waiting != nil:
+		intro = view.Wrap(theme.Plain, "No verdict yet: "+view.OneLine(v.waiting.Error())+".", inner)
+	case fault != nil:
+		intro = view.Wrap(theme.Bad, view.OneLine("The client would not start. "+s.Policy.Where(fault.At)+": "+fault.Message), inner)
+	case !found:
+		title = "Where gatewalk looked"
+		intro = append(view.Wrap(theme.Strong, "There are no settings here, so only the client's defaults decide.", inner),
+			"Press "+theme.Accent.Paint(view.KeySetup.Names()[0])+" to explore a demo project that has rules in every scope.")
+	}
+	lines := slices.Concat(v.field(width, fieldHeight), view.Indent(margin, view.Fill(intro, max(len(intro), 2))), []string{""})
+	examples := v.start.examples(s.Policy)
+	lines = append(lines, v.examplesPane(examples, width, min(len(examples)+2, height-len(lines)))...)
+	return append(lines, sourcesPane(title, s.Policy, sources, width, height-len(lines))...)
+}
+
+func (v *View) examplesPane(examples []rules.Decision, width, height int) []string {
+	const verdict = 14
+	call := min((width-verdict)/2, 48)
+	lines := v.list.Render(len(examples), height-2, func(i int) string {
+		d := &examples[i]
+		return view.Fit(view.OneLine(d.Call.String()), call) + " " + view.Fit(theme.Verdict(d.Verdict), verdict) + theme.Muted.Paint(walk.Because(d, d.Deciding))
+	})
+	return view.Pane{Title: "Calls to try", Note: v.list.Position(len(examples)), Focused: v.inList}.Render(lines, width, height)
+}
+
+// settingsSources lists the settings files, and the flags if they hold a rule.
+func settingsSources(p *rules.Policy) []*rules.Source {
+	return slices.DeleteFunc(slices.Clone(p.Sources), func(source *rules.Source) bool {
+		isFile := source.Kind == rules.SettingsSource && (source.File != "" || source.State != rules.Missing)
+		return !isFile && (source.Kind != rules.FlagsSource || len(source.Rules) == 0)
+	})
+}
+
+func sourcesPane(title string, p *rules.Policy, sources []*rules.Source, width, height int) []string {
+	if height < 3 {
+		return nil
+	}
+	pane, file := view.Pane{Title: title}, 0
+	if len(sources) > height-2 {
+		pane.Note = view.Count(len(sources)-height+2, "more source") + " in Rules"
+		sources = sources[:height-2]
+	}
+	names := make([]string, len(sources))
+	for i, source := range sources {
+		names[i] = view.TruncateLeft(safe.Line(p.Where(rules.Position{File: source.File})), width/2)
+		file = max(file, view.Width(names[i]))
+	}
+	lines := make([]string, len(sources))
+	for i, source := range sources {
+		name, state := theme.Plain, view.Count(len(source.Rules), "rule")
+		switch {
+		case source.State == rules.Missing:
+			name, state = theme.Muted, theme.Muted.Paint("not there")
+		case source.State == rules.Rejected:
+			state = theme.Bad.Paint("✗ dropped: " + view.OneLine(source.Why))
+		case source.State != rules.Loaded:
+			state = theme.Warn.Paint("! " + string(source.State) + ": " + view.OneLine(source.Why))
+		case source.NeedsTrust && !p.Place.Trusted:
+			state += theme.Warn.Paint("; folder not trusted")
+		}
+		lines[i] = "  " + name.Paint(view.Fit(string(source.Scope), 9)+view.Fit(names[i], file)) + "  " + state
+	}
+	return pane.Render(lines, width, len(lines)+2)
+}
