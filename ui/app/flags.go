@@ -49,10 +49,10 @@ func (m *Model) launch(args []string) tea.Cmd {
 		return view.Fail(err)
 	}
 	m.flags = nil
-	query, notice := m.wanted, ""
+	query := m.wanted
 	query.Launch = launch
 	if len(launch.Unknown) > 0 {
-		notice = "gatewalk does not know " + view.ShellWords(launch.Unknown) + ", and takes it to change nothing."
+		m.notice.Text = "gatewalk does not know " + view.ShellWords(launch.Unknown) + ", and takes it to change nothing."
 	}
-	return m.reload(query, notice)
+	return m.reload(query)
 }

@@ -11,15 +11,14 @@ import (
 )
 
 type (
-	// filesChanged asks for a reload. Its notice is shown once that is done.
-	filesChanged struct{ notice string }
+	// filesChanged asks for a reload. Its notice, if any, says what was written.
+	filesChanged struct{ notice view.Notice }
 
 	reloaded struct {
-		load   int
-		query  settings.Query
-		base   *rules.Policy
-		notice string
-		err    error
+		load  int
+		query settings.Query
+		base  *rules.Policy
+		err   error
 	}
 
 	opened struct {
@@ -29,20 +28,17 @@ type (
 )
 
 // reload reads the files again, in the background.
-func (m *Model) reload(query settings.Query, notice string) tea.Cmd {
+func (m *Model) reload(query settings.Query) tea.Cmd {
 	m.loads++
 	m.wanted = query
 	load, host := m.loads, m.session.Host
 	return func() tea.Msg {
 		base, err := settings.Load(host, query)
-		return reloaded{load, query, base, notice, err}
+		return reloaded{load, query, base, err}
 	}
 }
 
 func (m *Model) finishReload(msg reloaded) tea.Cmd {
-	if msg.notice != "" { // Even an overtaken load may carry a backup's path.
-		m.notice = view.Notice{Text: msg.notice}
-	}
 	switch {
 	case msg.load != m.loads:
 		return nil
@@ -97,7 +93,7 @@ func (m *Model) finishOpen(msg opened) tea.Cmd {
 func (m *Model) switchSetup() tea.Cmd {
 	if own := m.own; own != nil {
 		m.own = nil
-		return tea.Batch(m.adopt(own), m.reload(own.Query, ""))
+		return tea.Batch(m.adopt(own), m.reload(own.Query))
 	}
 	if m.session.Example != "" {
 		return nil

@@ -78,6 +78,8 @@ func (m *Model) update(msg tea.Msg) tea.Cmd {
 		return m.broadcast(msg)
 	case view.After:
 		return tea.Tick(msg.Delay, func(time.Time) tea.Msg { return msg.Msg })
+	case view.Await:
+		return msg.Wait
 	case view.Notice:
 		m.notice = msg
 		return nil
@@ -92,13 +94,16 @@ func (m *Model) update(msg tea.Msg) tea.Cmd {
 		session.Recorded = msg
 		return m.set(&session)
 	case view.Requery:
-		return m.reload(msg.Query, "")
+		return m.reload(msg.Query)
 	case view.Edit:
 		return m.edit(msg.At)
 	case view.Apply:
 		return m.preview(msg)
 	case filesChanged:
-		return m.reload(m.wanted, msg.notice)
+		if msg.notice.Text != "" {
+			m.notice = msg.notice
+		}
+		return m.reload(m.wanted)
 	case opened:
 		return m.finishOpen(msg)
 	case reloaded:

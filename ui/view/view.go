@@ -12,6 +12,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/settings"
+	"gatewalk/settings/edit"
 )
 
 // View is one tab of the app.
@@ -65,6 +66,7 @@ type (
 	Apply struct {
 		Title  string // What the change does, such as "Remove Bash(aws *)".
 		Change rules.Change
+		Plan   *edit.Plan // Stands in for Change, for an edit that is not about rules.
 	}
 
 	// Edit opens a file in the user's editor, at a line.
@@ -81,6 +83,10 @@ type (
 		Delay time.Duration
 		Msg   tea.Msg
 	}
+
+	// Await has a command run that blocks until something happens outside, such as a log growing.
+	// Tests run it only when they choose to.
+	Await struct{ Wait tea.Cmd }
 
 	// Recorded is what the logs say about the project. Sent as a message, it joins the session.
 	Recorded struct {

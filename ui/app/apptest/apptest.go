@@ -25,6 +25,7 @@ type User struct {
 	t      testing.TB
 	model  tea.Model
 	timers []tea.Msg
+	waits  []tea.Cmd
 }
 
 // Start opens the app in a window of 80 by 24.
@@ -61,6 +62,8 @@ func (u *User) run(cmd tea.Cmd) {
 		}
 	case view.After:
 		u.timers = append(u.timers, msg.Msg)
+	case view.Await:
+		u.waits = append(u.waits, msg.Wait)
 	case tea.QuitMsg:
 		u.Quit = true
 	default:
@@ -121,6 +124,16 @@ func (u *User) Tick() bool {
 		u.Send(msg)
 	}
 	return len(timers) > 0
+}
+
+// Await runs the commands that wait for something outside, which the test must have made happen.
+func (u *User) Await() *User {
+	waits := u.waits
+	u.waits = nil
+	for _, wait := range waits {
+		u.run(wait)
+	}
+	return u
 }
 
 // Wait lets animations end. It fails if the app never comes to rest.
