@@ -82,9 +82,11 @@ func (s Scenario) Differences(policy *rules.Policy) []string {
 	return differences
 }
 
-// viewDifferences compares the mode, the built-in tools and the rules in effect.
-func (s Scenario) viewDifferences(policy *rules.Policy) []string {
-	client := map[string]bool{"mode " + string(s.Mode): true}
+// facts is a set of statements about a session: its mode, built-in tools and rules in effect.
+type facts map[string]bool
+
+func (s Scenario) facts() facts {
+	client := facts{"mode " + string(s.Mode): true}
 	for tool := range strings.FieldsSeq(s.Tools) {
 		if !rules.IsMCP(tool) && tool != "McpTaskCheck" {
 			client["tool "+tool] = true
@@ -95,7 +97,11 @@ func (s Scenario) viewDifferences(policy *rules.Policy) []string {
 			client[ruleFact(rules.Behavior(rule[0]), scope, rule[2])] = true
 		}
 	}
-	ours := map[string]bool{"mode " + string(policy.Mode().Mode): true}
+	return client
+}
+
+func (s Scenario) viewDifferences(policy *rules.Policy) []string {
+	ours := facts{"mode " + string(policy.Mode().Mode): true}
 	for _, offer := range policy.Tools() {
 		if offer.Offered() {
 			ours["tool "+offer.Tool] = true
@@ -106,14 +112,19 @@ func (s Scenario) viewDifferences(policy *rules.Policy) []string {
 			ours[ruleFact(rule.Behavior, rule.Source.Scope, rule.Text)] = true
 		}
 	}
-	return slices.Concat(onlyIn("the client", client, ours), onlyIn("gatewalk", ours, client))
+	return compareFacts("the client", s.facts(), "gatewalk", ours)
 }
 
-func onlyIn(who string, these, those map[string]bool) []string {
+func compareFacts(nameA string, a facts, nameB string, b facts) []string {
 	var lines []string
-	for _, fact := range slices.Sorted(maps.Keys(these)) {
-		if !those[fact] {
-			lines = append(lines, "only "+who+" has "+fact)
+	for _, fact := range slices.Sorted(maps.Keys(a)) {
+		if !b[fact] {
+			lines = append(lines, "only "+nameA+" has "+fact)
+		}
+	}
+	for _, fact := range slices.Sorted(maps.Keys(b)) {
+		if !a[fact] {
+			lines = append(lines, "only "+nameB+" has "+fact)
 		}
 	}
 	return lines
@@ -122,6 +133,6 @@ func onlyIn(who string, these, those map[string]bool) []string {
 // ruleFact evens out the spelling, because the client lists a rule in its own.
 func ruleFact(behavior rules.Behavior, scope rules.Scope, text string) string {
 	text = strings.TrimSuffix(strings.TrimSuffix(strings.ReplaceAll(text, `\`, ""), "(*)"), "()")
-	tool, rest, _ := strings.Cut(text, "(")
-	return fmt.Sprintf("%s rule %s %s %s", behavior, scope, rules.CurrentName(tool), rest)
+	tool, _, _ := strings.Cut(text, "(")
+	return fmt.Sprintf("the %s %s rule %s%s", scope, behavior, rules.CurrentName(tool), text[len(tool):])
 }
