@@ -48,7 +48,7 @@ func Guesses(p *rules.Policy, rule *rules.Rule) []rules.Call {
 	case pathTool(rule.Tool) != "":
 		return callsOf(rule.Tool, pathsLike(p, rule)...)
 	case rule.Tool == "WebFetch":
-		return callsOf(rule.Tool, "https://"+strings.ReplaceAll(hostPattern(rule), "*", filler)+"/")
+		return callsOf(rule.Tool, "https://"+strings.ReplaceAll(hostIn(rule.Specifier), "*", filler)+"/")
 	}
 	name := strings.TrimSuffix(strings.TrimSuffix(rule.Specifier, ":*"), " *")
 	return callsOf(rule.Tool, name)
@@ -181,9 +181,9 @@ func fill(literals []string) string {
 
 func isWordByte(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
 
-// hostPattern returns the host that a WebFetch rule names, or was meant to.
-func hostPattern(rule *rules.Rule) string {
-	host := strings.TrimSpace(strings.TrimPrefix(rule.Specifier, "domain:"))
+// hostIn returns the host that the specifier of a WebFetch rule names, or was meant to.
+func hostIn(specifier string) string {
+	host := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(specifier, "domain:"), "url:"))
 	if _, rest, ok := strings.Cut(host, "://"); ok {
 		host = rest
 	}
@@ -317,23 +317,4 @@ func respellings(rule *rules.Rule, command string) []string {
 		commands = append(commands, "bash -c '"+command+"'")
 	}
 	return commands
-}
-
-// leadingFlag returns a flag that a program takes before its subcommand.
-func leadingFlag(program string) string {
-	switch program {
-	case "git", "make", "go", "pnpm":
-		return "-C ."
-	case "npm":
-		return "--prefix ."
-	case "kubectl", "helm":
-		return "-n default"
-	case "aws":
-		return "--profile dev"
-	case "docker":
-		return "--context default"
-	case "terraform":
-		return "-chdir=."
-	}
-	return ""
 }

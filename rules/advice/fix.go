@@ -2,6 +2,7 @@ package advice
 
 import (
 	"slices"
+	"strings"
 
 	"gatewalk/rules"
 )
@@ -33,25 +34,33 @@ type Remedies struct {
 type Fix struct {
 	Kind    FixKind
 	Summary string        // What to do, as a sentence.
-	Effect  string        // What else it changes, as a sentence.
+	Effect  string        // What else it changes, as a sentence or two.
 	Verdict rules.Verdict // What becomes of the call.
 
 	Change rules.Change // Rules to add and to remove.
 	Flags  []string     // Words to add to the claude command line.
-	Call   rules.Call   // For Respell, the call to make instead.
+
+	Call      rules.Call    // For Respell, the call to make instead.
+	Source    *rules.Source // For RepairFile.
+	Directory string        // For AddDirectory; absolute.
+	Mode      rules.Mode    // For ChangeMode.
+	Tool      string        // For OfferTool.
 }
 
-// FixKind is a stable name for what a fix changes.
+// FixKind is a stable name for what a fix changes. Those after ChangeFlags may change rules too.
 type FixKind string
 
 // The kinds of fix.
 const (
-	ChangeRules  FixKind = "rules"
-	ChangeFlags  FixKind = "flags"
+	ChangeRules  FixKind = "rules"   // In user, project or local settings.
+	ChangeByHand FixKind = "by-hand" // Rules elsewhere, such as in a skill.
+	ChangeFlags  FixKind = "flags"   // Rules on the command line.
 	Respell      FixKind = "respell"
 	TrustFolder  FixKind = "trust"
 	RepairFile   FixKind = "repair"
 	AddDirectory FixKind = "directory"
+	ChangeMode   FixKind = "mode"
+	OfferTool    FixKind = "tool"
 )
 
 // Editable reports whether writing Change to the settings files is all that the fix takes.
@@ -59,30 +68,205 @@ func (f Fix) Editable() bool { return f.Kind == ChangeRules }
 
 // Try returns the policy and the call as they are with the fix made.
 func (f Fix) Try(p *rules.Policy, call rules.Call) (*rules.Policy, rules.Call) {
-	return p.With(f.Change), call
-}
-
-// AllowRules returns allow rules for a piece of a call, the narrowest first.
-func AllowRules(_ *rules.Policy, d *rules.Decision, piece int) []string {
-	switch tool := d.Call.Tool; {
-	case isShell(tool):
-		return []string{rules.RuleText(tool, d.Pieces[piece].Text)}
-	case pathTool(tool) != "":
-		return []string{rules.RuleText(pathTool(tool), "/"+d.Pieces[piece].Path)}
-	case tool == "WebFetch":
-		return []string{rules.RuleText(tool, "domain:"+rules.Host(d.Call.Argument))}
+	q := p.With(f.Change)
+	for _, rule := range f.Change.Add {
+		if isFlagRule(rule) && rule.Behavior == rules.AllowRule { // Naming some tools there also offers them.
+			q.Launch.Allowed = append(slices.Clip(q.Launch.Allowed), rule.Text)
+		}
 	}
-	return []string{d.Call.Tool}
+	switch f.Kind {
+	case Respell:
+		return q, f.Call
+	case ChangeMode:
+		return q.InMode(f.Mode), call
+	case OfferTool:
+		q.Launch.Tools = append(slices.Clip(q.Launch.Tools), f.Tool)
+		return q, call
+	case TrustFolder:
+		q.Place.Trusted = true
+	case AddDirectory:
+		q.Launch.AddDirs = append(slices.Clip(q.Launch.AddDirs), f.Directory)
+	case RepairFile:
+		q = revive(q, f.Source)
+	default:
+		return q, call
+	}
+	return q.Asking(q.Question), call
 }
 
-// Fixes finds the narrowest changes that reach a goal.
+// revive loads a source that the client drops. It changes q, which must be a copy.
+func revive(q *rules.Policy, source *rules.Source) *rules.Policy {
+	loaded := *source
+	loaded.State, loaded.Why, loaded.Faults, loaded.Rules = rules.Loaded, "", nil, nil
+	loaded.Values, loaded.Hooks = slices.Clone(source.Values), slices.Clone(source.Hooks)
+	for i := range loaded.Values {
+		loaded.Values[i].Source = &loaded
+	}
+	for i := range loaded.Hooks {
+		loaded.Hooks[i].Source = &loaded
+	}
+	copies := make([]rules.Rule, len(source.Rules))
+	added := make([]*rules.Rule, len(source.Rules))
+	for i, rule := range source.Rules {
+		copies[i] = *rule
+		copies[i].Source, added[i] = &loaded, &copies[i]
+	}
+	q.Sources = slices.Clone(q.Sources)
+	if i := slices.Index(q.Sources, source); i >= 0 {
+		q.Sources[i] = &loaded
+	}
+	return q.With(rules.Change{Add: added})
+}
+
+const mostFixes = 4
+
+// Fixes finds the narrowest changes that reach a goal. It finds none if the goal is reached already.
 func Fixes(p *rules.Policy, d *rules.Decision, goal Goal) Remedies {
-	behavior := rules.AllowRule
-	if goal == Stop {
-		behavior = rules.DenyRule
+	f := &fixer{p: p, d: d, goal: goal}
+	switch {
+	case goal == LetRun && d.Verdict != rules.Allow:
+		f.letRun()
+	case goal == Stop && d.Verdict.Looseness() > 0:
+		f.stop()
 	}
-	rule := p.Draft(behavior, AllowRules(p, d, d.Deciding)[0], rules.Local)
-	fix := Fix{Kind: ChangeRules, Change: rules.Change{Add: []*rules.Rule{rule}}, Summary: "Add " + rule.Text + " to " + string(behavior) + " in " + p.Where(rule.At) + "."}
-	fix.Verdict, _ = p.With(fix.Change).Verdict(d.Call)
-	return Remedies{Fixes: slices.DeleteFunc([]Fix{fix}, func(f Fix) bool { return f.Verdict == d.Verdict || f.Verdict != behavior.Verdict() })}
+	return f.Remedies
+}
+
+// fixer is a list of fixes in the making.
+type fixer struct {
+	Remedies
+	p    *rules.Policy
+	d    *rules.Decision
+	goal Goal
+}
+
+// offer adds a fix if deciding again shows that it reaches the goal, or gives a verdict that is
+// named as good enough. Its Summary and Effect need to say only what Change does not.
+func (f *fixer) offer(fix Fix, enough ...rules.Verdict) bool {
+	if len(f.Fixes) == mostFixes || slices.ContainsFunc(fix.Change.Add, f.unfit) || slices.ContainsFunc(fix.Change.Off, isManaged) {
+		return false
+	}
+	q, call := fix.Try(f.p, f.d.Call)
+	fix.Verdict, _ = q.Verdict(call)
+	reached := fix.Verdict == rules.Allow && f.goal == LetRun || fix.Verdict.Looseness() == 0 && f.goal == Stop
+	if !reached && (fix.Verdict == f.d.Verdict || !slices.Contains(enough, fix.Verdict)) {
+		return false
+	}
+	fix.Flags = slices.Concat(fix.Flags, ruleFlags(fix.Change.Add))
+	if fix.Kind == "" {
+		fix.Kind = kindOf(fix.Change)
+	}
+	fix.Summary = summary(f.p, fix)
+	if slices.ContainsFunc(f.Fixes, func(other Fix) bool { return other.Summary == fix.Summary }) {
+		return true
+	}
+	fix.Effect = strings.TrimSpace(fix.Effect + " " + f.effect(q, fix, reached))
+	f.Fixes = append(f.Fixes, fix)
+	return true
+}
+
+// unfit reports whether a rule must never be proposed.
+func (f *fixer) unfit(rule *rules.Rule) bool {
+	return isManaged(rule) || flaw(rule) != "" || !isFit(f.p, rule)
+}
+
+func isManaged(rule *rules.Rule) bool  { return rule.Source.Scope == rules.Managed }
+func isFlagRule(rule *rules.Rule) bool { return rule.Source.Kind == rules.FlagsSource }
+
+func kindOf(change rules.Change) FixKind {
+	touched := slices.Concat(change.Add, change.Off)
+	switch {
+	case slices.ContainsFunc(touched, isFlagRule):
+		return ChangeFlags
+	case slices.ContainsFunc(touched, func(rule *rules.Rule) bool {
+		return rule.Source.Kind != rules.SettingsSource || rule.Source.Scope == rules.CLI
+	}):
+		return ChangeByHand
+	}
+	return ChangeRules
+}
+
+// flagFor returns the flag that holds rules of a behavior.
+func flagFor(behavior rules.Behavior) string {
+	if behavior == rules.AllowRule {
+		return "--allowedTools"
+	}
+	return "--disallowedTools"
+}
+
+func ruleFlags(added []*rules.Rule) []string {
+	var flags []string
+	for _, rule := range added {
+		if !isFlagRule(rule) {
+			continue
+		}
+		if len(flags) == 0 {
+			flags = append(flags, flagFor(rule.Behavior))
+		}
+		flags = append(flags, rule.Text)
+	}
+	return flags
+}
+
+// home returns the first of some scopes in which a new rule would be in effect.
+func (f *fixer) home(behavior rules.Behavior, scopes ...rules.Scope) (rules.Scope, bool) {
+	for _, scope := range scopes {
+		draft := f.p.Draft(behavior, "WebSearch", scope)
+		if f.p.Status(draft).Active() && (scope == rules.CLI || draft.Source.File != "") {
+			return scope, true
+		}
+	}
+	return "", false
+}
+
+// mendMisses offers to put right the rules that were meant to reach the goal already.
+func (f *fixer) mendMisses(complete func(Fix) bool) {
+	for _, miss := range NearMisses(f.p, f.d) {
+		rule := miss.Rule
+		if rule == nil || (rule.Behavior == rules.AllowRule) != (f.goal == LetRun) {
+			continue
+		}
+		replace := func(text string) rules.Change {
+			return rules.Change{Off: []*rules.Rule{rule}, Add: []*rules.Rule{draftBeside(f.p, rule, text)}}
+		}
+		switch hold := f.p.Status(rule).Hold; {
+		case miss.Repair != "" && (flaw(rule) != "" || miss.Kind == OneSlash || miss.Kind == Misspelt || f.goal == Stop && miss.Kind == MissingStar):
+			complete(Fix{Change: replace(miss.Repair)})
+		case miss.Repair != "" && (f.goal == Stop || miss.Kind == Miswritten): // The rule may be of use as it is.
+			complete(Fix{Change: rules.Change{Add: replace(miss.Repair).Add}})
+		case miss.Kind != NotLoaded:
+		case hold == rules.Untrusted:
+			complete(f.trust())
+		case hold == rules.FileBroken || hold == rules.NotLoaded && rule.Source.State == rules.Skipped && len(rule.Source.Faults) > 0:
+			complete(f.repair(rule.Source))
+		case hold == rules.NotLoaded && rule.Source.State == rules.Loaded:
+			complete(Fix{Change: replace(rule.Text)})
+		}
+	}
+}
+
+func (f *fixer) trust() Fix {
+	held := 0
+	for _, source := range f.p.Sources {
+		if source.NeedsTrust && source.State == rules.Loaded && source.Kind == rules.SettingsSource {
+			for _, rule := range source.Rules {
+				if rule.Behavior == rules.AllowRule {
+					held++
+				}
+			}
+		}
+	}
+	return Fix{
+		Kind: TrustFolder, Summary: "trust this folder (start `claude` here once, without -p, and accept)",
+		Effect: "That puts all that the repository grants into effect: " + count(held, "allow rule") + ".",
+	}
+}
+
+func (f *fixer) repair(source *rules.Source) Fix {
+	fix := Fix{Kind: RepairFile, Source: source, Summary: "repair " + f.p.Place.Short(source.File) + " (" + source.Why + ")"}
+	if len(source.Faults) > 0 {
+		fix.Effect = source.Faults[0].Remedy + " "
+	}
+	fix.Effect += "That puts the whole file into effect: " + count(len(source.Rules), "rule") + "."
+	return fix
 }

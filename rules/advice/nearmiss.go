@@ -1,6 +1,11 @@
 package advice
 
-import "gatewalk/rules"
+import (
+	"cmp"
+	"slices"
+
+	"gatewalk/rules"
+)
 
 // NearMiss is a rule that someone may have expected to decide a call, and why it does not.
 type NearMiss struct {
@@ -21,19 +26,202 @@ type MissKind string
 const (
 	NotLoaded MissKind = "not-loaded" // It matches, and is not in effect.
 	Lost      MissKind = "lost"       // It matches, and something else decides.
+
+	Miswritten MissKind = "miswritten" // As written, it can never match what it seems to.
+	Misspelt   MissKind = "misspelt"   // A tool's, a server's or a program's name.
+	OtherTool  MissKind = "other-tool" // It is about another tool: Write(path) for Edit(path).
+	OneSlash   MissKind = "one-slash"  // /path for //path.
+	Elsewhere  MissKind = "anchor"     // Its pattern starts from another folder.
+	Depth      MissKind = "depth"
+	Subdomain  MissKind = "subdomain"
+
+	Unreached     MissKind = "unreached" // It fits, and the client does not try it on this shell syntax.
+	MissingStar   MissKind = "missing-star"
+	WordBoundary  MissKind = "word-boundary"
+	FlagFirst     MissKind = "flag-first"
+	WordOrder     MissKind = "word-order"
+	VariableFirst MissKind = "variable-first"
+	Wrapped       MissKind = "wrapped" // Another program, or a folder, stands before the program.
+	Quoting       MissKind = "quoting"
 )
 
 // Matched reports whether the rule matches after all, and so stands in [rules.Decision.Matches].
 func (m NearMiss) Matched() bool { return m.Kind == NotLoaded || m.Kind == Lost }
 
-// NearMisses lists the rules that nearly decided a call, the most telling first. knownTools are
-// names of MCP tools that are known to exist, for instance from logs.
-func NearMisses(_ *rules.Policy, d *rules.Decision, _ ...string) []NearMiss {
-	var misses []NearMiss
+// These bounds keep advice short, and within a keystroke on any policy.
+const (
+	mostMisses = 5
+	mostAlike  = 2  // Of one kind, for one piece.
+	mostPieces = 8  // That are looked into.
+	mostTrials = 64 // Guesses that are put to Decide.
+)
+
+// NearMisses lists the rules that nearly decided a call, the most telling first. It leaves out
+// those that would have changed nothing. knownTools are names of MCP tools that are known to exist,
+// for instance from logs.
+func NearMisses(p *rules.Policy, d *rules.Decision, knownTools ...string) []NearMiss {
+	s := &search{p: p, d: d, known: knownTools, matched: make(map[*rules.Rule]bool, len(d.Matches))}
+	s.misspeltCall()
 	for _, m := range d.Matches {
-		if !m.Status.Active() {
-			misses = append(misses, NearMiss{Rule: m.Rule, Kind: NotLoaded, Piece: m.Piece, Subject: m.Subject, Why: "It would match, but " + m.Status.Why + "."})
+		if flaw(m.Rule) == "" {
+			s.matched[m.Rule] = true
+			s.matching(m)
 		}
 	}
-	return misses
+	if d.Verdict != rules.Hidden && (d.Rule == nil || d.Rule.Behavior != rules.DenyRule) {
+		s.unmatched()
+	}
+	elsewhere := func(m NearMiss) int { return min(max(m.Piece-d.Deciding, d.Deciding-m.Piece), 1) }
+	slices.SortStableFunc(s.found, func(a, b NearMiss) int { return cmp.Compare(elsewhere(a), elsewhere(b)) })
+	return s.found[:min(len(s.found), mostMisses)]
+}
+
+// search is a list of near misses in the making.
+type search struct {
+	p       *rules.Policy
+	d       *rules.Decision
+	known   []string
+	matched map[*rules.Rule]bool // Rules that need no more looking at.
+	found   []NearMiss
+	trials  int
+}
+
+func (s *search) add(miss NearMiss) {
+	alike := 0
+	for _, other := range s.found {
+		if other.Kind == miss.Kind && other.Piece == miss.Piece {
+			alike++
+		}
+	}
+	if alike < mostAlike {
+		s.found = append(s.found, miss)
+		s.matched[miss.Rule] = true
+	}
+}
+
+// matching reports a rule that matches and did not get its way.
+func (s *search) matching(m rules.Match) {
+	piece, rule := s.d.Pieces[m.Piece], m.Rule
+	miss := NearMiss{Rule: rule, Kind: Lost, Piece: m.Piece, Subject: m.Subject}
+	switch {
+	case !m.Status.Active():
+		if !s.wouldCount(rule.Behavior, piece) {
+			return
+		}
+		miss.Kind, miss.Why = NotLoaded, "It would match, but "+m.Status.Why+"."
+	case !s.d.Beaten(m) || rule.Behavior == rules.DenyRule || rule.Behavior == rules.AllowRule && piece.Verdict == rules.Allow:
+		return
+	case piece.Rule != nil && piece.Rule.Behavior != rules.AllowRule:
+		miss.Why = "It matches, but " + string(piece.Rule.Behavior) + " is checked first: " + piece.Rule.Text +
+			" wins, however specific this rule is and whichever file it is in."
+	default:
+		miss.Why = "It matches, but that is not enough. " + stopText(s.d, m.Piece)
+	}
+	s.add(miss)
+}
+
+// stopText returns the sentence with which the trace stops a piece.
+func stopText(d *rules.Decision, piece int) string {
+	for _, step := range d.Trace {
+		if step.Piece == piece && step.Verdict != "" {
+			return step.Text
+		}
+	}
+	return d.Reason
+}
+
+// wouldCount reports whether a matching rule of a behavior could change what becomes of a piece.
+func (s *search) wouldCount(behavior rules.Behavior, piece rules.Piece) bool {
+	switch behavior {
+	case rules.AllowRule:
+		return piece.Verdict != rules.Allow && piece.Rule == nil && piece.Verdict != rules.Hidden
+	case rules.DenyRule:
+		// What is denied only because nobody can be asked would still prompt on a terminal.
+		return piece.Verdict.Looseness() > 0 || piece.Rule == nil && s.d.Finish != ""
+	default:
+		return piece.Verdict.Looseness() > rules.Ask.Looseness()
+	}
+}
+
+// target is a piece, prepared for comparing with many rules.
+type target struct {
+	rules.Piece
+	index int
+	call  rules.Call // The piece as a call of its own.
+	// compare guesses how a rule of one tool misses. It must be quick for a rule that is far off.
+	compare func(*rules.Rule) (NearMiss, bool)
+}
+
+// unmatched compares every rule in effect that does not match with every piece that it could change.
+func (s *search) unmatched() {
+	all := s.p.Rules()
+	looked := 0
+	for n := range s.d.Pieces {
+		t := s.target((s.d.Deciding + n) % len(s.d.Pieces))
+		allows, asks, denies := s.wouldCount(rules.AllowRule, t.Piece), s.wouldCount(rules.AskRule, t.Piece), s.wouldCount(rules.DenyRule, t.Piece)
+		for _, rule := range all {
+			if rule.Behavior == rules.AllowRule && !allows || rule.Behavior == rules.AskRule && !asks || rule.Behavior == rules.DenyRule && !denies {
+				continue
+			}
+			if miss, ok := s.compare(t, rule); ok && !s.matched[rule] && s.counts(rule, miss, t) {
+				miss.Rule, miss.Piece = rule, t.index
+				s.add(miss)
+			}
+		}
+		s.otherTools(t)
+		if looked++; looked == mostPieces {
+			return
+		}
+	}
+}
+
+func (s *search) target(index int) *target {
+	t := &target{Piece: s.d.Pieces[index], index: index, call: s.d.Call}
+	switch tool := t.call.Tool; {
+	case isShell(tool):
+		t.call = rules.Call{Tool: tool, Argument: t.Text}
+		t.compare = s.commandComparer(t)
+	case pathTool(tool) != "":
+		t.compare = s.pathComparer(t)
+	case tool == "WebFetch":
+		t.compare = s.hostComparer(t)
+	default:
+		t.compare = func(rule *rules.Rule) (NearMiss, bool) { return s.compareName(t, rule) }
+	}
+	return t
+}
+
+func (s *search) compare(t *target, rule *rules.Rule) (NearMiss, bool) {
+	if rule.Invalid != "" || rule.Dead != "" {
+		return s.compareFlawed(t, rule)
+	}
+	return t.compare(rule)
+}
+
+// counts reports whether a miss is all that keeps a rule from changing the piece. A rule that is
+// not even loaded is two steps away, and so is an allow rule for a piece that no rule can approve.
+func (s *search) counts(rule *rules.Rule, miss NearMiss, t *target) bool {
+	if status := s.p.Status(rule); !status.Active() && status.Hold != rules.Malformed {
+		return false
+	}
+	return rule.Behavior != rules.AllowRule || miss.Kind == Unreached || flaw(rule) != "" ||
+		t.Cause == rules.NoRule || t.Cause == rules.Outside && !isShell(t.call.Tool)
+}
+
+// proves reports whether text, written in a rule's place, matches a call.
+func (s *search) proves(rule *rules.Rule, text string, call rules.Call) bool {
+	if s.matched[rule] || s.trials == mostTrials {
+		return false
+	}
+	s.trials++
+	return isolateAs(s.p, rule, text).matches(call)
+}
+
+// repaired makes the miss of a rule that would match if it were written otherwise.
+func (s *search) repaired(t *target, rule *rules.Rule, kind MissKind, repair, why string) (NearMiss, bool) {
+	if repair == rule.Text || !s.proves(rule, repair, t.call) {
+		return NearMiss{}, false
+	}
+	inRule, _ := parting(rule.Text, repair)
+	return NearMiss{Kind: kind, Subject: cmp.Or(t.call.Argument, t.call.Tool), InRule: inRule, Why: why, Repair: repair}, true
 }

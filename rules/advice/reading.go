@@ -29,12 +29,8 @@ func sentence(p *rules.Policy, rule *rules.Rule) string {
 		return "Takes " + paths(p, rule) + " out of the " + string(rule.Behavior) + " rules before it in the same list."
 	case rule.Behavior == rules.DenyRule && rule.Specifier == "":
 		return "Removes " + tools(rule.Tool) + ": the model is never offered it."
-	case rule.Behavior == rules.DenyRule:
-		return "Refuses " + subject(p, rule) + "."
-	case rule.Behavior == rules.AskRule:
-		return "Asks before " + subject(p, rule) + "."
 	}
-	return "Allows " + subject(p, rule) + "."
+	return capitalised(verb(rule.Behavior)) + " " + subject(p, rule) + "."
 }
 
 // subject says which calls a rule is about, as a noun phrase.
@@ -54,7 +50,7 @@ func subject(p *rules.Policy, rule *rules.Rule) string {
 	case rule.Tool == "Edit":
 		return "changing " + paths(p, rule)
 	case rule.Tool == "WebFetch":
-		return "fetching from " + hosts(hostPattern(rule))
+		return "fetching from " + hosts(hostIn(rule.Specifier))
 	}
 	return "using the " + strings.ToLower(rule.Tool) + " " + code(rule.Specifier)
 }

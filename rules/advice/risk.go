@@ -56,7 +56,15 @@ func mayCoverHome(p *rules.Policy, rule *rules.Rule) bool {
 }
 
 func commandRisk(p *rules.Policy, rule *rules.Rule, probes []probe) Risk {
-	head := commandHead(rule.Specifier)
+	// A probe is spelled with the rule's own variables and path to the program.
+	head, written, plain := commandHead(rule.Specifier), "", ""
+	if first, _, _ := strings.Cut(head, " "); strings.ContainsAny(first, "=/.") {
+		if words := wordsOf(head); programIndex(words) < len(words) {
+			program := words[programIndex(words)]
+			written, plain = head[:program.End], programName(program.text)
+			head = plain + head[program.End:]
+		}
+	}
 	var alone lone
 	for _, probe := range probes {
 		if len(probe.command) < len(head) || !strings.EqualFold(probe.command[:len(head)], head) {
@@ -65,7 +73,7 @@ func commandRisk(p *rules.Policy, rule *rules.Rule, probes []probe) Risk {
 		if alone.Policy == nil {
 			alone = isolate(p, rule)
 		}
-		if call := (rules.Call{Tool: rule.Tool, Argument: probe.command}); alone.approves(call) {
+		if call := (rules.Call{Tool: rule.Tool, Argument: written + probe.command[len(plain):]}); alone.approves(call) {
 			if probe.kind == Destroys {
 				return Risk{Destroys, "it lets work be destroyed for good", call}
 			}

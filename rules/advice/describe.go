@@ -1,0 +1,168 @@
+package advice
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// summary says all that a fix takes, in one sentence.
+func summary(p *rules.Policy, fix Fix) string {
+	var steps []string
+	if fix.Summary != "" {
+		steps = append(steps, fix.Summary)
+	}
+	added := slices.DeleteFunc(slices.Clone(fix.Change.Add), isFlagRule)
+	for _, old := range fix.Change.Off {
+		i := slices.IndexFunc(added, func(rule *rules.Rule) bool {
+			return rule.At.File == old.At.File && (rule.Behavior == old.Behavior || rule.Text == old.Text && rule.Behavior != rules.AllowRule)
+		})
+		switch where := p.Where(old.At); {
+		case isFlagRule(old):
+			steps = append(steps, "take "+old.Text+" out of "+flagFor(old.Behavior))
+		case i < 0:
+			steps = append(steps, "remove "+old.Text+" from "+string(old.Behavior)+" at "+where)
+		case added[i].Text != old.Text:
+			steps = append(steps, "change "+old.Text+" to "+added[i].Text+" at "+where)
+		case added[i].Behavior != old.Behavior:
+			steps = append(steps, "move "+old.Text+" from "+string(old.Behavior)+" to "+string(added[i].Behavior)+" at "+where)
+		default:
+			steps = append(steps, "move "+old.Text+" at "+where+" into permissions."+string(old.Behavior))
+		}
+		if i >= 0 {
+			added = slices.Delete(added, i, i+1)
+		}
+	}
+	for len(added) > 0 {
+		first := added[0]
+		var texts []string
+		added = slices.DeleteFunc(added, func(rule *rules.Rule) bool {
+			together := rule.At.File == first.At.File && rule.Behavior == first.Behavior
+			if together {
+				texts = append(texts, rule.Text)
+			}
+			return together
+		})
+		steps = append(steps, "add "+list(texts, "and")+" to "+string(first.Behavior)+" in "+p.Where(first.At))
+	}
+	if len(fix.Flags) > 0 {
+		steps = append(steps, "start claude with `"+ShellWords(fix.Flags)+"`")
+	}
+	return capitalised(strings.Join(steps, ", and ")) + "."
+}
+
+// ShellWords spells words as one types them into a shell.
+func ShellWords(words []string) string {
+	spelled := make([]string, len(words))
+	for i, text := range words {
+		spelled[i] = quoted(text)
+	}
+	return strings.Join(spelled, " ")
+}
+
+// effect says what else the rules of a fix change. q is the policy with the fix made.
+func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
+	var sentences []string
+	if !reached {
+		sentences = append(sentences, "The call then asks each time.")
+	}
+	for _, rule := range fix.Change.Off {
+		if flaw(rule) != "" || slices.ContainsFunc(fix.Change.Add, func(added *rules.Rule) bool { return added.Behavior == rule.Behavior }) {
+			continue
+		}
+		if call, verdict := f.changedBy(q, rule); verdict != "" {
+			sentences = append(sentences, "Other calls that it matched change too: "+code(call.String())+" "+future(verdict)+".")
+		}
+	}
+	for _, rule := range fix.Change.Add {
+		if isExact(rule) || slices.ContainsFunc(fix.Change.Off, func(old *rules.Rule) bool { return old.Text == rule.Text }) {
+			continue
+		}
+		text := "It " + verb(rule.Behavior) + " " + subject(f.p, rule)
+		if call, verdict := f.changedBy(q, rule); verdict != "" && isShell(rule.Tool) && !strings.Contains(call.Argument, filler) && len(call.Argument) > len(commandHead(rule.Specifier)) {
+			text += ", such as " + code(call.String())
+		}
+		sentences = append(sentences, text+".")
+	}
+	switch {
+	case len(sentences) > 0 || fix.Effect != "":
+	case len(fix.Change.Add)+len(fix.Change.Off) == 0:
+		return "No setting changes."
+	case f.goal == LetRun:
+		return "Nothing else gets through."
+	case isShell(f.d.Call.Tool):
+		return "With any other arguments it is not stopped."
+	default:
+		return "Nothing else is stopped."
+	}
+	return strings.Join(sentences[:min(len(sentences), 3)], " ")
+}
+
+// isExact reports whether a rule is for one command, file or MCP tool.
+func isExact(rule *rules.Rule) bool {
+	switch {
+	case rules.IsMCP(rule.Tool):
+		_, tool := rules.SplitMCP(rule.Tool)
+		return tool != "" && !strings.Contains(tool, "*")
+	case rule.Tool == "WebFetch" || rule.Specifier == "":
+		return false
+	}
+	return rule.Negates() || !strings.Contains(rule.Specifier, "*")
+}
+
+// changedBy returns another call for a rule whose verdict a fix changes, with its new verdict: the
+// loosest if there are several.
+func (f *fixer) changedBy(q *rules.Policy, rule *rules.Rule) (changed rules.Call, to rules.Verdict) {
+	for _, call := range Guesses(f.p, rule) {
+		if slices.ContainsFunc(f.d.Pieces, func(piece rules.Piece) bool {
+			return piece.Text == call.String() || piece.Path != "" && piece.Path == f.p.Place.Abs(call.Argument)
+		}) {
+			continue
+		}
+		after, _ := q.Verdict(call)
+		if to != "" && after.Looseness() <= to.Looseness() {
+			continue
+		}
+		if before, _ := f.p.Verdict(call); before.Looseness() != after.Looseness() {
+			changed, to = call, after
+		}
+	}
+	return changed, to
+}
+
+func verb(behavior rules.Behavior) string {
+	switch behavior {
+	case rules.DenyRule:
+		return "refuses"
+	case rules.AskRule:
+		return "asks before"
+	default:
+		return "allows"
+	}
+}
+
+func future(verdict rules.Verdict) string {
+	switch verdict {
+	case rules.Allow:
+		return "would run without asking"
+	case rules.Ask:
+		return "would ask"
+	case rules.Classifier:
+		return "would go to the classifier"
+	default:
+		return "would be denied"
+	}
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+func capitalised(text string) string {
+	return strings.ToUpper(text[:min(len(text), 1)]) + text[min(len(text), 1):]
+}

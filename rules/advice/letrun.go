@@ -1,0 +1,234 @@
+package advice
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// mostRounds bounds how often a fix is decided again, each time clearing what then stands in the way.
+const mostRounds = 8
+
+func (f *fixer) letRun() {
+	homes := f.allowHomes()
+	narrowly := func(fix Fix) bool { return f.offerCleared(fix, homes[0], exact) }
+	f.mendMisses(narrowly)
+	if i := slices.IndexFunc(f.d.Pieces, func(piece rules.Piece) bool { return piece.Rule != nil && piece.Rule.Behavior != rules.AllowRule }); i >= 0 {
+		f.liftRule(f.d.Pieces[i], homes[0])
+		return
+	}
+	for _, text := range f.otherSpellings() {
+		fix := Fix{Kind: Respell, Call: rules.Call{Tool: f.d.Call.Tool, Argument: text}, Summary: "write it as " + code(text)}
+		if f.offer(fix) || f.d.Cause != rules.NoRule && f.d.Cause != rules.Outside && narrowly(fix) {
+			break
+		}
+	}
+	byRule := narrowly(Fix{})
+	byRule = f.offerCleared(Fix{}, homes[0], family) || byRule
+	for _, fix := range f.otherChanges() {
+		narrowly(fix)
+	}
+	if len(homes) > 1 && byRule {
+		f.offerCleared(Fix{}, homes[1], exact)
+	}
+	if !byRule {
+		f.Obstacle = f.obstacle()
+	}
+}
+
+// allowHomes says where new allow rules belong: in the personal file for this project, or for a
+// run under -p among its flags, and then in a file too.
+func (f *fixer) allowHomes() []rules.Scope {
+	file, ok := f.home(rules.AllowRule, rules.Local, rules.User, rules.Project)
+	switch {
+	case !ok:
+		return []rules.Scope{rules.CLI}
+	case f.p.Launch.Print:
+		return []rules.Scope{rules.CLI, file}
+	}
+	return []rules.Scope{file}
+}
+
+// offerCleared completes a fix with what else the call needs, and offers it: the deny and ask rules
+// in its way go, and each piece that still needs approval gets an allow rule.
+func (f *fixer) offerCleared(fix Fix, scope rules.Scope, w width) bool {
+	lifts := len(fix.Change.Off) > 0 && fix.Change.Off[0].Behavior != rules.AllowRule
+	for range mostRounds {
+		q, call := fix.Try(f.p, f.d.Call)
+		d := q.Decide(call)
+		if d.Verdict == rules.Allow {
+			return f.offer(fix)
+		}
+		before := len(fix.Change.Add) + len(fix.Change.Off)
+		for i, piece := range d.Pieces {
+			switch {
+			case piece.Verdict == rules.Allow:
+			case piece.Rule != nil && (!lifts || isManaged(piece.Rule)):
+				return false
+			case piece.Rule != nil:
+				fix.Change.Off = appendNew(fix.Change.Off, piece.Rule)
+			case len(fix.Change.Add) > mostPieces:
+				return false
+			default:
+				if rule := f.allowing(q, &d, i, scope, w); rule != nil {
+					fix.Change.Add = appendNew(fix.Change.Add, rule)
+				}
+			}
+		}
+		if len(fix.Change.Add)+len(fix.Change.Off) == before {
+			break
+		}
+	}
+	return false
+}
+
+func appendNew(list []*rules.Rule, rule *rules.Rule) []*rules.Rule {
+	if slices.ContainsFunc(list, func(other *rules.Rule) bool {
+		return other.Text == rule.Text && other.At == rule.At && other.Behavior == rule.Behavior
+	}) {
+		return list
+	}
+	return append(slices.Clip(list), rule)
+}
+
+// allowing returns an allow rule that gets a piece further, of the width wanted if there is one.
+func (f *fixer) allowing(q *rules.Policy, d *rules.Decision, piece int, scope rules.Scope, w width) *rules.Rule {
+	for _, w := range []width{w, family - w} {
+		for _, text := range ruleTexts(q, d, piece, scope, w) {
+			rule := f.p.Draft(rules.AllowRule, text, scope)
+			if !f.unfit(rule) && advances(q, d, piece, rule) {
+				return rule
+			}
+		}
+	}
+	return nil
+}
+
+// advances reports whether an allow rule approves a piece, or leaves only another obstacle.
+func advances(p *rules.Policy, d *rules.Decision, piece int, rule *rules.Rule) bool {
+	q, call := Fix{Change: rules.Change{Add: []*rules.Rule{rule}}}.Try(p, d.Call)
+	after := q.Decide(call)
+	if len(after.Pieces) != len(d.Pieces) {
+		return true
+	}
+	was, is := d.Pieces[piece], after.Pieces[piece]
+	return is.Verdict == rules.Allow || is.Cause != was.Cause || is.Path != was.Path
+}
+
+// liftRule offers ways past a deny or ask rule. No allow rule is one.
+func (f *fixer) liftRule(piece rules.Piece, scope rules.Scope) {
+	for _, m := range f.d.Matches {
+		if isManaged(m.Rule) && m.Rule.Behavior != rules.AllowRule && m.Status.Active() {
+			f.Fixes = nil
+			f.Obstacle = "Nothing that you can set overrides the managed " + string(m.Rule.Behavior) + " rule " + m.Rule.Text +
+				". Only your administrator can change it, at " + f.p.Where(m.Rule.At) + "."
+			return
+		}
+	}
+	rule := piece.Rule
+	if relative, inside := strings.CutPrefix(piece.Path, f.p.Place.Dir+"/"); inside && pathTool(rule.Tool) != "" && strings.Contains(rule.Specifier, "*") {
+		exception := draftBeside(f.p, rule, rules.RuleText(rule.Tool, "!/"+escapeGlob(relative)))
+		f.offerCleared(Fix{Change: rules.Change{Add: []*rules.Rule{exception}}}, scope, exact)
+	}
+	removal := rules.Change{Off: []*rules.Rule{rule}}
+	removed := f.offerCleared(Fix{Change: removal}, scope, exact)
+	if rule.Behavior == rules.DenyRule && rule.Source.Kind == rules.SettingsSource {
+		removal.Add = []*rules.Rule{draftIn(f.p, rule.Source, rules.AskRule, rule.Text)}
+		f.offer(Fix{Change: removal}, rules.Ask)
+	}
+	if !removed {
+		f.Obstacle = "No allow rule overrides " + rule.Text + ", and without that rule the call still would not run unasked."
+	}
+}
+
+// otherChanges lists what might help besides rules.
+func (f *fixer) otherChanges() []Fix {
+	p, d := f.p, f.d
+	var fixes []Fix
+	switch piece := d.Pieces[d.Deciding]; {
+	case d.Verdict == rules.Hidden && p.Launch.Tools != nil && !rules.IsMCP(d.Call.Tool):
+		fixes = append(fixes, Fix{
+			Kind: OfferTool, Tool: d.Call.Tool, Flags: []string{"--tools", d.Call.Tool},
+			Effect: "The model is then offered " + d.Call.Tool + " for any call.",
+		})
+	case (piece.Cause == rules.Outside || piece.Cause == rules.OutsideBlock) && piece.Path != "":
+		if !p.Place.Trusted {
+			f.offer(f.trust())
+		}
+		if dir := folderOf(p, piece.Path); !strings.HasPrefix(p.Place.Home+"/", strings.TrimSuffix(dir, "/")+"/") {
+			fixes = append(fixes, Fix{
+				Kind: AddDirectory, Directory: dir, Flags: []string{"--add-dir", dir},
+				Effect: "All of " + homely(p, dir) + " can then be read without asking. To keep it, list it in permissions.additionalDirectories.",
+			})
+		}
+	}
+	mode := Fix{Kind: ChangeMode, Mode: rules.AcceptEdits, Effect: "Every edit inside the working directories then runs without asking."}
+	if d.Cause == rules.PlanBlocks {
+		fixes = append(fixes, Fix{Kind: ChangeMode, Mode: rules.Manual, Flags: []string{"--permission-mode", "default"}, Effect: "That ends plan mode."})
+	}
+	mode.Flags = []string{"--permission-mode", string(mode.Mode)}
+	if verdict, _ := p.InMode(mode.Mode).Verdict(d.Call); verdict == rules.Allow && d.Mode != rules.Auto {
+		fixes = append(fixes, mode)
+	}
+	return fixes
+}
+
+// folderOf returns a path if it is a folder, or else the folder that holds it.
+func folderOf(p *rules.Policy, absolute string) string {
+	if p.Place.Files.Kind(absolute) == rules.Folder {
+		return absolute
+	}
+	return path.Dir(absolute)
+}
+
+// obstacle says why no allow rule is offered.
+func (f *fixer) obstacle() string {
+	p, d := f.p, f.d
+	if managedOnly := p.Value(rules.KeyManagedRulesOnly); managedOnly.Text == "true" && (d.Cause == rules.NoRule || d.Cause == rules.Outside) {
+		return "No rule of yours can help: managed settings allow only their own rules (" + p.Where(managedOnly.At) + "). Ask your administrator."
+	}
+	blocked := d.Deciding
+	for i, piece := range d.Pieces {
+		if piece.Verdict != rules.Allow && d.Pieces[blocked].Cause == rules.NoRule && piece.Cause != rules.NoRule {
+			blocked = i
+		}
+	}
+	switch piece := d.Pieces[blocked]; piece.Cause {
+	case rules.NotOffered:
+		return "No allow rule can help, because the model is not offered the tool."
+	case rules.ProtectedPath:
+		return "No allow rule can approve a write to a protected path. A person has to, each time."
+	case rules.DangerousRm:
+		return "No allow rule can approve this removal. Name a narrower path."
+	case rules.TooComplex:
+		return "No narrow rule can approve shell that the client cannot analyse. Use simpler commands, or put it in a script and allow that."
+	case rules.ShellCheck:
+		return "No narrow rule can lift this check of the client's." + f.separately()
+	case rules.ByHook:
+		return "No rule overrides the hook's answer. Change the hook."
+	case rules.PlanBlocks:
+		return "No allow rule approves a change in plan mode."
+	case rules.NeedsPerson:
+		return "No rule can answer for a person."
+	case rules.Outside, rules.OutsideBlock:
+		return "No narrow rule takes this call outside the working directories."
+	default:
+		if holdsCredential(piece.Text) {
+			return "A rule for it would hold a credential. Pass that through the environment or a file instead."
+		}
+	}
+	return "No narrow rule approves it, and a broad one would let too much else run."
+}
+
+// separately says so if a line's first command and the rest would each run as a call of its own.
+func (f *fixer) separately() string {
+	first, rest, ok := strings.Cut(f.d.Call.Argument, " && ")
+	for _, part := range []string{first, rest} {
+		if verdict, _ := f.p.Verdict(rules.Call{Tool: f.d.Call.Tool, Argument: part}); !ok || verdict != rules.Allow {
+			return ""
+		}
+	}
+	return " As two calls, both would run: " + code(first) + ", then " + code(rest) + "."
+}

@@ -1,0 +1,105 @@
+package advice
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// Mend returns what the author of a malformed or dead rule probably meant to write, or "" if
+// there is no telling. The result is a rule that the client loads and consults.
+func Mend(p *rules.Policy, rule *rules.Rule) string {
+	tool, specifier, _ := strings.Cut(strings.TrimSpace(rule.Text), "(")
+	tool, specifier = strings.TrimSpace(tool), strings.TrimSpace(specifier)
+	if strings.Count(specifier, ")") > strings.Count(specifier, "(") {
+		specifier = specifier[:strings.LastIndex(specifier, ")")]
+	}
+	text := mended(tool, specifier)
+	if text == "" || text == rule.Text {
+		return ""
+	}
+	if draft := draftBeside(p, rule, text); draft.Invalid != "" || draft.Dead != "" {
+		return ""
+	}
+	return text
+}
+
+func mended(tool, specifier string) string {
+	if rest, ok := strings.CutPrefix(strings.ToLower(tool), "mcp"); ok && strings.IndexAny(rest, "_:-.") == 0 {
+		return mendedMCP(strings.TrimLeft(tool[len("mcp"):], "_:-."), specifier)
+	}
+	name := meantTool(tool)
+	if prefix, rest, ok := strings.Cut(tool, ":"); ok && name == "" && specifier == "" && meantTool(prefix) != "" {
+		name, specifier = meantTool(prefix), strings.TrimSpace(rest)
+	}
+	switch {
+	case name == "" && specifier == "" && tool != "" && 'a' <= tool[0] && tool[0] <= 'z':
+		return "Bash(" + tool + ")"
+	case name == "":
+		return ""
+	case specifier == "" || specifier == "*" || specifier == ":*" || name == "WebSearch":
+		return name
+	case pathTool(name) != "":
+		if folder, ok := strings.CutSuffix(specifier, ":*"); ok {
+			specifier = strings.TrimSuffix(folder, "/") + "/**"
+		}
+		name = pathTool(name)
+	case name == "WebFetch":
+		specifier = "domain:" + hostIn(specifier)
+	}
+	return name + "(" + specifier + ")"
+}
+
+func mendedMCP(name, specifier string) string {
+	if !strings.Contains(name, "__") {
+		name = strings.Replace(strings.TrimSuffix(name, ":*"), ":", "__", 1)
+	}
+	name = strings.TrimSuffix(name, ":*")
+	if !strings.Contains(name, "__") {
+		name = strings.TrimRight(name, "*_.")
+	}
+	if name == "" || strings.Trim(specifier, ":*") != "" {
+		return ""
+	}
+	return "mcp__" + name
+}
+
+// meantTool returns the built-in tool that a name stands for, or "".
+func meantTool(name string) string {
+	switch lower := strings.ToLower(name); {
+	case rules.IsKnownTool(rules.CurrentName(name)):
+		return rules.CurrentName(name)
+	case lower == "shell" || lower == "terminal":
+		return "Bash"
+	case lower == "fetch":
+		return "WebFetch"
+	case lower == "multiedit" || lower == "update":
+		return "Edit"
+	case name == "LS" || lower == "notebookread" || lower == "view":
+		return "Read"
+	}
+	known := rules.KnownTools()
+	if i := slices.IndexFunc(known, func(tool string) bool { return isSlip(name, tool) }); i >= 0 {
+		return known[i]
+	}
+	return ""
+}
+
+// draftBeside makes a rule of the same behavior and in the same source as another.
+func draftBeside(p *rules.Policy, rule *rules.Rule, text string) *rules.Rule {
+	return draftIn(p, rule.Source, rule.Behavior, text)
+}
+
+func draftIn(p *rules.Policy, source *rules.Source, behavior rules.Behavior, text string) *rules.Rule {
+	if p.Home(source.Scope) == source {
+		return p.Draft(behavior, text, source.Scope)
+	}
+	copied := *source
+	copied.Rules = nil
+	return copied.AddRule(behavior, text, rules.Position{File: source.File})
+}
+
+// flaw returns the clause that says why a rule can never match, or "".
+func flaw(rule *rules.Rule) string { return cmp.Or(rule.Invalid, rule.Dead) }

@@ -1,0 +1,304 @@
+package advice
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// command is a shell piece, with the simpler commands that it could be taken for.
+type command struct {
+	*search
+	*target
+	words    []word
+	program  int // The index of the program among the words.
+	variants []variant
+}
+
+// variant is a command without something that keeps rules from matching it.
+type variant struct {
+	text string
+	kind MissKind
+	cut  rules.Span // What it leaves out.
+}
+
+func (s *search) commandComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
+	c := &command{search: s, target: t, words: wordsOf(t.Text)}
+	c.program = programIndex(c.words)
+	c.findVariants()
+	tool := t.call.Tool
+	if tool == "Monitor" {
+		tool = "Bash"
+	}
+	return func(rule *rules.Rule) (NearMiss, bool) {
+		if rule.Tool != tool || rule.Specifier == "" || !c.mayConcern(rule.Specifier) {
+			return NearMiss{}, false
+		}
+		for _, compare := range []func(*rules.Rule) (NearMiss, bool){c.unreached, c.miswritten, c.ending, c.inFront, c.reordered, c.misspelt} {
+			if miss, ok := compare(rule); ok {
+				miss.Subject = t.Text
+				return miss, true
+			}
+		}
+		return NearMiss{}, false
+	}
+}
+
+// mayConcern is the quick test: the first two words of a pattern must start like words of the command.
+func (c *command) mayConcern(specifier string) bool {
+	first, rest, _ := strings.Cut(specifier, " ")
+	return c.hasLike(first) && (rest == "" || rest[0] == '-' || c.hasLike(rest))
+}
+
+func (c *command) hasLike(text string) bool {
+	end := 0
+	for end < len(text) && (isWordByte(text[end]) || text[end] == '-') {
+		end++
+	}
+	if name := text[:end]; !strings.Contains(c.Text[:min(len(c.Text), 1024)], name) {
+		return slices.ContainsFunc(c.words[:min(len(c.words), 3)], func(w word) bool { return isSlip(name, w.text) }) ||
+			end < len(text) && text[end] == '/'
+	}
+	return true
+}
+
+// findVariants takes away what stands before the program, and flags before its subcommand.
+func (c *command) findVariants() {
+	if c.program == len(c.words) {
+		return
+	}
+	from := func(start int, kind MissKind) {
+		c.variants = append(c.variants, variant{c.Text[start:], kind, rules.Span{End: len(strings.TrimRight(c.Text[:start], " "))}})
+	}
+	program, rest := c.words[c.program], c.words[c.program+1:]
+	if c.program > 0 {
+		from(program.Start, VariableFirst)
+	}
+	if slash := strings.LastIndexByte(program.text, '/'); slash >= 0 {
+		from(program.Start+slash+1, Wrapped)
+	}
+	for i, w := range rest[:min(len(rest), 6)] {
+		if isFlag(w.text) {
+			continue
+		}
+		if runsAnother(programName(program.text), rest[0].text) {
+			from(w.Start, Wrapped)
+			if inner := strings.Trim(w.text, `"'`); inner != w.text {
+				c.variants[len(c.variants)-1].text = inner
+			}
+		}
+		if i > 0 && onlyFlags(rest[:i]) {
+			cut := rules.Span{Start: rest[0].Start, End: rest[i-1].End}
+			c.variants = append(c.variants, variant{c.Text[:cut.Start] + c.Text[w.Start:], FlagFirst, cut})
+		}
+	}
+}
+
+// onlyFlags reports whether each word is a flag, or the value of the flag before it.
+func onlyFlags(words []word) bool {
+	for i, w := range words {
+		if !isFlag(w.text) && (i == 0 || !isFlag(words[i-1].text)) {
+			return false
+		}
+	}
+	return true
+}
+
+// unreached finds an allow rule that fits a command which the client does not take apart.
+func (c *command) unreached(rule *rules.Rule) (NearMiss, bool) {
+	if rule.Behavior != rules.AllowRule || c.Cause == rules.NoRule || !fits(starred(rule.Specifier), c.Text) {
+		return NearMiss{}, false
+	}
+	return NearMiss{Kind: Unreached, Why: "It fits the text, but that is not enough. " + stopText(c.d, c.index)}, true
+}
+
+// miswritten finds patterns in a syntax that the client does not have.
+func (c *command) miswritten(rule *rules.Rule) (NearMiss, bool) {
+	specifier := rule.Specifier
+	try := func(meant, why string) (NearMiss, bool) {
+		if !fits(starred(meant), c.Text) {
+			return NearMiss{}, false
+		}
+		return c.repaired(c.target, rule, Miswritten, rules.RuleText(rule.Tool, meant), why)
+	}
+	body := strings.TrimSuffix(specifier, ":*")
+	switch {
+	case strings.Contains(body, ":*"):
+		return try(strings.ReplaceAll(body, ":*", "*")+specifier[len(body):], "`:*` is special only at the end of a rule. In the middle, the colon must stand in the command.")
+	case body != specifier && strings.Contains(body, "*"):
+		return try(body+"*", "A rule that ends in `:*` takes all before it literally, other stars too.")
+	case strings.Contains(body, ".*"):
+		return try(strings.Trim(strings.ReplaceAll(specifier, ".*", "*"), "^$"), "A rule is no regular expression: the dot of `.*` must stand in the command.")
+	case strings.HasSuffix(body, " ") || strings.HasPrefix(body, " "):
+		return try(strings.TrimSpace(body)+specifier[len(body):], "The stray space counts as part of the pattern.")
+	case strings.ContainsAny(body, "|&;") && len(c.d.Pieces) > 1 && fits(starred(specifier), c.d.Call.Argument):
+		at := strings.IndexAny(rule.Text, "|&;")
+		return NearMiss{
+			Kind: Miswritten, InRule: rules.Span{Start: at, End: len(rule.Text) - len(strings.TrimLeft(rule.Text[at:], "|&;"))},
+			Why: "The client splits a line at `&&`, `;` and `|`, and matches each command alone. A rule that spans them matches none.",
+		}, true
+	}
+	return NearMiss{}, false
+}
+
+// ending finds a rule that stops short of the command.
+func (c *command) ending(rule *rules.Rule) (NearMiss, bool) {
+	stem, open := strings.CutSuffix(starred(rule.Specifier), " *")
+	rest, starts := strings.CutPrefix(c.Text, stem)
+	switch {
+	case !starts && !open && fits(stem+" *", c.Text):
+		return c.repaired(c.target, rule, MissingStar, rules.RuleText(rule.Tool, stem+" *"), "It has no `*` at its end, so nothing may follow its last word.")
+	case !starts || rest == "" || len(stem) < 2:
+	case rest[0] == ' ' && !open:
+		miss, ok := c.repaired(c.target, rule, MissingStar, rules.RuleText(rule.Tool, stem+" *"),
+			"It has no `*`, so it matches only exactly "+code(stem)+". This command goes on with "+code(rest[1:])+".")
+		miss.InCall = rules.Span{Start: len(stem) + 1, End: len(c.Text)}
+		return miss, ok
+	case rest[0] != ' ' && open && !continuesNumber(stem, rest):
+		tail, _, _ := strings.Cut(rest, " ")
+		last := stem[strings.LastIndexByte(stem, ' ')+1:]
+		miss, ok := c.repaired(c.target, rule, WordBoundary, rules.RuleText(rule.Tool, stem+"*"),
+			"Its ending "+code(rule.Specifier[len(stem):])+" needs the word to end after "+code(last)+", and here it is "+code(last+tail)+".")
+		miss.InCall = rules.Span{Start: len(stem), End: len(stem) + len(tail)}
+		if last == stem { // A looser rule would take in other programs.
+			miss.Repair = ""
+		}
+		return miss, ok
+	}
+	return NearMiss{}, false
+}
+
+func continuesNumber(stem, rest string) bool {
+	return strings.Contains(digits, stem[len(stem)-1:]) && strings.Contains(digits, rest[:1])
+}
+
+// inFront finds a rule that matches once something is taken out of the command.
+func (c *command) inFront(rule *rules.Rule) (NearMiss, bool) {
+	pattern := starred(rule.Specifier)
+	for _, v := range c.variants {
+		if !fits(pattern, v.text) || !c.proves(rule, rule.Text, rules.Call{Tool: c.call.Tool, Argument: v.text}) {
+			continue
+		}
+		extra := code(c.Text[v.cut.Start:v.cut.End])
+		miss := NearMiss{Kind: v.kind, InCall: v.cut, InRule: spanOf(rule.Text, commandHead(rule.Specifier))}
+		switch v.kind {
+		case VariableFirst:
+			miss.Why = "The command starts with " + extra + ". An allow rule looks past only a few harmless variables, so this one must be part of the rule."
+		case FlagFirst:
+			miss.Why = "A rule matches the words in order, and " + extra + " stands before the subcommand."
+		default:
+			miss.Why = "A rule matches from the start of the command, and " + extra + " stands in front."
+		}
+		return miss, true
+	}
+	if program, rest, _ := strings.Cut(pattern, " "); c.program < len(c.words) && strings.Contains(program, "/") {
+		written := c.words[c.program]
+		if program != written.text && path.Base(program) == path.Base(written.text) {
+			miss, ok := c.repaired(c.target, rule, Wrapped, rules.RuleText(rule.Tool, strings.TrimSpace(written.text+" "+rest)),
+				"A rule compares text, not files: "+code(program)+" is not "+code(written.text)+".")
+			miss.InCall, miss.Repair = written.Span, ""
+			return miss, ok
+		}
+	}
+	return NearMiss{}, false
+}
+
+// reordered finds a deny or ask rule whose words all stand in the command, in another order or spelling.
+func (c *command) reordered(rule *rules.Rule) (NearMiss, bool) {
+	if rule.Behavior == rules.AllowRule || c.program == len(c.words) || !strings.Contains(rule.Specifier, " -") {
+		return NearMiss{}, false
+	}
+	wanted := strings.Fields(strings.ReplaceAll(starred(rule.Specifier), "*", ""))
+	next := c.program
+	var flags []string
+	miss := NearMiss{Kind: WordOrder}
+	for _, text := range wanted {
+		if !isFlag(text) {
+			for next < len(c.words) && isFlag(c.words[next].text) {
+				next++
+			}
+			if next == len(c.words) || c.words[next].text != text {
+				return NearMiss{}, false
+			}
+			next++
+			continue
+		}
+		for _, flag := range singleFlags(text) {
+			i := slices.IndexFunc(c.words, func(w word) bool { return slices.Contains(singleFlags(w.text), flag) })
+			if i < 0 {
+				return NearMiss{}, false
+			}
+			if !slices.Contains(flags, code(c.words[i].text)) {
+				flags = append(flags, code(c.words[i].text))
+			}
+			miss.InCall, miss.InRule = c.words[i].Span, spanOf(rule.Text, text)
+		}
+	}
+	miss.Why = "A rule matches text, not meaning. The command has " + list(flags, "and") + ", but not in the rule's order or spelling."
+	return miss, len(flags) > 0
+}
+
+// singleFlags spells a word's flags one by one: -rf is -r and -f, and --force is -f.
+func singleFlags(text string) []string {
+	switch {
+	case !isFlag(text):
+		return nil
+	case text == "--force" || text == "--recursive":
+		return []string{text[1:3]}
+	case text[1] == '-' || len(text) > 5:
+		return []string{text}
+	}
+	var flags []string
+	for _, letter := range strings.ReplaceAll(text[1:], "R", "r") {
+		flags = append(flags, "-"+string(letter))
+	}
+	return flags
+}
+
+// misspelt finds a rule that differs in its quotes or by a slip in one word.
+func (c *command) misspelt(rule *rules.Rule) (NearMiss, bool) {
+	pattern := starred(rule.Specifier)
+	if strings.ContainsAny(pattern+c.Text, `"'`) && !fits(pattern, c.Text) && fits(unquoted(pattern), unquoted(c.Text)) {
+		head, _ := parting(pattern, c.Text)
+		at := min(head.Start, len(c.Text)-1)
+		return NearMiss{Kind: Quoting, InCall: rules.Span{Start: at, End: len(c.Text)}, Why: "They differ only in their quotes, and a rule matches the text as it is written."}, true
+	}
+	fields := strings.Fields(pattern)
+	for i, field := range fields[:min(len(fields), len(c.words), 3)] {
+		if written := c.words[i]; !isFlag(field) && !strings.ContainsAny(field, "./") && isSlip(field, written.text) {
+			fields[i] = written.text
+			miss, ok := c.repaired(c.target, rule, Misspelt, rules.RuleText(rule.Tool, strings.Join(fields, " ")),
+				"It says "+code(field)+" where the command has "+code(written.text)+".")
+			miss.InRule, miss.InCall, miss.Repair = spanOf(rule.Text, field), written.Span, ""
+			return miss, ok
+		}
+	}
+	return NearMiss{}, false
+}
+
+// otherTools finds a path or host rule that would stop the same thing if a tool of its own did it.
+func (s *search) otherTools(t *target) {
+	if t.call.Tool != "Bash" || t.Verdict.Looseness() == 0 {
+		return
+	}
+	words := wordsOf(t.Text)
+	if len(words) < 2 || !mayOpen(words[0].text) {
+		return
+	}
+	for _, w := range words[1:min(len(words), 6)] {
+		text := unquoted(w.text)
+		call, why := rules.Call{Tool: "Read", Argument: text}, "It stops the Read tool, but the client does not check this command's files against it. Only the sandbox can."
+		switch {
+		case strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://"):
+			call.Tool, why = "WebFetch", "It is for the WebFetch tool. Shell commands that reach the same host pass it by."
+		case isFlag(text) || !strings.ContainsAny(text, "./") || strings.ContainsAny(text, " \n"):
+			continue
+		}
+		_, rule := s.p.Verdict(call)
+		if rule != nil && rule.Specifier != "" && rule.Behavior != rules.AllowRule && !s.matched[rule] && s.wouldCount(rule.Behavior, t.Piece) {
+			s.add(NearMiss{Rule: rule, Kind: OtherTool, Piece: t.index, Subject: t.Text, InRule: spanOf(rule.Text, rule.Tool), InCall: w.Span, Why: why})
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package advice
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// compareFlawed looks whether a rule that can never match was meant for the call.
+func (s *search) compareFlawed(t *target, rule *rules.Rule) (NearMiss, bool) {
+	if !s.mayBeMeant(t, rule) {
+		return NearMiss{}, false
+	}
+	why := "It never matches: " + flaw(rule) + "."
+	if rule.Invalid != "" {
+		why = "The client skips it: " + rule.Invalid + "."
+	}
+	if rule.Specifier == "" && strings.Contains(rule.Tool, "*") && fits(rule.Tool, t.call.Tool) {
+		miss := NearMiss{Kind: Miswritten, Subject: t.call.Tool, InRule: spanOf(rule.Text, "*"), Why: why}
+		if server, _ := rules.SplitMCP(t.call.Tool); server != "" {
+			miss.Why += " Name each server, as in mcp__" + server + "__*."
+		}
+		return miss, true
+	}
+	repair := Mend(s.p, rule)
+	if repair == "" {
+		return NearMiss{}, false
+	}
+	kind := Miswritten
+	switch tool, _, _ := strings.Cut(repair, "("); {
+	case pathTool(rule.Tool) != "" && tool != rule.Tool:
+		kind = OtherTool
+	case isSlip(rule.Tool, tool):
+		kind = Misspelt
+	}
+	miss, ok := s.repaired(t, rule, kind, repair, why)
+	if !ok && kind == OtherTool && strings.HasPrefix(rule.Specifier, "/") {
+		_, specifier, _ := strings.Cut(repair, "(")
+		miss, ok = s.repaired(t, rule, kind, pathTool(rule.Tool)+"(/"+specifier, why+" An absolute path also needs two slashes.")
+	}
+	if kind != Miswritten {
+		miss.InRule = spanOf(rule.Text, rule.Tool)
+	}
+	if rule.Behavior == rules.AllowRule && t.Cause == rules.ProtectedPath {
+		miss.Why, miss.Repair = why+" Written as "+repair+" it would not help either, because the path is protected.", ""
+	}
+	return miss, ok
+}
+
+// mayBeMeant is the quick test for a flawed rule.
+func (s *search) mayBeMeant(t *target, rule *rules.Rule) bool {
+	switch {
+	case pathTool(rule.Tool) != "" && rule.Specifier != "":
+		return pathTool(t.call.Tool) != "" && namesFit(rule.Specifier, strings.ToLower(s.p.Place.Abs(t.call.Argument)))
+	case rules.IsMCP(rule.Tool):
+		return rules.IsMCP(t.call.Tool)
+	case rule.Tool == "WebFetch":
+		return t.call.Tool == rule.Tool && strings.Contains(t.call.Argument, strings.Trim(hostIn(rule.Specifier), "*."))
+	}
+	return s.trials < mostTrials
+}
+
+// compareName compares a rule for a whole tool, or for one skill or agent.
+func (s *search) compareName(t *target, rule *rules.Rule) (NearMiss, bool) {
+	tool := t.call.Tool
+	switch {
+	case rules.IsMCP(tool) && rules.IsMCP(rule.Tool):
+		return s.compareMCP(t, rule)
+	case rule.Specifier == "" && rule.Tool != tool && pathTool(tool) != "" && pathTool(rule.Tool) == pathTool(tool):
+		return NearMiss{
+			Kind: OtherTool, Subject: t.call.String(), InRule: spanOf(rule.Text, rule.Tool), InCall: rules.Span{End: len(tool)},
+			Why: "Without a path, it covers only the " + rule.Tool + " tool, and this call uses " + tool + ".",
+		}, true
+	case rule.Tool == tool && isSlip(rule.Specifier, t.call.Argument):
+		return s.repaired(t, rule, Misspelt, rules.RuleText(tool, t.call.Argument), "It says "+code(rule.Specifier)+" where the call has "+code(t.call.Argument)+".")
+	}
+	return NearMiss{}, false
+}
+
+func (s *search) compareMCP(t *target, rule *rules.Rule) (NearMiss, bool) {
+	server, tool := rules.SplitMCP(t.call.Tool)
+	ruleServer, ruleTool := rules.SplitMCP(rule.Tool)
+	var miss NearMiss
+	var ok bool
+	switch {
+	case rule.Specifier != "":
+	case ruleServer == server && isSlip(ruleTool, tool) && !slices.Contains(s.known, rule.Tool):
+		miss, ok = s.repaired(t, rule, Misspelt, t.call.Tool, "It says "+code(ruleTool)+" where the call has "+code(tool)+".")
+		miss.InRule, miss.InCall = lastSpan(rule.Text, ruleTool), lastSpan(t.call.Tool, tool)
+		if rule.Behavior == rules.AllowRule { // Both tools may exist.
+			miss.Repair = ""
+		}
+	case ruleServer == server:
+	case strings.HasPrefix(ruleServer, server) && ruleTool == "" && !s.isServer(ruleServer) && len(ruleServer) > len(server)+1 && !isWordByte(ruleServer[len(server)]):
+		miss, ok = s.repaired(t, rule, Miswritten, "mcp__"+server+"__"+ruleServer[len(server)+1:], "Two underscores part a server from its tool.")
+	case isServerSlip(ruleServer, server) && !s.isServer(ruleServer):
+		miss, ok = s.repaired(t, rule, Misspelt, "mcp__"+server+strings.TrimPrefix(rule.Tool, "mcp__"+ruleServer),
+			"No server is named "+code(ruleServer)+". This tool's server goes by "+code(server)+".")
+		miss.InRule, miss.InCall = spanOf(rule.Text, ruleServer), spanOf(t.call.Tool, server)
+	}
+	miss.Subject = t.call.Tool
+	return miss, ok
+}
+
+func lastSpan(text, suffix string) rules.Span {
+	return rules.Span{Start: max(len(text)-len(suffix), 0), End: len(text)}
+}
+
+// isServerSlip also knows that the servers of plugins and connectors get a prefix.
+func isServerSlip(written, server string) bool {
+	prefixed := strings.HasPrefix(server, "plugin_") || strings.HasPrefix(server, "claude_ai_")
+	return isSlip(written, server) || prefixed && len(written) < len(server) && strings.EqualFold("_"+written, server[len(server)-len(written)-1:])
+}
+
+// servers lists the servers that are configured or were seen, as tools' names spell them.
+func (s *search) servers() []string {
+	var names []string
+	for _, server := range s.p.Servers {
+		names = append(names, strings.TrimPrefix(rules.ServerPrefix(server.Name), "mcp__"))
+	}
+	for _, tool := range s.known {
+		if server, _ := rules.SplitMCP(tool); !slices.Contains(names, server) {
+			names = append(names, server)
+		}
+	}
+	return names
+}
+
+func (s *search) isServer(name string) bool { return slices.Contains(s.servers(), name) }
+
+// misspeltCall looks whether the call names a tool that does not exist, and is close to one that does.
+func (s *search) misspeltCall() {
+	name := s.d.Call.Tool
+	server, tool := rules.SplitMCP(name)
+	var meant string
+	switch {
+	case server == "":
+		meant = meantTool(name)
+	case !s.isServer(server):
+		servers := s.servers()
+		if i := slices.IndexFunc(servers, func(known string) bool { return isServerSlip(server, known) }); i >= 0 {
+			meant = "mcp__" + servers[i] + strings.TrimPrefix(name, "mcp__"+server)
+		}
+	case !slices.Contains(s.known, name):
+		for _, known := range s.known {
+			if knownServer, knownTool := rules.SplitMCP(known); knownServer == server && isSlip(tool, knownTool) {
+				meant = known
+			}
+		}
+	}
+	if meant != "" && meant != name {
+		inCall, _ := parting(name, meant)
+		s.add(NearMiss{Kind: Misspelt, Subject: name, InCall: inCall, Why: "No tool is known as " + name + ". Did you mean " + meant + "?"})
+	}
+}
+
+func (s *search) hostComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
+	host := rules.Host(t.call.Argument)
+	return func(rule *rules.Rule) (NearMiss, bool) {
+		if rule.Tool != "WebFetch" || rule.Specifier == "" {
+			return NearMiss{}, false
+		}
+		wanted := hostIn(rule.Specifier)
+		miss := NearMiss{Kind: Subdomain, Subject: host, InRule: spanOf(rule.Text, wanted)}
+		switch below, _ := strings.CutSuffix(host, wanted); {
+		case wanted == "":
+			return miss, false
+		case fits(wanted, host) && "domain:"+wanted != strings.ToLower(rule.Specifier):
+			return s.repaired(t, rule, Miswritten, "WebFetch(domain:"+wanted+")", "A WebFetch rule names only a host, without a path or a port.")
+		case below != host && strings.HasSuffix(below, "."):
+			miss.InCall = rules.Span{End: len(below)}
+			miss.Why = "It matches only " + wanted + " itself, and this host has " + code(below) + " in front. For subdomains, add " + code("domain:*."+wanted) + "."
+		case !strings.HasSuffix(wanted, host):
+			if !isSlip(wanted, host) {
+				return miss, false
+			}
+			miss.Kind, miss.Why = Misspelt, "It says "+code(wanted)+" where the call has "+code(host)+"."
+			_, miss.InCall = parting(wanted, host)
+		case wanted == "*."+host:
+			miss.InRule, miss.Why = spanOf(rule.Text, "*."), "`*.` stands for subdomains only, so "+host+" itself needs a rule of its own."
+		case wanted == "www."+host:
+			miss.InRule, miss.Why = spanOf(rule.Text, "www."), "With and without `www.`, they are two hosts."
+		default:
+			return miss, false
+		}
+		return miss, true
+	}
+}

@@ -1,0 +1,127 @@
+package advice
+
+import (
+	"path"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// pathGuess is a pattern that the author of a path rule may have meant.
+type pathGuess struct {
+	kind      MissKind
+	specifier string
+	why       string
+	wider     bool // It covers more than the rule seems to, so it is no repair for an allow rule.
+}
+
+func (s *search) pathComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
+	governing, absolute := pathTool(t.call.Tool), s.p.Place.Abs(t.call.Argument)
+	lower := strings.ToLower(absolute)
+	return func(rule *rules.Rule) (NearMiss, bool) {
+		switch {
+		case rule.Specifier == "":
+			return s.compareName(t, rule)
+		case rule.Tool != governing || !namesFit(rule.Specifier, lower) || rule.Negates():
+			return NearMiss{}, false
+		}
+		for _, guess := range s.pathGuesses(rule, absolute) {
+			if miss, ok := s.repaired(t, rule, guess.kind, rules.RuleText(rule.Tool, guess.specifier), guess.why); ok {
+				if guess.kind == OneSlash {
+					miss.InRule = spanOf(rule.Text, "/")
+				}
+				if guess.wider && rule.Behavior == rules.AllowRule {
+					miss.Repair = ""
+				}
+				return miss, true
+			}
+		}
+		return NearMiss{}, false
+	}
+}
+
+// namesFit is the quick test: each name in a pattern must stand in the path, which is in lower case.
+func namesFit(specifier, lower string) bool {
+	for i := 0; i < len(specifier); i++ {
+		end := i
+		for end < len(specifier) && isWordByte(specifier[end]) {
+			end++
+		}
+		switch {
+		case strings.IndexByte("${[%", specifier[i]) >= 0:
+			for i < len(specifier) && specifier[i] != '/' {
+				i++
+			}
+		case end > i && !strings.Contains(lower, strings.ToLower(specifier[i:end])):
+			return false
+		case end > i:
+			i = end - 1
+		}
+	}
+	return true
+}
+
+func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
+	p, specifier := s.p, rule.Specifier
+	if guess, ok := foreignSyntax(p, specifier, absolute); ok {
+		return []pathGuess{guess}
+	}
+	anchor, pattern := splitPath(p, rule)
+	from := code(homely(p, anchor))
+	var guesses []pathGuess
+	add := func(kind MissKind, specifier, why string, wider bool) {
+		guesses = append(guesses, pathGuess{kind, specifier, why, wider})
+	}
+	switch {
+	case strings.HasPrefix(specifier, "//") || strings.HasPrefix(specifier, "~/"):
+	case strings.HasPrefix(specifier, "/"):
+		means := "so this means " + code(homely(p, path.Join(anchor, pattern)))
+		add(OneSlash, "/"+specifier, "One leading slash starts from "+from+", "+means+". An absolute path needs two.", false)
+		add(Elsewhere, "./"+pattern, "In "+rule.Source.Label()+" settings a leading slash starts from "+from+", "+means+".", false)
+		if root := p.Place.Root; root != "" && root != anchor {
+			add(Elsewhere, "/"+path.Join(root, pattern), "A leading slash starts from "+from+", not from the repository's root, "+means+".", false)
+		}
+	case !strings.HasPrefix(absolute, anchor+"/"):
+		if rule.Behavior != rules.AllowRule || strings.Trim(pattern, "*/") == "" {
+			add(Elsewhere, "//**/"+strings.TrimPrefix(pattern, "**/"), "A relative pattern applies only inside the start folder, "+from+". For the whole file system, start it with `//`.", true)
+			guesses[0].specifier = strings.Replace(guesses[0].specifier, "**/**", "**", 1)
+		}
+	case strings.Contains(pattern, "/") && !strings.HasPrefix(pattern, "**"):
+		add(Depth, "**/"+pattern, "It applies only at the top of "+from+". For any depth, start it with `**/`.", true)
+	}
+	if folder, name := path.Split(specifier); folder != "" && strings.Contains(name, "*") && !strings.Contains(specifier, "**") {
+		add(Depth, folder+"**/"+name, "One `*` stays inside a folder. To reach the folders below, write `**/`.", true)
+	}
+	if name := path.Base(specifier); rule.Behavior != rules.AllowRule && strings.HasPrefix(path.Base(absolute), name+".") {
+		add(MissingStar, specifier+"*", "It has no `*` at its end, so it matches "+code(name)+" and not "+code(path.Base(absolute))+".", true)
+	}
+	return guesses
+}
+
+// foreignSyntax recognises what works in a shell, and not in a path rule.
+func foreignSyntax(p *rules.Policy, specifier, absolute string) (pathGuess, bool) {
+	first, rest, _ := strings.Cut(strings.TrimLeft(specifier, "/"), "/")
+	guess := pathGuess{kind: Miswritten, why: "The client does not expand variables in a rule."}
+	before, inner, _ := strings.Cut(specifier, "{")
+	choices, after, braces := strings.Cut(inner, "}")
+	switch name := strings.Trim(first, "${}%"); {
+	case name != first && (name == "HOME" || name == "USERPROFILE"):
+		guess.specifier = "~/" + rest
+	case name != first && (name == "PWD" || name == "CLAUDE_PROJECT_DIR"):
+		guess.specifier = "./" + rest
+	case braces:
+		guess.why = "Path rules have no `{a,b}` lists. Write a rule for each choice."
+		for choice := range strings.SplitSeq(choices, ",") {
+			if fits("*"+path.Base(before+choice+after)+"*", absolute) && namesFit(before+choice+after, strings.ToLower(absolute)) {
+				guess.specifier, guess.wider = before+choice+after, true
+			}
+		}
+	case first == "..":
+		guess.specifier, guess.why = pathRule(p, path.Join(p.Place.Dir, specifier), rules.User), "A pattern cannot climb out of its folder with `..`."
+	case len(first) >= 2 && first[1] == ':':
+		guess.specifier, guess.why = "/"+rules.POSIX(strings.TrimLeft(specifier, "/")), "A rule spells a Windows path with `//` and the drive's letter, as in `//c/Users`."
+	case strings.Contains(specifier, `\`):
+		guess.specifier, guess.why = strings.ReplaceAll(specifier, `\`, "/"), "A rule parts folders with `/`, on Windows too."
+	}
+	return guess, guess.specifier != ""
+}

@@ -1,0 +1,168 @@
+package advice
+
+import (
+	"path"
+	"strings"
+	"unicode"
+
+	"gatewalk/rules"
+	"gatewalk/rules/secret"
+)
+
+// width is how much a proposed rule covers.
+type width int
+
+const (
+	exact  width = iota // This command, file, host or tool.
+	family              // The same subcommand, folder or site.
+)
+
+// longestRule is the length past which nobody wants a rule in their settings.
+const longestRule = 200
+
+// AllowRules returns allow rules for a piece of a call, the narrowest first, as they would stand in
+// local settings. None is risky or holds a credential, and each gets the piece past what stops it.
+func AllowRules(p *rules.Policy, d *rules.Decision, piece int) []string {
+	var texts []string
+	for _, w := range []width{exact, family} {
+		for _, text := range ruleTexts(p, d, piece, rules.Local, w) {
+			// As a flag the rule is in effect even if the local file is not.
+			if rule := p.Draft(rules.AllowRule, text, rules.CLI); isFit(p, rule) && advances(p, d, piece, rule) {
+				texts = append(texts, text)
+				break
+			}
+		}
+	}
+	return texts
+}
+
+// isFit reports whether a rule is safe to propose, and can be shown and typed as it is.
+func isFit(p *rules.Policy, rule *rules.Rule) bool {
+	return len(rule.Text) <= longestRule && !strings.ContainsFunc(rule.Text, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) &&
+		!holdsCredential(rule.Text) && !RiskOf(p, rule).Risky()
+}
+
+func holdsCredential(text string) bool { return secret.Holds(text) }
+
+// ruleTexts guesses rules of a width for a piece, the likeliest first.
+func ruleTexts(p *rules.Policy, d *rules.Decision, index int, scope rules.Scope, w width) []string {
+	piece, tool := d.Pieces[index], d.Call.Tool
+	switch {
+	case isShell(tool):
+		texts := commandRules(tool, piece.Text, w)
+		if piece.Path != "" {
+			texts = append(texts, pathRules(p, "Read", piece.Path, scope, w)...)
+			texts = append(texts, pathRules(p, "Edit", piece.Path, scope, w)...)
+		}
+		return texts
+	case pathTool(tool) != "":
+		absolute := p.Place.Abs(d.Call.Argument)
+		if piece.Verdict == rules.Hidden && w == exact {
+			return []string{tool}
+		}
+		return pathRules(p, pathTool(tool), absolute, scope, w)
+	case tool == "WebFetch":
+		if host := rules.Host(d.Call.Argument); w == exact && host != "" && !strings.Contains(host, "*") {
+			return []string{rules.RuleText(tool, "domain:"+host)}
+		}
+		return nil
+	case rules.IsMCP(tool) && w == family:
+		server, _ := rules.SplitMCP(tool)
+		return []string{"mcp__" + server + "__*"}
+	case w == family:
+		return nil
+	case rules.IsMCP(tool):
+		return []string{tool}
+	}
+	return []string{rules.RuleText(tool, d.Call.Argument), tool}
+}
+
+func commandRules(tool, command string, w width) []string {
+	if tool == "Monitor" {
+		tool = "Bash"
+	}
+	if w == family {
+		if prefix := commandPrefix(command); prefix != "" {
+			return []string{rules.RuleText(tool, prefix+" *")}
+		}
+		return nil
+	}
+	if strings.Contains(command, "*") || command == "" { // In a rule the star would stand for anything.
+		return nil
+	}
+	var texts []string
+	if words := wordsOf(command); len(words) > 0 && len(words) < mostWords && words[len(words)-1].End < len(command) {
+		bare := strings.TrimSuffix(command[:words[len(words)-1].End], " 2") // Rules are matched without redirections.
+		texts = append(texts, rules.RuleText(tool, bare))
+	}
+	return append(texts, rules.RuleText(tool, command))
+}
+
+// commandPrefix returns the start of a command that says what it does, without what it does it to.
+func commandPrefix(command string) string {
+	words := wordsOf(command)
+	last := programIndex(words)
+	if last == len(words) {
+		return ""
+	}
+	program := programName(words[last].text)
+	takes := subcommands(program)
+	for ; takes > 0 && last+1 < len(words); last++ {
+		next := words[last+1].text
+		switch {
+		case next == "-m" && isInterpreter(program), isGroup(program, next):
+		case takesValue(program, next) && last+2 < len(words):
+			last++
+		case isName(next) || isInterpreter(program) && !isFlag(next):
+			takes--
+		case subcommands(program) == 1 && !hasSubcommands(program):
+			takes, last = 0, last-1
+		default:
+			return ""
+		}
+	}
+	prefix := command[:words[last].End]
+	if strings.ContainsAny(prefix, "*$`(") || takes > 0 && hasSubcommands(program) {
+		return ""
+	}
+	return prefix
+}
+
+// isName reports whether a word looks like a subcommand or a script's name, rather than a file or a value.
+func isName(text string) bool {
+	return text != "" && 'a' <= text[0] && text[0] <= 'z' &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) && !strings.ContainsRune("-_:", r) })
+}
+
+func pathRules(p *rules.Policy, tool, absolute string, scope rules.Scope, w width) []string {
+	folder := folderOf(p, absolute)
+	switch {
+	case w == exact && folder != absolute:
+		return []string{rules.RuleText(tool, pathRule(p, escapeGlob(absolute), scope))}
+	case w == family && folder == absolute, strings.HasPrefix(p.Place.Home+"/", strings.TrimSuffix(folder, "/")+"/"):
+		return nil
+	case w == family && folder == p.Place.Dir:
+		return nil
+	}
+	return []string{rules.RuleText(tool, pathRule(p, escapeGlob(folder)+"/**", scope))}
+}
+
+// pathRule spells an absolute pattern so that it means just that in a scope.
+func pathRule(p *rules.Policy, pattern string, scope rules.Scope) string {
+	if relative, inside := strings.CutPrefix(pattern, p.Place.Dir+"/"); inside && scope != rules.User {
+		if anchor := p.Home(scope).Anchor; anchor == "" || anchor == p.Place.Dir {
+			return "/" + relative
+		}
+	}
+	if relative, inside := strings.CutPrefix(pattern, p.Place.Home+"/"); inside && p.Place.Home != "" {
+		return "~/" + relative
+	}
+	return "/" + path.Clean(pattern)
+}
+
+func escapeGlob(name string) string {
+	for _, special := range []string{`\`, "*", "?", "[", "]"} {
+		name = strings.ReplaceAll(name, special, `\`+special)
+	}
+	return name
+}
