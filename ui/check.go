@@ -4,16 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gatewalk/rules"
 	"gatewalk/ui/report"
-	"gatewalk/ui/safe"
 )
 
 func checkCommand(in *invocation) *cobra.Command {
-	var batch, markdown bool
+	var batch bool
+	var style checkStyle
 	cmd := &cobra.Command{
 		Use:   "check CALL [flags] [-- CLAUDE-FLAGS]",
 		Short: "Give the verdict on one call, and the rule that decides it",
@@ -30,7 +31,7 @@ Exit code: 0 allow, 1 deny or hidden, 3 ask, 4 classifier, 2 error.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(_ *cobra.Command, args []string) error {
 			switch {
-			case markdown && (in.json || batch):
+			case style.markdown && (in.json || batch):
 				return errTwoFormats
 			case batch && len(args) > 0:
 				return errors.New("--batch reads its calls from standard input, so it takes no CALL")
@@ -39,17 +40,28 @@ Exit code: 0 allow, 1 deny or hidden, 3 ask, 4 classifier, 2 error.`,
 			case len(args) == 0:
 				return errors.New("check needs a call, such as: gatewalk check 'git push'")
 			}
-			return in.check(args[0], markdown)
+			return in.check(args[0], style)
 		},
 	}
 	cmd.Flags().BoolVar(&batch, "batch", false, "answer each line of JSON on standard input with a line of JSON")
-	cmd.Flags().BoolVar(&markdown, "markdown", false, "print Markdown, for a review or a wiki")
+	cmd.Flags().BoolVarP(&style.verbose, "verbose", "v", false, "tell every step, and list every rule and fix")
+	cmd.Flags().BoolVar(&style.markdown, "markdown", false, markdownUsage)
 	return cmd
 }
 
 var errTwoFormats = errors.New("choose either --markdown or --json")
 
-func (in *invocation) check(text string, _ bool) error {
+const markdownUsage = "print Markdown, for a review or a wiki"
+
+type checkStyle struct{ markdown, verbose bool }
+
+func (in *invocation) check(text string, style checkStyle) (err error) {
+	if text == "-" {
+		if text, err = readInput(rules.MaxCallSize); err != nil {
+			return fmt.Errorf("cannot read the call: %w", err)
+		}
+		text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
+	}
 	call, err := rules.ParseCall(text)
 	if err != nil {
 		return err
@@ -58,13 +70,17 @@ func (in *invocation) check(text string, _ bool) error {
 	if err != nil {
 		return err
 	}
-	d := p.Decide(call)
-	if in.json {
-		in.out.Write(append(report.AppendDecision([]byte{'{'}, p, &d), "}\n"...))
-	} else {
-		fmt.Fprintln(in.out, d.Verdict, safe.Line(d.Reason))
+	answer := report.NewCheck(p, call)
+	answer.Verbose = style.verbose
+	switch {
+	case in.json:
+		answer.JSON(in.out)
+	case style.markdown:
+		answer.Markdown(in.out)
+	default:
+		answer.Text(in.out, textWidth())
 	}
-	return verdictCode(d.Verdict)
+	return verdictCode(answer.Verdict)
 }
 
 func verdictCode(verdict rules.Verdict) error {

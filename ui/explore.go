@@ -27,7 +27,7 @@ func (in *invocation) explore(cmd *cobra.Command, args []string) error {
 	case call == "":
 		return errors.New("the explorer needs a terminal; in a script, use gatewalk check CALL or gatewalk rules")
 	}
-	return in.check(call, false)
+	return in.check(call, checkStyle{})
 }
 
 // open runs the app on what the command line asks about.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -105,6 +106,15 @@ func (in *invocation) printJSON(value any) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
+}
+
+// readInput reads all of standard input as text, up to a limit in bytes.
+func readInput(limit int) (string, error) {
+	content, err := io.ReadAll(io.LimitReader(os.Stdin, int64(limit)+1))
+	if len(content) > limit {
+		return "", fmt.Errorf("it is longer than %d MB", limit>>20)
+	}
+	return settings.Text(content), err
 }
 
 // interactive reports whether there is a terminal to draw on and to type at.

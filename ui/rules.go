@@ -1,23 +1,53 @@
 package ui
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"gatewalk/ui/report"
 )
 
 func rulesCommand(in *invocation) *cobra.Command {
-	return &cobra.Command{
-		Use:   "rules",
+	var overview report.Overview
+	var markdown bool
+	cmd := &cobra.Command{
+		Use:   "rules [WORD...] [flags] [-- CLAUDE-FLAGS]",
 		Short: "Show the merged scopes: sources, mode, tools and rules",
-		Args:  cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
+		Long: `Show the merged scopes: every source and what the client makes of it, the mode,
+the tools that the model is offered, and every rule.
+
+With words, show only the rules that hold them all, each read out with examples.`,
+		Example: `  gatewalk rules
+  gatewalk rules deny git
+  gatewalk rules -- -p --allowedTools WebSearch`,
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(_ *cobra.Command, words []string) (err error) {
+			if markdown && in.json {
+				return errTwoFormats
+			}
 			in.query.Everything = true
-			p, err := in.policy()
-			if err != nil {
+			if overview.Policy, err = in.policy(); err != nil {
 				return err
 			}
-			return in.printJSON(report.NewPolicy(p, p.Rules()))
+			overview.Search = strings.Join(words, " ")
+			switch {
+			case in.json:
+				return in.printJSON(report.NewPolicy(overview.Policy, overview.Rules()))
+			case markdown:
+				overview.Markdown(in.out)
+			default:
+				overview.Text(in.out, textWidth())
+			}
+			return nil
 		},
 	}
+	addChoice(cmd, "by", "group the rules by `gate|scope` (default gate)", &choice{
+		words: []string{"gate", "scope"},
+		set:   func(word string) { overview.ByScope = word == "scope" },
+	})
+	cmd.Flags().BoolVarP(&overview.Verbose, "verbose", "v", false, "read out every rule, and list every source")
+	cmd.Flags().BoolVar(&markdown, "markdown", false, markdownUsage)
+	return cmd
 }

@@ -1,0 +1,199 @@
+package report
+
+import (
+	"bufio"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/ui/safe"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+	"gatewalk/ui/walk"
+)
+
+// Check is a decision with its advice: all that gatewalk check says about one call.
+type Check struct {
+	rules.Decision
+	// Verbose tells every step, and cuts no list short.
+	Verbose bool
+
+	p        *rules.Policy
+	misses   []advice.NearMiss
+	goal     advice.Goal
+	remedies advice.Remedies
+}
+
+// NewCheck decides a call.
+func NewCheck(p *rules.Policy, call rules.Call) *Check {
+	c := &Check{Decision: p.Decide(call), p: p}
+	c.misses = slices.DeleteFunc(advice.NearMisses(p, &c.Decision), advice.NearMiss.Matched)
+	c.goal = advice.GoalFor(&c.Decision)
+	c.remedies = advice.Fixes(p, &c.Decision, c.goal)
+	return c
+}
+
+// JSON writes the answer on one line, as in a batch, with the advice added.
+func (c *Check) JSON(w *bufio.Writer) {
+	b := AppendDecision([]byte{'{'}, c.p, &c.Decision)
+	b = appendObjects(b, "near_misses", c.misses, func(b []byte, m advice.NearMiss) []byte {
+		b = AppendRule(AppendKey(appendWord(b, "kind", string(m.Kind)), "rule"), c.p, m.Rule)
+		return AppendField(AppendField(b, "why", m.Why), "repair", m.Repair)
+	})
+	b = appendObjects(b, "fixes", c.remedies.Fixes, func(b []byte, fix advice.Fix) []byte {
+		b = appendWord(appendWord(b, "kind", string(fix.Kind)), "verdict", string(fix.Verdict))
+		b = AppendField(AppendField(b, "summary", fix.Summary), "effect", fix.Effect)
+		members := func(b []byte, rule *rules.Rule) []byte { return appendRuleMembers(b, rule, c.p.Status(rule)) }
+		b = appendObjects(appendObjects(b, "add", fix.Change.Add, members), "remove", fix.Change.Off, members)
+		return appendTexts(b, "flags", fix.Flags)
+	})
+	w.Write(append(AppendField(b, "obstacle", c.remedies.Obstacle), "}\n"...))
+}
+
+// Text writes the answer for a terminal.
+func (c *Check) Text(w *bufio.Writer, width int) {
+	// The headline is never cut to the window, because its file and line are the answer.
+	writeLines(w, walk.Headline(c.p, &c.Decision, 4*width))
+	writeLines(w, wrapped(" ", plain(c.Reason), width)...)
+	writeLines(w, "")
+	writeLines(w, view.Indent(" ", walk.Lanes(&c.Decision, walk.All, width-1, c.limit(8)+1))...)
+	writeLines(w, "")
+	var steps section
+	if c.Verbose {
+		steps = c.steps()
+	}
+	writeText(w, width, steps, c.matches(), c.nearMisses(), c.context(), c.fixes())
+}
+
+// Markdown writes the answer for a review or a wiki.
+func (c *Check) Markdown(w *bufio.Writer) {
+	writeLines(w, "## "+theme.Mark(c.Verdict)+" "+strings.ToUpper(theme.Word(c.Verdict))+": "+safe.Code(code(c.Call.String()).shown()), "")
+	if c.Rule != nil {
+		writeLines(w, "By "+safe.Code(c.Rule.Text)+", "+safe.Markdown(c.Rule.Source.Label())+", "+safe.Code(c.p.Where(c.Rule.At))+".", "")
+	}
+	writeLines(w, plain(c.Reason).markdown())
+	writeMarkdown(w, c.context(), c.steps(), c.matches(), c.nearMisses(), c.fixes())
+}
+
+func (c *Check) limit(brief int) int {
+	if c.Verbose {
+		return walk.All
+	}
+	return brief
+}
+
+func (c *Check) steps() section {
+	s := section{title: "The walk", columns: []string{"Piece", "Gate", "", "What happens"}}
+	for i, step := range c.Trace {
+		var piece cell
+		if i == 0 || c.Trace[i-1].Piece != step.Piece {
+			piece = code(view.Truncate(view.OneLine(c.Pieces[step.Piece].Text), 30))
+		}
+		s.add(piece, muted(string(step.Gate)), plain(theme.Mark(step.Verdict)).as(theme.Of(step.Verdict)), plain(step.Text))
+	}
+	return s
+}
+
+// ruleCells are the columns that every list of rules starts with.
+func ruleCells(p *rules.Policy, rule *rules.Rule, lost bool) []cell {
+	text := code(rule.Text)
+	if lost {
+		text.role = theme.Struck
+	}
+	return []cell{plain(string(rule.Behavior)).as(theme.Of(rule.Behavior.Verdict())), text, code(p.Where(rule.At)).as(theme.Muted)}
+}
+
+func (c *Check) matches() section {
+	s := section{title: "Rules that bear on this call", columns: []string{"List", "Rule", "Where", "Result"}}
+	if len(c.Matches) == 1 && c.Matches[0].Rule == c.Rule {
+		return s // The headline has said it all.
+	}
+	shown := c.Matches[:min(len(c.Matches), c.limit(6))]
+	for _, m := range shown {
+		standing := muted(c.Standing(m))
+		if m.Rule == c.Rule {
+			standing.role = theme.Strong
+		}
+		s.add(append(ruleCells(c.p, m.Rule, c.Beaten(m)), standing)...).detail(muted(sentence(m.Status.Why)))
+	}
+	if more := len(c.Matches) - len(shown); more > 0 {
+		s.remark(muted(strconv.Itoa(more) + " more; --verbose lists them all."))
+	}
+	return s
+}
+
+func (c *Check) nearMisses() section {
+	s := section{title: "Near misses", columns: []string{"List", "Rule", "Where", "Why it misses"}}
+	for _, m := range c.misses[:min(len(c.misses), c.limit(3))] {
+		if m.Rule == nil {
+			s.remark(plain(m.Why))
+			continue
+		}
+		s.add(ruleCells(c.p, m.Rule, false)...).detail(plain(m.Why))
+	}
+	return s
+}
+
+// context is what holds beside the rules: the mode, dropped files, assumptions and notes.
+func (c *Check) context() section {
+	var s section
+	s.remark(muted("Mode: " + modeOrigin(c.p) + " " + c.otherModes()))
+	for _, source := range c.p.Sources {
+		listed := slices.ContainsFunc(c.Matches, func(m rules.Match) bool { return m.Rule.Source == source })
+		if source.State == rules.Rejected && !listed {
+			s.remark(plain("Warning: the client drops " + c.p.Where(rules.Position{File: source.File}) + ": " + source.Why + ".").as(theme.Warn))
+		}
+	}
+	for _, text := range c.Assumptions {
+		s.remark(plain("Assumption: " + text).as(theme.Warn))
+	}
+	for _, text := range c.Notes {
+		s.remark(plain("Note: " + text))
+	}
+	return s
+}
+
+// otherModes says where another mode would give another verdict.
+func (c *Check) otherModes() string {
+	var order []rules.Verdict
+	modes := map[rules.Verdict][]string{}
+	for _, mode := range rules.Modes() {
+		if mode == c.Mode || c.p.Disables(mode) != "" {
+			continue
+		}
+		if verdict, _ := c.p.InMode(mode).Verdict(c.Call); verdict != c.Verdict {
+			if modes[verdict] == nil {
+				order = append(order, verdict)
+			}
+			modes[verdict] = append(modes[verdict], mode.Label())
+		}
+	}
+	if order == nil {
+		return "The same in every mode."
+	}
+	clauses := each(order, func(verdict rules.Verdict) string {
+		return theme.Word(verdict) + " in " + strings.Join(modes[verdict], ", ")
+	})
+	return "Otherwise: " + strings.Join(clauses, "; ") + "."
+}
+
+func (c *Check) fixes() section {
+	s := section{title: "To " + string(c.goal)}
+	if c.remedies.Obstacle != "" {
+		s.remark(plain(c.remedies.Obstacle))
+	}
+	brief := 2
+	if c.goal == advice.Stop {
+		brief = 1
+	}
+	for i, fix := range c.remedies.Fixes[:min(len(c.remedies.Fixes), c.limit(brief))] {
+		text := strings.TrimSpace(fix.Summary + " " + fix.Effect)
+		if i > 0 {
+			text = "Or: " + text
+		}
+		s.remark(plain(text))
+	}
+	return s
+}

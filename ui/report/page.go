@@ -1,0 +1,182 @@
+package report
+
+import (
+	"bufio"
+	"strings"
+
+	"gatewalk/ui/safe"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+)
+
+// A report says what it has to say once, as sections. Text and Markdown are two ways to lay them
+// out, and these are the places where users' text is made safe.
+
+// section is a heading, a table and some remarks. With neither of the last two, it is left out.
+type section struct {
+	title   string
+	columns []string // Markdown needs names for them.
+	rows    []row
+	remarks []cell
+}
+
+type row struct {
+	cells   []cell
+	details []cell // Sentences below the cells.
+}
+
+type cell struct {
+	text string
+	role theme.Role
+	code bool // It is a rule, a call or a path.
+}
+
+func plain(text string) cell { return cell{text: text} }
+func muted(text string) cell { return cell{text: text, role: theme.Muted} }
+func code(text string) cell  { return cell{text: text, code: true} }
+
+func (c cell) as(role theme.Role) cell {
+	c.role = role
+	return c
+}
+
+func (s *section) add(cells ...cell) *row {
+	s.rows = append(s.rows, row{cells: cells})
+	return &s.rows[len(s.rows)-1]
+}
+
+func (s *section) remark(c cell) { s.remarks = append(s.remarks, c) }
+
+func (r *row) detail(c cell) {
+	if c.text != "" {
+		r.details = append(r.details, c)
+	}
+}
+
+// longest is the most of one text that a report shows, in cells. A call can be a whole file.
+const longest = 2000
+
+func (c cell) shown() string { return view.Truncate(safe.Line(c.text), longest) }
+
+func writeLines(w *bufio.Writer, lines ...string) {
+	for _, line := range lines {
+		w.WriteString(strings.TrimRight(line, " "))
+		w.WriteByte('\n')
+	}
+}
+
+const indent = "  "
+
+// writeText lays sections out for a terminal. It cuts nothing to fit, and never breaks a rule or a
+// path, so that they can be copied and searched for.
+func writeText(w *bufio.Writer, width int, sections ...section) {
+	first := true
+	for _, s := range sections {
+		if len(s.rows)+len(s.remarks) == 0 {
+			continue
+		}
+		if !first {
+			writeLines(w, "")
+		}
+		first = false
+		margin := ""
+		if s.title != "" {
+			writeLines(w, theme.Strong.Paint(safe.Line(s.title)))
+			margin = indent
+		}
+		s.writeRows(w, margin, width)
+		for _, remark := range s.remarks {
+			writeLines(w, wrapped(margin, remark, width)...)
+		}
+	}
+}
+
+func wrapped(margin string, c cell, width int) []string {
+	return view.Indent(margin, view.Wrap(c.role, c.shown(), width-len(margin)))
+}
+
+func (s section) writeRows(w *bufio.Writer, margin string, width int) {
+	const gap, narrowest = 2, 28
+	texts := make([][]string, len(s.rows))
+	widths := make([]int, len(s.columns))
+	for i, r := range s.rows {
+		texts[i] = each(r.cells, cell.shown)
+		for j, text := range texts[i] {
+			// One long rule pushes its own row along, and not the whole column.
+			if used := view.Width(text); used <= width*2/5 {
+				widths[j] = max(widths[j], used)
+			}
+		}
+	}
+	for i, r := range s.rows {
+		line, used, start := margin, len(margin), len(margin)
+		var below []string
+		for j, c := range r.cells {
+			text := texts[i][j]
+			pad := max(start-used, min(j, 1)*gap)
+			room := width - used - pad
+			switch {
+			case text == "":
+			case c.code || j < len(r.cells)-1 || view.Width(text) <= room:
+				line, used = line+view.Spaces(pad)+c.role.Paint(text), used+pad+view.Width(text)
+			case room >= narrowest:
+				lines := view.Wrap(c.role, text, room)
+				line, below = line+view.Spaces(pad)+lines[0], view.Indent(view.Spaces(used+pad), lines[1:])
+			default:
+				below = wrapped(margin+indent+indent, c, width)
+			}
+			start += widths[j] + gap
+		}
+		writeLines(w, line)
+		writeLines(w, below...)
+		for _, detail := range r.details {
+			writeLines(w, wrapped(margin+indent+indent, detail, width)...)
+		}
+	}
+}
+
+func writeMarkdown(w *bufio.Writer, sections ...section) {
+	for _, s := range sections {
+		if s.title != "" && len(s.rows)+len(s.remarks) > 0 {
+			writeLines(w, "", "### "+safe.Markdown(s.title))
+		}
+		if len(s.rows) > 0 {
+			writeLines(w, "", tableLine(s.columns), "|"+strings.Repeat(" --- |", len(s.columns)))
+		}
+		for _, r := range s.rows {
+			cells := make([]string, len(s.columns))
+			copy(cells, each(r.cells, cell.markdown))
+			last := &cells[len(cells)-1]
+			for _, detail := range r.details {
+				*last = strings.TrimPrefix(*last+"<br>"+detail.markdown(), "<br>")
+			}
+			writeLines(w, tableLine(cells))
+		}
+		for _, remark := range s.remarks {
+			writeLines(w, "", remark.markdown())
+		}
+	}
+}
+
+func tableLine(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
+
+func (c cell) markdown() string {
+	switch {
+	case !c.code:
+		return safe.Markdown(c.shown())
+	case c.role == theme.Struck:
+		return "~~" + safe.Cell(c.shown()) + "~~"
+	}
+	return safe.Cell(c.shown())
+}
+
+// sentence makes one of a clause.
+func sentence(clause string) string {
+	if clause != "" && 'a' <= clause[0] && clause[0] <= 'z' {
+		clause = strings.ToUpper(clause[:1]) + clause[1:]
+	}
+	if clause == "" || strings.HasSuffix(clause, ".") {
+		return clause
+	}
+	return clause + "."
+}

@@ -1,0 +1,262 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+)
+
+// Overview is all that gatewalk rules says about a policy.
+type Overview struct {
+	Policy *rules.Policy
+	// Search narrows the overview to the rules that hold each of its words.
+	Search  string
+	ByScope bool
+	// Verbose reads every rule out in plain words, and lists the sources that are usually left out.
+	Verbose bool
+}
+
+// Text writes the overview for a terminal.
+func (o Overview) Text(w *bufio.Writer, width int) {
+	sections := o.sections()
+	if !o.Verbose && o.Search == "" && len(o.Policy.Rules()) > 0 {
+		sections = append(sections, section{remarks: []cell{muted("To have rules read out, with examples: gatewalk rules WORD. To fix them: gatewalk lint.")}})
+	}
+	writeText(w, width, sections...)
+}
+
+// Markdown writes the overview for a review or a wiki.
+func (o Overview) Markdown(w *bufio.Writer) {
+	writeLines(w, "## Claude Code permissions")
+	writeMarkdown(w, o.sections()...)
+}
+
+func (o Overview) sections() []section {
+	if o.Search != "" {
+		return o.ruleSections()
+	}
+	p := o.Policy
+	return append([]section{
+		start(p), o.sources(), mode(p), directories(p), hooks(p), values(p), tools(p), servers(p),
+	}, o.ruleSections()...)
+}
+
+func start(p *rules.Policy) section {
+	text := "For " + strings.TrimSpace("claude "+view.ShellWords(p.Launch.Args)) + " in " + fromHome(p, p.Place.Dir) + ", "
+	if p.Place.Trusted {
+		text += "a trusted folder."
+	} else {
+		text += "a folder that is not trusted."
+	}
+	if p.Launch.Headless() {
+		text += " Nobody can answer a prompt, so each is a denial."
+	}
+	return section{remarks: []cell{plain(text)}}
+}
+
+func fromHome(p *rules.Policy, dir string) string {
+	return rules.Place{Home: p.Place.Home, Dir: p.Place.Home}.Short(dir)
+}
+
+func (o Overview) sources() section {
+	p := o.Policy
+	s := section{title: "Sources, highest precedence first", columns: []string{"Source", "File", "State"}}
+	quiet := 0
+	for _, source := range p.Sources {
+		// Skills, agents and lists of servers are many, and most have no bearing on permissions.
+		bears := len(source.Rules)+len(source.Values)+len(source.Hooks)+len(source.Faults) > 0 || source.State == rules.Unread
+		if !bears && source.Kind != rules.SettingsSource && !o.Verbose {
+			if source.State == rules.Loaded && (source.Kind == rules.SkillSource || source.Kind == rules.AgentSource) {
+				quiet++
+			}
+			continue
+		}
+		where := p.Where(rules.Position{File: source.File})
+		if source.File == "" && source.Name != "" {
+			where = source.Name
+		}
+		r := s.add(plain(source.Label()), code(where), state(p, source))
+		for _, fault := range source.Faults {
+			if fault.Kind != rules.FileDropped {
+				r.detail(plain(p.Where(fault.At) + ": " + fault.Message).as(theme.Warn))
+			}
+		}
+	}
+	if quiet > 0 {
+		s.remark(muted("Not listed, as they grant and block nothing: " + view.Count(quiet, "more skill, command or agent file") + "."))
+	}
+	return s
+}
+
+// state says what the client makes of a source, and why.
+func state(p *rules.Policy, source *rules.Source) cell {
+	count := view.Count(len(source.Rules), "rule")
+	switch source.State {
+	case rules.Missing:
+		return muted("missing")
+	case rules.Rejected:
+		return plain("rejected whole, with " + count + ": " + source.Why).as(theme.Bad)
+	case rules.Skipped, rules.Unread:
+		return plain(string(source.State) + ": " + source.Why).as(theme.Warn)
+	default:
+	}
+	if status := p.SourceStatus(source); !status.Active() {
+		return plain(count + "; " + status.Why)
+	}
+	held, why := 0, ""
+	for _, rule := range source.Rules {
+		if status := p.Status(rule); status.Hold == rules.Untrusted || status.Hold == rules.ManagedOnly {
+			held, why = held+1, status.Why
+		}
+	}
+	if held > 0 {
+		return plain("loaded, with " + view.Count(held, "rule") + " held back: " + why).as(theme.Warn)
+	}
+	return plain("loaded, " + count).as(theme.Good)
+}
+
+// modeOrigin is the mode in force and what set it, as a sentence.
+func modeOrigin(p *rules.Policy) string {
+	choice := p.Mode()
+	if choice.Assumed {
+		return choice.Mode.Label() + ", assumed."
+	}
+	return choice.Mode.Label() + ", from " + origin(p, choice.ModeSetting) + "."
+}
+
+func origin(p *rules.Policy, setting rules.ModeSetting) string {
+	if setting.At.File == "" {
+		return setting.Origin
+	}
+	return p.Where(setting.At)
+}
+
+func mode(p *rules.Policy) section {
+	s := section{title: "Mode"}
+	s.remark(plain(modeOrigin(p)))
+	if p.Mode().Assumed {
+		s.remark(muted("Nothing sets it, and on most plans a terminal starts in auto mode. --default-mode assumes another."))
+	}
+	for _, lost := range p.Mode().Overridden {
+		text := lost.Mode.Label() + ", from " + origin(p, lost)
+		if lost.Ignored == "" {
+			s.remark(muted("It overrides " + text + "."))
+		} else {
+			s.remark(plain(text + ", is ignored: " + lost.Ignored + ".").as(theme.Warn))
+		}
+	}
+	return s
+}
+
+func directories(p *rules.Policy) section {
+	s := section{title: "Working directories", columns: []string{"Folder", "From"}}
+	for _, dir := range p.Directories() {
+		from := dir.Origin
+		if dir.At.File != "" {
+			from = p.Where(dir.At)
+		}
+		s.add(code(fromHome(p, dir.Path)), muted(from))
+	}
+	return s
+}
+
+func hooks(p *rules.Policy) section {
+	s := section{title: "Hooks that can change a verdict", columns: []string{"Event", "Tools", "Where", "Runs"}}
+	for _, source := range p.Sources {
+		for _, hook := range source.Hooks {
+			r := s.add(plain(string(hook.Event)), code(cmp.Or(hook.If, hook.Matcher, "*")), code(p.Where(hook.At)).as(theme.Muted))
+			r.detail(code(view.Truncate(view.OneLine(hook.Command), 160)))
+			if status := p.HookStatus(hook); !status.Active() {
+				r.detail(plain("Not in effect: " + status.Why + ".").as(theme.Warn))
+			}
+		}
+	}
+	return s
+}
+
+// values lists the sandbox's settings, and the others that have no section of their own.
+func values(p *rules.Policy) section {
+	s := section{title: "Sandbox and other settings", columns: []string{"Key", "Value", "Where"}}
+	for _, source := range p.Sources {
+		for _, value := range source.Values {
+			if source.Kind != rules.SettingsSource || value.Key == rules.KeyDefaultMode || value.Key == rules.KeyDirectories && p.Ignores(value) == "" {
+				continue
+			}
+			r := s.add(code(string(value.Key)), code(value.Text), code(p.Where(value.At)).as(theme.Muted))
+			if why := p.Ignores(value); why != "" {
+				r.detail(plain("Ignored: " + why + ".").as(theme.Warn))
+			}
+		}
+	}
+	if p.Value(rules.KeySandbox).Text != "true" {
+		s.title = "Other settings"
+		if len(s.rows) == 0 {
+			s.title = "Sandbox"
+		}
+		s.remark(muted("The sandbox is off: commands that run are not confined."))
+	}
+	return s
+}
+
+func tools(p *rules.Policy) section {
+	s := section{title: "Built-in tools", columns: []string{"", "Tools"}}
+	var offered, reasons []string
+	removed := map[string][]string{}
+	for _, offer := range p.Tools() {
+		if offer.Offered() {
+			offered = append(offered, offer.Tool)
+			continue
+		}
+		why := whyRemoved(p, offer)
+		if removed[why] == nil {
+			reasons = append(reasons, why)
+		}
+		removed[why] = append(removed[why], offer.Tool)
+	}
+	s.add(plain("offered").as(theme.Good), plain(cmp.Or(strings.Join(offered, " "), "none")))
+	for _, why := range reasons {
+		s.add(muted("removed"), muted(strings.Join(removed[why], " ")+": "+why))
+	}
+	if len(p.Launch.Allowed) > 0 && p.Launch.Tools == nil {
+		text := "--allowedTools approves calls and removes no tool"
+		if slices.Contains(offered, "Bash") {
+			text += ": Bash is still offered"
+		}
+		s.remark(plain(text + ". To limit the tools, use --tools.").as(theme.Warn))
+	}
+	return s
+}
+
+func whyRemoved(p *rules.Policy, offer rules.Offer) string {
+	if offer.Rule != nil {
+		return "denied by " + offer.Rule.Text + ", from " + p.Where(offer.Rule.At)
+	}
+	return offer.Why
+}
+
+func servers(p *rules.Policy) section {
+	s := section{title: "MCP servers", columns: []string{"Server", "Where", "State"}}
+	for _, server := range p.Servers {
+		name, status := rules.ServerPrefix(server.Name), plain("offered").as(theme.Good)
+		if offer := p.Offer(name); server.Off != "" {
+			status = muted("not loaded: " + server.Off)
+		} else if !offer.Offered() {
+			status = muted("removed: " + whyRemoved(p, offer))
+		}
+		s.add(code(name), code(p.Where(server.At)).as(theme.Muted), status)
+	}
+	switch {
+	case p.Offer(rules.ServerPrefix("claude.ai any")).Offered():
+		s.remark(muted("claude.ai connectors are in no file, and may add tools. --strict-mcp-config excludes them."))
+	case len(s.rows) == 0:
+		s.remark(muted("None, and claude.ai connectors are excluded."))
+	default:
+		s.remark(muted("claude.ai connectors are excluded."))
+	}
+	return s
+}

@@ -1,0 +1,82 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/rules/secret"
+	"gatewalk/ui/theme"
+)
+
+// Rules lists the rules that the search finds, by its text, list, scope or file.
+func (o Overview) Rules() []*rules.Rule {
+	p, words := o.Policy, strings.Fields(strings.ToLower(o.Search))
+	if len(words) == 0 {
+		return p.Rules()
+	}
+	return slices.DeleteFunc(p.Rules(), func(rule *rules.Rule) bool {
+		text := strings.ToLower(secret.Mask(rule.Text) + " " + string(rule.Behavior) + " " + rule.Source.Label() + " " + string(p.Status(rule).Hold))
+		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+	})
+}
+
+// mostReadings is how many rules a search reads out unasked.
+const mostReadings = 20
+
+func (o Overview) ruleSections() []section {
+	listed := o.Rules()
+	switch {
+	case len(listed) > 0:
+	case o.Search != "":
+		return []section{{remarks: []cell{plain("No rule holds " + o.Search + ". To see which rules match a call, use gatewalk check.")}}}
+	default:
+		return []section{{title: "Rules", remarks: []cell{plain("None, so the mode decides every call.")}}}
+	}
+	sections := []section{{title: "Deny rules, checked first"}, {title: "Ask rules, checked next"}, {title: "Allow rules, checked last"}}
+	group := func(rule *rules.Rule) int { return slices.Index(rules.Behaviors(), rule.Behavior) }
+	if o.ByScope {
+		slices.SortStableFunc(listed, func(a, b *rules.Rule) int { return group(a) - group(b) })
+		sections = each(rules.Scopes(), func(scope rules.Scope) section { return section{title: "Rules in the " + string(scope) + " scope"} })
+		group = func(rule *rules.Rule) int { return slices.Index(rules.Scopes(), rule.Source.Scope) }
+	}
+	marks := lintMarks(o.Policy)
+	readOut := o.Verbose || o.Search != "" && len(listed) <= mostReadings
+	for _, rule := range listed {
+		s := &sections[group(rule)]
+		s.columns = []string{"List", "Rule", "Where", "Remarks"}
+		status := o.Policy.Status(rule)
+		cells := ruleCells(o.Policy, rule, !status.Active())
+		mark := marks[rule]
+		if !status.Active() {
+			mark = plain("inactive: " + string(status.Hold)).as(theme.Warn)
+		}
+		if !o.ByScope {
+			s.columns[0], cells[0] = "Scope", plain(string(rule.Source.Scope))
+		}
+		r := s.add(append(cells, mark)...)
+		if readOut {
+			r.read(o.Policy, rule)
+		}
+	}
+	return sections
+}
+
+func lintMarks(*rules.Policy) map[*rules.Rule]cell { return nil }
+
+// read adds what a rule means, in plain words and by example.
+func (r *row) read(p *rules.Policy, rule *rules.Rule) {
+	meaning := advice.Reading(p, rule)
+	r.detail(plain(meaning.Text))
+	if status := p.Status(rule); !status.Active() {
+		r.detail(plain("Not in effect: " + status.Why + ".").as(theme.Warn))
+	}
+	examples := func(lead string, calls []rules.Call) {
+		for _, call := range calls[:min(len(calls), 2)] {
+			r.detail(muted(lead + call.String()))
+		}
+	}
+	examples("matches: ", meaning.Matches)
+	examples("but not: ", meaning.Misses)
+}
