@@ -1,0 +1,181 @@
+// Package expect reads, checks and writes expectation files: plain text that says what must become
+// of some calls. docs/ci.md defines the format. People keep these files in their repositories, so
+// every line that is valid today must keep its meaning.
+package expect
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+)
+
+// MaxSize is the largest expectation file that is read, in bytes.
+const MaxSize = 4 << 20
+
+// maxClaudeLine bounds what the shell parser gets, in bytes.
+const maxClaudeLine = 64 << 10
+
+// DefaultFile is where a project that starts in dir keeps its expectations.
+func DefaultFile(dir string) string { return filepath.Join(dir, ".claude", "permissions.test") }
+
+// Section is a claude line and the expectations after it. The first of a file has no claude line.
+type Section struct {
+	Line         int      // Of the claude line; 0 if there is none.
+	Args         []string // Without the word "claude".
+	Expectations []Expectation
+}
+
+// Expectation is one line: a verdict and a call, or the tools that are offered.
+type Expectation struct {
+	Line    int
+	Text    string        // What follows the first word.
+	Verdict rules.Verdict // Empty for a tools line.
+	Call    rules.Call
+	Tools   []string // Built-in tools, and servers as mcp__name.
+}
+
+// IsTools reports whether it is a tools line.
+func (e Expectation) IsTools() bool { return e.Verdict == "" }
+
+// maxErrors is how many malformed lines are reported. A file with more is some other kind of file.
+const maxErrors = 10
+
+// Parse reads a file's text. The error names each malformed line, after the file's name. It never
+// quotes a line that is no expectation, because a link can make any file stand in for this one.
+func Parse(name, text string) ([]Section, error) {
+	sections := []Section{{}}
+	var malformed []error
+	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+		word, rest := firstWord(strings.TrimSpace(line))
+		var err error
+		switch word = strings.ToLower(word); {
+		case word == "" || word[0] == '#':
+		case word == "claude":
+			section := Section{Line: i + 1}
+			section.Args, err = claudeArgs(rest)
+			sections = append(sections, section)
+		default:
+			e := Expectation{Line: i + 1, Text: rest}
+			err = e.parse(word)
+			last := &sections[len(sections)-1]
+			last.Expectations = append(last.Expectations, e)
+		}
+		if err != nil {
+			malformed = append(malformed, fmt.Errorf("%s:%d: %w", name, i+1, err))
+		}
+		if len(malformed) == maxErrors {
+			break
+		}
+	}
+	return sections, errors.Join(malformed...)
+}
+
+func firstWord(line string) (word, rest string) {
+	end := strings.IndexFunc(line, unicode.IsSpace)
+	if end < 0 {
+		return line, ""
+	}
+	return line[:end], strings.TrimSpace(line[end:])
+}
+
+func (e *Expectation) parse(word string) (err error) {
+	switch verdict := rules.Verdict(word); verdict {
+	case rules.Allow, rules.Ask, rules.Deny, rules.Hidden, rules.Classifier:
+		e.Verdict = verdict
+		e.Call, err = parseCall(e.Text)
+	case "tools":
+		e.Tools, err = parseTools(e.Text)
+	default:
+		err = errors.New("a line must start with allow, ask, deny, hidden, classifier, tools, claude or #")
+	}
+	return err
+}
+
+// parseCall is stricter than the explorer, which forgives half-typed input: a slip must not leave
+// a line that holds and tests nothing.
+func parseCall(text string) (rules.Call, error) {
+	call, err := rules.ParseCall(text)
+	first, rest := firstWord(text)
+	switch {
+	case err != nil:
+		return call, err
+	case rest != "" && (call.Tool == "Bash" && rules.IsMCP(first) || call.Tool == "WebFetch" && call.Argument == text):
+		return call, errors.New("there is more text after the call; a comment needs a line of its own")
+	case call.Argument != text && text[0] != '{' && strings.Contains(first, "(") && !strings.HasSuffix(text, ")"):
+		return call, errors.New("the call must end with its closing parenthesis; a comment needs a line of its own")
+	case !rules.IsMCP(call.Tool) && !rules.IsKnownTool(call.Tool):
+		return call, unknownTool(call.Tool)
+	}
+	return call, nil
+}
+
+func unknownTool(name string) error {
+	return fmt.Errorf("the client (%s) has no tool named %s", rules.ClientVersion, name)
+}
+
+func parseTools(text string) ([]string, error) {
+	names := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	for i, name := range names {
+		names[i] = rules.CurrentName(name)
+		switch server, tool := rules.SplitMCP(name); {
+		case name[0] == '#':
+			return nil, errors.New("a comment needs a line of its own")
+		case tool != "":
+			return nil, fmt.Errorf("a tools line names a whole server: write %s", rules.ServerPrefix(server))
+		case server == "" && !rules.IsKnownTool(names[i]):
+			return nil, unknownTool(name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}
+
+// claudeArgs splits a claude line as a shell would. Nothing is expanded, so that the line means
+// the same on every machine.
+func claudeArgs(text string) ([]string, error) {
+	if len(text) > maxClaudeLine {
+		return nil, fmt.Errorf("the claude line is longer than %d kB", maxClaudeLine>>10)
+	}
+	if strings.HasSuffix(text, `\`) {
+		return nil, errors.New("a claude line cannot go on in the next line")
+	}
+	var args []string
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(text)) {
+		if err != nil {
+			return nil, errors.New("a shell could not read this claude line; put each rule in quotes")
+		}
+		if expands(word) {
+			return nil, errors.New("nothing is expanded in a claude line; write the value out, or put it in single quotes")
+		}
+		fields, err := expand.Fields(&expand.Config{}, word)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, fields...)
+	}
+	_, err := settings.ParseLaunch(args)
+	return args, err
+}
+
+// expands reports whether a word has more than text and quotes.
+func expands(word *syntax.Word) bool {
+	found := false
+	syntax.Walk(word, func(node syntax.Node) bool {
+		switch node.(type) {
+		case nil, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
+		default:
+			found = true
+		}
+		return !found
+	})
+	return found || syntax.SplitBraces(new(*word))
+}

@@ -1,0 +1,218 @@
+package expect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"mvdan.cc/sh/v3/syntax"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/rules/secret"
+	"gatewalk/settings"
+	"gatewalk/settings/edit"
+)
+
+const heading = `# What Claude Code must do with these calls. Check it with: gatewalk test
+# A line is a verdict (allow, ask, deny, hidden or classifier) and a call.
+`
+
+// starterLines is the most lines that a starter file has for one list of one source.
+const starterLines = 25
+
+// Starter writes a first file for a policy, with an example for each rule that gets its way. A rule
+// that does not is left out: its line would pin the mistake.
+func Starter(p *rules.Policy) (string, error) {
+	claude, err := claudeLine(p.Launch.Args)
+	if err != nil {
+		return "", err
+	}
+	var body strings.Builder
+	seen := map[string]bool{}
+	for _, source := range p.Sources {
+		if lines := starterFor(p, source, seen); len(lines) > 0 {
+			body.WriteString("\n# " + title(source) + "\n" + strings.Join(lines, "\n") + "\n")
+		}
+	}
+	if body.Len() == 0 {
+		body.WriteString("\n# No rule is in effect yet. This is what happens without any.\n")
+		for _, call := range advice.TellingCalls(p, 6) {
+			verdict, _ := p.Verdict(call)
+			if line, err := lineFor(verdict, call); err == nil {
+				body.WriteString(line + "\n")
+			}
+		}
+	}
+	if len(p.Launch.Args) > 0 {
+		return heading + "\n" + claude + "\n" + body.String(), nil
+	}
+	return heading + body.String(), nil
+}
+
+func title(source *rules.Source) string {
+	label := strconv.Quote(source.Label()) // A repository names its skills, and a name may have a line break.
+	title := "From the " + label[1:len(label)-1] + " rules"
+	if source.Scope == rules.Project || source.Scope == rules.CLI {
+		return title
+	}
+	return title + ", which other machines may not have"
+}
+
+func starterFor(p *rules.Policy, source *rules.Source, seen map[string]bool) []string {
+	var lines []string
+	for _, behavior := range rules.Behaviors() {
+		limit := len(lines) + starterLines
+		for _, rule := range source.Rules {
+			if rule.Behavior != behavior || len(lines) == limit || !p.Status(rule).Active() {
+				continue
+			}
+			for _, call := range advice.Examples(p, rule) {
+				call = portable(p, call)
+				verdict, winner := p.Verdict(call)
+				if line, err := lineFor(verdict, call); err == nil && winner == rule && !seen[line] {
+					lines, seen[line] = append(lines, line), true
+					break
+				}
+			}
+		}
+	}
+	return lines
+}
+
+// portable spells a call's path so that it holds in another clone and another home.
+func portable(p *rules.Policy, call rules.Call) rules.Call {
+	if call.Input == "" && call.Tool != "Bash" && call.Tool != "PowerShell" && strings.HasPrefix(call.Argument, "/") {
+		call.Argument = p.Place.Short(call.Argument)
+	}
+	return call
+}
+
+// lineFor spells an expectation on one line: as typed where that reads back the same, or else as JSON.
+func lineFor(verdict rules.Verdict, call rules.Call) (string, error) {
+	text := call.String()
+	if secret.Holds(text) || secret.MaskJSON(call.JSON()) != call.JSON() {
+		return "", errors.New("the call holds a credential, which must not go into a shared file")
+	}
+	if same, err := parseCall(strings.TrimSpace(text)); err != nil || same != call || !isPrintable(text) {
+		text = `{"tool_name":` + string(gjson.AppendJSONString(nil, call.Tool)) + `,"tool_input":` + gjson.Get(call.JSON(), "@ugly").Raw + "}"
+	}
+	if _, err := parseCall(strings.TrimSpace(text)); err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%-6s %s", verdict, strings.TrimSpace(text)), nil
+}
+
+func isPrintable(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
+}
+
+func claudeLine(args []string) (string, error) {
+	line := "claude"
+	for _, arg := range args {
+		quoted, err := syntax.Quote(arg, syntax.LangBash)
+		if err != nil {
+			return "", err
+		}
+		line += " " + quoted
+	}
+	if secret.Holds(line) || secret.Holds(strings.Join(args, " ")) {
+		return "", errors.New("the claude flags hold a credential, which must not go into a shared file")
+	}
+	return line, nil
+}
+
+// Add appends to the project's file, which it creates if need be, that a call keeps the verdict that
+// it has in p. It returns a sentence that says what it wrote.
+func Add(host settings.Host, query settings.Query, p *rules.Policy, call rules.Call) (string, error) {
+	name := DefaultFile(host.Dir)
+	path, onDisk := host.OnDisk(host.Dir)
+	if !onDisk {
+		return "", errors.New("this set-up is only in memory, so there is no file to add the call to")
+	}
+	args := p.Launch.Args
+	if mode := p.Question.Mode; mode != "" {
+		args = slices.Concat(args, []string{"--permission-mode", string(mode)})
+	}
+	call = portable(p, call)
+	if call.Tool == "Bash" && call.Input == "" {
+		call.Argument = strings.TrimSpace(call.Argument)
+	}
+	verdict, _ := p.Verdict(call)
+	line, err := lineFor(verdict, call)
+	if err != nil {
+		return "", err
+	}
+	if err := reproduces(host, query, args, call, verdict); err != nil {
+		return "", err
+	}
+	content, err := host.ReadFile(name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	before, short := settings.Text(content), p.Place.Short(name)
+	after, err := appended(short, before, args, line)
+	if err != nil {
+		return "", err
+	}
+	written, err := edit.Text(DefaultFile(path), before, after).Apply()
+	if err != nil {
+		return "", err
+	}
+	done := "Added to " + short + ": " + strings.Join(strings.Fields(line), " ")
+	if backup := written[0].Backup; backup != "" {
+		done += " (backup: " + p.Place.Short(backup) + ")"
+	}
+	return done, nil
+}
+
+// reproduces refuses an expectation that gatewalk test would not find true, given the same options.
+func reproduces(host settings.Host, query settings.Query, args []string, call rules.Call, want rules.Verdict) error {
+	query.Launch, query.Question.Mode = rules.Launch{}, ""
+	section := Section{Args: args, Expectations: []Expectation{{Call: call}}}
+	p, err := section.policy(query, func(q settings.Query) (*rules.Policy, error) { return settings.Load(host, q) })
+	if err != nil {
+		return err
+	}
+	if got, _ := p.Verdict(call); got != want {
+		return fmt.Errorf("the files and flags give %s, not %s: apply or drop the what-if first", got, want)
+	}
+	return nil
+}
+
+// appended returns a file's text with one more line, after a claude line if its last has other flags.
+func appended(name, text string, args []string, line string) (string, error) {
+	sections, err := Parse(name, text)
+	if err != nil {
+		return "", err
+	}
+	_, callText := firstWord(line)
+	for _, section := range sections {
+		for _, e := range section.Expectations {
+			if e.Text == callText && !e.IsTools() && slices.Equal(section.Args, args) {
+				return "", fmt.Errorf("%s:%d already expects %s for this call", name, e.Line, e.Verdict)
+			}
+		}
+	}
+	added := line + "\n"
+	if !slices.Equal(sections[len(sections)-1].Args, args) {
+		claude, err := claudeLine(args)
+		if err != nil {
+			return "", err
+		}
+		added = "\n" + claude + "\n" + added
+	}
+	text = cmp.Or(text, heading)
+	if !strings.HasSuffix(text, "\n") {
+		added = "\n" + added
+	}
+	if strings.Contains(text, "\r\n") {
+		added = strings.ReplaceAll(added, "\n", "\r\n")
+	}
+	return text + added, nil
+}

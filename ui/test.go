@@ -1,0 +1,167 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"gatewalk/settings"
+	"gatewalk/settings/edit"
+	"gatewalk/settings/expect"
+	"gatewalk/settings/history"
+	"gatewalk/ui/report"
+	"gatewalk/ui/safe"
+)
+
+func testCommand(in *invocation) *cobra.Command {
+	var starter bool
+	var log string
+	cmd := &cobra.Command{
+		Use:   "test [FILE] [flags] [-- CLAUDE-FLAGS]",
+		Short: "Check that calls get the verdicts that a file expects, for CI",
+		Long: `Check that calls get the verdicts that a file expects. FILE is
+.claude/permissions.test unless given; - is standard input. It reads like this:
+
+  # Everyday work
+  allow  git status
+  deny   Read(.env)
+
+  # A claude line applies to the lines after it.
+  claude -p --tools WebSearch --strict-mcp-config
+  hidden Bash(ls)
+  tools  WebSearch
+
+Exit code: 0 all are met, 1 one is not, 2 a malformed line or no expectations.`,
+		Example: `  gatewalk test --init
+  gatewalk test --trust yes -- --setting-sources project
+  gatewalk test --log run.jsonl`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			file, name, err := in.expectationFile(args)
+			switch {
+			case err != nil:
+				return err
+			case starter && (in.json || log != ""):
+				return errors.New("--init only writes a file, so it takes neither --json nor --log")
+			case starter:
+				return in.writeStarter(file, name)
+			}
+			return in.test(file, name, log)
+		},
+	}
+	cmd.Flags().BoolVar(&starter, "init", false, "write a starter FILE from the current rules")
+	cmd.Flags().StringVar(&log, "log", "", "check the tools line against `LOG`, the stream-json output of a real run")
+	return cmd
+}
+
+// expectationFile returns the file's absolute path, or "-", and its name for people.
+func (in *invocation) expectationFile(args []string) (file, name string, err error) {
+	switch {
+	case len(args) == 0 && in.demo:
+		return "", "", errors.New("the demo has no expectation file; name one, or - for standard input or output")
+	case len(args) == 0:
+		return expect.DefaultFile(in.host.Dir), expect.DefaultFile(in.dir), nil
+	case args[0] == "-":
+		return "-", "standard input", nil
+	}
+	file, err = filepath.Abs(args[0])
+	return file, args[0], err
+}
+
+func (in *invocation) test(file, name, log string) error {
+	var text string
+	var err error
+	switch {
+	case file == "-" && log == "-":
+		return errors.New("FILE and --log cannot both be standard input")
+	case file == "-":
+		text, err = readInput(expect.MaxSize)
+	default:
+		var content []byte
+		content, err = settings.ReadFile(file, expect.MaxSize)
+		text = settings.Text(content)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no %s; gatewalk test --init writes one from the current rules", name)
+	} else if err != nil {
+		return fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	sections, err := expect.Parse(name, text)
+	if err != nil {
+		return err
+	}
+	for _, section := range sections {
+		launch, _ := settings.ParseLaunch(section.Args) // Parse has checked them.
+		in.reportUnknown(launch)
+	}
+	results, err := expect.Check(name, sections, in.query, in.load)
+	if err == nil && log != "" {
+		err = checkAgainstLog(results, log)
+	}
+	if err != nil {
+		return err
+	}
+	outcome := report.NewTest(file, name, results)
+	if in.json {
+		err = in.printJSON(outcome)
+	} else {
+		outcome.Text(in.out, textWidth())
+	}
+	if err == nil && outcome.Failed > 0 {
+		return exitFailed
+	}
+	return err
+}
+
+func checkAgainstLog(results []expect.Result, name string) (err error) {
+	log := history.Stream("standard input", os.Stdin)
+	if name != "-" {
+		if log, err = history.File(name); err != nil {
+			return err
+		}
+	}
+	// No call is kept: reading to the end is what finds the runs.
+	scan := history.Scan{Keep: func(history.Outcome) bool { return false }}
+	for range scan.Records(context.Background(), log) {
+		continue
+	}
+	err = fmt.Errorf("%s does not say which tools were offered; record a run with claude -p --output-format stream-json --verbose", log.Path)
+	for _, run := range scan.Runs {
+		if !run.Announced {
+			continue
+		}
+		if err = nil; !expect.AgainstRun(results, run.Tools) {
+			return errors.New("--log checks a tools line, and the file has none")
+		}
+	}
+	return cmp.Or(errors.Join(scan.Skipped.Logs...), err)
+}
+
+func (in *invocation) writeStarter(file, name string) error {
+	p, err := in.policy()
+	if err != nil {
+		return err
+	}
+	text, err := expect.Starter(p)
+	if err != nil {
+		return err
+	}
+	if file == "-" {
+		_, err = in.out.WriteString(text)
+		return err
+	}
+	if _, err := os.Lstat(file); err == nil {
+		return fmt.Errorf("%s exists already; gatewalk test --init - prints a starter instead", name)
+	}
+	if _, err := edit.Text(file, "", text).Apply(); err != nil {
+		return err
+	}
+	fmt.Fprintln(in.out, "Wrote "+safe.Line(name)+". It records what happens today: read it, keep what you mean, and commit it.")
+	return nil
+}
