@@ -88,6 +88,8 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 	root.AddCommand(
 		checkCommand(in),
 		rulesCommand(in),
+		testCommand(in),
+		learnCommand(in),
 	)
 	return root
 }

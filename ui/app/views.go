@@ -2,6 +2,7 @@ package app
 
 import (
 	"gatewalk/ui/explore"
+	"gatewalk/ui/learn"
 	"gatewalk/ui/view"
 )
 
@@ -13,6 +14,6 @@ func newViews() []view.View {
 
 		// History
 
-		// Learn
+		learn.New(),
 	}
 }
