@@ -1,0 +1,101 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules/shell/readonly"
+)
+
+const (
+	// readOnlyWrappers are the wrappers behind which a command still counts as read-only.
+	readOnlyWrappers = "timeout command builtin noglob"
+	// fileEditors are the commands that acceptEdits approves.
+	fileEditors = "mkdir touch rm rmdir mv cp sed"
+	// gitInternals are the names that make git take a folder for a bare repository.
+	gitInternals = "HEAD objects refs hooks"
+)
+
+// ReadOnly reports whether the line's command i, with those in its substitutions, needs no rule.
+// If not, why may be a clause that says what stands in the way.
+func (l *Line) ReadOnly(i int) (ok bool, why string) {
+	if ok, why = l.Commands[i].readOnly(); !ok {
+		return false, why
+	}
+	for inner := i + 1; inner <= i+l.Commands[i].Inner; inner++ {
+		if ok, _ := l.Commands[inner].readOnly(); !ok {
+			return false, Quoted(l.Commands[inner].Text) + " inside it is not read-only"
+		}
+	}
+	return true, ""
+}
+
+func (c *Command) readOnly() (bool, string) {
+	words := c.unwrapped()
+	if ok, why := readonly.Check(words); !ok {
+		return false, why
+	}
+	for rest := c.Words; len(rest) > len(words); rest = rest[transparent(rest[0].Text, rest):] {
+		if !among(readOnlyWrappers, rest[0].Text) {
+			return false, "a command behind " + Quoted(rest[0].Text) + " never counts as read-only"
+		}
+	}
+	for _, assign := range c.Assigns {
+		if !assign.Harmless() {
+			return false, "the client does not know " + assign.Name + " to be a harmless variable"
+		}
+	}
+	if slices.ContainsFunc(words, func(w Word) bool { return w.Expands && hasSpecialParameter(w.Raw) }) {
+		return false, "it uses a special variable such as `$?`"
+	}
+	return true, ""
+}
+
+func hasSpecialParameter(raw string) bool {
+	return slices.ContainsFunc([]string{"$?", "$$", "$#", "$!", "$-"}, func(name string) bool { return strings.Contains(raw, name) })
+}
+
+// EditsFiles reports whether it is one of the file commands that acceptEdits approves.
+func (c *Command) EditsFiles() bool {
+	words := c.unwrapped()
+	return c.Shield() == "" && among(fileEditors, first(words)) && (words[0].Text != "sed" || readonly.SedEdits(words))
+}
+
+// RiskySed reports whether it is a sed that is more than a plain print or substitution.
+func (c *Command) RiskySed() bool {
+	words := c.unwrapped()
+	return first(words) == "sed" && !readonly.SedEdits(words)
+}
+
+// ChangesFolder reports whether it is cd, pushd or popd.
+func (c *Command) ChangesFolder() bool { return among("cd pushd popd", first(c.unwrapped())) }
+
+// Destination returns the folder that a plain cd names: one with a single known operand and nothing else.
+func (c *Command) Destination() (string, bool) {
+	if len(c.Words) != 2 || c.Name() != "cd" || len(c.Assigns)+len(c.Redirects) > 0 {
+		return "", false
+	}
+	folder := c.Words[1]
+	return folder.Text, !folder.Expands && !folder.Glob && !isFlag(folder.Text)
+}
+
+// RunsGit reports whether it runs git, directly or through xargs.
+func (c *Command) RunsGit() bool {
+	words := c.Program()
+	return first(words) == "git" || first(words) == "xargs" && slices.ContainsFunc(words, func(w Word) bool { return w.Text == "git" })
+}
+
+// MakesGitInternals reports whether it creates a file or folder that git would take for its own.
+func (c *Command) MakesGitInternals() bool {
+	return !among("rm rmdir sed", first(c.Program())) && slices.ContainsFunc(c.Files(), func(file File) bool {
+		top, _, _ := strings.Cut(strings.TrimPrefix(file.Text, "./"), "/")
+		return file.Use&Writes != 0 && among(gitInternals, top)
+	})
+}
+
+// UsesNetwork reports whether it redirects to one of Bash's network paths.
+func (c *Command) UsesNetwork() bool {
+	return slices.ContainsFunc(c.Redirects, func(r Redirect) bool {
+		return strings.HasPrefix(r.Target.Text, "/dev/tcp/") || strings.HasPrefix(r.Target.Text, "/dev/udp/")
+	})
+}

@@ -1,0 +1,254 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules/shell/readonly"
+)
+
+// File is a path that the client sees a command use.
+type File struct {
+	Word
+	Use        Use
+	Redirected bool
+}
+
+// Use is a set of ways in which the client checks a path.
+type Use uint8
+
+// The uses of a path.
+const (
+	Reads   Use = 1 << iota // Read deny rules apply.
+	Writes                  // Edit deny rules apply.
+	Guarded                 // It needs the approval that a write needs.
+	Implied                 // It is not typed, and only deny rules apply.
+)
+
+const (
+	// readers take only files as operands. The client does not know which of their flags take
+	// values, so it checks those as paths too.
+	readers = "cat tac nl head tail wc sort uniq file stat diff cmp comm strings hexdump od base64 " +
+		"md5sum sha1sum sha256sum rev fold fmt pr expand unexpand tsort numfmt man"
+	writers = "mkdir touch rm rmdir tee"
+	// fileFlags name a file to read, as --flag=FILE.
+	fileFlags = "--file --from-file --to-file --files0-from --exclude-from --ignore-file"
+
+	grepValued = "-A -B -C -m --after-context --before-context --context --max-count --include --exclude --include-dir"
+	rgValued   = "-A -B -C -m -g -t -T -r --after-context --before-context --context --max-count --max-depth --glob --type --type-not --replace"
+	// findPathTests compare against another path.
+	findPathTests = "-newer -anewer -cnewer -mnewer -samefile -path -wholename -ipath -iwholename -lname -ilname"
+)
+
+// Files lists the paths that the client checks for the command: its operands, if it is one of the
+// few programs that the client knows, and its redirections.
+func (c *Command) Files() []File {
+	files := operandFiles(c.Program())
+	for _, redirect := range c.Redirects {
+		use := Reads
+		if redirect.Writes {
+			use = Writes | Guarded
+		}
+		if target := redirect.Target.Text; target != "/dev/null" && (redirect.Writes || target != "/dev/stdin") {
+			files = append(files, File{redirect.Target, use, true})
+		}
+	}
+	return files
+}
+
+func operandFiles(words []Word) []File {
+	if len(words) == 0 {
+		return nil
+	}
+	name, args := words[0].Text, words[1:]
+	if isRemoval(baseName(name)) {
+		name = baseName(name)
+	}
+	switch {
+	case name == "cp" || name == "mv":
+		return transferFiles(name, operandsOf(args, ""))
+	case name == "sed" && !readonly.SedReads(words):
+		return used(Reads|Writes|Guarded, afterPattern(args, "-e --expression", "-f --file", ""))
+	case name == "tee":
+		return used(Writes|Guarded, slices.DeleteFunc(operandsOf(args, ""), func(w Word) bool {
+			return among("/dev/null /dev/stdout /dev/stderr /dev/tty", w.Text)
+		}))
+	case among(writers, name):
+		return used(Writes|Guarded, operandsOf(args, ""))
+	}
+	return used(Reads, slices.DeleteFunc(readOperands(name, args), func(w Word) bool { return w.Text == "/dev/stdin" }))
+}
+
+func used(use Use, words []Word) []File {
+	var files []File
+	for _, word := range words {
+		files = append(files, File{Word: word, Use: use})
+	}
+	return files
+}
+
+func readOperands(name string, args []Word) []Word {
+	switch {
+	case name == "cd":
+		return orElse(operandsOf(args, ""), "~")
+	case name == "ls":
+		return orElse(operandsOf(args, ""), ".")
+	case name == "cut":
+		return operandsOf(args, "-d -f -c -b --delimiter --fields --characters --bytes --output-delimiter")
+	case name == "paste":
+		return operandsOf(args, "-d --delimiters")
+	case name == "column":
+		return operandsOf(args, "-s -o -c --separator --output-separator")
+	case name == "find":
+		return orElse(findOperands(args), ".")
+	case name == "rg":
+		return orElse(afterPattern(args, "-e --regexp", "-f --file", rgValued), ".")
+	case among("grep egrep fgrep", name):
+		files := afterPattern(args, "-e --regexp", "-f --file", grepValued)
+		if slices.ContainsFunc(args, func(w Word) bool { return among("-r -R --recursive", w.Text) }) {
+			return orElse(files, ".")
+		}
+		return files
+	case name == "sed":
+		return afterPattern(args, "-e --expression", "-f --file", "")
+	case among(awks, name):
+		return afterPattern(args, "-e --source", "-f --file", "-F -v --field-separator --assign")
+	case name == "jq":
+		return afterPattern(args, "", "-f --from-file", "--arg --argjson --indent")
+	case name == "git":
+		return gitOperands(args)
+	case among(readers, name):
+		return operandsOf(args, "")
+	}
+	return nil
+}
+
+func orElse(words []Word, implied string) []Word {
+	if len(words) == 0 {
+		return []Word{literal(implied)}
+	}
+	return words
+}
+
+// operandsOf returns the words that are neither flags nor the values of the given flags.
+func operandsOf(args []Word, valued string) []Word {
+	var operands []Word
+	for i := 0; i < len(args); i++ {
+		switch text := args[i].Text; {
+		case text == "--":
+			return append(operands, args[i+1:]...)
+		case among(valued, text):
+			i++
+		case text == "-" || !isFlag(text):
+			operands = append(operands, args[i])
+		default:
+			if flag, value, ok := strings.Cut(text, "="); ok && among(fileFlags, flag) {
+				operands = append(operands, literal(value))
+			}
+		}
+	}
+	return operands
+}
+
+// afterPattern returns the files of a program whose first operand is a pattern or a script, unless
+// a flag gives that as text or in a file.
+func afterPattern(args []Word, textFlags, fileFlag, valued string) []Word {
+	var files []Word
+	hasPattern, flagsEnded := false, false
+	for i := 0; i < len(args); i++ {
+		text := args[i].Text
+		flag, value, attached := strings.Cut(text, "=")
+		switch {
+		case flagsEnded || !isFlag(text):
+			if hasPattern {
+				files = append(files, args[i])
+			}
+			hasPattern = true
+		case text == "--":
+			flagsEnded = true
+		case attached && among(fileFlags, flag):
+			files = append(files, literal(value))
+			hasPattern = hasPattern || among(fileFlag, flag)
+		case among(fileFlag, text):
+			hasPattern = true
+		case len(text) > 2 && among(fileFlag, text[:2]):
+			files, hasPattern = append(files, literal(text[2:])), true
+		case among(textFlags, flag), among(valued, flag):
+			hasPattern = hasPattern || among(textFlags, flag)
+			if !attached {
+				i++
+			}
+		}
+	}
+	return files
+}
+
+func findOperands(args []Word) []Word {
+	var operands []Word
+	inTests := false
+	for i, arg := range args {
+		switch {
+		case among("-H -L -P", arg.Text):
+		case isFlag(arg.Text):
+			inTests = true
+			if among(findPathTests, arg.Text) && i+1 < len(args) {
+				operands = append(operands, args[i+1])
+			}
+		case !inTests:
+			operands = append(operands, arg)
+		}
+	}
+	return operands
+}
+
+// gitOperands returns the paths of git diff and git grep, which can read outside the repository.
+func gitOperands(args []Word) []Word {
+	for len(args) > 0 && isFlag(args[0].Text) {
+		skip := 1
+		if among("-C -c --git-dir --work-tree", args[0].Text) {
+			skip = min(2, len(args))
+		}
+		args = args[skip:]
+	}
+	switch first(args) {
+	case "diff":
+		return operandsOf(args[1:], "")
+	case "grep":
+		return afterPattern(args[1:], "-e", "-f", grepValued)
+	}
+	return nil
+}
+
+// transferFiles returns the paths of cp or mv. The last may be a folder that the others land in.
+func transferFiles(name string, operands []Word) []File {
+	if len(operands) < 2 {
+		return used(Writes|Guarded, operands)
+	}
+	sources, destination := operands[:len(operands)-1], operands[len(operands)-1]
+	use := Reads | Guarded
+	if name == "mv" {
+		use |= Writes
+	}
+	files := append(used(use, sources), File{Word: destination, Use: Writes | Guarded})
+	for _, source := range sources {
+		files = append(files, File{Word: literal(path.Join(destination.Text, baseName(source.Text))), Use: Writes | Implied})
+	}
+	return files
+}
+
+// UncheckedFlags is a clause that says why the client cannot tell which files the command uses.
+func (c *Command) UncheckedFlags() string {
+	words := c.Program()
+	switch name := first(words); name {
+	case "cp", "mv":
+		if i := slices.IndexFunc(words, func(w Word) bool { return isFlag(w.Text) }); i >= 0 {
+			return "the client cannot tell which files " + Quoted(name) + " changes once it has a flag such as " + Quoted(words[i].Text)
+		}
+	case "cd":
+		if len(operandsOf(words[1:], "")) > 1 {
+			return "`cd` with two folders means something else in zsh"
+		}
+	}
+	return ""
+}

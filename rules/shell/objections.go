@@ -1,0 +1,204 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+const (
+	// evaluators run text as code, or change what later commands mean.
+	evaluators = "eval source . exec coproc nocorrect trap enable mapfile readarray hash bind complete alias let"
+	// shellInternals reach around the client's checks, mostly in zsh.
+	shellInternals = "shopt setopt unsetopt autoload emulate zmodload sysopen sysread syswrite sysseek zpty ztcp zsocket " +
+		"zf_rm zf_mv zf_ln zf_chmod zf_chown zf_mkdir zf_rmdir zf_chgrp"
+	// starters run another program in a way that the client does not follow.
+	starters = "watch setsid ionice flock strace ltrace taskset chrt unshare nsenter script"
+
+	findActions = "-exec -execdir -ok -okdir -delete -fprint -fprint0 -fprintf -fls -files0-from"
+	// findValued are the tests whose value cannot be mistaken for an action.
+	findValued = "-name -iname -path -ipath -wholename -iwholename -lname -ilname -regex -iregex -type -xtype -newer -anewer -cnewer " +
+		"-mtime -mmin -atime -amin -ctime -cmin -newermt -size -perm -user -group -maxdepth -mindepth -printf -samefile"
+
+	awks = "awk gawk mawk nawk"
+
+	setOptions = "errexit nounset pipefail xtrace noglob noclobber verbose errtrace functrace noexec vi emacs monitor notify hashall physical ignoreeof"
+)
+
+var (
+	awkSystem = lazily(`\bsystem\s*\(`)
+	awkPipe   = lazily(`(^|[^|])\|&?\s*("|getline\b)`)
+	jqImport  = lazily(`\b(include|import)\s*"`)
+)
+
+// Objection is a clause that says why no rule with a * can approve the command, although the
+// client can read it. It is empty for most commands.
+func (c *Command) Objection() string {
+	for _, word := range c.Words {
+		if clause := suspectWord(word.Text); clause != "" {
+			return clause
+		}
+	}
+	for _, redirect := range c.Redirects {
+		if clause := suspectWord(redirect.Target.Text); clause != "" {
+			return clause
+		}
+	}
+	words := c.Program()
+	if len(words) == 0 {
+		return ""
+	}
+	name, args := baseName(words[0].Text), words[1:]
+	switch {
+	case words[0].Expands:
+		return "the program that it starts is not known until it runs"
+	case words[0].Text == "" || isFlag(words[0].Text):
+		return Quoted(words[0].Raw) + " stands where the client expects a program's name"
+	case among(evaluators, words[0].Text):
+		return Quoted(name) + " can run other commands"
+	case among(shellInternals, name):
+		return Quoted(name) + " changes how the shell works"
+	case among(starters, name) && len(args) > 0:
+		return "the client does not follow what " + Quoted(name) + " starts"
+	case among(awks, name):
+		return awkObjection(args)
+	}
+	return argumentObjection(name, words)
+}
+
+func suspectWord(text string) string {
+	if strings.Contains(text, "/proc/") && strings.Contains(text, "/environ") {
+		return "it names a process's environment under /proc, which may hold secrets"
+	}
+	if _, rest, ok := strings.Cut(text, "\n"); ok {
+		for line := range strings.Lines(rest) {
+			if strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") {
+				return "a line inside its quotes starts with `#`, which could hide arguments"
+			}
+		}
+	}
+	return ""
+}
+
+func argumentObjection(name string, words []Word) string {
+	args := words[1:]
+	unknown := slices.IndexFunc(args, func(w Word) bool { return w.Expands })
+	switch name {
+	case "timeout":
+		if len(args) > 0 && timeoutLength(words) == 0 {
+			return "the client cannot read the flags or the duration of this `timeout`"
+		}
+	case "env":
+		if envLength(words) == 0 {
+			return "the client cannot read the flags of this `env`"
+		}
+	case "xargs":
+		if inner := first(args); unknown == 0 || inner == "find" || inner == "jq" {
+			return "what `xargs` adds could make " + Quoted(inner) + " run other commands"
+		}
+	case "find":
+		return findObjection(args)
+	case "jq":
+		return jqObjection(args)
+	case "set":
+		return setObjection(args)
+	case "jobs":
+		if first(args) == "-x" {
+			return "`jobs -x` can run other commands"
+		}
+	case "printf", "export", "declare", "local", "readonly", "typeset":
+		if unknown >= 0 {
+			return Quoted(name) + " could evaluate " + Quoted(args[unknown].Raw) + ", which is not known until it runs"
+		}
+	case "[", "[[", "test":
+		return testObjection(args)
+	}
+	return ""
+}
+
+func findObjection(args []Word) string {
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg.Glob:
+			return "the unquoted wildcard in " + Quoted(arg.Raw) + " could turn into an action of `find` (put it in quotes)"
+		case among(findActions, arg.Text):
+			return "`find " + arg.Text + "` can run commands or change files"
+		case arg.Expands:
+			return Quoted(arg.Raw) + " could turn into an action of `find`"
+		case among(findValued, arg.Text) && i+1 < len(args) && !args[i+1].Glob:
+			i++
+		}
+	}
+	return ""
+}
+
+func awkObjection(args []Word) string {
+	for _, arg := range args {
+		switch text := arg.Text; {
+		case arg.Glob || arg.Expands:
+			return Quoted(arg.Raw) + " could change what `awk` runs"
+		case isFlag(text) && !among("- -- --version", text) && !among("-F -v", text[:2]):
+			return "the client cannot check the `awk` flag " + Quoted(text)
+		case strings.Contains(text, "system") && awkSystem().MatchString(text), strings.Contains(text, "|") && awkPipe().MatchString(text):
+			return "the `awk` program can run other commands"
+		}
+	}
+	return ""
+}
+
+func jqObjection(args []Word) string {
+	for _, arg := range args {
+		text := arg.Text
+		flag, _, _ := strings.Cut(text, "=")
+		switch {
+		case among("--from-file --rawfile --slurpfile --library-path", flag),
+			isFlag(text) && !isFlag(text[1:]) && strings.ContainsAny(text, "fL"):
+			return "`jq " + flag + "` reads other files"
+		case strings.Contains(text, "system") && awkSystem().MatchString(text), strings.Contains(text, `"`) && jqImport().MatchString(text):
+			return "the `jq` program can load or run other code"
+		}
+	}
+	return ""
+}
+
+func setObjection(args []Word) string {
+	for i, arg := range args {
+		if arg.Text == "--" {
+			break
+		}
+		if !startsWithAny(arg.Text, "-+") {
+			continue
+		}
+		option := first(args[i+1:])
+		if strings.Trim(arg.Text[1:], "euxfCvETnmbhPo") != "" || strings.HasSuffix(arg.Text, "o") && option != "" && !among(setOptions, option) {
+			return "this `set` changes how later commands are read"
+		}
+	}
+	return ""
+}
+
+func testObjection(args []Word) string {
+	isInteger := func(w Word) bool { return isNumber(strings.TrimPrefix(w.Text, "-")) }
+	for i, arg := range args[:max(len(args)-1, 0)] {
+		switch next := args[i+1]; {
+		case i > 0 && among("-eq -ne -lt -le -gt -ge", arg.Text) && (!isInteger(args[i-1]) || !isInteger(next)):
+			return "the shell could evaluate an operand of " + Quoted(arg.Text) + " that is not a number"
+		case arg.Text == "-v" && (next.Expands || strings.Contains(next.Text, "[")):
+			return "the shell could evaluate the operand of `-v`"
+		}
+	}
+	return ""
+}
+
+// Outlined reports whether the sandbox may approve a line that the client cannot analyse: it must
+// be a plain list of named commands, none of which is risky when its words are unknown.
+func (l *Line) Outlined() bool {
+	for i := 0; i < len(l.Commands); i += 1 + l.Commands[i].Inner {
+		c := &l.Commands[i]
+		words := c.Program()
+		if len(words) == 0 || words[0].Raw != words[0].Text || strings.Contains(words[0].Raw, "$") ||
+			among("rm rmdir find jq "+awks, baseName(words[0].Text)) || words[0].Text != "printf" && c.Objection() != "" {
+			return false
+		}
+	}
+	return !l.Opaque
+}

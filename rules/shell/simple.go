@@ -1,0 +1,235 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// simple reads a command with its assignments and redirections.
+func (r *reader) simple(s *syntax.Stmt) {
+	call, _ := s.Cmd.(*syntax.CallExpr)
+	if call != nil && len(call.Args) == 0 && len(s.Redirs) == 0 {
+		r.bareAssignments(call)
+		return
+	}
+	at, outerResolved := len(r.Commands), r.resolved
+	r.Commands = append(r.Commands, Command{})
+	c := Command{Fed: r.fed}
+	r.fed, r.resolved = false, false
+	switch command := s.Cmd.(type) {
+	case *syntax.CallExpr:
+		r.call(&c, command)
+	case *syntax.DeclClause:
+		r.declaration(&c, command)
+	default:
+		c.Text = r.raw(s)
+	}
+	if r.resolved || strings.Contains(c.Text, "\n") {
+		c.rebuild()
+	}
+	for _, redirect := range s.Redirs {
+		r.redirect(&c, s, redirect)
+	}
+	r.noteEffects(&c)
+	c.Inner = len(r.Commands) - at - 1
+	r.Commands[at], r.resolved = c, outerResolved
+}
+
+func (r *reader) call(c *Command, call *syntax.CallExpr) {
+	from := int(call.Pos().Offset())
+	c.Text = r.raw(call)
+	c.Words = make([]Word, 0, len(call.Args))
+	c.starts = make([]int, 0, len(call.Assigns)+len(call.Args))
+	for _, assign := range call.Assigns {
+		r.fancy("a variable set before a command")
+		c.Assigns = append(c.Assigns, r.assignment(assign))
+		c.starts = append(c.starts, int(assign.Pos().Offset())-from)
+	}
+	previous := ""
+	for _, arg := range call.Args {
+		word := r.word(arg, previous)
+		if word.Raw == "=" && c.Name() != "[" {
+			r.opaque("the client's parser rejects an unquoted `=` that stands alone")
+		}
+		c.Words, previous = append(c.Words, word), word.Text
+		c.starts = append(c.starts, int(arg.Pos().Offset())-from)
+	}
+}
+
+// declaration reads export and its kin.
+func (r *reader) declaration(c *Command, clause *syntax.DeclClause) {
+	from, name := int(clause.Pos().Offset()), clause.Variant.Value
+	c.Text, c.Words, c.starts = r.raw(clause), []Word{literal(name)}, []int{0}
+	r.Opaque = true
+	for _, arg := range clause.Args {
+		word := literal(r.raw(arg))
+		switch {
+		case !arg.Naked:
+			assign := r.assignment(arg)
+			word.Text, word.Expands = assign.Name+"="+assign.Value.Text, assign.Value.Expands
+			r.set(assign)
+			r.Exports = append(r.Exports, assign.Name)
+		case arg.Value != nil:
+			word = r.word(arg.Value, "")
+			if name != "export" && isFlag(word.Text) && strings.ContainsAny(word.Text, "niaAfFEluLRZ") {
+				r.obstacle(Quoted(name+" "+word.Text) + " changes what an assignment means")
+			}
+		}
+		c.Words = append(c.Words, word)
+		c.starts = append(c.starts, int(arg.Pos().Offset())-from)
+	}
+}
+
+func (r *reader) bareAssignments(call *syntax.CallExpr) {
+	r.fancy("an assignment")
+	r.fed = false
+	if len(call.Assigns) > 1 {
+		r.obstacle("it sets several variables in one statement")
+	}
+	for _, node := range call.Assigns {
+		assign := r.assignment(node)
+		if steersShell(assign.Name) {
+			r.opaque("it sets " + assign.Name + ", which changes how later commands are found or run")
+		}
+		r.Opaque = r.Opaque || assign.Value.Expands
+		r.set(assign)
+	}
+}
+
+func (r *reader) set(assign Assign) {
+	if r.variables == nil {
+		r.variables = map[string]Word{}
+	}
+	r.variables[assign.Name] = assign.Value
+	r.Sets = append(r.Sets, assign.Name)
+}
+
+func (r *reader) assignment(node *syntax.Assign) Assign {
+	var assign Assign
+	if node.Name != nil {
+		assign.Name = node.Name.Value
+	}
+	switch {
+	case node.Array != nil || node.Index != nil:
+		r.unsupported(node, "it sets an array")
+	case node.Value != nil:
+		assign.Value = r.value(node.Value)
+	}
+	switch {
+	case assign.Name == "IFS":
+		r.opaque("it sets IFS, which changes how words are split")
+	case strings.Contains(assign.Value.Text, "~"):
+		r.obstacle("the value of " + assign.Name + " holds a `~`")
+	}
+	return assign
+}
+
+// noteEffects follows what a builtin does to variables, and notes the forms that the client rejects.
+func (r *reader) noteEffects(c *Command) {
+	switch c.Name() {
+	case "read":
+		for _, word := range operandsOf(c.Words[1:], "-d -n -N -p -t -u") {
+			r.set(Assign{word.Text, Word{Text: Unknown, Expands: true}})
+		}
+	case "unset":
+		for _, word := range c.Words[1:] {
+			delete(r.variables, word.Text)
+			if steersShell(word.Text) || word.Text == "IFS" {
+				r.opaque("it unsets " + word.Text + ", which changes how later commands are found or run")
+			}
+		}
+	case "[":
+		r.fancy("a test in brackets")
+		r.Opaque = true
+		joins := slices.ContainsFunc(c.Words[min(2, len(c.Words)):], func(w Word) bool { return w.Raw == "-a" || w.Raw == "-o" })
+		if joins || len(c.Redirects) > 0 || c.Words[len(c.Words)-1].Raw != "]" {
+			r.opaque("its test in brackets uses `-a` or `-o`, is redirected or is not closed")
+		}
+	}
+}
+
+// rebuild spells the command from its words, as the client does once it has put in a variable's
+// value or met a line break. Rules then see its quotes, not the typed ones.
+func (c *Command) rebuild() {
+	var text strings.Builder
+	c.starts = c.starts[:0]
+	add := func(word string) {
+		if len(c.starts) > 0 {
+			text.WriteByte(' ')
+		}
+		c.starts = append(c.starts, text.Len())
+		text.WriteString(word)
+	}
+	for _, assign := range c.Assigns {
+		add(assign.Name + "=" + requote(assign.Value.Text))
+	}
+	for _, word := range c.Words {
+		add(requote(word.Text))
+	}
+	c.Text = text.String()
+}
+
+func (r *reader) redirect(c *Command, s *syntax.Stmt, node *syntax.Redirect) {
+	if node.N != nil && (len(node.N.Value) > 1 || !isNumber(node.N.Value)) {
+		r.opaque("it redirects the descriptor " + Quoted(node.N.Value))
+	}
+	switch {
+	case s.Cmd == nil:
+	case node.Pos().Offset() < s.Cmd.Pos().Offset():
+		c.Text, c.starts = r.between(s.Pos(), s.Cmd.End()), nil
+	case node.Pos().Offset() < s.Cmd.End().Offset() && node.Op != syntax.WordHdoc:
+		r.opaque("it has words after a redirection (put the redirection last)")
+	}
+	switch node.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		c.Fed = true
+		r.hereDocument(node)
+	case syntax.WordHdoc:
+		c.Fed = true
+		r.fancy("a here-string")
+		r.word(node.Word, "")
+	case syntax.RdrInOut:
+		r.opaque("it redirects with `<>`")
+	default:
+		r.fileRedirect(c, node)
+	}
+}
+
+func (r *reader) fileRedirect(c *Command, node *syntax.Redirect) {
+	target := r.word(node.Word, "")
+	duplicates := node.Op == syntax.DplIn || node.Op == syntax.DplOut
+	if node.Op == syntax.RdrAll || node.Op == syntax.AppAll {
+		r.fancy("`&>`")
+	}
+	isBare := func(part syntax.WordPart) bool { _, ok := part.(*syntax.ParamExp); return ok }
+	switch {
+	case duplicates && target.Text == "-":
+		r.opaque("it closes a descriptor with " + Quoted(r.raw(node)))
+	case duplicates && isNumber(target.Text):
+		return
+	case target.Expands || slices.ContainsFunc(node.Word.Parts, isBare):
+		r.obstacle("the file in " + Quoted(r.raw(node)) + " is not known until it runs")
+	}
+	c.Redirects = append(c.Redirects, Redirect{target, node.Op != syntax.RdrIn && node.Op != syntax.DplIn})
+}
+
+func (r *reader) hereDocument(node *syntax.Redirect) {
+	r.fancy("a here-document")
+	marker := r.raw(node.Word)
+	after, _, _ := strings.Cut(r.source[min(int(node.Word.End().Offset()), len(r.source)):], "\n")
+	after = strings.TrimSpace(after)
+	if after != "" {
+		r.obstacle(Quoted(after) + " follows the here-document's marker on its line (put it before the `<<`)")
+		r.Opaque = r.Opaque || !strings.HasPrefix(after, "|")
+	}
+	if startsWithAny(marker, `'"\`) {
+		return
+	}
+	r.obstacle("its here-document has an unquoted marker (write <<'" + marker + "')")
+	if node.Hdoc != nil {
+		r.Opaque = r.Opaque || strings.ContainsAny(r.raw(node.Hdoc), "$`")
+		r.commandsIn(node.Hdoc)
+	}
+}

@@ -1,0 +1,280 @@
+package shell
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// reader walks a syntax tree and fills in a Line. It goes on past an obstacle, because deny and ask
+// rules still apply to every command that can be made out.
+type reader struct {
+	*Line
+	source    string
+	home      string
+	variables map[string]Word
+	within    string // What encloses the statement at hand, such as "a loop"; empty at the top.
+	fed       bool   // The next command reads a pipe.
+	resolved  bool   // The command at hand uses a variable.
+}
+
+func (r *reader) raw(node syntax.Node) string { return r.between(node.Pos(), node.End()) }
+
+func (r *reader) between(from, to syntax.Pos) string {
+	end := min(int(to.Offset()), len(r.source))
+	return r.source[min(int(from.Offset()), end):end]
+}
+
+// obstacle notes the first thing that the client cannot analyse.
+func (r *reader) obstacle(clause string) {
+	if r.Obstacle == "" {
+		r.Obstacle = clause
+	}
+}
+
+// opaque notes an obstacle that also hides the outline of the line.
+func (r *reader) opaque(clause string) {
+	r.obstacle(clause)
+	r.Opaque = true
+}
+
+func (r *reader) fancy(what string) {
+	if r.Fancy == "" {
+		r.Fancy = what
+	}
+}
+
+// enclosed reads the inside of a construct. What is set there may not hold after it.
+func (r *reader) enclosed(what string, read func()) {
+	outer, variables := r.within, maps.Clone(r.variables)
+	r.within = what
+	r.Joints |= Nesting
+	r.fancy(what)
+	read()
+	r.within = outer
+	r.forgetChanges(variables)
+}
+
+// forgetChanges drops the variables that differ from an earlier state.
+func (r *reader) forgetChanges(earlier map[string]Word) {
+	maps.DeleteFunc(r.variables, func(name string, value Word) bool {
+		before, ok := earlier[name]
+		return !ok || before != value
+	})
+}
+
+func (r *reader) statements(list []*syntax.Stmt) {
+	for i, s := range list {
+		if i > 0 {
+			r.Joints |= Sequence
+		}
+		if i == len(list)-1 && s.Semicolon.IsValid() && r.within == "" {
+			r.fancy("a final `;`")
+		}
+		r.statement(s)
+	}
+}
+
+// group reads the statements in parentheses, where the client takes neither ; nor &.
+func (r *reader) group(what string, list []*syntax.Stmt) {
+	if slices.ContainsFunc(list, func(s *syntax.Stmt) bool { return s.Semicolon.IsValid() }) {
+		r.opaque("it has `;` or `&` inside " + what)
+	}
+	r.enclosed(what, func() { r.statements(list) })
+}
+
+func (r *reader) statement(s *syntax.Stmt) {
+	from := len(r.Commands)
+	if s.Negated {
+		r.fancy("`!`")
+	}
+	if len(s.Comments) > 0 {
+		r.fancy("a comment")
+	}
+	switch command := s.Cmd.(type) {
+	case nil, *syntax.CallExpr, *syntax.DeclClause:
+		r.simple(s)
+	case *syntax.TimeClause:
+		r.timed(s, command)
+	case *syntax.BinaryCmd:
+		r.list(command)
+	default:
+		r.compound(command)
+		if len(s.Redirs) > 0 {
+			r.opaque("it redirects a whole loop, condition, test or group")
+		}
+	}
+	if s.Background {
+		r.Joints |= Background
+		r.fancy("`&`")
+		if r.within != "" {
+			r.opaque("it has `&` inside " + r.within)
+		}
+		if from < len(r.Commands) {
+			r.Commands[len(r.Commands)-1].Background = true
+		}
+	}
+}
+
+// timed reads time as the client does: as the first word of a command, not as a keyword.
+func (r *reader) timed(s *syntax.Stmt, clause *syntax.TimeClause) {
+	if clause.Stmt == nil {
+		r.Commands = append(r.Commands, roughCommands(r.raw(clause))...)
+		return
+	}
+	from := len(r.Commands)
+	r.statement(clause.Stmt)
+	lead := r.between(clause.Pos(), clause.Stmt.Pos())
+	if from == len(r.Commands) || r.Commands[from].starts == nil {
+		return
+	}
+	c := &r.Commands[from]
+	timed := roughCommands(lead)[0]
+	for _, assign := range c.Assigns {
+		timed.Words = append(timed.Words, Word{Text: assign.Name + "=" + assign.Value.Text, Raw: assign.Name + "=" + assign.Value.Raw})
+	}
+	for _, start := range c.starts {
+		timed.starts = append(timed.starts, len(lead)+start)
+	}
+	c.Text, c.Assigns, c.Words, c.starts = lead+c.Text, nil, append(timed.Words, c.Words...), timed.starts
+	if _, ok := clause.Stmt.Cmd.(*syntax.Subshell); ok || len(s.Redirs) > 0 {
+		r.opaque("it has parentheses after `time`")
+	}
+}
+
+func (r *reader) list(list *syntax.BinaryCmd) {
+	before := maps.Clone(r.variables)
+	r.statement(list.X)
+	gap := r.between(list.OpPos, list.Y.Pos())
+	switch list.Op {
+	case syntax.AndStmt:
+		r.Joints |= And
+	case syntax.OrStmt:
+		r.Joints |= Or
+		r.forgetChanges(before)
+	default:
+		r.pipe(list, gap)
+		r.forgetChanges(before)
+	}
+	if list.Op != syntax.Pipe && len(list.Y.Comments) > 0 && strings.Contains(gap, "#") {
+		r.opaque("it has a comment after " + Quoted(list.Op.String()))
+	}
+	r.statement(list.Y)
+}
+
+// pipe notes a pipe. The client cuts the text at each one, wherever it stands, and checks the parts.
+func (r *reader) pipe(list *syntax.BinaryCmd, gap string) {
+	r.Joints |= Pipe
+	r.fed = true
+	if list.Op == syntax.PipeAll {
+		r.fancy("`|&`")
+	}
+	left := strings.TrimRight(r.source[:list.OpPos.Offset()], " \t")
+	switch {
+	case r.TornPipe != "":
+	case r.within != "":
+		r.TornPipe = "a `|` inside " + r.within
+	case strings.HasSuffix(left, "\\\n"), strings.Contains(gap, "\\\n"):
+		r.TornPipe = "a backslash that continues the line next to a `|`"
+	}
+}
+
+func (r *reader) compound(command syntax.Command) {
+	r.fed = false
+	switch command := command.(type) {
+	case *syntax.Subshell:
+		r.Subshell = true
+		r.group("parentheses", command.Stmts)
+	case *syntax.IfClause:
+		r.Opaque = true
+		for branch := command; branch != nil; branch = branch.Else {
+			r.enclosed("an `if`", func() { r.statements(branch.Cond); r.statements(branch.Then) })
+		}
+	case *syntax.WhileClause:
+		r.Opaque = true
+		r.enclosed("a loop", func() { r.statements(command.Cond); r.statements(command.Do) })
+	case *syntax.ForClause:
+		r.Opaque = true
+		r.enclosed("a loop", func() { r.loopHead(command); r.statements(command.Do) })
+	case *syntax.TestClause:
+		r.Opaque = true
+		r.test(command)
+	case *syntax.LetClause, *syntax.CoprocClause:
+		r.Commands = append(r.Commands, roughCommands(r.raw(command))...)
+	case *syntax.Block:
+		r.unsupported(command, "it has a group in braces")
+	case *syntax.CaseClause:
+		r.unsupported(command, "it has a `case` statement")
+	case *syntax.FuncDecl:
+		r.unsupported(command, "it defines a function")
+	default:
+		r.unsupported(command, "it has arithmetic in double parentheses")
+	}
+}
+
+func (r *reader) unsupported(node syntax.Node, clause string) {
+	r.opaque(clause)
+	r.commandsIn(node)
+}
+
+// commandsIn gathers the commands inside something that the client does not analyse.
+func (r *reader) commandsIn(node syntax.Node) {
+	syntax.Walk(node, func(inner syntax.Node) bool {
+		s, ok := inner.(*syntax.Stmt)
+		if ok {
+			r.enclosed("a substitution", func() { r.statement(s) })
+		}
+		return !ok
+	})
+}
+
+func (r *reader) loopHead(loop *syntax.ForClause) {
+	each, ok := loop.Loop.(*syntax.WordIter)
+	if !ok || loop.Select {
+		r.unsupported(loop.Loop, "it has a `select` or a C-style `for` loop")
+		return
+	}
+	for _, item := range each.Items {
+		if substitution, ok := item.Parts[0].(*syntax.CmdSubst); ok && len(item.Parts) == 1 {
+			r.group("a substitution", substitution.Stmts)
+		} else {
+			r.word(item, "")
+		}
+	}
+	name := each.Name.Value
+	if steersShell(name) || among(ambientVariables, name) {
+		r.obstacle("it uses " + name + " as a loop variable")
+	}
+	r.Sets = append(r.Sets, name)
+	delete(r.variables, name)
+}
+
+// test reads [[ … ]] as a command whose words are its operands and operators.
+func (r *reader) test(clause *syntax.TestClause) {
+	r.fancy("a test in brackets")
+	at := len(r.Commands)
+	r.Commands = append(r.Commands, Command{})
+	words := []Word{literal("[[")}
+	var read func(syntax.TestExpr)
+	read = func(expression syntax.TestExpr) {
+		switch e := expression.(type) {
+		case *syntax.Word:
+			words = append(words, r.word(e, ""))
+		case *syntax.UnaryTest:
+			words = append(words, literal(e.Op.String()))
+			read(e.X)
+		case *syntax.BinaryTest:
+			read(e.X)
+			words = append(words, literal(e.Op.String()))
+			read(e.Y)
+		case *syntax.ParenTest:
+			read(e.X)
+		}
+	}
+	read(clause.X)
+	r.Commands[at] = Command{Text: r.raw(clause), Words: append(words, literal("]]")), Inner: len(r.Commands) - at - 1}
+}
+
+func literal(text string) Word { return Word{Text: text, Raw: text} }

@@ -1,0 +1,71 @@
+package shell
+
+import "strings"
+
+const (
+	// harmlessVariables may stand before a command without hiding it from an allow rule.
+	harmlessVariables = "CI NODE_ENV TZ TERM COLORTERM COLUMNS LINES LANGUAGE LC_TIME CHARSET " +
+		"NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE LS_COLORS LSCOLORS GREP_COLOR GREP_COLORS GCC_COLORS " +
+		"TIME_STYLE BLOCK_SIZE BLOCKSIZE GOOS GOARCH GOEXPERIMENT GO111MODULE CGO_ENABLED RUST_BACKTRACE RUST_LOG " +
+		"PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE PYTEST_DISABLE_PLUGIN_AUTOLOAD PYTEST_DEBUG " +
+		"ANTHROPIC_API_KEY DEBIAN_FRONTEND GIT_TERMINAL_PROMPT"
+	// localeVariables are harmless too, unless they choose a character set other than UTF-8.
+	localeVariables = "LANG LC_ALL LC_CTYPE"
+
+	// ambientVariables are accepted inside double quotes, although their values are unknown.
+	ambientVariables = "HOME PWD OLDPWD USER LOGNAME SHELL PATH HOSTNAME UID EUID PPID RANDOM SECONDS LINENO " +
+		"TMPDIR BASH_VERSION BASHPID SHLVL HISTFILE IFS ? $ ! # -"
+
+	// steeringVariables change how later commands are found or run. Case is ignored, as zsh ties
+	// path to PATH.
+	steeringVariables = "PATH HOME SHELL ENV BASH_ENV CDPATH FPATH MANPATH SHELLOPTS BASHOPTS GLOBIGNORE PROMPT_COMMAND LANG LC_ALL LC_CTYPE"
+
+	// alwaysExported are in the environment of every command that the client runs.
+	alwaysExported = "USER PWD TMPDIR"
+)
+
+func steersShell(name string) bool {
+	upper := strings.ToUpper(name)
+	return among(steeringVariables, upper) || strings.HasPrefix(upper, "LD_") || strings.HasPrefix(upper, "DYLD_")
+}
+
+// AlwaysExported reports whether setting a variable reaches later commands, whatever the user's environment.
+func AlwaysExported(name string) bool { return among(alwaysExported, name) }
+
+// Harmless reports whether the client knows the variable to be safe.
+func (a Assign) Harmless() bool {
+	if among(localeVariables, a.Name) {
+		value := strings.ToLower(a.Value.Text)
+		return value == "c" || value == "posix" || strings.HasSuffix(value, ".utf-8") || strings.HasSuffix(value, ".utf8")
+	}
+	return among(harmlessVariables, a.Name) && !a.Value.Expands
+}
+
+// skippable reports whether an allow rule matches past the assignment: its value must be plain too.
+func (a Assign) skippable() bool {
+	odd := func(r rune) bool { return r > 'z' || !isNameStart(byte(r)) && !strings.ContainsRune(digits+"./:-", r) }
+	return a.Harmless() && a.Value.Raw != "" && !strings.ContainsFunc(a.Value.Raw, odd)
+}
+
+// SetsOnlyHarmless reports whether every variable that the line sets, in any way, is known to be safe.
+func (l *Line) SetsOnlyHarmless() bool {
+	for _, name := range l.Sets {
+		if !among(harmlessVariables, name) {
+			return false
+		}
+	}
+	for i := range l.Commands {
+		c := &l.Commands[i]
+		for _, assign := range c.Assigns {
+			if !assign.Harmless() {
+				return false
+			}
+		}
+		for _, word := range c.Words[:len(c.Words)-len(c.Program())] {
+			if name, value, ok := cutAssign(word.Text); ok && !(Assign{name, literal(value)}).Harmless() {
+				return false
+			}
+		}
+	}
+	return true
+}

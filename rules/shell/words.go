@@ -1,0 +1,231 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+var braceList = lazily(`\{\S*(,|\.\.)\S*\}`)
+
+// word evaluates an argument. previous is the word before it.
+func (r *reader) word(node *syntax.Word, previous string) Word {
+	word := r.value(node)
+	if !strings.ContainsAny(word.Raw, "{$`") {
+		return word
+	}
+	bareBrace := false
+	for i, part := range node.Parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			bareBrace = bareBrace || strings.Contains(strings.ReplaceAll(part.Value, `\{`, ""), "{")
+		case *syntax.CmdSubst:
+			r.obstacle("the output of " + Quoted(r.raw(part)) + " is not known until it runs")
+		case *syntax.DblQuoted:
+			if body, ok := r.catBody(part); ok && !standsSafely(node.Parts[:i], i == len(node.Parts)-1, previous, body) {
+				r.obstacle("a `$(cat <<…)` in it could leave an argument empty or make it a flag")
+			}
+		}
+	}
+	_, isLiteral := node.Parts[0].(*syntax.Lit)
+	hasList := strings.Contains(word.Text, ",") || strings.Contains(word.Text, "..")
+	switch {
+	case hasList && (bareBrace || (isLiteral || len(node.Parts) > 1) && braceList().MatchString(word.Raw)):
+		r.obstacle(Quoted(word.Raw) + " has braces and a comma or `..`, which it takes for brace expansion")
+	case word.Expands && strings.HasPrefix(word.Text, "-"):
+		r.obstacle("the flag " + Quoted(word.Raw) + " is not known until it runs")
+	}
+	return word
+}
+
+// standsSafely reports whether the client accepts "$(cat <<'EOF' … )" at this place in a word: as
+// the value of a flag or a name=, or as several lines that do not look like a flag.
+func standsSafely(before []syntax.WordPart, last bool, previous, body string) bool {
+	several := strings.Contains(body, "\n")
+	switch {
+	case !last:
+		return false
+	case len(before) > 0:
+		lead, ok := before[len(before)-1].(*syntax.Lit)
+		return ok && several && strings.HasSuffix(lead.Value, "=")
+	case isFlag(previous):
+		return several || !isFlag(body)
+	}
+	return several && !isFlag(body)
+}
+
+// value evaluates a word as far as the client can.
+func (r *reader) value(node *syntax.Word) Word {
+	word := Word{Raw: r.raw(node)}
+	for _, part := range node.Parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			word.Text += unescape(part.Value, "")
+			word.Glob = word.Glob || hasUnescaped(part.Value, "*?[")
+			if hasUnescaped(part.Value, "$") {
+				r.obstacle(Quoted(word.Raw) + " has an unquoted `$`")
+			}
+		case *syntax.SglQuoted:
+			word.Text += part.Value
+			if part.Dollar {
+				r.obstacle("it has escape codes in " + Quoted(r.raw(part)))
+			}
+		case *syntax.DblQuoted:
+			r.quoted(&word, part)
+		case *syntax.ParamExp:
+			r.variable(&word, part, false)
+		case *syntax.CmdSubst:
+			r.substitution(&word, part)
+		case *syntax.ArithmExp:
+			r.arithmetic(part)
+			word.Text += "0"
+		default:
+			r.obstacle("it has " + Quoted(r.raw(part)) + ", a process substitution or an extended glob")
+			r.commandsIn(part)
+			word.Text += r.raw(part)
+		}
+	}
+	return word
+}
+
+func hasUnescaped(text, chars string) bool {
+	for i := 0; i < len(text); i++ {
+		if text[i] == '\\' {
+			i++
+		} else if startsWithAny(text[i:], chars) {
+			return true
+		}
+	}
+	return false
+}
+
+// quoted appends text in double quotes. The client accepts unknown parts there only beside two or
+// more known characters, so that the word cannot be just any path or flag.
+func (r *reader) quoted(word *Word, node *syntax.DblQuoted) {
+	if body, ok := r.catBody(node); ok {
+		r.fancy("a here-document")
+		if strings.Contains(body, "\n") {
+			body, word.Expands = "\n"+Unknown, true
+		}
+		word.Text += body
+		return
+	}
+	var inner Word
+	for _, part := range node.Parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			inner.Text += unescape(part.Value, escapedInQuotes)
+		case *syntax.ParamExp:
+			r.variable(&inner, part, true)
+		case *syntax.CmdSubst:
+			if _, ok := r.hereBody(part); ok {
+				r.obstacle("a `$(cat <<…)` shares its quotes with other text")
+			}
+			r.substitution(&inner, part)
+		case *syntax.ArithmExp:
+			r.arithmetic(part)
+			inner.Text, inner.Expands = inner.Text+Unknown, true
+		}
+	}
+	switch {
+	case node.Dollar:
+		r.obstacle("it has text to translate, " + Quoted(r.raw(node)))
+	case inner.Expands && length(strings.ReplaceAll(inner.Text, Unknown, "")) < 2:
+		r.obstacle("the value of " + Quoted(r.raw(node)) + " is not known until it runs")
+	}
+	word.Text, word.Expands = word.Text+inner.Text, word.Expands || inner.Expands
+}
+
+// catBody returns the text of "$(cat <<'EOF' … )", the usual way to pass a commit message.
+func (r *reader) catBody(node *syntax.DblQuoted) (string, bool) {
+	if len(node.Parts) != 1 {
+		return "", false
+	}
+	substitution, ok := node.Parts[0].(*syntax.CmdSubst)
+	if !ok {
+		return "", false
+	}
+	return r.hereBody(substitution)
+}
+
+func (r *reader) hereBody(node *syntax.CmdSubst) (string, bool) {
+	if len(node.Stmts) != 1 || len(node.Stmts[0].Redirs) != 1 {
+		return "", false
+	}
+	call, ok := node.Stmts[0].Cmd.(*syntax.CallExpr)
+	here := node.Stmts[0].Redirs[0]
+	if !ok || r.raw(call) != "cat" || here.Op != syntax.Hdoc || !startsWithAny(r.raw(here.Word), `'"\`) {
+		return "", false
+	}
+	if here.Hdoc == nil {
+		return "", true
+	}
+	return strings.TrimRight(here.Hdoc.Lit(), "\n"), true
+}
+
+func (r *reader) substitution(word *Word, node *syntax.CmdSubst) {
+	if slices.ContainsFunc(node.Stmts, func(s *syntax.Stmt) bool { return s.Cmd == nil }) {
+		r.obstacle("it reads a file with " + Quoted(r.raw(node)))
+	}
+	subshell, opaque, fed := r.Subshell, r.Opaque, r.fed
+	r.group("a substitution", node.Stmts)
+	r.Subshell, r.Opaque, r.fed = subshell, opaque, fed
+	word.Text, word.Expands = word.Text+Unknown, true
+}
+
+func (r *reader) arithmetic(node *syntax.ArithmExp) {
+	r.fancy("arithmetic")
+	constant := !node.Bracket
+	syntax.Walk(node, func(inner syntax.Node) bool {
+		if operand, ok := inner.(*syntax.Word); ok && !startsWithAny(operand.Lit(), digits) {
+			constant = false
+		}
+		return constant
+	})
+	if !constant {
+		r.obstacle("the value of " + Quoted(r.raw(node)) + " is not known until it runs")
+		r.commandsIn(node)
+	}
+}
+
+func (r *reader) variable(word *Word, node *syntax.ParamExp, quoted bool) {
+	r.fancy("a variable")
+	name := ""
+	if node.Param != nil {
+		name = node.Param.Value
+	}
+	value, known := r.variables[name]
+	switch {
+	case !node.Short:
+		r.obstacle("it has a variable in braces, " + Quoted(r.raw(node)))
+		r.commandsIn(node)
+		value = Word{Text: r.raw(node)}
+	case known && !value.Expands && (quoted || value.Text != "" && !strings.ContainsAny(value.Text, " \t\n*?[")):
+		r.use(name)
+	case !known && name == "HOME":
+		value = Word{Text: r.home}
+		r.resolved = true
+	case quoted && known:
+		r.resolved = true
+	case quoted && among(ambientVariables, name):
+		value = Word{Text: Unknown, Expands: true}
+		r.resolved = r.resolved || isNameStart(name[0])
+		if name == "!" {
+			r.use(name)
+		}
+	default:
+		r.obstacle("the value of " + Quoted(r.raw(node)) + " is not known until it runs")
+		value = Word{Text: r.raw(node)}
+	}
+	word.Text, word.Expands = word.Text+value.Text, word.Expands || value.Expands
+}
+
+func (r *reader) use(name string) {
+	r.resolved = true
+	if r.Uses == "" {
+		r.Uses = name
+	}
+}
+
+func isFlag(text string) bool { return strings.HasPrefix(text, "-") }

@@ -1,0 +1,258 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// wrapper is a command that runs the rest of its words as another.
+type wrapper struct {
+	name     string
+	valued   string // Its flags that take the next word as a value.
+	script   string // Its flags whose value is the command itself.
+	operands int    // Words of its own between its flags and the command.
+}
+
+// launchers are the wrappers that only deny and ask rules see through.
+var launchers = []wrapper{
+	{name: "sudo", valued: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --chroot --role --type"},
+	{name: "doas", valued: "-u -C -a"},
+	{name: "pkexec", valued: "--user"},
+	{name: "env", valued: "-u -C --unset --chdir", script: "-S --split-string"},
+	{name: "xargs", valued: "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-lines --max-procs --max-chars"},
+	{name: "exec", valued: "-a"},
+	{name: "nocorrect"},
+	{name: "time", valued: "-f -o"},
+	{name: "watch", valued: "-n --interval"},
+	{name: "setsid"},
+	{name: "ionice", valued: "-c -n -p --class --classdata"},
+	{name: "flock", valued: "-w -E --timeout", script: "-c --command", operands: 1},
+	{name: "strace", valued: "-o -e -p -s -u -E -P -a -I -b"},
+	{name: "ltrace", valued: "-o -e -p -s -u -l -a -n"},
+	{name: "taskset", operands: 1},
+	{name: "chrt", operands: 1},
+	{name: "unshare", valued: "-S -G -R -w"},
+	{name: "nsenter", valued: "-t -S -G --target"},
+	{name: "script", script: "-c --command"},
+}
+
+// inner returns the command that a launcher runs.
+func (l wrapper) inner(words []Word) []Word {
+	operands := l.operands
+	for i := 1; i < len(words); i++ {
+		text := words[i].Text
+		_, _, assigns := cutAssign(text)
+		switch {
+		case among(l.script, text) && i+1 < len(words):
+			return append(splitScript(words[i+1].Text), words[i+2:]...)
+		case among(l.valued, text):
+			i++
+		case isFlag(text) || assigns:
+		case operands > 0:
+			operands--
+		case l.name == "watch":
+			return append(splitScript(text), words[i+1:]...)
+		default:
+			return words[i:]
+		}
+	}
+	return nil
+}
+
+func splitScript(text string) []Word {
+	var words []Word
+	for _, field := range Fields(text) {
+		words = append(words, literal(field))
+	}
+	return words
+}
+
+// transparent counts the leading words that make up a wrapper which every rule sees through. It is
+// 0 if there is none, or if no command follows.
+func transparent(name string, words []Word) int {
+	at := func(i int) string { return first(words[min(i, len(words)):]) }
+	n := 1
+	switch name {
+	case "time", "nohup", "builtin", "noglob":
+	case "command":
+		if at(n) == "-p" {
+			n++
+		}
+		if isFlag(at(n)) && at(n) != "--" {
+			return 0
+		}
+	case "nice":
+		if at(n) == "-n" && isNumber(strings.TrimPrefix(at(n+1), "-")) {
+			n += 2
+		} else if isFlag(at(n)) && isNumber(at(n)[1:]) {
+			n++
+		}
+	case "stdbuf":
+		for len(at(n)) > 2 && among("-i -o -e", at(n)[:2]) {
+			n++
+		}
+		if n == 1 {
+			return 0
+		}
+	case "timeout":
+		if n = timeoutLength(words); n == 0 {
+			return 0
+		}
+	default:
+		return 0
+	}
+	if n >= len(words) {
+		return 0
+	}
+	return n
+}
+
+// timeoutLength counts timeout, its flags and its duration. It is 0 if the client cannot read them.
+func timeoutLength(words []Word) int {
+	for i := 1; i < len(words); i++ {
+		text := words[i].Text
+		flag, _, _ := strings.Cut(text, "=")
+		switch {
+		case among("-k -s --kill-after --signal", text):
+			i++
+		case among("-v --verbose --foreground --preserve-status --kill-after --signal", flag):
+		case len(text) > 2 && among("-k -s", text[:2]):
+		default:
+			whole, fraction, dotted := strings.Cut(strings.TrimRight(text, "smhd"), ".")
+			if isNumber(whole) && (!dotted || isNumber(fraction)) {
+				return i + 1
+			}
+			return 0
+		}
+	}
+	return 0
+}
+
+// envLength counts env and what it sets. It is 0 if the client cannot read them.
+func envLength(words []Word) int {
+	for i := 1; i < len(words); i++ {
+		switch text := words[i].Text; {
+		case text == "-u":
+			i++
+		case among("-i -0 -v", text), !isFlag(text) && strings.Contains(text, "="):
+		case isFlag(text):
+			return 0
+		default:
+			return i
+		}
+	}
+	return len(words)
+}
+
+func baseName(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }
+
+// Program returns the words of the program that the command runs, behind env and the transparent
+// wrappers. The client checks that program's files.
+func (c *Command) Program() []Word {
+	words := c.Words
+	for {
+		name := baseName(first(words))
+		n := transparent(name, words)
+		if name == "env" {
+			n = envLength(words)
+		}
+		if n == 0 || n == len(words) {
+			return words
+		}
+		words = words[n:]
+	}
+}
+
+// unwrapped returns the words behind the wrappers that allow rules see through.
+func (c *Command) unwrapped() []Word {
+	words := c.Words
+	for n := transparent(first(words), words); n > 0; n = transparent(first(words), words) {
+		words = words[n:]
+	}
+	return words
+}
+
+// Stripped returns the command as allow rules also see it: without harmless variables and
+// transparent wrappers, and without quotes around its name.
+func (c *Command) Stripped() string {
+	if len(c.starts) == 0 || len(c.Words) == 0 {
+		return c.Text
+	}
+	if i := slices.IndexFunc(c.Assigns, func(a Assign) bool { return !a.skippable() }); i >= 0 {
+		return c.Text[c.starts[i]:]
+	}
+	return c.textOf(c.unwrapped())
+}
+
+// textOf returns the typed text of the command's last words, with the first of them unquoted.
+func (c *Command) textOf(words []Word) string {
+	text := c.Text[c.starts[len(c.starts)-len(words)]:]
+	if rest, ok := strings.CutPrefix(text, words[0].Raw); ok && words[0].Raw != words[0].Text && !words[0].Expands {
+		return words[0].Text + rest
+	}
+	return text
+}
+
+// Shield returns the leading assignment that hides the command from allow rules, or "".
+func (c *Command) Shield() string {
+	for _, assign := range c.Assigns {
+		if !assign.skippable() {
+			return assign.Name
+		}
+	}
+	return ""
+}
+
+// maxLayers is how many wrappers deep a command is followed.
+const maxLayers = 32
+
+// Spellings returns every form of the command that deny and ask rules are tried on, the typed one
+// first: without any variables, behind each wrapper, without quotes and without the program's folder.
+func (c *Command) Spellings() []string {
+	forms := make([]string, 1, 4)
+	forms[0] = c.Text
+	add := func(form string) {
+		if !slices.Contains(forms, form) {
+			forms = append(forms, form)
+		}
+	}
+	add(c.Stripped())
+	words := c.Words
+	for layer := 0; len(words) > 0 && layer < maxLayers; layer++ {
+		name := baseName(words[0].Text)
+		typed := ""
+		if len(c.starts) > 0 && &words[len(words)-1] == &c.Words[len(c.Words)-1] {
+			typed = c.textOf(words)
+			add(typed)
+		}
+		if typed == "" || name != words[0].Text || strings.ContainsAny(typed, "\"'\\\t") || strings.Contains(typed, "  ") {
+			joined := join(words)
+			add(joined)
+			add(joined[len(words[0].Text)-len(name):])
+			if rest, ok := strings.CutPrefix(typed, words[0].Text); ok {
+				add(name + rest)
+			}
+		}
+		words = launched(name, words)
+	}
+	return forms
+}
+
+// launched returns the command behind any wrapper, or nil.
+func launched(name string, words []Word) []Word {
+	if n := transparent(name, words); n > 0 && name != "time" {
+		return wrapper{}.inner(words[n-1:])
+	}
+	if i := slices.IndexFunc(launchers, func(l wrapper) bool { return l.name == name }); i >= 0 {
+		return launchers[i].inner(words)
+	}
+	return nil
+}
+
+func join(words []Word) string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.Text
+	}
+	return strings.Join(texts, " ")
+}
