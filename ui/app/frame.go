@@ -69,7 +69,7 @@ func (m *Model) titleLine() string {
 // launchLine shows how the client is started, as a shell prompt would, and the mode that results.
 func (m *Model) launchLine() string {
 	p := m.session.Policy
-	fromHome := rules.Place{Home: p.Place.Home}
+	fromHome := rules.Place{Home: p.Place.Home, Dir: p.Place.Home}
 	prompt := " " + theme.Muted.Paint(view.TruncateLeft(safe.Line(fromHome.Short(p.Place.Dir)), m.width/4)+" $") + " claude "
 	if m.flags != nil {
 		return prompt + m.flags.Render(m.width-view.Width(prompt)-1, true)

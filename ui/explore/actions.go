@@ -8,6 +8,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/settings"
+	"gatewalk/settings/expect"
 	"gatewalk/ui/view"
 )
 
@@ -43,4 +44,17 @@ func writeWhatIfs(s *view.Session) tea.Cmd {
 	return view.Send(view.Apply{Title: "Write the what-ifs", Change: change})
 }
 
-func (v *View) expect(*view.Session) tea.Cmd { return nil }
+// expect adds the call, with its verdict, to the project's expectations.
+func (v *View) expect(s *view.Session) tea.Cmd {
+	if v.answer == nil {
+		return nil
+	}
+	call := v.answer.Call
+	return func() tea.Msg {
+		notice, err := expect.Add(s.Host, s.Query, s.Policy, call)
+		if err != nil {
+			return view.Fail(err)()
+		}
+		return view.Notice{Text: notice}
+	}
+}

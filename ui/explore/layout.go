@@ -10,8 +10,8 @@ const (
 	caveatsPart
 	lanesPart
 	stepsPart
-	panesPart
-	detailPart
+	rowsPart // The list and the source, with their borders.
+	tipPart
 	modesPart
 	gapAboveLanes
 	gapBelowLanes
@@ -35,12 +35,12 @@ const unlimited = 1 << 20
 // grants is the order in which a growing window is spent: the answer first, and air last.
 var grants = []grant{
 	{fieldPart, 1, false}, {headlinePart, 1, false}, {reasonPart, 2, false}, {caveatsPart, 1, false},
-	{lanesPart, 2, true}, {panesPart, 4, true}, {modesPart, 3, true}, {detailPart, 2, false}, {fieldPart, 3, true},
-	{caveatsPart, 2, false}, {reasonPart, 3, false}, {lanesPart, 4, false}, {panesPart, 5, false},
-	{reasonPart, 4, false}, {detailPart, 4, false}, {gapAboveLanes, 1, false}, {panesPart, 7, false},
-	{caveatsPart, 6, false}, {lanesPart, 9, false}, {gapBelowLanes, 1, false}, {gapAboveHeadline, 1, false},
-	{reasonPart, 8, false}, {detailPart, 8, false}, {panesPart, 11, false},
-	{caveatsPart, unlimited, false}, {lanesPart, unlimited, false}, {stepsPart, unlimited, true}, {panesPart, unlimited, false},
+	{lanesPart, 2, true}, {rowsPart, 4, true}, {modesPart, 3, true}, {tipPart, 2, false}, {fieldPart, 3, true},
+	{caveatsPart, 2, false}, {reasonPart, 3, false}, {lanesPart, 4, false}, {rowsPart, 5, false},
+	{reasonPart, 4, false}, {tipPart, 3, false}, {gapAboveLanes, 1, false}, {rowsPart, 7, false},
+	{caveatsPart, 6, false}, {lanesPart, 9, false}, {gapBelowLanes, 1, false}, {tipPart, 5, false},
+	{reasonPart, 8, false}, {rowsPart, 12, false}, {gapAboveHeadline, 1, false},
+	{caveatsPart, unlimited, false}, {lanesPart, unlimited, false}, {stepsPart, unlimited, true}, {rowsPart, 20, false},
 }
 
 // allot shares a height among the parts, given how much each would like.
@@ -48,7 +48,7 @@ func allot(wanted heights, height int) heights {
 	var given heights
 	for _, g := range grants {
 		more := min(g.upTo, wanted[g.part]) - given[g.part]
-		lacksBorder := g.part == panesPart && given[g.part] == 0 && height < 3
+		lacksBorder := g.part == rowsPart && given[g.part] == 0 && height < 3
 		if more <= 0 || g.whole && more > height || lacksBorder {
 			continue
 		}

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"slices"
 	"strings"
 
 	"gatewalk/rules"
@@ -39,41 +40,49 @@ func (in inMode) verdict() string {
 	return theme.Verdict(in.decision.Verdict)
 }
 
-// modesBand shows the six modes side by side, on three lines.
+// modesBand shows the six modes side by side under a rule, or says that they all agree.
 func (a *answer) modesBand(width int) []string {
-	title := theme.Faint.Paint("── ") + theme.Muted.Paint("In each mode ") + theme.Accent.Paint(view.KeyMode.Names()[0]) + " "
-	origin := " " + theme.Muted.Paint(modeOrigin(a.session)) + theme.Faint.Paint(" ──")
+	title := theme.Faint.Paint("─ ") + theme.Muted.Paint("In each mode ") + theme.Accent.Paint(view.KeyMode.Names()[0]) + " "
+	origin := " " + theme.Muted.Paint(modeOrigin(a.session)) + theme.Faint.Paint(" ─")
 	rule := title + theme.Faint.Paint(strings.Repeat("─", max(width-view.Width(title+origin), 1))) + origin
-
-	// Each column is as wide as its name or the longest verdict, and the spare cells are shared out.
-	names, verdicts := make([]string, len(a.modes)), make([]string, len(a.modes))
-	spare := width - len(margin)
-	for i, in := range a.modes {
-		names[i], verdicts[i] = theme.Muted.Paint(in.mode.Label()), in.verdict()
-		if in.mode == a.Mode {
-			names[i] = theme.Accent.Paint(theme.Selected) + " " + theme.Strong.Paint(in.mode.Label())
+	if !slices.ContainsFunc(a.modes, func(in inMode) bool { return in.disabled || in.decision.Verdict != a.Verdict }) {
+		same := margin + theme.Verdict(a.Verdict) + " in all six modes"
+		if a.Verdict != rules.Allow {
+			same += ", even " + rules.Bypass.Label()
 		}
+		return []string{rule, same}
+	}
+
+	spare := width - 1
+	for _, in := range a.modes {
 		spare -= columnWidth(in.mode)
 	}
-	top, bottom := margin, margin
-	for i, in := range a.modes {
+	top, bottom := " ", " "
+	for _, in := range a.modes {
 		column := columnWidth(in.mode) + min(spare/len(a.modes), 6)
 		if spare < 0 {
-			column = (width - len(margin)) / len(a.modes)
+			column = (width - 1) / len(a.modes)
 		}
-		top += view.Fit(names[i], column-1) + " "
-		bottom += view.Fit(verdicts[i], column-1) + " "
+		name := " " + theme.Muted.Paint(in.mode.Label())
+		if in.mode == a.Mode {
+			name = theme.Accent.Paint(theme.Selected) + theme.Strong.Paint(in.mode.Label())
+		}
+		top += view.Fit(name, column)
+		bottom += view.Fit(" "+in.verdict(), column)
 	}
 	return []string{rule, top, bottom}
 }
 
-// columnWidth leaves room for the mode's name with the cursor's mark, for its verdict, and for a gap.
+// columnWidth is the least room for a mode's name and any verdict that it can give.
 func columnWidth(mode rules.Mode) int {
-	longest := rules.Allow
-	if mode == rules.Auto || mode == rules.Plan {
-		longest = rules.Classifier
+	switch mode {
+	case rules.Manual, rules.DontAsk:
+		return 11
+	case rules.Bypass:
+		return 18
+	default:
+		return 13
 	}
-	return max(len(mode.Label()), len(theme.Word(longest))) + 3
 }
 
 // modesPane shows the six modes one below the other, each with what decides.

@@ -1,0 +1,133 @@
+package explore
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+)
+
+// From this width on, the source stands beside the list.
+const minSplit = 72
+
+// tip is what stands under the list: safe paragraphs, of which a small window shows the first.
+type tip struct {
+	title      string
+	paragraphs []string
+}
+
+// tip explains the selected row or, while the user types, gives the best advice.
+func (v *View) tip() tip {
+	a := v.answer
+	if row := v.selected(); row != nil && v.inList {
+		return tip{paragraphs: []string{a.prose(row.explain(a))}}
+	}
+	t := tip{title: "To " + string(a.goal)}
+	if i := slices.IndexFunc(a.rows, isMiss); i >= 0 && a.Rule == nil && a.goal == advice.LetRun {
+		t = tip{"Near miss", []string{a.prose(a.rows[i].explain(a))}}
+	}
+	if a.remedies.Obstacle != "" {
+		t.paragraphs = append(t.paragraphs, a.prose(a.remedies.Obstacle))
+	}
+	for _, fix := range a.remedies.Fixes {
+		t.paragraphs = append(t.paragraphs, a.prose(fixRow{fix}.explain(a)))
+	}
+	return t
+}
+
+func isMiss(r row) bool {
+	_, ok := r.(missRow)
+	return ok
+}
+
+func (t tip) inline(width int) []string {
+	switch {
+	case len(t.paragraphs) == 0:
+		return nil
+	case t.title == "":
+		return view.Wrap(theme.Plain, t.paragraphs[0], width)
+	}
+	lines := view.Wrap(theme.Plain, t.title+": "+t.paragraphs[0], width)
+	if rest, ok := strings.CutPrefix(lines[0], t.title+":"); ok {
+		lines[0] = theme.Accent.Paint(t.title+":") + rest
+	}
+	return view.Clip(lines, 2, width) // More would push the list about as the user types.
+}
+
+func (t tip) pane(width, height int) []string {
+	var lines []string
+	for i, paragraph := range t.paragraphs {
+		if i > 0 {
+			lines = append(lines, "")
+		}
+		lines = append(lines, view.Wrap(theme.Plain, paragraph, width-6)...)
+	}
+	return view.Pane{Title: t.title}.Render(view.Indent(margin, view.Clip(lines, height-2, width-6)), width, height)
+}
+
+// panes draws the list, the tip if one is given, and the file that the selected row is written in.
+func (v *View) panes(s *view.Session, width, height int, t *tip) []string {
+	var source *rules.Source
+	var at rules.Position
+	if row := v.selected(); row != nil {
+		source, at = row.place()
+	}
+	// A fix that is only selected by default says nothing by its file, and needs the width itself.
+	_, onFix := v.selected().(fixRow)
+	left := min(width*5/8, max(width/2, 84))
+	if source == nil || source.Text == "" && source.File != "" || width < minSplit || onFix && width < minSideways {
+		left = width
+	}
+	var lines []string
+	if t == nil || len(t.paragraphs) == 0 {
+		lines = v.listPane(left, height)
+	} else {
+		rows := min(max(len(v.answer.rows), 3)+3, height-minTipPane)
+		lines = append(v.listPane(left, rows), t.pane(left, height-rows)...)
+	}
+	if left == width {
+		return lines
+	}
+	return view.Beside(lines, v.source.Render(s.Policy, source, at, width-left, height))
+}
+
+func (v *View) listPane(width, height int) []string {
+	a := v.answer
+	var lines []string
+	if len(a.Matches) == 0 && height-2 > len(a.rows) {
+		lines = []string{theme.Muted.Paint("  No rule matches.")}
+	}
+	// The columns fit the rows in sight, so those are fetched first and laid out after.
+	var shown []cells
+	gutters := v.list.Render(len(a.rows), height-2-len(lines), func(i int) string {
+		shown = append(shown, a.rows[i].cells(a))
+		return ""
+	})
+	const kind, roomy = 6, 52
+	room, gap := width-5-kind, " "
+	if room >= roomy {
+		gap = "  "
+	}
+	text, place, standing := 24, 0, 0
+	for _, c := range shown {
+		if c.place != "" {
+			text, place, standing = max(text, view.Width(c.text)), max(place, view.Width(c.place)), max(standing, view.Width(c.standing))
+		}
+	}
+	text = min(text, room-place-standing-2*len(gap))
+	for i, c := range shown {
+		line := view.Truncate(c.text, room)
+		switch {
+		case c.place != "":
+			line = view.Fit(c.text, text) + gap + view.Fit(c.place, place) + gap + c.standing
+		case c.standing != "" && room >= roomy:
+			line = view.Truncate(c.text, room-view.Width(c.standing)-3) + theme.Faint.Paint(" → ") + c.standing
+		}
+		lines = append(lines, gutters[i]+view.Fit(c.kind, kind)+line)
+	}
+	pane := view.Pane{Title: "Rules that bear on this call", Note: v.list.Position(len(a.rows)), Focused: v.inList}
+	return pane.Render(lines, width, height)
+}

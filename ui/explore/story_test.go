@@ -1,0 +1,200 @@
+package explore_test
+
+import (
+	"strings"
+	"testing"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+	"gatewalk/ui/app"
+	"gatewalk/ui/app/apptest"
+	"gatewalk/ui/view"
+)
+
+func demo(t *testing.T) *apptest.User {
+	t.Helper()
+	return apptest.Start(t, apptest.Demo(t)).Wait()
+}
+
+// withSettings opens the app on a machine whose only settings are the user's.
+func withSettings(t testing.TB, text string) *apptest.User {
+	t.Helper()
+	return apptest.Start(t, optionsFor(text))
+}
+
+func optionsFor(text string) app.Options {
+	files := map[string]string{"/home/me/app/": ""}
+	if text != "" {
+		files["/home/me/.claude/settings.json"] = text
+	}
+	return app.Options{
+		Host:  settings.InMemory(files, "/home/me/app", map[string]string{"HOME": "/home/me"}),
+		Query: settings.Query{Question: rules.Question{DefaultMode: rules.Manual}},
+	}
+}
+
+// selectRow moves down the list to the first row that holds a text.
+func selectRow(t *testing.T, u *apptest.User, text string) *apptest.User {
+	t.Helper()
+	for range 20 {
+		u.Press("down")
+		for line := range strings.Lines(u.Screen()) {
+			if strings.HasPrefix(line, "│▶") && strings.Contains(strings.Split(line, "│")[1], text) {
+				return u
+			}
+		}
+	}
+	t.Fatalf("no row holds %q:\n%s", text, u.Screen())
+	return u
+}
+
+func TestADenyRuleBeatsAMoreSpecificAllowRule(t *testing.T) {
+	demo(t).Press("ctrl+u").Type("aws s3 ls").
+		Sees("✗ DENIED by Bash(aws *) user · ~/.claude/settings.json:4").
+		Sees("deny Bash(aws *) user:4 wins", "allow Bash(aws s3 ls) project:5 deny wins").
+		Sees(`▶ 4 "Bash(aws *)",`, "denied in all six modes")
+}
+
+func TestTheVerdictDoesNotWaitForTheWalk(t *testing.T) {
+	u := demo(t).Press("ctrl+u").Paste("git push origin main")
+	u.Sees("? ASKS by Bash(git push *)").SeesNo("─?")
+	u.Wait().Sees("─?")
+}
+
+func TestHalfTypedInputIsNeverAnError(t *testing.T) {
+	for _, text := range []string{`echo "a $(ls | (cat`, "Read(.en", `{"tool_name": "Read", "tool_input": {"file_path": ".env"}}`, "mcp__github__x", "https://a"} {
+		u := demo(t).Press("ctrl+u")
+		for _, r := range text {
+			if screen := u.Type(string(r)).Screen(); !strings.Contains(screen, "In each mode") && !strings.Contains(screen, "No verdict yet") {
+				t.Fatalf("while typing %s:\n%s", text, screen)
+			}
+		}
+	}
+}
+
+func TestLettersAreTypedUntilEscape(t *testing.T) {
+	u := demo(t).Press("ctrl+u").Type("q?1 e/w").Sees("❯ q?1 e/w")
+	if u.Quit {
+		t.Fatal("typing q quit the app")
+	}
+	if !u.Press("esc", "q").Quit {
+		t.Fatal("q after esc did not quit")
+	}
+}
+
+func TestSteppingThroughTheWalk(t *testing.T) {
+	u := demo(t).Press("shift+right").Sees("Step 1 of 4. git status: No deny rule matches.")
+	u.Press("down", "right", "right", "right").Sees("Step 4 of 4. aws s3 ls:")
+	u.Press("left").Sees("Step 3 of 4.")
+	u.Press("right", "right").SeesNo("Step ")
+
+	u.Press("esc", "enter").Sees("Step 1 of 4.").Tick()
+	u.Sees("Step 2 of 4.").Wait().SeesNo("Step ")
+}
+
+func TestTheSixModes(t *testing.T) {
+	u := demo(t).Press("ctrl+u").Type("Edit(README.md)")
+	u.Sees("? ASKS", "▶Manual acceptEdits plan auto dontAsk bypassPermissions", "? asks ✓ allowed", "Manual from project:19")
+	u.Press("shift+tab").Sees("✓ ALLOWED", "▶acceptEdits", "trying acceptEdits mode")
+	u.Press("ctrl+r").Sees("? ASKS").SeesNo("trying")
+}
+
+func TestADisabledModeIsSkipped(t *testing.T) {
+	withSettings(t, `{"permissions": {"defaultMode": "dontAsk", "disableBypassPermissionsMode": "disable"}}`).
+		Type("make").Sees("– disabled").Press("shift+tab").Sees("trying Manual mode")
+}
+
+func TestSwitchingARuleOffAndOnAgain(t *testing.T) {
+	u := demo(t).Press("down", " ")
+	u.Sees("✓ ALLOWED", "WHAT IF 1 change", "With the files as they are: ✗ denied", "▶ deny Bash(aws *) user:4 switched off")
+	u.Press(" ").Sees("✗ DENIED").SeesNo("WHAT IF")
+	u.Press(" ", "ctrl+r").Sees("✗ DENIED").SeesNo("WHAT IF")
+}
+
+func TestAWhatIfOutlastsNewFlags(t *testing.T) {
+	demo(t).Press("down", " ", "ctrl+p").Sees("claude -p", "WHAT IF 1 change", "✓ ALLOWED")
+}
+
+func TestTryingAFix(t *testing.T) {
+	u := withSettings(t, "{}").Type("cargo build").Sees("? ASKS", "To let it run:")
+	selectRow(t, u, "fix").Press(" ").Sees("✓ ALLOWED", "what-if", "WHAT IF")
+}
+
+func TestANearMiss(t *testing.T) {
+	u := demo(t).Press("ctrl+u").Type("make test").Sees("Bash(make) user:9 near miss", "Near miss:")
+	selectRow(t, u, "near miss").Press(" ").Sees("✓ ALLOWED", "WHAT IF")
+}
+
+func TestWhatAStarConsumed(t *testing.T) {
+	demo(t).Resize(100, 40).Press("down").Sees("* stands for “s3 ls”")
+}
+
+func TestAHookIsAnAssumptionThatCanBeChanged(t *testing.T) {
+	u := withSettings(t, `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "./guard.sh"}]}]}}`)
+	u.Type("ls").Sees("✓ ALLOWED", "hook ./guard.sh", "! The user hook")
+	u.Press("down", "h", "h", "h").Sees("✗ DENIED", "hooks say deny")
+	u.Press("h").Sees("✓ ALLOWED").SeesNo("hooks say")
+}
+
+func TestSupposingAnUntrustedFolder(t *testing.T) {
+	demo(t).Press("ctrl+u").Type("npm run test").Sees("✓ ALLOWED").
+		Press("down", "t").Sees("? ASKS", "as if untrusted", "project:6 untrusted")
+}
+
+func TestCompletion(t *testing.T) {
+	u := demo(t).Press("ctrl+u").Type("WebF").Press("tab").Sees("❯ WebFetch( ")
+	u.Press("tab").Sees("❯ WebFetch(https://github.com")
+	u.Press("ctrl+u").Type("ls && npm r").Press("tab").Sees("❯ ls && npm run test", "✓ ALLOWED")
+}
+
+func TestLogsFeedCompletionAndTheMode(t *testing.T) {
+	u := demo(t).Send(view.Recorded{Tools: []string{"mcp__github__list_pulls"}, LastMode: rules.Plan})
+	u.Press("ctrl+u").Type("mcp__github__l").Press("tab", "end").Sees("❯ mcp__github__list_pulls", "last used: plan")
+}
+
+func TestEarlierCallsComeBack(t *testing.T) {
+	u := demo(t).Press("ctrl+u").Type("make").Press("enter", "ctrl+u").Type("ls -")
+	u.Press("up").Sees("❯ make").Press("up", "up").Sees("❯ git status && aws s3 ls")
+	u.Press("down").Sees("❯ make").Press("down").Sees("❯ ls -")
+}
+
+func TestAPasteKeepsItsLines(t *testing.T) {
+	demo(t).Press("ctrl+u").Paste("git status\r\nsudo reboot\r\n").Sees("❯ git status↵sudo reboot │", "✗ DENIED by Bash(sudo *)")
+}
+
+func TestAnOpenedCallKeepsAllItsInput(t *testing.T) {
+	u := withSettings(t, `{"permissions": {"deny": ["Bash(run_in_background:true)"]}}`)
+	u.Send(view.OpenCall{Call: rules.NewCall("Bash", `{"command": "ls", "run_in_background": true}`)}).Sees("✗ DENIED")
+	u.Type(" src").Sees("✓ ALLOWED")
+}
+
+func TestWithNothingTypedThereAreCallsToTry(t *testing.T) {
+	demo(t).Press("ctrl+u").Sees("Calls to try", ".claude/settings.local.json ✗ dropped").
+		Press("down", "enter").Sees("In each mode").SeesNo("Calls to try")
+}
+
+func TestWithNoSettingsTheDemoIsOffered(t *testing.T) {
+	u := withSettings(t, "").Sees("Where gatewalk looked", "~/.claude/settings.json not there", "ctrl+o")
+	u.Press("ctrl+o").Sees("gatewalk demo", "✗ DENIED by Bash(aws *)")
+	u.Press("ctrl+o").Sees("~/app $").SeesNo("Bash(aws *)")
+}
+
+func TestCredentialsAndEscapesNeverReachTheScreen(t *testing.T) {
+	token := "ghp_" + strings.Repeat("Zq7x", 9)
+	u := withSettings(t, `{"env": {"API_KEY":
+"hunter2hunter2"},
+"permissions": {"allow": ["Bash(deploy --token `+token+` *)",
+"Bash(deploy * \u001b[31m *)", "Bash(deploy *)", "Bash(deploy --token ghp_*)"]}, "x": "`+"\u009b31m"+`"}`).Resize(160, 40)
+	check := func() {
+		t.Helper()
+		u.SeesNo("Zq7x", "hunter2", "\x1b", "\u009b", "\a")
+	}
+	u.Type("dep")
+	check()
+	u.Press("ctrl+u").Paste("deploy --token " + token + " \x1b[31m \a").Sees("API_KEY", `\x1b[31m`)
+	for _, key := range strings.Fields("enter left left ctrl+left ctrl+left ctrl+left right right down down down down down enter esc ctrl+u") {
+		check()
+		u.Press(key)
+	}
+	check()
+}

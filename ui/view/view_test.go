@@ -1,0 +1,81 @@
+package view
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"pgregory.net/rapid"
+
+	"gatewalk/rules"
+)
+
+func TestFitGivesExactlyTheWidth(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text, width := rapid.StringOf(rapid.SampledFrom([]rune("ab 語é🙂"))).Draw(t, "text"), rapid.IntRange(0, 30).Draw(t, "width")
+		if got := Width(Fit(text, width)); got != width {
+			t.Fatalf("Fit is %d wide", got)
+		}
+		if got := Width(TruncateLeft(text, width)); got > width {
+			t.Fatalf("TruncateLeft is %d wide", got)
+		}
+	})
+}
+
+func TestInputStaysWholeUnderAnyKeys(t *testing.T) {
+	kinds := []tea.KeyType{tea.KeyRunes, tea.KeyRunes, tea.KeySpace, tea.KeyLeft, tea.KeyRight, tea.KeyCtrlLeft, tea.KeyCtrlRight, tea.KeyHome, tea.KeyBackspace, tea.KeyDelete, tea.KeyCtrlW}
+	rapid.Check(t, func(t *rapid.T) {
+		var in Input
+		for _, kind := range rapid.SliceOf(rapid.SampledFrom(kinds)).Draw(t, "keys") {
+			in.Update(tea.KeyMsg{Type: kind, Runes: []rune(rapid.SampledFrom([]string{"a", "語", "\x1b", "TOKEN=abcdefgh1234é"}).Draw(t, "text"))})
+			if line := in.Render(12, true); !utf8.ValidString(in.Text()) || !utf8.ValidString(line) || Width(line) > 12 || strings.Contains(line, "\x1b") {
+				t.Fatalf("%q is drawn as %q", in.Text(), line)
+			}
+		}
+	})
+}
+
+func TestListKeepsTheCursorInSight(t *testing.T) {
+	var list List
+	for i := range 30 {
+		lines := list.Render(30, 4, func(i int) string { return Count(i, "row") })
+		if len(lines) != 4 || !strings.Contains(strings.Join(lines, "\n"), "▶ "+Count(i, "row")) {
+			t.Fatalf("at row %d: %q", i, lines)
+		}
+		list.Update(tea.KeyMsg{Type: tea.KeyDown}, 30)
+	}
+	if got := list.Position(30); got != "30/30" {
+		t.Errorf("position %q", got)
+	}
+}
+
+func TestSourcePaneFindsARuleOnALongLine(t *testing.T) {
+	text := `{"permissions":{"allow":[` + strings.Repeat(`"Bash(語 TOKEN=abcdefgh12345678901234567890 x)",`, 50) + `"Bash(needle)"]}}`
+	source := &rules.Source{File: "/s.json", Text: text}
+	at := rules.Position{File: source.File, Line: 1, Column: strings.Index(text, `"Bash(needle`) + 1}
+	var pane SourcePane
+	if got := strings.Join(pane.Render(rules.Merge(rules.Setup{}), source, at, 30, 4), "\n"); !strings.Contains(got, `"Bash(needle)"`) {
+		t.Errorf("the rule is out of sight:\n%s", got)
+	}
+}
+
+func TestAWhatIfFollowsTheFiles(t *testing.T) {
+	load := func(allowed ...string) *rules.Policy {
+		source := &rules.Source{Scope: rules.User, Kind: rules.SettingsSource, State: rules.Loaded, File: "/s.json"}
+		for _, text := range allowed {
+			source.AddRule(rules.AllowRule, text, rules.Position{File: source.File})
+		}
+		return rules.Merge(rules.Setup{Sources: []*rules.Source{source}})
+	}
+	base := load("WebSearch", "WebFetch")
+	s := Session{Base: base}.With(rules.Change{Off: base.Rules()[:1], Add: []*rules.Rule{base.Draft(rules.AllowRule, "Edit", rules.User)}}, "")
+
+	s = s.Reloaded(s.Query, load("Read", "WebSearch"))
+	if s.WhatIfs() != 2 || s.Policy.Status(s.Base.Rules()[1]).Hold != rules.SwitchedOff {
+		t.Errorf("another edit lost the what-if: %+v", s.WhatIf)
+	}
+	if s = s.Reloaded(s.Query, load("Edit")); s.WhatIfs() != 0 {
+		t.Errorf("the files have caught up, yet there is still %+v", s.WhatIf)
+	}
+}

@@ -1,0 +1,45 @@
+package walk
+
+import (
+	"strings"
+	"testing"
+
+	"gatewalk/rules"
+)
+
+func TestLanes(t *testing.T) {
+	d := &rules.Decision{
+		Verdict: rules.Deny, Finish: rules.NobodyToAsk, Deciding: 1,
+		Pieces: []rules.Piece{
+			{Text: "ls", Verdict: rules.Allow, Cause: rules.ReadOnly},
+			{Text: "rm -rf /", Verdict: rules.Deny, Cause: rules.DangerousRm},
+		},
+		Trace: []rules.Step{
+			{Gate: rules.DenyGate}, {Gate: rules.AskGate}, {Gate: rules.AllowGate}, {Gate: rules.ModeGate, Verdict: rules.Allow},
+			{Piece: 1, Gate: rules.DenyGate}, {Piece: 1, Gate: rules.AskGate},
+			{Piece: 1, Gate: rules.SafetyGate, Verdict: rules.Ask}, {Piece: 1, Gate: rules.ModeGate, Verdict: rules.Deny},
+		},
+	}
+	for _, c := range []struct {
+		steps, height int
+		want          string
+	}{
+		{All, All, "deny ask safety allow mode | ls ──○──────○─────────────○──────✓ read-only | rm -rf / ──○──────○──────?─────────────✗ dangerous removal; nobody to ask"},
+		{2, All, "deny ask safety allow mode | ls ──○──────● · · · read-only | rm -rf / · · · · · dangerous removal; nobody to ask"},
+		{All, 2, "2–2 of 2 pieces deny ask safety allow mode | rm -rf / ──○──────○──────?─────────────✗ dangerous removal; nobody to ask"},
+	} {
+		if got := strings.Join(strings.Fields(strings.Join(Lanes(d, c.steps, 95, c.height), " | ")), " "); got != c.want {
+			t.Errorf("%d steps in %d lines:\n got %s\nwant %s", c.steps, c.height, got, c.want)
+		}
+	}
+}
+
+func TestAnOldTickDoesNotMoveANewWalk(t *testing.T) {
+	var p Player
+	p.Play(3, Steady)
+	old := tick{&p, p.run}
+	p.Play(3, Steady)
+	if cmd := p.Update(old); cmd != nil || p.Steps() != 1 {
+		t.Errorf("the walk is at step %d", p.Steps())
+	}
+}
