@@ -16,6 +16,10 @@ import (
 // SourcePane shows a place in a file, with credentials masked.
 type SourcePane struct {
 	files map[string]maskedFile
+	// The last excerpt is kept, since most keystrokes leave the same rule selected.
+	asked excerptKey
+	first int
+	shown []string
 }
 
 // maskedFile is masked whole, since a key on one line can make a credential of the next.
@@ -24,16 +28,10 @@ type maskedFile struct {
 	lines []string
 }
 
-func (sp *SourcePane) lines(source *rules.Source) []string {
-	file, ok := sp.files[source.File]
-	if !ok || file.text != source.Text {
-		file = maskedFile{source.Text, strings.Split(strings.TrimRight(secret.Mask(source.Text), "\r\n"), "\n")}
-		if sp.files == nil {
-			sp.files = map[string]maskedFile{}
-		}
-		sp.files[source.File] = file
-	}
-	return file.lines
+type excerptKey struct {
+	source     *rules.Source
+	at         rules.Position
+	room, rows int
 }
 
 // Render draws a pane with the lines around a position. Line 0 shows the start of the file.
@@ -46,52 +44,80 @@ func (sp *SourcePane) Render(p *rules.Policy, source *rules.Source, at rules.Pos
 	case source.Text == "":
 		return pane.Render(Indent(" ", Wrap(theme.Muted, "There is nothing in this file to show.", width-4)), width, height)
 	}
-	lines, rows := sp.lines(source), max(height-2, 0)
-	first := max(min(at.Line-1-(rows-1)/2, len(lines)-rows), 0)
-	shown := make([]string, min(rows, len(lines)-first))
-	for i := range shown {
-		shown[i] = safe.Escape(strings.ReplaceAll(strings.TrimSuffix(lines[first+i], "\r"), "\t", " "))
+	rows := max(height-2, 0)
+	digits := len(strconv.Itoa(at.Line + rows))
+	if key := (excerptKey{source, at, width - digits - 5, rows}); key != sp.asked {
+		sp.asked = key
+		sp.first, sp.shown = excerpt(sp.masked(source), key)
 	}
-	digits := len(strconv.Itoa(first + len(shown)))
-	room := width - digits - 5
-	shift := 0
-	if i := at.Line - 1 - first; i >= 0 && i < len(shown) {
-		shift = scrollTo(shown, i, at.Column, room)
-	}
-	for i, line := range shown {
-		role, selected := theme.Muted, first+i+1 == at.Line
-		if selected {
+	lines := make([]string, len(sp.shown))
+	for i, line := range sp.shown {
+		role, number := theme.Muted, sp.first+i+1
+		if number == at.Line {
 			role = theme.Strong
 		}
-		number := theme.Faint.Paint(fmt.Sprintf("%*d ", digits, first+i+1))
-		shown[i] = Gutter(selected) + number + role.Paint(Truncate(shifted(line, shift, room), room))
+		lines[i] = Gutter(number == at.Line) + theme.Faint.Paint(fmt.Sprintf("%*d ", digits, number)) + role.Paint(line)
 	}
-	return pane.Render(shown, width, height)
+	return pane.Render(lines, width, height)
 }
 
-// scrollTo says how many cells to leave off the left so that a column of one line can be read:
-// the indent that all the lines share, or all before the column if it lies far to the right.
-func scrollTo(lines []string, selected, column, room int) int {
-	if Width(lines[selected]) <= room {
-		return 0
+func (sp *SourcePane) masked(source *rules.Source) []string {
+	file, ok := sp.files[source.File]
+	if !ok || file.text != source.Text {
+		file = maskedFile{source.Text, strings.Split(strings.TrimRight(secret.Mask(source.Text), "\r\n"), "\n")}
+		if sp.files == nil {
+			sp.files = map[string]maskedFile{}
+		}
+		sp.files[source.File] = file
 	}
-	shared := len(lines[selected])
-	for _, line := range lines {
-		if line != "" {
-			shared = min(shared, len(line)-len(strings.TrimLeft(line, " ")))
+	return file.lines
+}
+
+// excerpt cuts out the lines around a position, and returns them with the index of the first.
+func excerpt(lines []string, key excerptKey) (first int, shown []string) {
+	first = max(min(key.at.Line-1-(key.rows-1)/2, len(lines)-key.rows), 0)
+	shown = make([]string, min(key.rows, len(lines)-first))
+	indent := key.room
+	for i := range shown {
+		if shown[i] = asShown(lines[first+i]); shown[i] != "" {
+			indent = min(indent, indentOf(shown[i]))
 		}
 	}
-	if column-shared > room/2 {
-		return column - 2
+	// A selected line that is too long loses its indent, or all that stands far before the column.
+	if i := key.at.Line - 1 - first; i >= 0 && i < len(shown) && Width(shown[i]) > key.room {
+		if before := cellsBefore(key.source.Text, key.at); before-indentOf(shown[i]) > key.room/3 {
+			shown[i] = Spaces(indent) + ansi.TruncateLeft(shown[i], before, "…")
+		} else {
+			indent = max(indent, min(indentOf(shown[i]), Width(shown[i])-key.room))
+		}
+		for i, line := range shown {
+			shown[i] = line[max(min(indent, indentOf(line)), 0):]
+		}
 	}
-	return shared
+	for i, line := range shown {
+		shown[i] = Truncate(line, key.room)
+	}
+	return first, shown
 }
 
-func shifted(line string, shift, room int) string {
-	if len(line) > shift && strings.TrimLeft(line[:shift], " ") != "" {
-		return "…" + ansi.Cut(line, shift+1, shift+room+1)
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+
+func asShown(masked string) string {
+	return safe.Escape(strings.ReplaceAll(strings.TrimSuffix(masked, "\r"), "\t", " "))
+}
+
+// cellsBefore says how wide the part of a line before a position is, as it is shown.
+func cellsBefore(text string, at rules.Position) int {
+	for range at.Line - 1 {
+		_, text, _ = strings.Cut(text, "\n")
 	}
-	return line[min(shift, len(line)):]
+	column := 0
+	for offset := range text {
+		if column++; column >= at.Column {
+			return Width(asShown(secret.Mask(text[:offset])))
+		}
+	}
+	return 0
 }
 
 // ShellWords spells arguments as one would type them.

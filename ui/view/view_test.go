@@ -53,7 +53,7 @@ func TestListKeepsTheCursorInSight(t *testing.T) {
 func TestSourcePaneFindsARuleOnALongLine(t *testing.T) {
 	text := `{"permissions":{"allow":[` + strings.Repeat(`"Bash(語 TOKEN=abcdefgh12345678901234567890 x)",`, 50) + `"Bash(needle)"]}}`
 	source := &rules.Source{File: "/s.json", Text: text}
-	at := rules.Position{File: source.File, Line: 1, Column: strings.Index(text, `"Bash(needle`) + 1}
+	at := rules.Position{File: source.File, Line: 1, Column: utf8.RuneCountInString(text[:strings.Index(text, `"Bash(needle`)]) + 1}
 	var pane SourcePane
 	if got := strings.Join(pane.Render(rules.Merge(rules.Setup{}), source, at, 30, 4), "\n"); !strings.Contains(got, `"Bash(needle)"`) {
 		t.Errorf("the rule is out of sight:\n%s", got)
