@@ -51,8 +51,8 @@ func holds(t *testing.T, file, want string) {
 
 func TestAChangeIsWrittenOnlyAfterItsPreviewIsConfirmed(t *testing.T) {
 	u, file := onDisk(t, "aws s3 ls")
-	u.Press("down", " ", "w").Sees("Preview", `- "Bash(aws *)",`, "y write it")
-	u.Press("enter", "n").SeesNo("Preview")
+	u.Press("down", " ", "w").Sees("─ Preview", `- "Bash(aws *)",`, "y write it")
+	u.Press("enter", "n").SeesNo("─ Preview")
 	holds(t, file, denying)
 
 	u.Press("w", "y").Sees("? ASKS", "backup").SeesNo("WHAT IF")

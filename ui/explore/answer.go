@@ -63,7 +63,7 @@ func (a *answer) findCaveats() []caveat {
 		caveats = append(caveats, caveat{"", theme.Warn, text})
 	}
 	for _, text := range a.Assumptions {
-		caveats = append(caveats, caveat{"given", theme.Warn, text})
+		caveats = append(caveats, caveat{"note", theme.Warn, text})
 	}
 	for _, text := range a.Notes {
 		caveats = append(caveats, caveat{"note", theme.Muted, text})

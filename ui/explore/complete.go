@@ -53,12 +53,25 @@ func wordsOf(p *rules.Policy, tools []string) []string {
 		words = append(words, rules.ServerPrefix(server.Name)+"__")
 	}
 	for _, rule := range p.Rules() {
-		if call, ok := advice.Example(p, rule); ok && !secret.Holds(call.String()) {
-			words = append(words, call.String())
+		if word := wordOf(p, rule); word != "" && !secret.Holds(rule.Text) {
+			words = append(words, word)
 		}
 	}
 	slices.Sort(words)
 	return slices.Compact(words)
+}
+
+// wordOf is a call that a rule matches. A command stops before its first *, where the user knows
+// better than any example what comes next.
+func wordOf(p *rules.Policy, rule *rules.Rule) string {
+	if param, _ := rule.Param(); rule.Tool == "Bash" && param == "" {
+		start, _, _ := strings.Cut(strings.TrimSuffix(rule.Specifier, ":*"), "*")
+		return strings.TrimSpace(start)
+	}
+	if call, ok := advice.Example(p, rule); ok {
+		return call.String()
+	}
+	return ""
 }
 
 // endings returns the words that the text could go on to, and how much of each is typed already.

@@ -17,17 +17,18 @@ const minSplit = 72
 type tip struct {
 	title      string
 	paragraphs []string
+	onRow      bool // It is about the selected row, and so needs no title where room is short.
 }
 
 // tip explains the selected row or, while the user types, gives the best advice.
 func (v *View) tip() tip {
 	a := v.answer
 	if row := v.selected(); row != nil && v.inList {
-		return tip{paragraphs: []string{a.prose(row.explain(a))}}
+		return tip{"About the selected line", []string{a.prose(row.explain(a))}, true}
 	}
 	t := tip{title: "To " + string(a.goal)}
 	if i := slices.IndexFunc(a.rows, isMiss); i >= 0 && a.Rule == nil && a.goal == advice.LetRun {
-		t = tip{"Near miss", []string{a.prose(a.rows[i].explain(a))}}
+		t = tip{title: "Near miss", paragraphs: []string{a.prose(a.rows[i].explain(a))}}
 	}
 	if a.remedies.Obstacle != "" {
 		t.paragraphs = append(t.paragraphs, a.prose(a.remedies.Obstacle))
@@ -47,7 +48,7 @@ func (t tip) inline(width int) []string {
 	switch {
 	case len(t.paragraphs) == 0:
 		return nil
-	case t.title == "":
+	case t.onRow:
 		return view.Wrap(theme.Plain, t.paragraphs[0], width)
 	}
 	lines := view.Wrap(theme.Plain, t.title+": "+t.paragraphs[0], width)
@@ -75,7 +76,7 @@ func (v *View) panes(s *view.Session, width, height int, t *tip) []string {
 	if row := v.selected(); row != nil {
 		source, at = row.place()
 	}
-	// A fix that is only selected by default says nothing by its file, and needs the width itself.
+	// A fix is a whole sentence, and in a narrow window needs the width more than its file does.
 	_, onFix := v.selected().(fixRow)
 	left := min(width*5/8, max(width/2, 84))
 	if source == nil || source.Text == "" && source.File != "" || width < minSplit || onFix && width < minSideways {
@@ -106,7 +107,7 @@ func (v *View) listPane(width, height int) []string {
 		shown = append(shown, a.rows[i].cells(a))
 		return ""
 	})
-	const kind, roomy = 6, 52
+	const kind, roomy = 6, 56
 	room, gap := width-5-kind, " "
 	if room >= roomy {
 		gap = "  "

@@ -136,7 +136,10 @@ func (a *answer) prose(text string) string {
 func (v *View) reason(width int) []string {
 	a := v.answer
 	lines := view.Wrap(theme.Plain, a.prose(a.Reason), width)
-	height := max(len(lines), 2) // So that what is below stays put.
+	height := len(lines)
+	if len(a.caveats) == 0 {
+		height = max(height, 2) // So that what is below stays put.
+	}
 	if step := v.player.Telling(); step > 0 {
 		lines = view.Wrap(theme.Accent, fmt.Sprintf("Step %d of %d. %s", step, len(a.Trace), walk.Sentence(&a.Decision, step)), width)
 	}

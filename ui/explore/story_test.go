@@ -126,7 +126,7 @@ func TestANearMiss(t *testing.T) {
 }
 
 func TestWhatAStarConsumed(t *testing.T) {
-	demo(t).Resize(100, 40).Press("down").Sees("* stands for “s3 ls”")
+	demo(t).Resize(200, 40).Press("down").Sees("* stands for “s3 ls”")
 }
 
 func TestAHookIsAnAssumptionThatCanBeChanged(t *testing.T) {
@@ -144,7 +144,7 @@ func TestSupposingAnUntrustedFolder(t *testing.T) {
 func TestCompletion(t *testing.T) {
 	u := demo(t).Press("ctrl+u").Type("WebF").Press("tab").Sees("❯ WebFetch( ")
 	u.Press("tab").Sees("❯ WebFetch(https://github.com")
-	u.Press("ctrl+u").Type("ls && npm r").Press("tab").Sees("❯ ls && npm run test", "✓ ALLOWED")
+	u.Press("ctrl+u").Type("ls && npm r").Press("tab").Sees("❯ ls && npm run test │", "✓ ALLOWED")
 }
 
 func TestLogsFeedCompletionAndTheMode(t *testing.T) {
@@ -191,7 +191,7 @@ func TestCredentialsAndEscapesNeverReachTheScreen(t *testing.T) {
 	}
 	u.Type("dep")
 	check()
-	u.Press("ctrl+u").Paste("deploy --token " + token + " \x1b[31m \a").Sees("API_KEY", `\x1b[31m`)
+	u.Press("ctrl+u").Paste("deploy --token "+token+" \x1b[31m \a").Sees("API_KEY", `\x1b[31m`)
 	for _, key := range strings.Fields("enter left left ctrl+left ctrl+left ctrl+left right right down down down down down enter esc ctrl+u") {
 		check()
 		u.Press(key)

@@ -10,24 +10,24 @@ import (
 const Selected = "▶"
 
 type verdictLook struct {
-	mark, word  string
-	text, badge Role
+	mark, word, meaning string
+	text, badge         Role
 }
 
 func lookOf(verdict rules.Verdict) verdictLook {
 	switch verdict {
 	case rules.Allow:
-		return verdictLook{"✓", "allowed", Good, GoodBadge}
+		return verdictLook{"✓", "allowed", "Runs without a prompt", Good, GoodBadge}
 	case rules.Deny:
-		return verdictLook{"✗", "denied", Bad, BadBadge}
+		return verdictLook{"✗", "denied", "Does not run", Bad, BadBadge}
 	case rules.Hidden:
-		return verdictLook{"∅", "hidden", Bad, BadBadge}
+		return verdictLook{"∅", "hidden", "The model never sees this tool", Bad, BadBadge}
 	case rules.Ask:
-		return verdictLook{"?", "asks", Warn, WarnBadge}
+		return verdictLook{"?", "asks", "Prompts before it runs", Warn, WarnBadge}
 	case rules.Classifier:
-		return verdictLook{"◆", "classifier", Unsure, UnsureBadge}
+		return verdictLook{"◆", "classifier", "May run, or be refused", Unsure, UnsureBadge}
 	default:
-		return verdictLook{"○", "passes", Muted, AccentBadge}
+		return verdictLook{"○", "passes", "Goes on to the next gate", Muted, AccentBadge}
 	}
 }
 
@@ -39,6 +39,9 @@ func Mark(verdict rules.Verdict) string { return lookOf(verdict).mark }
 
 // Word is a verdict in one word, unpainted: allowed, denied, hidden, asks or classifier.
 func Word(verdict rules.Verdict) string { return lookOf(verdict).word }
+
+// Meaning says what a verdict comes to, unpainted.
+func Meaning(verdict rules.Verdict) string { return lookOf(verdict).meaning }
 
 // Verdict is the mark and the word, painted: "✗ denied".
 func Verdict(verdict rules.Verdict) string {

@@ -93,9 +93,11 @@ func Wrap(role theme.Role, text string, width int) []string {
 	if text == "" {
 		return nil
 	}
-	lines := strings.Split(ansi.Wrap(text, max(width, 1), ""), "\n")
+	// ansi.Wrap breaks after any hyphen, which would part a flag from its dashes.
+	const hyphen = "\ue000"
+	lines := strings.Split(ansi.Wrap(strings.ReplaceAll(text, "-", hyphen), max(width, 1), ""), "\n")
 	for i, line := range lines {
-		lines[i] = role.Paint(line)
+		lines[i] = role.Paint(strings.ReplaceAll(line, hyphen, "-"))
 	}
 	return lines
 }
