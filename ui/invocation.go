@@ -66,7 +66,7 @@ func (in *invocation) prepare() (err error) {
 
 func (in *invocation) reportUnknown(launch rules.Launch) {
 	for _, flag := range launch.Unknown {
-		in.notice("gatewalk does not know the claude flag " + flag + ", and assumes that it has no bearing on permissions.")
+		in.notice("the claude flag " + flag + " is unknown here, and assumed to have no bearing on permissions")
 	}
 }
 
@@ -86,12 +86,16 @@ func (in *invocation) load(query settings.Query) (*rules.Policy, error) {
 	return p, nil
 }
 
-// policyFor returns the policy that decides a call: p, unless the call starts a skill that p has
-// not read. Every skill is then read, once, so that a batch does not load again for each.
+// policyFor returns the policy that decides a call: p, unless that is nil or has not read the skill
+// that the call starts. In a series, every skill is then read, so as not to load again for each.
 func (in *invocation) policyFor(call rules.Call, p *rules.Policy) (*rules.Policy, error) {
-	if call.Tool == "Skill" && !in.query.Everything {
+	unread := call.Tool == "Skill" && !in.query.Everything
+	switch {
+	case unread && p == nil:
+		in.query.Skills = []string{call.Argument}
+	case unread:
 		in.query.Everything = true
-	} else if p != nil {
+	case p != nil:
 		return p, nil
 	}
 	return in.policy()

@@ -100,7 +100,7 @@ func lineFor(verdict rules.Verdict, call rules.Call) (string, error) {
 		return "", errors.New("the call holds a credential, which must not go into a shared file")
 	}
 	if same, err := parseCall(strings.TrimSpace(text)); err != nil || same != call || !isPrintable(text) {
-		text = `{"tool_name":` + string(gjson.AppendJSONString(nil, call.Tool)) + `,"tool_input":` + gjson.Get(call.JSON(), "@ugly").Raw + "}"
+		text = printableJSON(`{"tool_name":` + string(gjson.AppendJSONString(nil, call.Tool)) + `,"tool_input":` + gjson.Get(call.JSON(), "@ugly").Raw + "}")
 	}
 	if _, err := parseCall(strings.TrimSpace(text)); err != nil {
 		return "", err
@@ -110,6 +110,19 @@ func lineFor(verdict rules.Verdict, call rules.Call) (string, error) {
 
 func isPrintable(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
+}
+
+// printableJSON escapes the controls that JSON allows in a string, because people cat the file.
+func printableJSON(compact string) string {
+	var text strings.Builder
+	for _, r := range compact {
+		if strconv.IsPrint(r) || r > 0xffff {
+			text.WriteRune(r)
+		} else {
+			fmt.Fprintf(&text, `\u%04x`, r)
+		}
+	}
+	return text.String()
 }
 
 func claudeLine(args []string) (string, error) {

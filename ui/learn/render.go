@@ -220,3 +220,8 @@ func (v *View) renderSummary(width int) []string {
 	}
 	return slices.Concat(lines, []string{""}, prose(theme.Muted, next, width))
 }
+
+// HidesSession reports whether a lesson is on screen, which the session's flags and mode would contradict.
+func (v *View) HidesSession() bool {
+	return v.stage != choosingLesson && v.round.all[0].lesson != nil
+}

@@ -36,14 +36,25 @@ func (o Overview) Markdown(w *bufio.Writer) {
 	writeMarkdown(w, o.sections()...)
 }
 
+// SetupLines is the part of [Overview.Text] that comes before the rules.
+func (o Overview) SetupLines(width int) []string {
+	var text strings.Builder
+	w := bufio.NewWriter(&text)
+	writeText(w, width, o.setup()...)
+	w.Flush()
+	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
+}
+
 func (o Overview) sections() []section {
 	if o.Search != "" {
 		return o.ruleSections()
 	}
+	return append(o.setup(), o.ruleSections()...)
+}
+
+func (o Overview) setup() []section {
 	p := o.Policy
-	return append([]section{
-		start(p), o.sources(), mode(p), directories(p), hooks(p), values(p), tools(p), servers(p),
-	}, o.ruleSections()...)
+	return []section{start(p), o.sources(), mode(p), directories(p), hooks(p), values(p), tools(p), servers(p)}
 }
 
 func start(p *rules.Policy) section {
