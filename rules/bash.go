@@ -1,21 +1,141 @@
 package rules
 
-import "strings"
+import (
+	"cmp"
+	"slices"
 
-// checkBash checks each command of a shell line.
+	"gatewalk/rules/shell"
+)
+
+// shellWalk is the walk of a Bash line.
+type shellWalk struct {
+	*walk
+	line     *shell.Line
+	commands []*shell.Command // The command of each lane.
+	folders
+}
+
+// checkBash checks each command of a shell line, and then the way that they are put together.
 func (w *walk) checkBash() {
-	for text := range strings.SplitSeq(w.call.Argument, "&&") {
-		w.checkCommand(bashFamily, strings.TrimSpace(text))
+	s := shellWalk{walk: w, line: shell.Parse(w.call.Argument, w.Place.Home)}
+	s.followFolders()
+	switch {
+	case s.line.Obstacle != "":
+		s.checkUnanalysed()
+	case len(s.line.Commands) == 0:
+		s.newLane(s.line.Text).finding = approved(ReadOnly, "It runs no command.")
+		s.commands = append(s.commands, &shell.Command{})
+		s.checkLine()
+	default:
+		for i := range s.line.Commands {
+			c := &s.line.Commands[i]
+			s.commands = append(s.commands, c)
+			l := s.newLane(c.Text)
+			l.finding = s.checkCommand(l, i)
+		}
+		s.checkLine()
+	}
+	if !s.applySandbox() {
+		s.checkForHost()
 	}
 }
 
-func (w *walk) checkCommand(f family, text string) {
-	l := w.newLane(text)
-	l.finding = needsApproval(NoRule, "No rule allows it, and it is not a read-only command.")
-	if rule := w.find(f, text, func(r *Rule) bool { return r.command.matches(text) }).strictest(); rule != nil {
-		l.finding = byRule(rule)
+// checkCommand takes the line's command i through the gates.
+func (s *shellWalk) checkCommand(l *lane, i int) finding {
+	c := &s.line.Commands[i]
+	if s.staysPut(c) {
+		return approved(ReadOnly, "It changes to the folder that the client is already in, so it is skipped.")
+	}
+	found := s.commandRules(c)
+	files := s.checkFiles(c)
+	switch {
+	case found.deny.rule != nil:
+		return ruleFinding(l, c, found.deny)
+	case files.verdict == Deny:
+		return files
+	case found.ask.rule != nil:
+		return ruleFinding(l, c, found.ask)
+	case files.resists != 0:
+		return files
+	}
+	if clause := c.Objection(); clause != "" {
+		return s.unanalysable("No rule with a * can approve it: " + clause + ". Only a rule that spells out the whole line can.")
+	}
+	switch {
+	case files.verdict == Ask && files.cause != NoRule:
+		return files
+	case found.allow.rule != nil:
+		return ruleFinding(l, c, found.allow)
+	case files.verdict == Ask:
+		return files
+	}
+	return s.withoutRule(i)
+}
+
+// withoutRule decides a command that no rule matches and whose files are in order.
+func (s *shellWalk) withoutRule(i int) finding {
+	c := &s.line.Commands[i]
+	readOnly, hindrance := s.line.ReadOnly(i)
+	switch {
+	case c.RiskySed():
+		return needsApproval(ShellCheck, "No rule allows it, and the client approves `sed` by itself only to print numbered lines or for one plain s/a/b/.")
+	case readOnly:
+		return approved(ReadOnly, "It is a read-only command, which needs no rule.")
+	case s.acceptsEdits() && c.EditsFiles():
+		return approved(EditsAccepted, s.mode.Mode.Label()+" mode approves simple file commands inside the working directories.")
+	}
+	why := "No rule allows it, and it is not a read-only command."
+	if hindrance != "" {
+		why = "No rule allows it, and it does not count as read-only: " + hindrance + "."
+	}
+	if hidden := s.hiddenFrom(c); hidden != "" {
+		why += " " + hidden
+	}
+	return needsApproval(NoRule, why)
+}
+
+// checkUnanalysed checks a line that the client cannot take apart. Deny and ask rules still apply
+// to the commands that it can make out.
+func (s *shellWalk) checkUnanalysed() {
+	l := s.newLane(s.line.Text)
+	found := s.lineRules(s.line.Text, true)
+	var removal finding
+	for i := range s.line.Commands {
+		c := &s.line.Commands[i]
+		inner := s.commandRules(c)
+		found.deny, found.ask = cmp.Or(found.deny, inner.deny), cmp.Or(found.ask, inner.ask)
+		removal = cmp.Or(removal, s.checkRemoval(c))
+	}
+	switch {
+	case found.deny.rule != nil:
+		l.finding = found.deny.finding(l.text)
+	case found.ask.rule != nil:
+		l.finding = found.ask.finding(l.text)
+	case removal.verdict != "":
+		l.finding = removal
+	case found.allow.rule != nil && found.allow.rule.command.isExact():
+		l.finding = byRule(found.allow.rule)
+	default:
+		l.finding = s.unanalysable("The client cannot analyse this line: " + s.line.Obstacle + ". No rule with a * can approve such a line.")
 	}
 }
 
-// sandboxStandsIn reports whether the sandbox replaces the prompt of an ask rule for all of Bash.
-func (w *walk) sandboxStandsIn() bool { return false }
+// unanalysable is the prompt for shell that the client cannot see into.
+func (s *shellWalk) unanalysable(why string) finding {
+	return s.hidesReads(finding{gate: SafetyGate, verdict: Ask, cause: TooComplex, why: why})
+}
+
+// shellCheck is the prompt of a built-in check that rules for single commands do not lift.
+func shellCheck(why string) finding {
+	return finding{gate: SafetyGate, verdict: Ask, cause: ShellCheck, why: why}
+}
+
+// anyLane reports whether a lane has a finding of the given kind.
+func (w *walk) anyLane(is func(finding) bool) bool {
+	return slices.ContainsFunc(w.lanes, func(l *lane) bool { return is(l.finding) })
+}
+
+// isFirm reports whether a finding stands whatever else is true of the line.
+func isFirm(f finding) bool {
+	return f.verdict == Deny || f.verdict == Ask && f.resists&resistsBypass != 0
+}

@@ -2,21 +2,78 @@ package rules
 
 import "strings"
 
-// commandPattern is the specifier of a Bash or PowerShell rule.
+// commandPattern is the specifier of a Bash or PowerShell rule, in one of three forms: exact
+// (npm test), prefix (npm test:*) or wildcard (npm * --watch).
 type commandPattern struct {
-	wildcard wildcard
-	bare     string // What it also matches when it ends in a lone " *": the command without arguments.
+	// wildcards are the shapes that a command may have once its blanks are single. An exact
+	// pattern has none.
+	wildcards []wildcard
+	// bare is a command that matches as a whole: an exact pattern, or the part before :* or a lone " *".
+	bare   string
+	prefix bool
 }
 
+// maxFolderStars is how many /**/ of one pattern may also stand for a single slash.
+const maxFolderStars = 3
+
 func compileCommand(specifier string) commandPattern {
-	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok {
-		return commandPattern{wildcard{prefix + " ", ""}, prefix}
+	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok && prefix != "" && !strings.Contains(prefix, "\n") {
+		prefix = singleBlanks(prefix)
+		return commandPattern{wildcards: []wildcard{{prefix + " ", ""}}, bare: prefix, prefix: true}
 	}
-	pattern := commandPattern{wildcard: newWildcard(specifier)}
-	if prefix, ok := strings.CutSuffix(specifier, " *"); ok && len(pattern.wildcard) == 2 {
-		pattern.bare = prefix
+	if indexUnescaped(specifier, '*') < 0 || strings.HasSuffix(specifier, ":*") {
+		return commandPattern{bare: specifier}
+	}
+	var pattern commandPattern
+	for _, shape := range folderShapes(singleBlanks(strings.TrimSpace(specifier)), maxFolderStars) {
+		pattern.wildcards = append(pattern.wildcards, splitAtStars(shape))
+	}
+	if parts := pattern.wildcards[0]; len(parts) == 2 && parts[1] == "" && strings.HasSuffix(parts[0], " ") {
+		pattern.bare = strings.TrimSuffix(parts[0], " ")
 	}
 	return pattern
+}
+
+// folderShapes spells a pattern with and without each /**/, which may stand for no folder at all.
+func folderShapes(pattern string, limit int) []string {
+	before, after, ok := strings.Cut(pattern, "/**/")
+	if !ok || limit == 0 {
+		return []string{pattern}
+	}
+	var shapes []string
+	for _, rest := range folderShapes(after, limit-1) {
+		shapes = append(shapes, before+"/**/"+rest, before+"/"+rest)
+	}
+	return shapes
+}
+
+// splitAtStars makes a wildcard in which \* is a star and \\ a backslash.
+func splitAtStars(pattern string) wildcard {
+	if !strings.Contains(pattern, `\`) {
+		return newWildcard(pattern)
+	}
+	var parts wildcard
+	unescape := strings.NewReplacer(`\*`, "*", `\\`, `\`)
+	for i := indexUnescaped(pattern, '*'); i >= 0; i = indexUnescaped(pattern, '*') {
+		parts, pattern = append(parts, unescape.Replace(pattern[:i])), pattern[i+1:]
+	}
+	return append(parts, unescape.Replace(pattern))
+}
+
+// singleBlanks turns each run of spaces and tabs into one space.
+func singleBlanks(text string) string {
+	if !strings.Contains(text, "  ") && !strings.Contains(text, "\t") {
+		return text
+	}
+	single := make([]byte, 0, len(text))
+	for _, c := range []byte(text) {
+		if c != ' ' && c != '\t' {
+			single = append(single, c)
+		} else if len(single) == 0 || single[len(single)-1] != ' ' {
+			single = append(single, ' ')
+		}
+	}
+	return string(single)
 }
 
 func invalidCommandPattern(specifier string) string {
@@ -26,10 +83,48 @@ func invalidCommandPattern(specifier string) string {
 	return ""
 }
 
-func (c commandPattern) key() string { return strings.TrimSuffix(c.wildcard[0], " ") }
-
-func (c commandPattern) matches(command string) bool {
-	return c.wildcard.matches(command) || c.bare != "" && command == c.bare
+// key is text that every matching command starts with, once its blanks are single.
+func (c commandPattern) key() string {
+	if c.isExact() {
+		return singleBlanks(c.bare)
+	}
+	return strings.TrimSuffix(c.wildcards[0][0], " ")
 }
 
-func (c commandPattern) consumed(command string) []Span { return c.wildcard.consumed(command) }
+func (c commandPattern) isExact() bool { return len(c.wildcards) == 0 }
+
+// isOpenEnded reports whether anything may follow a match.
+func (c commandPattern) isOpenEnded() bool {
+	return !c.isExact() && c.wildcards[0][len(c.wildcards[0])-1] == ""
+}
+
+func (c commandPattern) matches(command string) bool {
+	return c.matchesSpaced(command, singleBlanks(command))
+}
+
+// matchesSpaced is matches for a caller that has the command with single blanks too.
+func (c commandPattern) matchesSpaced(command, spaced string) bool {
+	if c.isExact() {
+		return command == c.bare
+	}
+	for _, shape := range c.wildcards {
+		if shape.matches(spaced) {
+			return true
+		}
+	}
+	return c.bare != "" && spaced == c.bare
+}
+
+// spellsOut reports whether the pattern names the whole command, with nothing left to a star.
+func (c commandPattern) spellsOut(command string) bool {
+	return c.isExact() && command == c.bare || c.prefix && singleBlanks(command) == c.bare
+}
+
+func (c commandPattern) consumed(command string) []Span {
+	for _, shape := range c.wildcards {
+		if spans := shape.consumed(command); spans != nil {
+			return spans
+		}
+	}
+	return nil
+}

@@ -256,3 +256,11 @@ func join(words []Word) string {
 	}
 	return strings.Join(texts, " ")
 }
+
+// ProgramSpellings returns the command as typed, and from its program on.
+func (c *Command) ProgramSpellings() []string {
+	if len(c.starts) == 0 || len(c.Words) == 0 {
+		return []string{c.Text}
+	}
+	return []string{c.Text, c.textOf(c.Program())}
+}

@@ -1,0 +1,243 @@
+package rules
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules/shell"
+)
+
+const globCharacters = "*?["
+
+// checkFiles checks the paths that a command names, and returns the strictest finding, if any. One
+// whose cause is NoRule is a write in the working directories, which a Bash rule may still approve.
+func (s *shellWalk) checkFiles(c *shell.Command) finding {
+	worst := s.checkRemoval(c)
+	note := func(f finding) {
+		if weight(f) > weight(worst) {
+			worst = f
+		}
+	}
+	if clause := c.UncheckedFlags(); clause != "" {
+		note(shellCheck("No rule or mode approves it, because " + clause + "."))
+	}
+	for _, file := range c.Files() {
+		note(s.checkFile(c, file))
+	}
+	if s.isOn(KeyBlockReads) {
+		note(s.checkReadBlock(c))
+	}
+	return worst
+}
+
+// weight orders the findings about one command's files.
+func weight(f finding) int {
+	switch {
+	case f.verdict == "":
+		return 0
+	case f.verdict == Deny && f.rule != nil:
+		return 6
+	case f.verdict == Deny:
+		return 5
+	case isFirm(f):
+		return 4
+	case f.resists != 0:
+		return 3
+	case f.cause != NoRule:
+		return 2
+	}
+	return 1
+}
+
+func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
+	name, writes := file.Text, file.Use&shell.Guarded != 0
+	if file.Redirected && c.UsesNetwork() {
+		return finding{}
+	}
+	// Of a pattern, the client checks the folder before the first wildcard.
+	wild := strings.IndexAny(name, globCharacters)
+	if wild >= 0 && !writes {
+		name, _ = path.Split(name[:wild])
+	}
+	t := s.targetAt(s.Place.absFrom(s.dirOf(c), name))
+	allow, denial := s.fileRules(file, t)
+	if denial.verdict == "" && s.lost && !c.ChangesFolder() {
+		_, denial = s.fileRules(file, s.targetAt(s.Place.absFrom(s.likely, name)))
+	}
+	switch {
+	case denial.verdict != "" && (wild < 0 || !writes):
+		return denial
+	case file.Use&shell.Implied != 0:
+		return finding{}
+	}
+	f := s.unclearPath(file)
+	if f.verdict == "" {
+		f = s.placeFinding(c, file, t, allow)
+	}
+	if lost := s.afterLostCd(c, file); lost.verdict != "" && !isFirm(f) && (writes || f.verdict == "") {
+		f = lost
+	}
+	if f.verdict != "" && f.path == "" {
+		f.path = t.named()
+	}
+	return f
+}
+
+// fileRules tries the Read and Edit rules on a file. Ask rules for paths do not reach Bash.
+func (s *shellWalk) fileRules(file shell.File, t target) (allow *Rule, denial finding) {
+	try := func(f family, verb string) hits {
+		before := len(s.matches)
+		found := s.pathRules(f, t)
+		s.matches = append(s.matches[:before], slices.DeleteFunc(s.matches[before:], func(m Match) bool { return m.Rule.Behavior == AskRule })...)
+		if found.deny != nil && denial.verdict == "" {
+			denial = byRule(found.deny)
+			denial.path = t.named()
+			denial.why = "It " + verb + " " + s.Place.Short(t.named()) + ", which the deny rule " + found.deny.Text + " matches."
+		}
+		return found
+	}
+	if file.Use&shell.Writes != 0 {
+		allow = try(editFamily, "writes").allow
+	}
+	if file.Use&shell.Reads != 0 {
+		if found := try(readFamily, "reads"); file.Use == shell.Reads {
+			allow = found.allow
+		}
+	}
+	if file.Use == shell.Reads|shell.Guarded { // The source of a copy needs an Edit rule, but none denies it.
+		allow = (&walk{Policy: s.Policy}).pathRules(editFamily, t).allow
+	}
+	return allow, denial
+}
+
+// unclearPath returns the prompt for a path that the client will not resolve, if it is one.
+func (s *shellWalk) unclearPath(file shell.File) finding {
+	name, writes := file.Text, file.Use&shell.Guarded != 0
+	unclear := func(clause string) finding {
+		return shellCheck("The client cannot tell which file " + shell.Quoted(file.Raw) + " is: " + clause + ". No rule for the command approves it.")
+	}
+	wild := strings.IndexAny(name, globCharacters)
+	switch {
+	case strings.HasPrefix(name, "~") && (file.Redirected && writes || name != "~" && !strings.HasPrefix(name, "~/")):
+		return unclear("the shell expands its `~`")
+	case strings.ContainsAny(name, "$`") || strings.HasPrefix(name, "="):
+		return unclear("the shell may expand it")
+	case file.Expands && writes:
+		return unclear("part of it is not known until it runs")
+	case wild >= 0 && (writes || file.Redirected):
+		return unclear("*, ? and [ count as wildcards, even in quotes")
+	case wild >= 0 && slices.Contains(strings.Split(name[wild:], "/"), ".."):
+		f := unclear("a wildcard stands before its `..`")
+		f.resists = resistsAll
+		return f
+	case climbsBack(name):
+		return unclear("`..` follows a folder, which could be a link")
+	}
+	return finding{}
+}
+
+// climbsBack reports whether a path has .. after a name.
+func climbsBack(name string) bool {
+	named := false
+	for part := range strings.SplitSeq(name, "/") {
+		if part == ".." && named {
+			return true
+		}
+		named = named || part != ".." && part != "." && part != ""
+	}
+	return false
+}
+
+// placeFinding returns the prompt or the refusal for where a file lies, if any.
+func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, allow *Rule) finding {
+	writes, inside := file.Use&shell.Guarded != 0, s.inWorkingDirectories(t)
+	if blocked, ok := s.blockedOutside(t, KeyBlockReads); ok && file.Use&shell.Reads != 0 && !s.readsFreely(t) {
+		return blocked
+	}
+	if writes && s.writesFreely(t) || !writes && (inside || s.readsFreely(t)) {
+		return finding{}
+	}
+	if protection, ok := s.protection(t); ok && writes {
+		return protection
+	}
+	switch {
+	case allow != nil, inside && s.acceptsEdits():
+		return finding{}
+	case !inside && writes:
+		return needsApproval(Outside, s.outsideClause(t)+", and no Edit rule allows writing it. A Bash rule approves the command, not the path.")
+	case !inside:
+		return needsApproval(Outside, s.outsideClause(t)+", and no Read rule allows it. Even a read-only or allowed command prompts for that.")
+	case file.Redirected:
+		return needsApproval(ShellCheck, "It writes "+s.Place.Short(t.named())+" by redirection, and no Edit rule allows that. A Bash rule approves the command, not the file.")
+	}
+	return needsApproval(NoRule, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place.Short(t.named())+", which needs approval.")
+}
+
+// checkRemoval returns the prompt for an rm or rmdir that could destroy too much, if it is one.
+func (s *shellWalk) checkRemoval(c *shell.Command) finding {
+	for _, word := range c.Removals() {
+		if clause := cmp.Or(shell.BlindRemoval(word), s.criticalTarget(word)); clause != "" {
+			return finding{
+				gate: SafetyGate, verdict: Ask, cause: DangerousRm, resists: resistsAll | deniedInAuto,
+				why: "This removal is dangerous: " + clause + ". No rule, hook or mode can approve it.",
+			}
+		}
+	}
+	return finding{}
+}
+
+// criticalTarget is a clause that says why a path must not be removed unasked, or "".
+func (s *shellWalk) criticalTarget(word shell.Word) string {
+	name := shell.Expanded(word, s.Place.Home, s.dir)
+	if name == "" || strings.Contains(name, "$") {
+		return ""
+	}
+	folder, sweeps := strings.TrimRight(name, "/"), false
+	for last := path.Base(folder); folder != "" && strings.Trim(last, "*") == ""; last = path.Base(folder) {
+		folder, sweeps = strings.TrimRight(strings.TrimSuffix(folder, last), "/"), true
+	}
+	if folder == "" && path.IsAbs(name) {
+		folder = "/"
+	}
+	if s.lost && sweeps && !path.IsAbs(name) && name[0] != '~' {
+		return "after a `cd` the client cannot tell what " + shell.Quoted(word.Raw) + " covers"
+	}
+	absolute := s.Place.absFrom(s.dir, folder)
+	holds := func(dir string) bool { _, ok := under(dir, absolute); return ok }
+	switch {
+	case path.Dir(absolute) == "/" && !strings.Contains(absolute, shell.Unknown):
+		return shell.Quoted(word.Raw) + " covers a top-level folder of the system"
+	case absolute == s.Place.Home:
+		return shell.Quoted(word.Raw) + " covers your home folder"
+	case holds(s.Place.Dir), holds(s.dir), sweeps && slices.ContainsFunc(s.dirs, func(d Directory) bool { return holds(d.Path) }):
+		return shell.Quoted(word.Raw) + " covers a whole working directory"
+	}
+	return ""
+}
+
+// checkReadBlock applies blockReadsOutsideWorkingDirectories beyond the files that are always checked.
+func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
+	for _, word := range c.Visits() {
+		if blocked, ok := s.blockedOutside(s.targetAt(s.Place.absFrom(s.dirOf(c), word.Text)), KeyBlockReads); ok {
+			return blocked
+		}
+	}
+	if clause := c.HiddenReads(); clause != "" {
+		return s.hidesReads(shellCheck("The client cannot tell what it reads: " + clause + "."))
+	}
+	if slices.Contains(s.changes, c) && !s.isAnchored(c) {
+		return s.hidesReads(shellCheck("The client cannot tell where a `cd` leads unless its path is absolute or starts with ./ ."))
+	}
+	return finding{}
+}
+
+// hidesReads hardens a prompt about unclear shell where reads outside the working directories are blocked.
+func (p *Policy) hidesReads(f finding) finding {
+	if p.isOn(KeyBlockReads) {
+		f.resists = resistsAll
+		f.why += " With blockReadsOutsideWorkingDirectories on, no mode skips that prompt."
+	}
+	return f
+}

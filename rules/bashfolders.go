@@ -1,0 +1,104 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules/shell"
+)
+
+// folders is what the client makes of the cd commands in a line.
+type folders struct {
+	changes []*shell.Command // Those that count.
+	leaves  bool             // One of them leads to another folder.
+	dir     string           // Where the client resolves relative paths.
+	// lost is true if the line changes folder in a way that the client does not follow. It then
+	// resolves paths in the start folder, and tries deny rules in likely too.
+	lost   bool
+	likely string
+	// either is true if each command runs in dir or in likely, which is enough to check reads.
+	either bool
+}
+
+// staysPut reports whether a command is a cd to the start folder, which the client drops.
+func (s *shellWalk) staysPut(c *shell.Command) bool {
+	folder, ok := c.Destination()
+	return ok && folder == s.Place.Dir
+}
+
+// followFolders works out where the commands run. The client follows one cd, if it comes first,
+// names an absolute or ./ path, and only && joins the line.
+func (s *shellWalk) followFolders() {
+	s.dir, s.likely = s.Place.Dir, s.Place.Dir
+	for i := range s.line.Commands {
+		if c := &s.line.Commands[i]; c.ChangesFolder() && !s.staysPut(c) {
+			s.changes = append(s.changes, c)
+			if words := c.Program(); len(words) > 1 {
+				s.likely = s.Place.absFrom(s.likely, words[len(words)-1].Text)
+			}
+			s.leaves = s.leaves || !s.isAnchored(c) || s.likely != s.Place.Dir
+		}
+	}
+	if len(s.changes) == 0 {
+		return
+	}
+	leading := len(s.changes) == 1 && s.changes[0] == &s.line.Commands[0] && s.isAnchored(s.changes[0])
+	s.either = leading && s.line.Joints == shell.Sequence
+	if s.lost = !leading || s.line.Joints&^shell.And != 0; !s.lost {
+		s.dir = s.likely
+	}
+}
+
+// isAnchored reports whether a cd names a folder that CDPATH cannot redirect.
+func (s *shellWalk) isAnchored(c *shell.Command) bool {
+	folder, ok := c.Destination()
+	if s.Place.OS == "windows" {
+		folder = POSIX(folder)
+	}
+	return ok && (path.IsAbs(folder) || folder == "." || strings.HasPrefix(folder, "./")) &&
+		!slices.Contains(strings.Split(folder, "/"), "..")
+}
+
+// dirOf returns the folder in which the client resolves a command's paths.
+func (s *shellWalk) dirOf(c *shell.Command) string {
+	if slices.Contains(s.changes, c) {
+		return s.Place.Dir
+	}
+	return s.dir
+}
+
+const followedCd = " It follows only a leading `cd` to an absolute or ./ path, in a line joined by && alone."
+
+// afterLostCd returns the prompt for a file that a cd makes uncertain, if any.
+func (s *shellWalk) afterLostCd(c *shell.Command, file shell.File) finding {
+	relative := !path.IsAbs(file.Text) && !strings.HasPrefix(file.Text, "~")
+	switch {
+	case !s.lost || c.ChangesFolder() && !file.Redirected:
+	case file.Use&shell.Guarded != 0:
+		return shellCheck("The line changes folder and writes " + shell.Quoted(file.Raw) + ", so the client cannot tell which file that is." + followedCd)
+	case relative && file.Redirected:
+		return shellCheck("The line changes folder and reads " + shell.Quoted(file.Raw) + " with `<`, so the client cannot tell which file that is." + followedCd)
+	case relative && !s.either:
+		if rule := s.anyReadDenial(); rule != nil {
+			return shellCheck("The line changes folder and the client takes " + shell.Quoted(file.Raw) + " for a relative path, so it cannot rule out a deny rule such as " + rule.Text + "." + followedCd)
+		}
+	}
+	return finding{}
+}
+
+// anyReadDenial returns a Read deny rule that is in effect, or nil.
+func (p *Policy) anyReadDenial() *Rule {
+	denies := func(rule *Rule) bool {
+		return rule.Behavior == DenyRule && rule.Tool == "Read" && p.Status(rule).Active()
+	}
+	for _, bucket := range p.index.byFamily[readFamily] {
+		if i := slices.IndexFunc(bucket.rules, denies); i >= 0 {
+			return bucket.rules[i]
+		}
+	}
+	if i := slices.IndexFunc(p.added, denies); i >= 0 {
+		return p.added[i]
+	}
+	return p.removingRule("Read")
+}

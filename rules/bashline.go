@@ -1,0 +1,142 @@
+package rules
+
+import (
+	"slices"
+
+	"gatewalk/rules/shell"
+)
+
+// checkLine applies what depends on the line as a whole, once each command has its finding.
+func (s *shellWalk) checkLine() {
+	var whole commandHits
+	last := s.lanes[len(s.lanes)-1]
+	piped := s.line.Joints&shell.Pipe != 0
+	if len(s.lanes) > 1 || last.text != s.line.Text {
+		whole = s.lineRules(s.line.Text, piped)
+	} else if i := slices.IndexFunc(s.matches, s.isExactAllow); i >= 0 {
+		whole.allow.rule = s.matches[i].Rule
+	}
+	objects := s.anyLane(func(f finding) bool { return f.cause == TooComplex })
+	switch {
+	case s.anyLane(func(f finding) bool { return f.verdict == Deny }):
+		return
+	case whole.deny.rule != nil:
+		last.finding = whole.deny.wholeLine()
+		return
+	case whole.ask.rule != nil && (piped || objects || len(s.lanes) == 1):
+		last.finding = whole.ask.wholeLine()
+		return
+	case objects:
+		if rule := whole.allow.rule; rule != nil && rule.command.isExact() && !s.anyLane(func(f finding) bool { return f.resists != 0 }) {
+			s.approveAll(whole.allow)
+		}
+		return
+	}
+	if i, f := s.structure(); f.verdict != "" {
+		s.overrule(i, f)
+		return
+	}
+	spelledOut := whole.allow.rule != nil && !piped && !s.staysPut(s.commands[0]) && s.yieldsToExactRule()
+	if spelledOut {
+		s.approveAll(whole.allow)
+	}
+	if !s.anyLane(func(f finding) bool { return f.verdict != Allow }) {
+		s.checkLeftovers(spelledOut)
+	}
+}
+
+func (s *shellWalk) isExactAllow(m Match) bool {
+	return m.Rule.family == bashFamily && m.Rule.Behavior == AllowRule && m.Status.Active() && m.Rule.command.spellsOut(s.line.Text)
+}
+
+// yieldsToExactRule reports whether a rule that spells out the line approves it. Oddly, it does
+// not when exactly one command is held up by a check, but does when several are
+// (bash-syntax/whole-line-rules).
+func (s *shellWalk) yieldsToExactRule() bool {
+	held := slices.DeleteFunc(slices.Clone(s.lanes), func(l *lane) bool { return l.verdict == Allow })
+	if len(held) == 1 {
+		return held[0].cause == NoRule && held[0].path == ""
+	}
+	return !s.anyLane(func(f finding) bool { return f.rule == nil && isFirm(f) })
+}
+
+func (s *shellWalk) approveAll(hit commandHit) {
+	for _, l := range s.lanes {
+		if len(s.lanes) > 1 {
+			l.finding = hit.wholeLine()
+		} else if l.verdict != Allow || l.rule == nil || !l.rule.command.spellsOut(s.line.Text) {
+			l.finding = byRule(hit.rule)
+		}
+	}
+}
+
+// structure returns the prompt for the way that the commands are put together, and its lane.
+func (s *shellWalk) structure() (int, finding) {
+	find := func(is func(*shell.Command) bool) int { return slices.IndexFunc(s.commands, is) }
+	git := find((*shell.Command).RunsGit)
+	switch network := find((*shell.Command).UsesNetwork); {
+	case network >= 0:
+		return network, shellCheck("It redirects to /dev/tcp or /dev/udp, which opens a network connection.")
+	case s.line.Subshell:
+		return 0, s.hidesReads(shellCheck("The client never approves commands in parentheses, even if each is allowed. Leave the parentheses out."))
+	case len(s.changes) > 1:
+		return find(func(c *shell.Command) bool { return c == s.changes[1] }),
+			s.hidesReads(shellCheck("The line changes folder more than once, so the client cannot tell where its commands run, and no rule for them approves it."))
+	case git >= 0 && s.leaves:
+		return git, s.hidesReads(shellCheck("The line runs git and changes to another folder, whose hooks git could run. That prompts even if both commands are allowed."))
+	case git >= 0 && find((*shell.Command).MakesGitInternals) >= 0:
+		return git, s.hidesReads(shellCheck("The line creates HEAD, objects, refs or hooks and runs git, which could take them for a repository."))
+	case s.line.TornPipe != "":
+		return 0, s.unanalysable("The client cuts a line at every `|` and checks the parts. With " + s.line.TornPipe + " they are not whole commands, so no rule approves them.")
+	}
+	return 0, finding{}
+}
+
+// overrule puts a finding about the line on a lane. The client then looks no further, so
+// protected paths go unnoticed.
+func (s *shellWalk) overrule(i int, f finding) {
+	for _, l := range s.lanes {
+		if !isFirm(l.finding) {
+			l.resists = 0
+		}
+	}
+	if !isFirm(s.lanes[i].finding) {
+		s.lanes[i].finding = f
+	}
+}
+
+// checkLeftovers applies the checks that come last, to a line whose commands are all approved.
+func (s *shellWalk) checkLeftovers(spelledOut bool) {
+	if i := slices.IndexFunc(s.commands, func(c *shell.Command) bool { return c.Background }); i >= 0 {
+		s.lanes[i].finding = shellCheck("`&` leaves it running in the background, where the client cannot check it, so no rule for the command approves it.")
+	} else if why := s.variableDoubt(); why != "" && !spelledOut {
+		s.lanes[len(s.lanes)-1].finding = shellCheck(why)
+	}
+}
+
+// variableDoubt says why a variable that the line sets keeps it from being approved, or "".
+func (s *shellWalk) variableDoubt() string {
+	if s.line.Uses != "" {
+		return "The line sets $" + s.line.Uses + " and then uses it. The client does not trust the value, so it prompts even if every command is allowed."
+	}
+	for _, name := range s.line.Sets {
+		if !slices.Contains(s.line.Exports, name) && (shell.AlwaysExported(name) || s.Place.Getenv(name) != "") {
+			return "The line sets " + name + ", which is in the environment and so reaches every later command."
+		}
+	}
+	return ""
+}
+
+// checkForHost applies the stricter reading under --permission-prompt-tool: there the client
+// approves a command without a rule only in a plain line.
+func (s *shellWalk) checkForHost() {
+	if !s.Launch.Hosted() || s.line.Fancy == "" || s.anyLane(func(f finding) bool { return f.verdict != Allow }) {
+		return
+	}
+	for i, l := range s.lanes {
+		if l.rule == nil && len(s.line.Commands) > 0 && !s.staysPut(s.commands[i]) {
+			l.finding = shellCheck("With --permission-prompt-tool the client approves a command without a rule only in a plain line, and this one has " + s.line.Fancy + ".")
+			l.resists = deniedInAuto
+		}
+	}
+}

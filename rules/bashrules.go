@@ -1,0 +1,128 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules/shell"
+)
+
+// commandHit is a rule in effect, and the form of a command that it matches.
+type commandHit struct {
+	rule    *Rule
+	subject string
+	exact   bool // It spells the command out. The client tries such rules first.
+}
+
+// commandHits holds the hit that the client would name, for each behavior.
+type commandHits struct{ deny, ask, allow commandHit }
+
+func (h *commandHits) add(hit commandHit) {
+	best := &h.allow
+	switch hit.rule.Behavior {
+	case DenyRule:
+		best = &h.deny
+	case AskRule:
+		best = &h.ask
+	case AllowRule:
+	}
+	if best.rule == nil || hit.exact && !best.exact || hit.exact == best.exact && firstNamed(best.rule, hit.rule) == hit.rule {
+		*best = hit
+	}
+}
+
+// tryRules tests the Bash rules that pass a filter against one form of a command.
+func (w *walk) tryRules(found *commandHits, subject string, applies func(*Rule) bool) {
+	spaced := singleBlanks(subject)
+	w.candidates(bashFamily, spaced, func(rule *Rule) {
+		if !rule.command.matchesSpaced(subject, spaced) || !applies(rule) {
+			return
+		}
+		shown := spaced
+		if rule.command.isExact() {
+			shown = subject
+		}
+		if w.noteMatch(rule, shown) {
+			found.add(commandHit{rule, subject, rule.command.spellsOut(subject)})
+		}
+	})
+}
+
+// commandRules finds the rules for a command. Deny and ask rules see all of its spellings; allow
+// rules see only the typed one and the one without harmless wrappers.
+func (w *walk) commandRules(c *shell.Command) commandHits {
+	var found commandHits
+	stripped := c.Stripped()
+	for _, form := range c.Spellings() {
+		visible := form == c.Text || form == stripped
+		w.tryRules(&found, form, func(rule *Rule) bool { return visible || rule.Behavior != AllowRule })
+	}
+	if rest, ok := strings.CutPrefix(stripped, "xargs "); ok {
+		w.tryRules(&found, strings.TrimLeft(rest, " \t"), func(rule *Rule) bool {
+			return rule.Behavior == AllowRule && rule.command.isOpenEnded()
+		})
+		found.allow.exact = found.allow.exact && found.allow.subject != rest
+	}
+	return found
+}
+
+// lineRules finds the rules for a line as a whole. A rule with a * is tried on it only to deny or
+// ask, and only if wild is set.
+func (w *walk) lineRules(text string, wild bool) commandHits {
+	var found commandHits
+	w.tryRules(&found, text, func(rule *Rule) bool {
+		return rule.command.spellsOut(text) || wild && rule.Behavior != AllowRule && !rule.command.prefix
+	})
+	return found
+}
+
+// finding says that the rule matches, and how, if not the text as typed.
+func (h commandHit) finding(typed string) finding {
+	f := byRule(h.rule)
+	if h.subject != typed {
+		f.why = "The " + string(h.rule.Behavior) + " rule " + h.rule.Text + " matches " + shell.Quoted(h.subject) + "."
+	}
+	return f
+}
+
+// wholeLine is the finding of a rule that matches a line of several pieces.
+func (h commandHit) wholeLine() finding {
+	f := byRule(h.rule)
+	f.why = "The " + string(h.rule.Behavior) + " rule " + h.rule.Text + " matches the whole line."
+	return f
+}
+
+// ruleFinding is the finding of a hit on a command, with a step for what the rule saw through.
+func ruleFinding(l *lane, c *shell.Command, hit commandHit) finding {
+	switch {
+	case hit.subject == c.Text:
+	case hit.rule.Behavior == AllowRule:
+		l.remark(AllowGate, "Allow rules see past harmless variables and plain wrappers, so this counts as "+shell.Quoted(hit.subject)+".")
+	default:
+		l.remark(hit.rule.Behavior.Gate(), "Deny and ask rules see past variables, wrappers, quotes and a program's folder, so this counts as "+shell.Quoted(hit.subject)+".")
+	}
+	return hit.finding(c.Text)
+}
+
+// hiddenFrom says which allow rule would match but for what stands before the program, or "".
+func (w *walk) hiddenFrom(c *shell.Command) string {
+	forms := c.Spellings()
+	trial := walk{Policy: w.Policy}
+	var found commandHits
+	for _, form := range forms[1:] {
+		trial.tryRules(&found, form, func(rule *Rule) bool { return rule.Behavior == AllowRule })
+	}
+	if found.allow.rule == nil {
+		return ""
+	}
+	lead, ok := strings.CutSuffix(c.Stripped(), found.allow.subject)
+	switch rule := found.allow.rule.Text; {
+	case c.Shield() != "":
+		return rule + " does not match past the leading " + c.Shield() + "=…: allow rules skip only a few harmless variables, with plain values."
+	case ok && lead != "":
+		return rule + " does not match past " + shell.Quoted(strings.TrimSpace(lead)) + ": allow rules skip only a few plain wrappers."
+	case slices.ContainsFunc(c.Words, func(word shell.Word) bool { return word.Raw != word.Text }):
+		return rule + " does not match, because allow rules see the quotes as typed."
+	}
+	return ""
+}

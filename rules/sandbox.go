@@ -1,0 +1,154 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules/shell"
+)
+
+// sandboxLack is a clause that says why a sandbox that is switched on cannot run here, or "".
+func (p *Policy) sandboxLack() string {
+	switch p.Place.OS {
+	case "windows":
+		return "it does not run on Windows"
+	case "linux":
+		for _, program := range []string{"bwrap", "socat"} {
+			if !p.Place.Files.OnPath(program) {
+				return program + " is not installed"
+			}
+		}
+	}
+	return ""
+}
+
+func (p *Policy) hasSandbox() bool { return p.isOn(KeySandbox) && p.sandboxLack() == "" }
+
+// escapesSandbox reports whether the call asks to run outside the sandbox, and may.
+func (w *walk) escapesSandbox() bool {
+	value, _ := w.call.Param("dangerouslyDisableSandbox")
+	return value == "true" && !w.isOff(KeySandboxEscape)
+}
+
+// exclusion returns the entry of excludedCommands that takes a line out of the sandbox. Every
+// command must match one, in a line without files, substitutions or groups.
+func (p *Policy) exclusion(line *shell.Line) (entry Value, excluded bool) {
+	entries := p.Values(KeySandboxExcluded)
+	for i := range line.Commands {
+		c := &line.Commands[i]
+		forms := c.ProgramSpellings()
+		at := slices.IndexFunc(entries, func(entry Value) bool { return slices.ContainsFunc(forms, compileCommand(entry.Text).matches) })
+		if at < 0 || len(c.Redirects) > 0 {
+			return Value{}, false
+		}
+		entry = entries[at]
+	}
+	return entry, entry.Source != nil && line.Joints&shell.Nesting == 0
+}
+
+// sandboxStandsIn reports whether the sandbox replaces the prompt of an ask rule for all of Bash.
+func (w *walk) sandboxStandsIn() bool {
+	if w.tool.kind != bashTool && w.tool.kind != monitorTool || !w.sandboxApproves() || w.escapesSandbox() {
+		return false
+	}
+	_, excluded := w.exclusion(shell.Parse(w.call.Argument, w.Place.Home))
+	return !excluded
+}
+
+// sandboxApproves reports whether running in the sandbox is approval enough, in this mode.
+func (p *Policy) sandboxApproves() bool {
+	return p.hasSandbox() && p.isOn(KeySandboxApproves) && p.mode.Mode != Plan && p.mode.Mode != Auto
+}
+
+// applySandbox lets the sandbox have its say, and reports whether it approved the line.
+func (s *shellWalk) applySandbox() bool {
+	if !s.isOn(KeySandbox) || s.anyLane(func(f finding) bool { return f.verdict == Deny }) {
+		return false
+	}
+	if lack := s.sandboxLack(); lack != "" {
+		s.notes = append(s.notes, "The sandbox is switched on at "+s.Where(s.Value(KeySandbox).At)+", but "+lack+", so it neither confines nor approves commands.")
+		return false
+	}
+	if entry, excluded := s.exclusion(s.line); excluded {
+		s.notes = append(s.notes, "It runs outside the sandbox, because excludedCommands at "+s.Where(entry.At)+" lists "+shell.Quoted(entry.Text)+".")
+		return false
+	}
+	if s.escapesSandbox() {
+		s.leaveSandbox()
+		return false
+	}
+	s.notes = append(s.notes, s.confinement())
+	if hindrance := s.sandboxHindrance(); hindrance != "" {
+		for _, l := range s.lanes {
+			if l.verdict == Ask && l.rule == nil {
+				l.why += " The sandbox does not approve it: " + hindrance + "."
+				break
+			}
+		}
+		return false
+	}
+	for _, l := range s.lanes {
+		if l.verdict != Allow {
+			l.finding = approved(Sandboxed, "It runs in the sandbox, and autoAllowBashIfSandboxed at "+s.Where(s.Value(KeySandboxApproves).At)+" approves that.")
+		}
+	}
+	return true
+}
+
+// leaveSandbox prompts for each command that asks to leave the sandbox and that no rule decides.
+func (s *shellWalk) leaveSandbox() {
+	s.notes = append(s.notes, "It runs outside the sandbox, because the call sets dangerouslyDisableSandbox.")
+	for _, l := range s.lanes {
+		if l.rule == nil && l.resists == 0 {
+			l.finding = shellCheck("The call sets dangerouslyDisableSandbox, which prompts unless a rule for this very command allows it.")
+			l.resists = resistsToolRule
+		}
+	}
+}
+
+// sandboxHindrance is a clause that says why the sandbox does not approve the line, or "".
+func (s *shellWalk) sandboxHindrance() string {
+	has := func(is func(*shell.Command) bool) bool { return slices.ContainsFunc(s.commands, is) }
+	switch analysed := s.line.Obstacle == ""; {
+	case !s.isOn(KeySandboxApproves):
+		return "that takes an explicit sandbox.autoAllowBashIfSandboxed: true"
+	case !s.sandboxApproves():
+		return "it approves nothing in " + string(s.mode.Mode) + " mode"
+	case s.anyLane(func(f finding) bool { return f.cause == DangerousRm || f.verdict == Ask && f.rule != nil }):
+		return "ask rules and dangerous removals still prompt"
+	case !analysed && !s.line.Outlined(), has(func(c *shell.Command) bool { return c.Objection() != "" || c.UsesNetwork() }):
+		return "too little of the line is clear"
+	case analysed && (s.line.Uses != "" || !s.line.SetsOnlyHarmless()):
+		return "the line sets a variable that is not known to be harmless"
+	case len(s.changes) > 0 && has(func(c *shell.Command) bool { return len(c.Removals()) > 0 }):
+		return "the line changes folder and removes files"
+	}
+	return ""
+}
+
+// confinement says what a sandboxed command may still not do, and which settings bear on that.
+func (p *Policy) confinement() string {
+	const most = 4
+	list := func(lead string, key Key) string {
+		values := p.Values(key)
+		if len(values) == 0 {
+			return ""
+		}
+		var texts []string
+		for _, value := range values[:min(len(values), most)] {
+			texts = append(texts, value.Text)
+		}
+		if len(values) > most {
+			texts = append(texts, "…")
+		}
+		return lead + strings.Join(texts, ", ") + " (" + string(key) + ", " + p.Where(values[0].At) + ")"
+	}
+	network := list("It reaches ", KeySandboxDomains)
+	if network == "" {
+		network = "It reaches no host by itself (sandbox.network.allowedDomains is empty)"
+	}
+	return "Once approved, it is still confined by the sandbox (" + p.Where(p.Value(KeySandbox).At) + "). " +
+		"It writes only in the working directories and the temporary folder" + list(", and ", KeySandboxAllowWrite) + list(", but not ", KeySandboxDenyWrite) +
+		list(". It cannot read ", KeySandboxDenyRead) + list(". It may read ", KeySandboxAllowRead) + ". " +
+		network + list(", never ", KeySandboxDenyDomains) + "; other hosts need a WebFetch rule or your approval."
+}
