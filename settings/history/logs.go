@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-	"unicode/utf16"
 
+	"gatewalk/rules"
 	"gatewalk/settings"
 )
 
@@ -72,6 +72,17 @@ func StoreOf(host settings.Host) (Store, bool) {
 	return Store{os.DirFS(dir), dir}, ok
 }
 
+// Project returns the folder whose sessions count as those of a host's project.
+func Project(host settings.Host, place rules.Place) string {
+	switch {
+	case place.Root != "" && place.Root != place.Home:
+		return host.Root()
+	case place.OS == "windows":
+		return host.Dir
+	}
+	return place.Dir // With links resolved, as the client has it.
+}
+
 // Logs lists the transcripts of sessions that started in a project's folder or below it, with
 // those of their subagents. With no project, it lists every transcript.
 func (s Store) Logs(project string) ([]Log, error) {
@@ -128,15 +139,8 @@ const maxFolderName = 200
 
 // folderName spells a start folder as the client names its folder of transcripts, less any hash.
 func folderName(dir string) string {
-	units := utf16.Encode([]rune(dir))
-	name := make([]byte, min(len(units), maxFolderName))
-	for i := range name {
-		name[i] = '-'
-		if c := units[i]; '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' {
-			name[i] = byte(c)
-		}
-	}
-	return string(name)
+	name := rules.ProjectSlug(dir)
+	return name[:min(len(name), maxFolderName)]
 }
 
 // startOf returns the folder, at or above dir, that a folder of transcripts is named for.

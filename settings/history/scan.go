@@ -24,8 +24,8 @@ type Scan struct {
 	// Runs are the runs of claude -p in the logs that have been opened, oldest first.
 	Runs    []*Run
 	Skipped Skipped
-	// Recognised is true once a log has shown itself to be the client's.
-	Recognised bool
+	// Foreign lists the logs in which nothing was the client's.
+	Foreign []string
 
 	scratch  scratch
 	sessions map[string]*modeTrail
@@ -98,7 +98,7 @@ func (s *Scan) read(ctx context.Context, c *cursor) (err error) {
 			c.ready, err = s.readStream(ctx, c.log)
 			return err
 		}
-		c.transcript, s.Recognised = s.openTranscript(c.log), true
+		c.transcript = s.openTranscript(c.log)
 	}
 	var oldest time.Time
 	c.ready, oldest, err = c.transcript.step()

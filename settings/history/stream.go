@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"context"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -25,7 +24,8 @@ const (
 // stream gathers the calls of a log that is read from its start.
 type stream struct {
 	*Scan
-	log Log
+	log        Log
+	recognised bool
 
 	run     *Run
 	mode    rules.Mode
@@ -50,6 +50,9 @@ func (s *Scan) readStream(ctx context.Context, log Log) ([]found, error) {
 	t := &stream{Scan: s, log: log, open: map[string]*openCall{}, refused: map[string]bool{}}
 	err := t.readAll(ctx)
 	t.closeCalls()
+	if !t.recognised && err == nil {
+		s.Foreign = append(s.Foreign, log.Path)
+	}
 	records := make([]found, 0, len(t.records))
 	for _, record := range slices.Backward(t.records) {
 		records = append(records, found{Record: record})
@@ -65,7 +68,7 @@ func (t *stream) readAll(ctx context.Context) error {
 			return err
 		}
 		defer file.Close()
-		source = io.Reader(file)
+		source = file
 	}
 	objects := forward{visit: t.take, skipped: &t.Skipped}
 	return objects.read(ctx, source)
@@ -83,19 +86,21 @@ func (t *stream) take(object []byte) {
 	case "system":
 		t.takeSystem(&e)
 	case "assistant":
-		t.Recognised = t.Recognised || e.content.Exists()
+		t.recognised = t.recognised || e.content.Exists()
 		for _, u := range e.uses() {
 			t.begin(&e, u)
 		}
 	case "user":
-		t.Recognised = t.Recognised || e.content.Exists()
+		t.recognised = t.recognised || e.content.Exists()
 		e.results(t.end)
 	case "control_request":
 		if t.run != nil && e.fields.Get("request.subtype").Str == "can_use_tool" {
 			t.run.hosted = true
 		}
 	case "result":
-		t.takeResult(&e)
+		if e.subtype != "" || e.fields.Get("permission_denials").Exists() {
+			t.takeResult(&e)
+		}
 	}
 }
 
@@ -106,7 +111,7 @@ func (t *stream) runOf(e *event) *Run {
 		clear(t.refused)
 		t.run, t.mode, t.start = &Run{Log: t.log.Path, Session: strings.Clone(e.session)}, "", ""
 		t.Runs = append(t.Runs[max(0, len(t.Runs)-maxRuns):], t.run)
-		t.Recognised = true
+		t.recognised = true
 	}
 	return t.run
 }

@@ -2,6 +2,7 @@ package app
 
 import (
 	"gatewalk/ui/explore"
+	"gatewalk/ui/historyview"
 	"gatewalk/ui/learn"
 	"gatewalk/ui/view"
 )
@@ -12,7 +13,7 @@ func newViews() []view.View {
 		explore.New(),
 		// Rules
 
-		// History
+		historyview.New(),
 
 		learn.New(),
 	}

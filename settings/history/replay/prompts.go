@@ -1,0 +1,149 @@
+package replay
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"gatewalk/rules"
+	"gatewalk/settings/history"
+)
+
+// maxTallied bounds the memory for the distinct calls that prompted, and again for those declined.
+const maxTallied = 4 << 20
+
+// Prompts gathers the calls that prompted, or would have if anyone could be asked.
+type Prompts struct {
+	asked, declined tally
+}
+
+type tally struct {
+	counts map[kindOfCall]*tallied
+	size   int
+	full   bool
+}
+
+type kindOfCall struct {
+	tool, argument, start string
+	mode                  rules.Mode
+}
+
+type tallied struct {
+	history.Record
+	count int
+}
+
+func (t *tally) add(record history.Record) {
+	const overhead = 512
+	record.Call = Compact(record.Call)
+	kind := kindOfCall{record.Call.Tool, record.Call.Argument, record.Start, record.Mode}
+	if known := t.counts[kind]; known != nil {
+		known.count++
+		return
+	}
+	if t.full = t.size > maxTallied; t.full {
+		return
+	}
+	if t.counts == nil {
+		t.counts = map[kindOfCall]*tallied{}
+	}
+	t.counts[kind] = &tallied{record, 1}
+	t.size += overhead + 2*len(record.Call.Input)
+}
+
+// sorted lists the calls, the most frequent first.
+func (t *tally) sorted() []*tallied {
+	return slices.SortedFunc(maps.Values(t.counts), func(a, b *tallied) int {
+		return cmp.Or(b.count-a.count, b.Time.Compare(a.Time), cmp.Compare(a.ID, b.ID))
+	})
+}
+
+// Add takes a record of any outcome.
+func (t *Prompts) Add(r *Replayer, record history.Record) {
+	switch t.Heed(record); {
+	case record.Outcome == history.Allowed && record.Worded:
+		// An older log does not show a prompt that was approved, so today's settings must.
+		p, call, err := r.Prepare(record)
+		if err != nil || record.Mode == "" && p.Mode().Assumed {
+			return
+		}
+		if verdict, _ := p.Verdict(call); verdict != rules.Ask {
+			return
+		}
+	case !record.Outcome.Prompted() && record.Outcome != history.NobodyToAsk:
+		return
+	}
+	t.asked.add(record)
+}
+
+// Heed takes a record without counting it: if it was declined, no rule will be suggested for it.
+func (t *Prompts) Heed(record history.Record) {
+	if record.Outcome == history.Declined {
+		t.declined.add(record)
+	}
+}
+
+// Summary is what prompts most often, and the rules that would help.
+type Summary struct {
+	Prompts int // All that were counted.
+	Solved  int // Those that would no longer prompt today.
+	Saved   int // Those that the suggested rules would remove.
+	// Partial is true if there were too many different calls, and only the newest were counted.
+	Partial bool
+	Groups  []Group // Those with rules first, the best first.
+}
+
+// Group is some prompts that are alike.
+type Group struct {
+	Label   string
+	Prompts int
+	Example history.Record // The most frequent call.
+	// Rules are allow rules that remove all of these prompts, once those of earlier groups are in
+	// place. If there are none, Obstacle says why, in a sentence.
+	Rules    []*rules.Rule
+	Readings []string // What each rule means, in plain words.
+	Obstacle string
+}
+
+// Summary decides the calls again and looks for rules. They are for the user's own settings if
+// everywhere is true, and otherwise for the project.
+func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
+	summary := Summary{Partial: t.asked.full}
+	s := suggester{base: r.Base, scope: scopeFor(r.Base, everywhere), blind: t.declined.full, vetoes: map[string]string{}}
+	for _, call := range t.declined.sorted() {
+		if p, moved, err := r.Prepare(call.Record); err == nil {
+			s.declined = append(s.declined, &prompt{policy: p, call: moved})
+		}
+	}
+	for _, call := range t.asked.sorted() {
+		replay, err := r.Replay(call.Record)
+		if err != nil {
+			continue
+		}
+		summary.Prompts += call.count
+		if d := &replay.Today; d.Verdict == rules.Ask || d.Verdict == rules.Deny && d.Finish != "" {
+			s.open = append(s.open, newPrompt(call, replay.Policy, d))
+		} else {
+			summary.Solved += call.count
+		}
+	}
+	for len(summary.Groups) < maxSuggestions {
+		group, ok := s.next()
+		if !ok {
+			break
+		}
+		summary.Groups = append(summary.Groups, group)
+		summary.Saved += group.Prompts
+	}
+	summary.Groups = append(summary.Groups, s.rest()...)
+	return summary
+}
+
+// scopeFor picks the narrowest scope in which a new allow rule would count. It is never the
+// project's: one person's approvals do not speak for a team.
+func scopeFor(p *rules.Policy, everywhere bool) rules.Scope {
+	if !everywhere && p.Status(p.Draft(rules.AllowRule, "WebSearch", rules.Local)).Active() {
+		return rules.Local
+	}
+	return rules.User
+}

@@ -1,0 +1,164 @@
+// Package replay decides recorded calls again under today's settings, and draws advice from many
+// of them. A replay is never the record: the two are kept side by side.
+package replay
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+	"gatewalk/settings/history"
+)
+
+// Replay is a recorded call, decided again.
+type Replay struct {
+	history.Record
+	Policy *rules.Policy  // Today's settings, in the recorded folder and mode.
+	Today  rules.Decision // Its call has this machine's paths.
+	// Moved is true if the recorded folder is not the one whose settings were read.
+	Moved bool
+
+	replayer *Replayer
+}
+
+// Replayer keeps the policies that records need. It is not safe for concurrent use.
+type Replayer struct {
+	Host  settings.Host
+	Query settings.Query
+	// Base is the policy for Host and Query.
+	Base *rules.Policy
+	// Stay keeps to the host's folder, wherever a call was recorded.
+	Stay bool
+
+	policies map[situation]*rules.Policy
+}
+
+// situation is all about a record that bears on its policy.
+type situation struct {
+	dir        string
+	entry      history.Entry
+	everything bool
+
+	mode          rules.Mode
+	agent, server string
+}
+
+// maxPolicies bounds the memory of a replay over every project.
+const maxPolicies = 256
+
+// Replay decides a record again.
+func (r *Replayer) Replay(record history.Record) (Replay, error) {
+	p, call, err := r.Prepare(record)
+	if err != nil {
+		return Replay{}, err
+	}
+	moved := record.Start != "" && posix(record.Start) != p.Place.Dir && posix(record.Start) != posix(r.folderFor(record))
+	return Replay{Record: record, Policy: p, Today: p.Decide(call), Moved: moved, replayer: r}, nil
+}
+
+// Prepare returns the policy and the call that stand for a record today.
+func (r *Replayer) Prepare(record history.Record) (*rules.Policy, rules.Call, error) {
+	s := situation{dir: r.folderFor(record), entry: record.Entry, mode: record.Mode}
+	if record.Outcome.Prompted() && s.entry == history.Printing {
+		s.entry = history.Hosted
+	}
+	if record.Agent != history.UnnamedAgent {
+		s.agent = record.Agent
+	}
+	if record.Outcome != history.NotOffered {
+		s.server, _ = rules.SplitMCP(record.Call.Tool)
+	}
+	s.everything = s.agent != "" || record.Call.Tool == "Skill"
+	p, err := r.policy(s)
+	return p, moveCall(record.Call, record.Start, s.dir), err
+}
+
+func (r *Replayer) folderFor(record history.Record) string {
+	start := posix(record.Start)
+	if r.Stay || !strings.HasPrefix(start, "/") || r.Base.Place.Files.Kind(start) != rules.Folder {
+		return r.Host.Dir
+	}
+	return record.Start
+}
+
+func (r *Replayer) policy(s situation) (p *rules.Policy, err error) {
+	if p := r.policies[s]; p != nil {
+		return p, nil
+	}
+	switch files := (situation{dir: s.dir, entry: s.entry, everything: s.everything}); {
+	case s != files:
+		if p, err = r.policy(files); err == nil {
+			p = r.suppose(p, s)
+		}
+	case s.dir == r.Host.Dir && s.entry == history.Terminal && (r.Query.Everything || !s.everything):
+		p = r.Base
+	default:
+		p, err = r.load(s.dir, r.launch(s.entry), s.everything)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.policies == nil || len(r.policies) >= maxPolicies {
+		r.policies = map[situation]*rules.Policy{}
+	}
+	r.policies[s] = p
+	return p, nil
+}
+
+func (r *Replayer) load(dir string, launch rules.Launch, everything bool) (*rules.Policy, error) {
+	host, query := r.Host, r.Query
+	host.Dir, query.Launch, query.Everything = dir, launch, everything
+	return settings.Load(host, query)
+}
+
+// launch is the command line that was given, with as much more as the log proves.
+func (r *Replayer) launch(entry history.Entry) rules.Launch {
+	launch := r.Query.Launch
+	if entry == history.Terminal || launch.Print {
+		return launch
+	}
+	launch.Print = true
+	if entry == history.Hosted {
+		launch.PromptTool = "stdio"
+	}
+	return launch
+}
+
+// suppose adds what the record shows to the question. What the person asking has said stands.
+func (r *Replayer) suppose(p *rules.Policy, s situation) *rules.Policy {
+	question := p.Question
+	question.Agent = cmp.Or(question.Agent, s.agent)
+	if s.server != "" {
+		question.Servers = append([]string{s.server}, question.Servers...)
+	}
+	// A person can leave the mode that a flag set. Under -p nobody does, so another flag is a what-if.
+	fixed := s.entry == history.Printing && p.Mode().Scope == rules.CLI
+	if question.Mode == "" && !fixed && (p.Mode().Mode != s.mode || p.Mode().Assumed) {
+		question.Mode = s.mode
+	}
+	return p.Asking(question)
+}
+
+// moveCall rewrites the paths of a call from one project folder to another.
+func moveCall(call rules.Call, from, to string) rules.Call {
+	if from == to || len(from) < 2 {
+		return call
+	}
+	quoted := func(text string) string { return strings.Trim(string(gjson.AppendJSONString(nil, text)), `"`) }
+	var ends []string
+	for _, end := range []string{"/", `"`, " "} {
+		ends = append(ends, quoted(from)+end, quoted(to)+end)
+	}
+	return rules.NewCall(call.Tool, strings.NewReplacer(append(ends, quoted(from)+`\\`, quoted(to)+"/")...).Replace(call.JSON()))
+}
+
+// posix spells a folder of any system as a policy does.
+func posix(dir string) string {
+	if strings.HasPrefix(dir, "/") {
+		return dir
+	}
+	return rules.POSIX(dir)
+}

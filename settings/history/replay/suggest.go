@@ -1,0 +1,256 @@
+package replay
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+)
+
+const (
+	maxSuggestions = 6
+	maxOtherGroups = 6
+	// leastSaved keeps out a rule for something that happened once.
+	leastSaved = 2
+	// maxProofs bounds the candidates that are tried for one suggestion.
+	maxProofs = 40
+)
+
+// prompt is a distinct call that still prompts.
+type prompt struct {
+	*tallied
+	policy *rules.Policy
+	call   rules.Call
+	needs  needs
+	label  string
+}
+
+// needs holds, for each piece of a call that is not allowed, the rules that would allow it, the
+// narrowest first.
+type needs [][]string
+
+func needsOf(p *rules.Policy, d *rules.Decision) needs {
+	var n needs
+	for i, piece := range d.Pieces {
+		if piece.Verdict != rules.Allow {
+			n = append(n, advice.AllowRules(p, d, i))
+		}
+	}
+	return n
+}
+
+// sets lists the sets of rules that meet all the needs, given some rules, the narrowest first.
+func (n needs) sets(given []string) [][]string {
+	var sets [][]string
+	for level := 0; ; level++ {
+		var set []string
+		wider := false
+		for _, options := range n {
+			switch {
+			case len(options) == 0:
+				return nil
+			case !slices.ContainsFunc(options, func(text string) bool { return slices.Contains(given, text) }):
+				set = append(set, options[min(level, len(options)-1)])
+				wider = wider || level < len(options)
+			}
+		}
+		if !wider {
+			return sets
+		}
+		slices.Sort(set)
+		sets = append(sets, slices.Compact(set))
+	}
+}
+
+func newPrompt(call *tallied, p *rules.Policy, d *rules.Decision) *prompt {
+	return &prompt{tallied: call, policy: p, call: d.Call, needs: needsOf(p, d), label: labelOf(d)}
+}
+
+// labelOf names what a call has in common with others that prompt for the same reason.
+func labelOf(d *rules.Decision) string {
+	switch tool := d.Call.Tool; {
+	case d.Rule != nil && d.Rule.Behavior == rules.AskRule:
+		return d.Rule.Text
+	case d.Cause == rules.TooComplex:
+		return "shell that cannot be analysed"
+	case tool == "Bash" || tool == "PowerShell":
+		words := strings.Fields(d.Pieces[d.Deciding].Text)
+		if len(words) > 1 && strings.Trim(words[1], "abcdefghijklmnopqrstuvwxyz") == "" {
+			return words[0] + " " + words[1]
+		}
+		return strings.Join(words[:min(len(words), 1)], "")
+	case tool == "WebFetch":
+		return tool + " " + rules.Host(d.Call.Argument)
+	case d.Cause == rules.Outside:
+		return tool + " outside the working directories"
+	default:
+		return tool
+	}
+}
+
+// suggester chooses rules greedily: each time, those that remove most prompts for each rule.
+type suggester struct {
+	base     *rules.Policy
+	scope    rules.Scope
+	open     []*prompt
+	declined []*prompt
+	blind    bool // Not all the declined calls are known.
+	chosen   []string
+	vetoes   map[string]string
+}
+
+type candidate struct {
+	texts []string
+	text  string
+	saves int
+}
+
+func (s *suggester) candidates() []*candidate {
+	byText := map[string]*candidate{}
+	for _, p := range s.open {
+		for _, set := range p.needs.sets(s.chosen) {
+			text := strings.Join(set, " and ")
+			if byText[text] == nil {
+				byText[text] = &candidate{texts: set, text: text}
+			}
+			byText[text].saves += p.count
+		}
+	}
+	return slices.SortedFunc(maps.Values(byText), func(a, b *candidate) int {
+		return cmp.Or(
+			b.saves*len(a.texts)-a.saves*len(b.texts),
+			strings.Count(a.text, "*")-strings.Count(b.text, "*"), // Of two that save as much, the narrower.
+			len(b.text)-len(a.text),
+			cmp.Compare(a.text, b.text),
+		)
+	})
+}
+
+// next finds the best further rules, and counts what they save by deciding each call again.
+func (s *suggester) next() (Group, bool) {
+	proofs := 0
+	for _, c := range s.candidates() {
+		if c.saves < leastSaved || s.vetoOfAny(c.texts) != "" {
+			continue
+		}
+		if proofs++; proofs > maxProofs {
+			break
+		}
+		group, texts := Group{Label: c.text, Rules: s.drafts(s.base, c.texts)}, slices.Concat(s.chosen, c.texts)
+		var left []*prompt
+		tried := map[*rules.Policy]*rules.Policy{}
+		for _, p := range s.open {
+			if tried[p.policy] == nil {
+				tried[p.policy] = p.policy.With(rules.Change{Add: s.drafts(p.policy, texts)})
+			}
+			if verdict, _ := tried[p.policy].Verdict(p.call); verdict != rules.Allow {
+				left = append(left, p)
+			} else {
+				group.add(p)
+			}
+		}
+		if group.Prompts >= leastSaved {
+			s.open, s.chosen = left, texts
+			for _, rule := range group.Rules {
+				group.Readings = append(group.Readings, advice.Reading(s.base, rule).Text)
+			}
+			return group, true
+		}
+	}
+	return Group{}, false
+}
+
+func (g *Group) add(p *prompt) {
+	if g.Prompts == 0 {
+		g.Example = p.Record
+	}
+	g.Prompts += p.count
+}
+
+func (s *suggester) drafts(p *rules.Policy, texts []string) []*rules.Rule {
+	drafts := make([]*rules.Rule, len(texts))
+	for i, text := range texts {
+		drafts[i] = p.Draft(rules.AllowRule, text, s.scope)
+	}
+	return drafts
+}
+
+// vetoOfAny says why one of some rules must not be suggested, or returns "".
+func (s *suggester) vetoOfAny(texts []string) string {
+	for _, text := range texts {
+		veto, known := s.vetoes[text]
+		if !known {
+			veto = s.veto(text)
+			s.vetoes[text] = veto
+		}
+		if veto != "" {
+			return veto
+		}
+	}
+	return ""
+}
+
+func (s *suggester) veto(text string) string {
+	if s.blind {
+		return "Too many calls were declined to check a rule against them all."
+	}
+	for _, p := range s.declined {
+		if advice.Matches(p.policy, p.policy.Draft(rules.AllowRule, text, s.scope), p.call) {
+			return "No rule is suggested, because a call like this was declined: " + p.call.String()
+		}
+	}
+	return lintWarning(s.base, s.base.Draft(rules.AllowRule, text, s.scope))
+}
+
+// rest groups the prompts that no suggestion removes.
+func (s *suggester) rest() []Group {
+	var groups []Group
+	places, firsts := map[string]int{}, map[string]*prompt{}
+	for _, p := range s.open {
+		if firsts[p.label] == nil {
+			places[p.label], firsts[p.label] = len(groups), p
+			groups = append(groups, Group{Label: p.label})
+		}
+		groups[places[p.label]].add(p)
+	}
+	slices.SortStableFunc(groups, func(a, b Group) int { return b.Prompts - a.Prompts })
+	groups = groups[:min(len(groups), maxOtherGroups)]
+	for i := range groups {
+		groups[i].Obstacle = s.obstacle(firsts[groups[i].Label], groups[i].Prompts)
+	}
+	return groups
+}
+
+func (s *suggester) obstacle(p *prompt, prompts int) string {
+	d := p.policy.Decide(p.call)
+	if d.Rule != nil && d.Rule.Behavior == rules.AskRule {
+		return "The ask rule at " + p.policy.Where(d.Rule.At) + " is there to prompt."
+	}
+	if obstacle := advice.Fixes(p.policy, &d, advice.LetRun).Obstacle; obstacle != "" {
+		return obstacle
+	}
+	sets := p.needs.sets(s.chosen)
+	for _, set := range slices.Backward(sets) {
+		if veto := s.vetoOfAny(set); veto != "" {
+			return veto
+		}
+	}
+	switch {
+	case prompts < leastSaved:
+		return "It prompted only once."
+	case len(s.chosen) >= maxSuggestions && len(sets) > 0:
+		return "The rules above save more."
+	}
+	return "No rule that is narrow enough covers these calls."
+}
+
+// lintWarning returns what lint would say against a new rule, or "".
+func lintWarning(p *rules.Policy, rule *rules.Rule) string {
+	if risk := advice.RiskOf(p, rule); risk.Risky() {
+		return rule.Text + " is not suggested: " + risk.Why + "."
+	}
+	return ""
+}

@@ -1,0 +1,161 @@
+package historyview
+
+import (
+	"fmt"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/settings/history"
+	"gatewalk/settings/history/replay"
+	"gatewalk/ui/historyview/story"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+)
+
+// Render implements [view.View].
+func (h *History) Render(s *view.Session, width, height int) []string {
+	lines := []string{view.Spread(h.pageNames(), h.state()+" ", width)}
+	if h.search.Active() && h.page != mostPrompts {
+		lines = append(lines, " "+h.search.Line(width-2))
+	}
+	footer := view.Clip(view.Indent(" ", h.footer(s, width-2)), 2, width)
+	room := height - len(lines) - len(footer)
+	if h.count() == 0 {
+		empty := view.Indent(" ", view.Wrap(theme.Plain, h.emptiness(s), width-2))
+		return append(append(lines, view.Fill(append([]string{""}, empty...), room)...), footer...)
+	}
+	const leastList, mostDetail = 5, 12
+	detail := min(room*11/20, mostDetail)
+	if room-detail < leastList {
+		detail = 0
+	}
+	pane := view.Pane{Title: "Newest first", Focused: !h.search.Typing}
+	row := func(i int) string { return callRow(h.rows[i], i == h.list.Cursor, width-4) }
+	if h.page == mostPrompts {
+		pane.Title = "Prompts, and the rule that removes them"
+		row = func(i int) string { return groupRow(&h.summary.Groups[i], width-4) }
+	}
+	rows := h.list.Render(h.count(), room-detail-2, row)
+	pane.Note = h.list.Position(h.count())
+	lines = append(lines, pane.Render(rows, width, room-detail)...)
+	title, text := h.detail(s, width-4)
+	lines = append(lines, view.Pane{Title: title}.Render(view.Indent(" ", view.Clip(text, detail-2, width-4)), width, detail)...)
+	return append(lines, footer...)
+}
+
+func (h *History) pageNames() string {
+	var line strings.Builder
+	for p, name := range [pages]string{"All calls", "Refused or asked", "Prompts most"} {
+		if page(p) == h.page {
+			line.WriteString(" " + theme.Accent.Paint("[") + theme.Strong.Paint(name) + theme.Accent.Paint("]"))
+		} else {
+			line.WriteString("  " + theme.Muted.Paint(name) + " ")
+		}
+	}
+	return line.String()
+}
+
+func (h *History) state() string {
+	switch {
+	case !h.read.complete:
+		return theme.Muted.Paint("reading…")
+	case h.live:
+		return theme.Good.Paint("●") + theme.Muted.Paint(" live")
+	}
+	return ""
+}
+
+// footer is what holds for the whole page.
+func (h *History) footer(s *view.Session, width int) []string {
+	if h.page == mostPrompts && h.count() > 0 {
+		return view.Wrap(theme.Plain, story.PromptsHeadline(s.Base, *h.summary), width)
+	}
+	var text string
+	if recorded := h.read.recorded; recorded.Calls > 0 {
+		text = view.Count(recorded.Calls, "call") + " recorded."
+		if recorded.LastMode != "" {
+			text += " Mode last used: " + recorded.LastMode.Label() + "; " + configured(s.Base.Mode()) + "."
+		}
+	}
+	return append(view.Wrap(theme.Muted, text, width), view.Wrap(theme.Warn, strings.Join(h.read.skipped, " "), width)...)
+}
+
+func configured(mode rules.ModeChoice) string {
+	if mode.Scope == "" {
+		return "none is configured"
+	}
+	return "configured: " + mode.Mode.Label()
+}
+
+func (h *History) emptiness(s *view.Session) string {
+	switch {
+	case len(h.entries()) > 0 && h.page != mostPrompts:
+		return "No call in this list matches the search."
+	case !h.read.complete:
+		return "Reading the transcripts…"
+	case len(h.read.lists.all) == 0 && s.Example != "":
+		return "This example has no transcripts."
+	case len(h.read.lists.all) == 0:
+		return "Claude Code has recorded no call in this project yet. Run claude here, and its calls appear as it makes them, each with what became of it."
+	case h.page == notableCalls:
+		return "No recorded call was refused or prompted."
+	case h.summary == nil:
+		return "Counting the prompts…"
+	}
+	return story.PromptsHeadline(s.Base, *h.summary)
+}
+
+func callRow(e *entry, selected bool, width int) string {
+	const whenWidth, outcomeWidth, roomy = len("Jan 02 15:04"), len("denied by the mode"), 60
+	mark, role := story.Mark(e.Outcome)
+	text, words := e.text, role
+	if selected {
+		text = theme.Strong.Paint(text)
+	}
+	if e.Outcome == history.Allowed {
+		words = theme.Muted
+	}
+	if width < roomy {
+		return view.Truncate(role.Paint(mark)+" "+text, width)
+	}
+	var when string
+	if !e.Time.IsZero() {
+		when = e.Time.Local().Format("Jan _2 15:04")
+	}
+	right := words.Paint(view.Fit(e.Outcome.Words(), outcomeWidth)) + " " + theme.Muted.Paint(view.Fit(when, whenWidth)) + " "
+	return view.Spread(role.Paint(mark)+" "+text, right, width)
+}
+
+func groupRow(group *replay.Group, width int) string {
+	count, label := fmt.Sprintf("%4d  ", group.Prompts), view.OneLine(group.Label)
+	if group.Rules == nil {
+		return view.Spread(count+label, theme.Muted.Paint("no rule suggested "), width)
+	}
+	return view.Spread(count+theme.Good.Paint("allow ")+label, theme.Good.Paint(fmt.Sprintf("saves %d ", group.Prompts)), width)
+}
+
+func (h *History) detail(s *view.Session, width int) (title string, lines []string) {
+	if group := h.selectedGroup(); group != nil {
+		return view.OneLine(group.Label), groupDetail(s.Base, group, width)
+	}
+	switch selected := h.selected(); {
+	case h.told.entry == nil || h.told.entry.key() != selected.key() || h.told.entry.Outcome != selected.Outcome:
+		return selected.text, story.Recorded(selected.Record, width)
+	case h.told.err != nil:
+		return selected.text, append(story.Recorded(selected.Record, width), story.Labelled("Today", theme.Bad, h.told.err.Error(), width)...)
+	default:
+		return selected.text, h.told.story.Lines(width, width)
+	}
+}
+
+func groupDetail(p *rules.Policy, group *replay.Group, width int) []string {
+	lines := story.Labelled("Such as", theme.Plain, story.Call(group.Example), width)
+	if group.Rules == nil {
+		return append(lines, story.Labelled("No rule", theme.Plain, group.Obstacle, width)...)
+	}
+	for _, reading := range group.Readings {
+		lines = append(lines, story.Labelled("Means", theme.Plain, reading, width)...)
+	}
+	saves := view.Count(group.Prompts, "recorded prompt") + ", once added to " + p.Where(group.Rules[0].At) + ". It covers no call that was declined."
+	return append(lines, story.Labelled("Saves", theme.Plain, saves, width)...)
+}

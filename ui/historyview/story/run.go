@@ -1,0 +1,136 @@
+package story
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/settings/history"
+	"gatewalk/settings/history/replay"
+	"gatewalk/ui/safe"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+)
+
+// RunHeadline says in a sentence how a run of claude -p went.
+func RunHeadline(run *history.Run, width int) []string {
+	ended := "The run ended with " + run.Result
+	switch run.Result {
+	case "":
+		ended = "The log ends before the run does"
+	case "success":
+		ended = "The run reported success"
+	}
+	refused, link := run.Refused+run.Unlisted, ", and "
+	if refused == 0 {
+		return view.Wrap(theme.Good, safe.Line(theme.Mark(rules.Allow)+" "+ended+link+"the log shows no refusal."), width)
+	}
+	if run.Result == "success" {
+		link = ", but "
+	}
+	count := view.Count(refused, "call")
+	if run.Calls > refused {
+		count = strconv.Itoa(refused) + " of its " + view.Count(run.Calls, "call")
+	}
+	verb := " were"
+	if refused == 1 {
+		verb = " was"
+	}
+	return view.Wrap(theme.Bad, safe.Line(theme.Mark(rules.Deny)+" "+ended+link+count+verb+" refused."), width)
+}
+
+// RunFacts draws what a run announced as it started.
+func RunFacts(run *history.Run, width int) []string {
+	var lines []string
+	add := func(label string, role theme.Role, text string) {
+		lines = append(lines, Labelled(label, role, text, width)...)
+	}
+	if run.Announced {
+		add("Mode", theme.Plain, run.Mode.Label())
+		add("Tools", theme.Plain, toolList(run.Tools))
+	}
+	var up, down []string
+	for _, server := range run.Servers {
+		if server.Connected() {
+			up = append(up, server.Name)
+		} else {
+			down = append(down, server.Name+" ("+server.Status+")")
+		}
+	}
+	add("Servers", theme.Plain, strings.Join(up, ", "))
+	if down != nil {
+		add("Not up", theme.Warn, "MCP servers that had not started: "+strings.Join(down, ", ")+".")
+	}
+	if run.Unlisted > 0 || !run.Announced {
+		add("Note", theme.Muted, "This log leaves things out: a refused Read, for one, is not in a result. For all of it, run claude -p with --output-format stream-json --verbose.")
+	}
+	return lines
+}
+
+// toolList names the built-in tools, and counts those of each server that has many.
+func toolList(tools []string) string {
+	const many = 4
+	perServer := map[string]int{}
+	for _, tool := range tools {
+		server, _ := rules.SplitMCP(tool)
+		perServer[server]++
+	}
+	names := make([]string, len(tools))
+	for i, tool := range tools {
+		if server, _ := rules.SplitMCP(tool); server != "" && perServer[server] >= many {
+			tool = rules.ServerPrefix(server) + " (" + view.Count(perServer[server], "tool") + ")"
+		}
+		names[i] = tool
+	}
+	if len(names) == 0 {
+		return "None."
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+// Diagnosis draws the causes of a run's refusals, and the corrected command line.
+func Diagnosis(d *replay.Diagnosis, width int) []string {
+	var lines []string
+	label := "Cause"
+	for _, cause := range d.Causes {
+		lines, label = append(lines, Labelled(label, theme.Plain, cause, width)...), ""
+	}
+	c := d.Correction()
+	if c.Args == nil {
+		return lines
+	}
+	// The command line is never broken, so that it can be copied.
+	lines = append(lines, beside("Run with", []string{theme.Accent.Paint(safe.Line("claude " + view.ShellWords(c.Args)))})...)
+	note := "Decided again with these flags, every refused call runs."
+	if c.Runs < c.Refused {
+		note = "Decided again with these flags, " + strconv.Itoa(c.Runs) + " of the " + strconv.Itoa(c.Refused) + " different refused calls would run."
+	}
+	if c.Guessed {
+		note += " Keep the run's other flags: the log does not hold them, but you can give them after --."
+	}
+	return append(lines, Labelled("", theme.Muted, note, width)...)
+}
+
+// PromptsHeadline sums up what prompts, in unpainted sentences.
+func PromptsHeadline(p *rules.Policy, summary replay.Summary) string {
+	if summary.Prompts == 0 {
+		return "No recorded call prompted."
+	}
+	text := view.Count(summary.Prompts, "prompt") + " recorded"
+	if summary.Partial {
+		text += " (only the latest were counted)"
+	}
+	if summary.Solved > 0 {
+		text += "; " + strconv.Itoa(summary.Solved) + " would no longer prompt"
+	}
+	var suggested []*rules.Rule
+	for _, group := range summary.Groups {
+		suggested = append(suggested, group.Rules...)
+	}
+	if suggested == nil {
+		return text + "."
+	}
+	return safe.Line(text + ". " + view.Count(len(suggested), "allow rule") + " in " + p.Where(suggested[0].At) + " would remove " + strconv.Itoa(summary.Saved) + ".")
+}

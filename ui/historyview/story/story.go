@@ -1,0 +1,202 @@
+// Package story puts recorded calls into words, for gatewalk why and the History view alike.
+// The lines that it returns are safe to print.
+package story
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/settings/history"
+	"gatewalk/settings/history/replay"
+	"gatewalk/ui/safe"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+	"gatewalk/ui/walk"
+)
+
+// Story is a replay with its advice. Making one may read the disk; drawing it does not.
+type Story struct {
+	replay.Replay
+	Difference replay.Difference
+	NearMiss   string // A sentence, or "".
+	Fix        string // A sentence or two, or "".
+}
+
+// Of works out what there is to say about a replay.
+func Of(r replay.Replay) *Story {
+	s := &Story{Replay: r, Difference: r.Difference()}
+	switch {
+	case r.Outcome == history.SandboxBlocked:
+		s.Fix = "Allow the host in sandbox.network.allowedDomains, or the path in sandbox.filesystem.allowWrite. No permission rule was in the way."
+	case r.Outcome == history.HookDenied:
+		s.Fix = "Change the hook: no rule or mode overrides its denial."
+	case r.Outcome == history.Declined && r.Today.Rule != nil:
+	case s.Difference.Kind == replay.ServerDown:
+		s.Fix = "Get the server to start; claude mcp list shows its state."
+	case s.Difference.Kind != "" && s.Difference.Kind != replay.SettingsChanged && (r.Outcome == history.RuleDenied || r.Outcome == history.NotOffered):
+		// What stopped it is not in today's settings, so no change to them is known to help.
+	case r.Today.Verdict != rules.Allow && r.Outcome != history.Allowed && r.Outcome != history.Failed:
+		s.advise()
+	}
+	return s
+}
+
+func (s *Story) advise() {
+	p, d := s.Policy, &s.Today
+	// The reason has told of a rule that matched and lost.
+	misses := slices.DeleteFunc(advice.NearMisses(p, d), func(m advice.NearMiss) bool { return m.Kind == advice.Lost })
+	if len(misses) > 0 {
+		if s.NearMiss = misses[0].Why; misses[0].Rule != nil {
+			s.NearMiss = misses[0].Rule.Text + " (" + p.Where(misses[0].Rule.At) + "): " + s.NearMiss
+		}
+	}
+	remedies := advice.Fixes(p, d, advice.LetRun)
+	if s.Fix = remedies.Obstacle; len(remedies.Fixes) > 0 {
+		s.Fix = strings.TrimSpace(s.Fix + " " + remedies.Fixes[0].Summary + " " + remedies.Fixes[0].Effect)
+	}
+}
+
+// Mark is the sign of an outcome, one cell wide, and its colour.
+func Mark(outcome history.Outcome) (string, theme.Role) {
+	verdict := outcome.Verdict()
+	if outcome.Refused() && outcome != history.NotOffered {
+		verdict = rules.Deny
+	}
+	return theme.Mark(verdict), theme.Of(verdict)
+}
+
+// Happened says what the log shows, in a sentence.
+func Happened(r history.Record) string {
+	switch r.Outcome {
+	case history.Allowed:
+		return "It was allowed"
+	case history.Approved:
+		return "It prompted, and was approved"
+	case history.ApprovedAlways:
+		return "It prompted, and was approved with a saved rule"
+	case history.Declined:
+		return "It prompted, and the answer was no"
+	case history.RuleDenied:
+		return strings.Join(strings.Fields("A "+string(r.Scope)+" deny rule refused it"), " ")
+	case history.HookDenied:
+		return "A hook refused it"
+	case history.ClassifierDenied:
+		return "Auto mode's classifier did not approve it"
+	case history.SandboxBlocked:
+		return strings.TrimSuffix("It ran, and the sandbox blocked it: "+r.Blocked, ": ")
+	case history.NobodyToAsk:
+		return "Denied: it needed approval, and there was nobody to ask"
+	case history.ModeDenied:
+		return "The mode denied it"
+	case history.SafetyDenied:
+		return "A built-in safety check refused it"
+	case history.NotOffered:
+		return "Refused: the model had not been offered the tool"
+	case history.Failed:
+		return "The client dropped it before any permission check"
+	case history.Pending:
+		return "It has no result yet, so it may be running or waiting at a prompt"
+	default:
+		return "Denied; the log does not say by what"
+	}
+}
+
+// circumstances lists what else the log says about a call.
+func circumstances(r history.Record) string {
+	var parts []string
+	if r.Mode != "" {
+		parts = append(parts, r.Mode.Label()+" mode")
+	}
+	if r.Entry == history.Printing {
+		parts = append(parts, "claude -p")
+	}
+	if r.Agent != "" {
+		parts = append(parts, strings.TrimSuffix("subagent "+r.Agent, " "+history.UnnamedAgent))
+	}
+	if parts == nil {
+		return ""
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
+}
+
+const (
+	labelWidth = len("Near miss") + 2
+	// longest is the most of a sentence that is shown, in cells. It may quote a whole script.
+	longest = 600
+)
+
+// Labelled wraps a text beside a label.
+func Labelled(label string, role theme.Role, text string, width int) []string {
+	return beside(label, view.Wrap(role, view.Truncate(view.OneLine(text), longest), width-labelWidth))
+}
+
+func beside(label string, lines []string) []string {
+	for i, line := range lines {
+		lines[i], label = theme.Muted.Paint(label)+view.Spaces(labelWidth-len(label))+line, ""
+	}
+	return lines
+}
+
+// Recorded draws what the log shows.
+func Recorded(r history.Record, width int) []string {
+	return Labelled("Recorded", theme.Plain, Happened(r)+circumstances(r)+".", width)
+}
+
+// Lines draws the record, today's decision and the advice. The deciding rule's line may be as
+// wide as ruleWidth, since its file and line are the answer.
+func (s *Story) Lines(width, ruleWidth int) []string {
+	headline := strings.TrimSpace(walk.Headline(s.Policy, &s.Today, ruleWidth-labelWidth))
+	lines := append(Recorded(s.Record, width), beside("Today", []string{headline})...)
+	add := func(label string, role theme.Role, text string) {
+		lines = append(lines, Labelled(label, role, text, width)...)
+	}
+	add("", theme.Plain, s.Today.Reason)
+	if s.Difference.Kind == "" && s.Mode == "" {
+		add("", theme.Muted, "The log does not give the mode, so this supposes "+s.Today.Mode.Label()+".")
+	}
+	add("Differs", theme.Warn, s.Difference.Why)
+	add("Near miss", theme.Plain, s.NearMiss)
+	if s.Outcome == history.Declined {
+		add("To allow", theme.Plain, s.Fix)
+	} else {
+		add("Fix", theme.Plain, s.Fix)
+	}
+	return lines
+}
+
+// Call spells a call on one line, with the project's own paths made short.
+func Call(r history.Record) string {
+	call := r.Call
+	if rest, ok := history.Below(call.Argument, r.Start); ok && len(rest) > 1 && call.Tool != "Bash" {
+		call.Argument = rest[1:]
+	}
+	return view.Truncate(view.OneLine(call.String()), longest)
+}
+
+// Skipped says how much of the logs could not be used, a sentence for each kind.
+func Skipped(skipped history.Skipped) []string {
+	var sentences []string
+	if skipped.Lines > 0 {
+		sentences = append(sentences, "Skipped "+view.Count(skipped.Lines, "damaged or half-written line")+" ("+size(skipped.Bytes)+").")
+	}
+	if skipped.Calls > 0 {
+		sentences = append(sentences, "Left out the oldest "+view.Count(skipped.Calls, "call")+", to keep memory bounded.")
+	}
+	if n := len(skipped.Logs); n > 0 {
+		sentences = append(sentences, "Skipped "+view.Count(n, "log")+": "+safe.Line(skipped.Logs[0].Error())+".")
+	}
+	return sentences
+}
+
+func size(bytes int64) string {
+	switch {
+	case bytes >= 1<<20:
+		return fmt.Sprintf("%.1f MB", float64(bytes)/(1<<20))
+	case bytes >= 1<<10:
+		return fmt.Sprintf("%d kB", bytes>>10)
+	}
+	return view.Count(int(bytes), "byte")
+}

@@ -1,0 +1,193 @@
+package ui
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"gatewalk/rules"
+	"gatewalk/settings/history"
+	"gatewalk/settings/history/replay"
+	"gatewalk/ui/historyview/story"
+)
+
+// why is one use of gatewalk why.
+type why struct {
+	*invocation
+	all, prompts bool
+	since        string
+	limit        int
+
+	call     *rules.Call // The one that was asked about, if any.
+	logs     []history.Log
+	named    bool   // The logs were given, and not looked up.
+	where    string // The folder that they were looked up in.
+	scan     history.Scan
+	replayer replay.Replayer
+}
+
+func whyCommand(in *invocation) *cobra.Command {
+	w := &why{invocation: in}
+	cmd := &cobra.Command{
+		Use:   "why [CALL] [LOG...] [flags] [-- CLAUDE-FLAGS]",
+		Short: "Explain what was refused lately, from Claude Code's own logs",
+		Long: `Explain this project's latest refusals and prompts, from Claude Code's own logs.
+Each call is decided again under today's settings, and shown beside the record.
+
+CALL narrows it to one call. LOG is a transcript, or the json or stream-json
+output of claude -p, even amid a CI job's other lines; - is standard input.
+No log holds the client's flags, so give them after --.
+
+Exit code: 1 if a LOG has a refusal, 2 for an error, otherwise 0.`,
+		Example: `  gatewalk why
+  gatewalk why 'npm test'
+  gatewalk why --prompts --since 7d
+  gatewalk why run.log -- -p --permission-mode acceptEdits`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := w.prepare(args); err != nil {
+				return err
+			}
+			if w.prompts {
+				return w.summarise(cmd.Context())
+			}
+			return w.explain(cmd.Context(), w.mostShown(cmd.Flags().Changed("number")))
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&w.all, "all", false, "cover every project")
+	flags.StringVar(&w.since, "since", "", "leave out calls before `WHEN`: 30m, 2h, 7d, or a date such as 2026-03-12")
+	flags.IntVarP(&w.limit, "number", "n", 0, "explain at most `N` calls, or all with 0 (default: 5, or all with LOG, --since or --json)")
+	flags.BoolVar(&w.prompts, "prompts", false, "group what prompts most, with the rules that would remove those prompts")
+	return cmd
+}
+
+// mostShown is how many calls to explain; 0 stands for all.
+func (w *why) mostShown(chosen bool) int {
+	const screenful = 5
+	if chosen || w.json || w.named || w.since != "" {
+		return w.limit
+	}
+	return screenful
+}
+
+func (w *why) prepare(args []string) (err error) {
+	if w.scan.Since, err = parseSince(w.since, time.Now()); err != nil {
+		return err
+	}
+	for _, arg := range args {
+		if err := w.take(arg, args); err != nil {
+			return err
+		}
+	}
+	switch w.named = len(w.logs) > 0; {
+	case w.limit < 0:
+		return errors.New("-n takes a number of calls, or 0 for all")
+	case w.named && w.all:
+		return errors.New("--all reads the client's own transcripts, so it takes no LOG")
+	case w.prompts && (w.call != nil || w.limit > 0):
+		return errors.New("--prompts covers all calls, so it takes neither a CALL nor -n; --since narrows it")
+	}
+	base, err := w.policy()
+	if err != nil {
+		return err
+	}
+	w.replayer = replay.Replayer{Host: w.host, Query: w.query, Base: base, Stay: w.named && w.dir != ""}
+	if w.named {
+		return nil
+	}
+	return w.findLogs(base.Place)
+}
+
+// take sorts an argument into a log or the call.
+func (w *why) take(arg string, args []string) error {
+	switch {
+	case arg == "-":
+		w.logs = append(w.logs, history.Stream("standard input", os.Stdin))
+	case namesLog(arg):
+		log, err := history.File(arg)
+		if err != nil {
+			return err
+		}
+		w.logs = append(w.logs, log)
+	case w.call != nil:
+		return fmt.Errorf("a call is one argument, so quote it: gatewalk why '%s'", strings.Join(args, " "))
+	default:
+		call, err := rules.ParseCall(arg)
+		w.call = &call
+		return err
+	}
+	return nil
+}
+
+// namesLog tells a log from a call. A program, such as ./deploy.sh, is a call.
+func namesLog(arg string) bool {
+	suffixed := slices.Contains([]string{".jsonl", ".ndjson", ".json", ".log", ".txt"}, strings.ToLower(filepath.Ext(arg)))
+	info, err := os.Stat(arg)
+	if err != nil {
+		return suffixed && !strings.ContainsAny(arg, " (") && !strings.Contains(arg, "://")
+	}
+	return suffixed || !info.IsDir() && !(info.Mode().IsRegular() && info.Mode()&0o111 != 0)
+}
+
+func (w *why) findLogs(place rules.Place) (err error) {
+	if w.demo {
+		w.logs = []history.Log{story.DemoLog()}
+		return nil
+	}
+	store, ok := history.StoreOf(w.host)
+	if !ok {
+		return errors.New("neither HOME nor CLAUDE_CONFIG_DIR is set, so there are no transcripts to read; name a LOG")
+	}
+	var project string
+	if !w.all {
+		project = history.Project(w.host, place)
+	}
+	w.where = place.Short(store.Path)
+	w.logs, err = store.Logs(project)
+	return err
+}
+
+// parseSince reads a time, or how long ago one was.
+func parseSince(text string, now time.Time) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	for unit, days := range map[string]int{"d": 1, "w": 7} {
+		if number, ok := strings.CutSuffix(text, unit); ok {
+			if n, err := strconv.ParseUint(number, 10, 16); err == nil {
+				return now.AddDate(0, 0, -days*int(n)), nil
+			}
+		}
+	}
+	if ago, err := time.ParseDuration(text); err == nil && ago >= 0 {
+		return now.Add(-ago), nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly, "2006-01-02 15:04", "2006-01-02T15:04", time.DateTime} {
+		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+			return at, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--since takes how long ago (30m, 2h, 7d) or a date (2026-03-12), not %q", text)
+}
+
+// reportSkipped says what could not be read. A log that was named and is of no use is an error.
+func (w *why) reportSkipped() error {
+	if w.named && len(w.scan.Skipped.Logs) > 0 {
+		return errors.Join(w.scan.Skipped.Logs...)
+	}
+	for _, sentence := range story.Skipped(w.scan.Skipped) {
+		w.notice(sentence)
+	}
+	if w.named && len(w.scan.Foreign) > 0 {
+		return fmt.Errorf("%s is neither a transcript nor the output of claude -p\n"+
+			"Run claude -p with --output-format stream-json --verbose. If you meant a command, write Bash(COMMAND)", w.scan.Foreign[0])
+	}
+	return nil
+}

@@ -1,0 +1,296 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"gatewalk/rules"
+	"gatewalk/settings/history"
+	"gatewalk/settings/history/replay"
+	"gatewalk/ui/historyview/story"
+	"gatewalk/ui/report"
+	"gatewalk/ui/safe"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+)
+
+// telling is the state of an answer that is written call by call.
+type telling struct {
+	*why
+	width   int
+	shown   int
+	repeats int
+	refused bool
+	said    map[sameStory]bool
+	runs    []*tellingOfRun
+	differs replay.Difference // The last that was written out.
+}
+
+// sameStory is what makes a second call not worth a second explanation.
+type sameStory struct {
+	call    string
+	start   string
+	mode    rules.Mode
+	outcome history.Outcome
+}
+
+// tellingOfRun gathers one run of claude -p. A transcript of one has no Run.
+type tellingOfRun struct {
+	run *history.Run
+	log string
+	replay.Diagnosis
+}
+
+// explain writes each call as soon as it is found.
+func (w *why) explain(ctx context.Context, limit int) error {
+	t := &telling{why: w, width: textWidth(), said: map[sameStory]bool{}}
+	if w.call == nil {
+		w.scan.Keep = func(o history.Outcome) bool { return o.Refused() || o.Prompted() || o == history.Pending }
+	}
+	full := false
+	for record := range w.scan.Records(ctx, w.logs...) {
+		if !w.concerns(record) {
+			continue
+		}
+		t.refused = t.refused || record.Outcome.Refused()
+		if err := t.tell(record, !full); err != nil {
+			return err
+		}
+		// The exit code, and the summary of a run, need more than the calls that are shown.
+		if full = limit > 0 && t.shown >= limit; full && (!w.named || t.refused && record.Run == nil) {
+			break
+		}
+	}
+	return t.conclude(full)
+}
+
+// concerns reports whether a record is of the call that was asked about: the same tool, with the
+// same path or with a command that holds the same words.
+func (w *why) concerns(record history.Record) bool {
+	if w.call == nil {
+		return true
+	}
+	asked, made := strings.TrimSpace(w.call.Argument), record.Call.Argument
+	switch place := w.replayer.Base.Place; {
+	case w.call.Tool != record.Call.Tool:
+		return false
+	case asked == "" || asked == made:
+		return true
+	case w.call.Tool == "Bash" || w.call.Tool == "PowerShell":
+		return holdsWords(made, asked)
+	default:
+		rest, below := history.Below(made, record.Start)
+		return place.Abs(asked) == place.Abs(made) || below && place.Abs(asked) == place.Abs("."+rest)
+	}
+}
+
+func holdsWords(command, words string) bool {
+	spaced := func(text string) string {
+		return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n;&|()", r) }), " ") + " "
+	}
+	return strings.Contains(spaced(command), spaced(words))
+}
+
+func (t *telling) tell(record history.Record, show bool) error {
+	same := sameStory{record.Call.String(), record.Start, record.Mode, record.Outcome}
+	repeat := !t.json && t.said[same]
+	if repeat && record.Run == nil {
+		t.repeats++
+		return nil
+	}
+	r, err := t.replayer.Replay(record)
+	if err != nil {
+		return err
+	}
+	if record.Outcome == history.Pending && r.Today.Verdict != rules.Ask && t.call == nil {
+		return nil // It is running, or was cut off; it is not waiting at a prompt.
+	}
+	t.diagnose(r)
+	switch {
+	case !show:
+		return nil
+	case repeat:
+		t.repeats++
+		return nil
+	case t.json:
+		t.out.Write(appendStory(nil, story.Of(r)))
+	default:
+		t.writeStory(story.Of(r))
+		t.remember(same)
+	}
+	t.shown++
+	return t.out.Flush()
+}
+
+func (t *telling) remember(same sameStory) {
+	const most, longest = 10_000, 1000
+	if len(t.said) < most && len(same.call) < longest {
+		t.said[same] = true
+	}
+}
+
+func (t *telling) diagnose(r replay.Replay) {
+	const mostRuns = 20
+	if !t.named || r.Entry == history.Terminal || r.Run == nil && r.Outcome != history.NobodyToAsk && t.runOf(nil, r.Log) == nil {
+		return
+	}
+	run := t.runOf(r.Run, r.Log)
+	if run == nil && len(t.runs) < mostRuns {
+		run = &tellingOfRun{run: r.Run, log: r.Log}
+		t.runs = append(t.runs, run)
+	}
+	if run != nil {
+		run.Add(r)
+	}
+}
+
+func (t *telling) runOf(run *history.Run, log string) *tellingOfRun {
+	if i := slices.IndexFunc(t.runs, func(r *tellingOfRun) bool { return r.run == run && r.log == log }); i >= 0 {
+		return t.runs[i]
+	}
+	return nil
+}
+
+func (t *telling) writeStory(s *story.Story) {
+	if t.shown > 0 {
+		fmt.Fprintln(t.out)
+	}
+	var aside []string
+	if start := t.replayer.Base.Place; t.all || !t.named && s.Policy.Place.Dir != start.Dir {
+		start.Dir = "/" // Short then spells it from home.
+		aside = append(aside, safe.Line(start.Short(s.Start)))
+	}
+	if !s.Time.IsZero() {
+		aside = append(aside, when(s.Time, time.Now()))
+	}
+	if s.Difference.Kind != "" && s.Difference == t.differs {
+		s.Difference.Why = "Probably for the same reason as above."
+	} else if s.Difference.Kind != "" {
+		t.differs = s.Difference
+	}
+	mark, role := story.Mark(s.Outcome)
+	fmt.Fprintln(t.out, strings.TrimSpace(role.Paint(mark)+" "+theme.Strong.Paint(story.Call(s.Record))+"   "+theme.Muted.Paint(strings.Join(aside, " · "))))
+	writeIndented(t.out, s.Lines(t.width-2, 4*t.width))
+}
+
+func writeIndented(out io.Writer, lines []string) {
+	for _, line := range lines {
+		fmt.Fprintln(out, "  "+line)
+	}
+}
+
+func when(at, now time.Time) string {
+	switch ago := now.Sub(at); {
+	case ago < 0 || ago >= 24*time.Hour:
+		return at.Local().Format("2006-01-02 15:04")
+	case ago < time.Minute:
+		return "just now"
+	case ago < time.Hour:
+		return view.Count(int(ago.Minutes()), "minute") + " ago"
+	default:
+		return view.Count(int(ago.Hours()), "hour") + " ago"
+	}
+}
+
+func (t *telling) conclude(full bool) error {
+	// With --json, standard output is a line for each call and nothing else.
+	out := io.Writer(t.out)
+	if t.json {
+		out = os.Stderr
+	}
+	var remarks []string
+	if t.repeats > 0 {
+		remarks = append(remarks, "Left out "+view.Count(t.repeats, "repeat")+" of these calls.")
+	}
+	if full && t.limit == 0 {
+		remarks = append(remarks, "For older calls, add -n 20; for what prompts most, --prompts.")
+	}
+	if remarks != nil {
+		fmt.Fprintln(out, "\n"+strings.Join(view.Wrap(theme.Muted, strings.Join(remarks, " "), t.width), "\n"))
+	}
+	if t.call == nil {
+		t.writeRuns(out)
+	}
+	if err := t.out.Flush(); err != nil {
+		return err
+	}
+	if err := t.reportSkipped(); err != nil {
+		return err
+	}
+	switch {
+	case t.shown == 0 && t.call != nil:
+		return t.explainUnrecorded()
+	case t.shown == 0 && len(t.scan.Runs) == 0:
+		fmt.Fprintln(out, strings.Join(view.Wrap(theme.Plain, safe.Line(t.nothingFound("No refusal or prompt")), t.width), "\n"))
+	case t.named && t.refused:
+		return exitFailed
+	}
+	return nil
+}
+
+// writeRuns sums up each run of claude -p last, where a terminal and a job's log leave it in sight.
+func (t *telling) writeRuns(out io.Writer) {
+	written := t.shown > 0 && !t.json
+	write := func(headline []string, log string, lines []string) {
+		if written {
+			fmt.Fprintln(out)
+		}
+		if written = true; len(t.logs) > 1 {
+			lines = append(story.Labelled("Log", theme.Plain, log, t.width-2), lines...)
+		}
+		fmt.Fprintln(out, strings.Join(headline, "\n"))
+		writeIndented(out, lines)
+	}
+	for _, run := range t.scan.Runs {
+		lines := story.RunFacts(run, t.width-2)
+		if told := t.runOf(run, run.Log); told != nil {
+			lines = append(lines, story.Diagnosis(&told.Diagnosis, t.width-2)...)
+		}
+		write(story.RunHeadline(run, t.width), run.Log, lines)
+		t.refused = t.refused || run.Unlisted > 0
+	}
+	for _, told := range t.runs {
+		if told.run == nil {
+			headline := theme.Bad.Paint(theme.Mark(rules.Deny) + " This session of claude -p had calls refused.")
+			write([]string{headline}, told.log, story.Diagnosis(&told.Diagnosis, t.width-2))
+		}
+	}
+}
+
+func (w *why) nothingFound(what string) string {
+	since := ""
+	if w.since != "" {
+		since = " in that time"
+	}
+	switch {
+	case w.named:
+		return what + " is in the log" + since + "."
+	case len(w.logs) == 0 && w.all:
+		return "There are no transcripts in " + w.where + "."
+	case len(w.logs) == 0:
+		return "This project has no transcripts in " + w.where + ". Run gatewalk why where you run claude, or add --all."
+	}
+	return what + " is recorded" + since + " in " + view.Count(len(w.logs), "transcript") + "."
+}
+
+// explainUnrecorded answers as check does, and says so.
+func (w *why) explainUnrecorded() error {
+	w.notice(w.nothingFound("No such call") + " This is what would become of it today.")
+	p, err := w.policyFor(*w.call, w.replayer.Base)
+	if err != nil {
+		return err
+	}
+	if !w.json {
+		report.NewCheck(p, *w.call).Text(w.out, textWidth())
+		return nil
+	}
+	d := p.Decide(*w.call)
+	b := appendCall(report.AppendDecision([]byte{'{'}, p, &d), *w.call)
+	_, err = w.out.Write(append(report.AppendKey(b, "recorded"), "null}\n"...))
+	return err
+}

@@ -1,0 +1,52 @@
+package ui
+
+import (
+	"strconv"
+	"time"
+
+	"gatewalk/rules"
+	"gatewalk/rules/secret"
+	"gatewalk/ui/historyview/story"
+	"gatewalk/ui/report"
+)
+
+// appendStory appends a line of JSON. The fields of check are today's; those that follow are the log's.
+func appendStory(b []byte, s *story.Story) []byte {
+	b = appendCall(report.AppendDecision(append(b, '{'), s.Policy, &s.Today), s.Call)
+	b = appendOrNull(b, "recorded", string(s.Outcome.Verdict()))
+
+	b = append(report.AppendKey(b, "record"), '{')
+	b = report.AppendField(b, "outcome", string(s.Outcome))
+	b = strconv.AppendBool(report.AppendKey(b, "refused"), s.Outcome.Refused())
+	var at string
+	if !s.Time.IsZero() {
+		at = s.Time.UTC().Format(time.RFC3339Nano)
+	}
+	for _, field := range [][2]string{
+		{"scope", string(s.Scope)}, {"mode", string(s.Mode)}, {"time", at}, {"cwd", s.Dir},
+		{"agent", s.Agent}, {"version", s.Version}, {"tool_use_id", s.ID}, {"log", s.Log},
+	} {
+		b = appendOrNull(b, field[0], field[1])
+	}
+	b = report.AppendKey(append(b, '}'), "difference")
+
+	if s.Difference.Kind == "" {
+		b = append(b, "null"...)
+	} else {
+		b = report.AppendField(append(b, '{'), "kind", string(s.Difference.Kind))
+		b = append(report.AppendField(b, "why", s.Difference.Why), '}')
+	}
+	return append(appendOrNull(b, "fix", s.Fix), "}\n"...)
+}
+
+func appendCall(b []byte, call rules.Call) []byte {
+	b = report.AppendField(b, "tool_name", call.Tool)
+	return append(report.AppendKey(b, "tool_input"), secret.MaskJSON(call.JSON())...)
+}
+
+func appendOrNull(b []byte, key, text string) []byte {
+	if text == "" {
+		return append(report.AppendKey(b, key), "null"...)
+	}
+	return report.AppendField(b, key, text)
+}

@@ -1,0 +1,87 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"gatewalk/settings/history/replay"
+	"gatewalk/ui/historyview/story"
+	"gatewalk/ui/report"
+	"gatewalk/ui/safe"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+)
+
+// summarise answers why --prompts.
+func (w *why) summarise(ctx context.Context) error {
+	var prompts replay.Prompts
+	// However old a "no" is, no suggestion may go against it, so --since cannot end the scan.
+	since := w.scan.Since
+	w.scan.Since = time.Time{}
+	for record := range w.scan.Records(ctx, w.logs...) {
+		if record.Time.IsZero() || !record.Time.Before(since) {
+			prompts.Add(&w.replayer, record)
+		} else {
+			prompts.Heed(record)
+		}
+	}
+	if err := w.reportSkipped(); err != nil {
+		return err
+	}
+	summary := prompts.Summary(&w.replayer, w.all)
+	if w.json {
+		return w.printJSON(w.summaryJSON(summary))
+	}
+	width, headline := textWidth(), story.PromptsHeadline(w.replayer.Base, summary)
+	if summary.Prompts == 0 {
+		headline = safe.Line(w.nothingFound("No prompt"))
+	}
+	fmt.Fprintln(w.out, strings.Join(view.Wrap(theme.Plain, headline, width), "\n"))
+	var heading string
+	for _, group := range summary.Groups {
+		next, role, detail := "Saves  Rule to allow", theme.Good, "Such as "+story.Call(group.Example)
+		if group.Rules == nil {
+			next, role, detail = "Count  Still prompts", theme.Plain, view.OneLine(group.Obstacle)
+		} else if group.Label == group.Example.Call.String() {
+			detail = ""
+		}
+		if next != heading {
+			heading = next
+			fmt.Fprintln(w.out, "\n"+theme.Strong.Paint(heading))
+		}
+		fmt.Fprintf(w.out, "%5d  %s\n", group.Prompts, role.Paint(view.OneLine(group.Label)))
+		writeIndented(w.out, view.Indent("     ", view.Clip(view.Wrap(theme.Muted, detail, width-7), 3, width-7)))
+	}
+	return nil
+}
+
+type summaryJSON struct {
+	Prompts int         `json:"prompts"`
+	Solved  int         `json:"solved"`
+	Saved   int         `json:"saved"`
+	Partial bool        `json:"partial"`
+	Groups  []groupJSON `json:"groups"`
+}
+
+type groupJSON struct {
+	Label    report.Text   `json:"label"`
+	Prompts  int           `json:"prompts"`
+	Example  report.Text   `json:"example"`
+	Rules    []report.Rule `json:"rules"`
+	Obstacle report.Text   `json:"obstacle"`
+}
+
+func (w *why) summaryJSON(summary replay.Summary) summaryJSON {
+	answer := summaryJSON{summary.Prompts, summary.Solved, summary.Saved, summary.Partial, []groupJSON{}}
+	for _, group := range summary.Groups {
+		suggested := []report.Rule{}
+		for _, rule := range group.Rules {
+			suggested = append(suggested, report.Rule{Policy: w.replayer.Base, Rule: rule})
+		}
+		example := report.Text(group.Example.Call.String())
+		answer.Groups = append(answer.Groups, groupJSON{report.Text(group.Label), group.Prompts, example, suggested, report.Text(group.Obstacle)})
+	}
+	return answer
+}
