@@ -88,6 +88,7 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 	root.AddCommand(
 		checkCommand(in),
 		rulesCommand(in),
+		lintCommand(in),
 		whyCommand(in),
 		testCommand(in),
 		learnCommand(in),

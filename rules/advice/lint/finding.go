@@ -1,0 +1,157 @@
+package lint
+
+import (
+	"slices"
+
+	"gatewalk/rules"
+)
+
+// Finding is one thing that does not do what it seems to. Its sentences may quote users' text.
+type Finding struct {
+	Check Check
+	At    rules.Position
+	Rule  *rules.Rule // The rule that it is about, if any.
+
+	Message string
+	Remedy  string
+	Proof   *Proof // Nil if it is not about behaviour, or no call can show it.
+
+	// Removable says that taking Rule out changes no verdict, in any mode, for anyone.
+	Removable bool
+	Repair    *Repair // An edit that does change verdicts, if one is known.
+}
+
+// Proof is a call whose verdict bears a finding out, in a trusted folder.
+type Proof struct {
+	Call    rules.Call
+	Mode    rules.Mode
+	Verdict rules.Verdict
+	Rule    *rules.Rule // The winner, or nil.
+}
+
+// Repair is a change of rules, or else an edit of Source: its key at the finding's position goes
+// to Key or, with no Key, its comments and trailing commas go.
+type Repair struct {
+	Summary string // Such as "Replace Write(a) with Edit(a)".
+	Change  rules.Change
+	Source  *rules.Source
+	Key     rules.Key
+}
+
+// Severity says how much a finding matters. The worst is the lowest.
+type Severity uint8
+
+// The severities.
+const (
+	Error   Severity = iota // A protection that is not there, or a leak.
+	Warning                 // More or less is granted than it seems.
+	Note                    // Clutter.
+)
+
+func (s Severity) String() string { return [...]string{"error", "warning", "note"}[s] }
+
+// Check is a finding's stable name.
+type Check string
+
+// The checks.
+const (
+	DroppedFile     Check = "dropped-file"
+	Credential      Check = "credential"
+	MisplacedKey    Check = "misplaced-key"
+	NeverMatches    Check = "never-matches"
+	WrongAnchor     Check = "wrong-anchor"
+	BypassAllowlist Check = "allowlist-under-bypass"
+	NotALimit       Check = "allowed-tools-not-a-limit"
+	PersonalAllow   Check = "personal-allow"
+	WholeServer     Check = "whole-server"
+	ArbitraryCode   Check = "arbitrary-code"
+	Destruction     Check = "broad-destruction"
+	Evadable        Check = "evadable-deny"
+	IgnoredMode     Check = "ignored-mode"
+	IgnoredSetting  Check = "ignored-setting"
+	IgnoredFile     Check = "ignored-file"
+	Shadowed        Check = "shadowed-allow"
+	DeadAllow       Check = "dead-allow"
+	Duplicate       Check = "duplicate"
+	Covered         Check = "covered"
+	ReadOnly        Check = "read-only"
+	Fragment        Check = "shell-fragment"
+	OneOffs         Check = "one-offs"
+)
+
+type checkRow struct {
+	check    Check
+	severity Severity
+	mark     string
+	title    string
+}
+
+// checkTable lists the worst first.
+var checkTable = []checkRow{
+	{DroppedFile, Error, "dropped", "The client drops a whole settings file"},
+	{Credential, Error, "credential", "A rule holds a credential"},
+	{MisplacedKey, Error, "misplaced", "A key stands where the client does not look"},
+	{NeverMatches, Error, "dead", "A deny or ask rule can never match"},
+	{WrongAnchor, Error, "wrong anchor", "A deny or ask rule guards another path than it seems to"},
+	{BypassAllowlist, Warning, "no effect", "An allowlist does nothing under bypassPermissions"},
+	{NotALimit, Warning, "no limit", "--allowedTools removes no tool"},
+	{PersonalAllow, Warning, "widens -p", "A personal allow rule widens an unattended run"},
+	{WholeServer, Warning, "whole server", "A run may use every tool of an MCP server"},
+	{ArbitraryCode, Warning, "runs any code", "An allow rule lets any code run"},
+	{Destruction, Warning, "destructive", "An allow rule lets work be destroyed"},
+	{Evadable, Warning, "evadable", "An ordinary respelling gets past a deny rule"},
+	{IgnoredMode, Warning, "ignored", "The client ignores a defaultMode"},
+	{IgnoredSetting, Warning, "ignored", "The client ignores a setting"},
+	{IgnoredFile, Warning, "not loaded", "The client does not use a file's rules"},
+	{Shadowed, Warning, "shadowed", "A deny or ask rule always beats an allow rule"},
+	{DeadAllow, Warning, "dead", "An allow rule does not match what it seems to"},
+	{Duplicate, Note, "duplicate", "A rule is written twice"},
+	{Covered, Note, "covered", "A broader rule does the work of another"},
+	{ReadOnly, Note, "not needed", "An allow rule is for a read-only command"},
+	{Fragment, Note, "fragment", "An allow rule is a piece of a shell loop or condition"},
+	{OneOffs, Note, "one-off", "One prefix would replace several exact commands"},
+}
+
+// Checks lists the checks, the worst first.
+func Checks() []Check {
+	checks := make([]Check, len(checkTable))
+	for i, row := range checkTable {
+		checks[i] = row.check
+	}
+	return checks
+}
+
+func (c Check) rank() int {
+	return slices.IndexFunc(checkTable, func(row checkRow) bool { return row.check == c })
+}
+
+// Severity is the same for all of a check's findings.
+func (c Check) Severity() Severity { return checkTable[c.rank()].severity }
+
+// Mark is a word or two for a list of rules.
+func (c Check) Mark() string { return checkTable[c.rank()].mark }
+
+// Title says what the check finds, without a full stop.
+func (c Check) Title() string { return checkTable[c.rank()].title }
+
+// Marks returns the worst finding for each rule that has one. The findings are those of [Run].
+func Marks(findings []Finding) map[*rules.Rule]Finding {
+	marks := map[*rules.Rule]Finding{}
+	for _, f := range slices.Backward(findings) {
+		if f.Rule != nil {
+			marks[f.Rule] = f
+		}
+	}
+	return marks
+}
+
+// Tidy returns the change that takes out every removable rule.
+func Tidy(findings []Finding) rules.Change {
+	var change rules.Change
+	for _, f := range findings {
+		if f.Removable {
+			change.Off = append(change.Off, f.Rule)
+		}
+	}
+	return change
+}

@@ -1,0 +1,213 @@
+// Package lint finds rules and settings that do not do what they seem to.
+//
+// A check first suspects, from the text, and then asks [rules.Policy.Decide]. It reports only what
+// the answer bears out.
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/secret"
+)
+
+// linter is one run of the checks.
+type linter struct {
+	// Policy is the one to lint, in Manual mode, where rules count most.
+	*rules.Policy
+	launched *rules.Policy // The same, in the mode that it starts in.
+	findings []Finding
+
+	redundant map[*rules.Rule]bool   // Reported as a duplicate or as covered.
+	negates   map[*rules.Source]bool // The order of its path rules matters.
+}
+
+// Run checks a policy as its files and flags have it, without any what-if. It takes the folder to
+// be trusted, so that CI and a laptop agree. The worst findings come first.
+func Run(p *rules.Policy) []Finding {
+	setup := p.Setup
+	setup.Place.Trusted = true
+	l := &linter{redundant: map[*rules.Rule]bool{}, negates: map[*rules.Source]bool{}}
+	twins := l.findTwins(&setup)
+	l.launched = rules.Merge(setup)
+	l.Policy = l.launched.InMode(rules.Manual)
+
+	for _, source := range p.Sources {
+		if source.Plugin != "" { // Its author has to mend it, not its user.
+			continue
+		}
+		l.checkSource(source)
+		// From the end, so that of two rules that cover each other the first one stays.
+		for _, rule := range slices.Backward(source.Rules) {
+			l.checkRule(rule, twins[rule])
+		}
+		l.checkOneOffs(source)
+	}
+	l.checkMode()
+	l.checkLaunch()
+	return l.sorted()
+}
+
+// Draft checks one rule from [rules.Policy.Draft], as if it were added.
+func Draft(p *rules.Policy, draft *rules.Rule) []Finding {
+	l := &linter{launched: p.With(rules.Change{Add: []*rules.Rule{draft}}), redundant: map[*rules.Rule]bool{}}
+	l.Policy = l.launched.InMode(rules.Manual)
+	l.checkRule(draft, nil)
+	l.checkServer(draft)
+	return l.sorted()
+}
+
+// checkRule runs the checks of one rule. twin is an earlier rule of its list with the same text.
+func (l *linter) checkRule(rule, twin *rules.Rule) {
+	if secret.Holds(rule.Text) {
+		l.reportCredential(rule)
+	}
+	hold := l.Status(rule).Hold
+	if hold != "" && hold != rules.Malformed && hold != rules.InsideOnly && hold != rules.Untrusted {
+		return // Its source has the finding.
+	}
+	switch {
+	case twin != nil:
+		l.reportRedundant(Duplicate, rule, twin, nil, true)
+	case l.checkDead(rule), l.checkFragment(rule):
+	case hold == rules.InsideOnly:
+		l.checkRisk(rule)
+	case l.checkOverlap(rule):
+	case rule.Behavior == rules.DenyRule:
+		l.checkRespellings(rule)
+	case !l.checkRisk(rule):
+		l.checkReadOnly(rule)
+	}
+}
+
+func (l *linter) reportCredential(rule *rules.Rule) {
+	f := Finding{
+		Check:   Credential,
+		Message: name(rule) + " holds a credential in plain text.",
+		Remedy:  "Take it out of the rule. If the file was ever shared or committed, replace the credential too.",
+	}
+	if rule.Behavior == rules.AllowRule {
+		f.Repair = removal(rule)
+	}
+	l.report(rule, f)
+}
+
+// report adds a finding about a rule.
+func (l *linter) report(rule *rules.Rule, f Finding) {
+	f.Rule, f.At = rule, rule.At
+	if !writable(rule.Source) {
+		f.Removable, f.Repair = false, nil
+	}
+	l.findings = append(l.findings, f)
+}
+
+func writable(source *rules.Source) bool {
+	return source.Kind == rules.SettingsSource && source.Scope != rules.Managed && source.File != ""
+}
+
+func (l *linter) sorted() []Finding {
+	slices.SortStableFunc(l.findings, func(a, b Finding) int {
+		if a.Check != b.Check {
+			return cmp.Compare(a.Check.rank(), b.Check.rank())
+		}
+		return cmp.Or(cmp.Compare(a.At.File, b.At.File), cmp.Compare(a.At.Line, b.At.Line), cmp.Compare(a.At.Column, b.At.Column))
+	})
+	return l.findings
+}
+
+// prove decides a call. A tool that this machine lacks proves nothing, and gives nil.
+func prove(p *rules.Policy, call rules.Call) *Proof {
+	verdict, winner := p.Verdict(call)
+	if verdict == rules.Hidden && winner == nil {
+		return nil
+	}
+	return &Proof{Call: call, Mode: p.Mode().Mode, Verdict: verdict, Rule: winner}
+}
+
+// firstProof returns the proof of the first call whose outcome shows something, or nil.
+func firstProof(p *rules.Policy, calls []rules.Call, shows func(*Proof) bool) *Proof {
+	for _, call := range calls {
+		if proof := prove(p, call); proof != nil && shows(proof) {
+			return proof
+		}
+	}
+	return nil
+}
+
+// allowed reports whether the call runs without a prompt.
+func (p *Proof) allowed() bool { return p.Verdict == rules.Allow }
+
+// obeys reports whether a rule that is at least as strict as a behavior decides, or for allow,
+// whether the call runs.
+func (p *Proof) obeys(behavior rules.Behavior) bool {
+	if behavior == rules.AllowRule {
+		return p.allowed()
+	}
+	return p.Rule != nil && p.Rule.Behavior.Verdict().Looseness() <= behavior.Verdict().Looseness()
+}
+
+// only returns a policy that holds nothing but copies of some rules.
+func (l *linter) only(kept ...*rules.Rule) *rules.Policy {
+	source := &rules.Source{Scope: rules.User, Kind: rules.SettingsSource, State: rules.Loaded}
+	for _, rule := range kept {
+		source.Anchor = rule.Source.Anchor
+		source.AddRule(rule.Behavior, rule.Text, rule.At)
+	}
+	return rules.Merge(rules.Setup{Sources: []*rules.Source{source}, Place: l.Place, Question: rules.Question{Mode: rules.Manual}})
+}
+
+// rewritten makes a draft that has other text in a rule's place.
+func rewritten(rule *rules.Rule, text string) *rules.Rule {
+	scratch := *rule.Source
+	scratch.Rules = nil
+	draft := scratch.AddRule(rule.Behavior, text, rules.Position{File: rule.At.File})
+	draft.Source = rule.Source
+	return draft
+}
+
+func removal(rule *rules.Rule) *Repair {
+	return &Repair{Summary: "Remove " + name(rule), Change: rules.Change{Off: []*rules.Rule{rule}}}
+}
+
+// name is a rule's text, short enough for a sentence. It is masked before it is cut, because half a
+// credential is no longer recognised.
+func name(rule *rules.Rule) string {
+	const most = 80
+	text := secret.Mask(rule.Text)
+	if strings.TrimSpace(text) == "" {
+		return `""`
+	}
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return text
+}
+
+// cite names a rule and where it stands, as seen from another.
+func (l *linter) cite(rule, from *rules.Rule) string { return name(rule) + " " + l.place(rule, from) }
+
+func isCommand(rule *rules.Rule) bool {
+	param, _ := rule.Param()
+	return (rule.Tool == "Bash" || rule.Tool == "PowerShell") && rule.Specifier != "" && param == ""
+}
+
+func isPath(rule *rules.Rule) bool {
+	param, _ := rule.Param()
+	return (rule.Tool == "Read" || rule.Tool == "Edit") && rule.Specifier != "" && param == ""
+}
+
+// starred spells a command pattern's :* ending as " *", which means the same.
+func starred(specifier string) string {
+	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok {
+		return prefix + " *"
+	}
+	return specifier
+}
+
+// head returns what every command that a pattern matches starts with, and whether that is all of it.
+func head(specifier string) (text string, exact bool) {
+	text, _, wild := strings.Cut(starred(specifier), "*")
+	return strings.TrimSpace(text), !wild
+}

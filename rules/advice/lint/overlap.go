@@ -1,0 +1,289 @@
+package lint
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+)
+
+// findTwins maps each repeat of a rule in one list to its first. It takes the repeats out of the
+// set-up, where each would slow down every call that it matches.
+func (l *linter) findTwins(setup *rules.Setup) map[*rules.Rule]*rules.Rule {
+	type entry struct {
+		behavior rules.Behavior
+		text     string
+	}
+	twins := map[*rules.Rule]*rules.Rule{}
+	setup.Sources = slices.Clone(setup.Sources)
+	for i, source := range setup.Sources {
+		l.negates[source] = slices.ContainsFunc(source.Rules, (*rules.Rule).Negates)
+		first, distinct := make(map[entry]*rules.Rule, len(source.Rules)), *source
+		distinct.Rules = slices.DeleteFunc(slices.Clone(source.Rules), func(rule *rules.Rule) bool {
+			key := entry{rule.Behavior, rule.Text}
+			switch {
+			case rule.Withheld != "" || l.negates[source] && isPath(rule):
+			case first[key] == nil:
+				first[key] = rule
+			default:
+				twins[rule] = first[key]
+				return true
+			}
+			return false
+		})
+		setup.Sources[i] = &distinct
+	}
+	return twins
+}
+
+// stranger is a word that no rule names. A rule that matches it where another has a * must have a
+// * there too.
+const stranger = "zq9"
+
+// extremes returns calls at the edges of a rule, such that a rule which matches them all matches
+// all that it does. It returns none where a few calls cannot show that.
+func (l *linter) extremes(rule *rules.Rule) []rules.Call {
+	tool, specifier := rule.Tool, rule.Specifier
+	var arguments []string
+	switch param, _ := rule.Param(); {
+	case param != "" || rule.Negates():
+	case isCommand(rule):
+		pattern := starred(specifier)
+		arguments = []string{strings.ReplaceAll(pattern, "*", stranger)}
+		if bare, open := strings.CutSuffix(pattern, "*"); open && !strings.Contains(bare, "*") {
+			arguments = append(arguments, strings.TrimSpace(bare))
+		} else if strings.Contains(pattern, "*") {
+			arguments = append(arguments, strings.ReplaceAll(pattern, "*", stranger+" "+stranger))
+		}
+	case isPath(rule):
+		arguments = l.extremePaths(rule)
+	case tool == "WebFetch" && specifier != "":
+		host := strings.TrimPrefix(specifier, "domain:")
+		arguments = []string{"https://" + strings.ReplaceAll(host, "*", stranger)}
+		if host == "*" || strings.HasPrefix(host, "*.") {
+			arguments = append(arguments, "https://"+stranger+"."+strings.ReplaceAll(host, "*", stranger))
+		}
+	case rules.IsMCP(tool):
+		if _, name := rules.SplitMCP(tool); name == "" {
+			tool += "__*"
+		}
+		tool, arguments = strings.ReplaceAll(tool, "*", stranger), []string{""}
+	case !strings.Contains(tool+specifier, "*"):
+		arguments = []string{specifier}
+		if specifier == "" {
+			arguments[0] = stranger
+		}
+	}
+	calls := make([]rules.Call, len(arguments))
+	for i, argument := range arguments {
+		calls[i] = rules.Call{Tool: tool, Argument: argument}
+	}
+	return calls
+}
+
+func (l *linter) extremePaths(rule *rules.Rule) []string {
+	pattern := strings.TrimPrefix(rule.Specifier, "~/")
+	if strings.ContainsAny(pattern, `?[\`) || strings.Count(pattern, "**/") > 1 {
+		return nil
+	}
+	if folder, ok := strings.CutSuffix(pattern, "/**"); ok || strings.HasSuffix(pattern, "/") {
+		pattern = strings.TrimSuffix(folder, "/") + "/*"
+	}
+	deep := stranger + "/" + stranger + "/"
+	paths := []string{strings.ReplaceAll(pattern, "**/", ""), strings.ReplaceAll(pattern, "**/", deep)}
+	if !strings.Contains(strings.TrimPrefix(rule.Specifier, "./"), "/") {
+		paths[1] = deep + pattern
+	}
+	for i, relative := range paths {
+		paths[i] = path.Join(l.Anchor(rule), strings.ReplaceAll(relative, "*", stranger))
+	}
+	return slices.Compact(paths)
+}
+
+// checkOverlap looks for another rule that matches all that a rule does, and reports whether it found one.
+func (l *linter) checkOverlap(rule *rules.Rule) bool {
+	calls := l.extremes(rule)
+	if len(calls) == 0 {
+		return false
+	}
+	var others []*rules.Rule
+	var stricter *rules.Rule
+	for i, call := range calls {
+		d := l.Decide(call)
+		if i == 0 {
+			stricter = d.Rule
+			for _, m := range d.Matches {
+				if m.Rule != rule && m.Status.Active() && !l.redundant[m.Rule] && covers(m.Rule, rule) {
+					others = append(others, m.Rule)
+				}
+			}
+		}
+		if d.Rule == nil || d.Rule.Behavior.Verdict().Looseness() >= rule.Behavior.Verdict().Looseness() {
+			stricter = nil
+		}
+		others = slices.DeleteFunc(others, func(other *rules.Rule) bool {
+			return !slices.ContainsFunc(d.Matches, func(m rules.Match) bool { return m.Rule == other })
+		})
+		if stricter == nil && len(others) == 0 {
+			return false
+		}
+	}
+	if stricter != nil && (!isPath(rule) || !l.negates[stricter.Source]) {
+		l.reportShadowed(rule, stricter, calls[0])
+		return true
+	}
+	return l.checkCovers(rule, others, calls)
+}
+
+func (l *linter) reportShadowed(rule, winner *rules.Rule, call rules.Call) {
+	f := Finding{
+		Check:   Shadowed,
+		Message: name(rule) + " never wins: the " + string(winner.Behavior) + " rule " + l.cite(winner, rule) + " is checked first.",
+		Remedy:  "Remove it, or narrow the " + string(winner.Behavior) + " rule. Being more specific does not help a rule.",
+		Proof:   prove(l.Policy, l.example(rule, call)),
+	}
+	if rule.Behavior == rules.AskRule { // It is stopped all the same, so nothing is at stake.
+		f.Check = Covered
+	}
+	l.report(rule, f)
+}
+
+// example returns a call for a rule that reads better than one of its extremes.
+func (l *linter) example(rule *rules.Rule, extreme rules.Call) rules.Call {
+	if strings.Contains(extreme.Tool+extreme.Argument, stranger) {
+		if call, ok := advice.Example(l.Policy, rule); ok {
+			return call
+		}
+	}
+	return extreme
+}
+
+// covers tests by their text whether a rule that matches another's extremes covers it. The tests
+// leave out what only seems covered: sudo rm is more than rm, and the sandbox reads path rules too,
+// but not by the same patterns.
+func covers(broad, narrow *rules.Rule) bool {
+	switch param, _ := broad.Param(); {
+	case broad.Behavior != narrow.Behavior || param != "":
+		return false
+	case broad.Tool == narrow.Tool && broad.Specifier == narrow.Specifier:
+		return true
+	case rules.IsMCP(narrow.Tool):
+		return true
+	case broad.Tool != narrow.Tool || narrow.Specifier == "":
+		return false
+	case isPath(narrow):
+		folder, ok := strings.CutSuffix(broad.Specifier, "/**")
+		rest, inside := strings.CutPrefix(narrow.Specifier, folder+"/")
+		return ok && inside && rest != "" && rest[0] != '/' && !strings.ContainsAny(folder, "*?[")
+	case isCommand(narrow) && broad.Specifier != "":
+		wide, exact := head(broad.Specifier)
+		tight, _ := head(narrow.Specifier)
+		return !exact && strings.HasPrefix(tight, wide)
+	}
+	return true
+}
+
+// checkCovers reports a rule as redundant if one of the rules that cover it can stand in for it.
+func (l *linter) checkCovers(rule *rules.Rule, others []*rules.Rule, calls []rules.Call) bool {
+	const mostTried = 4
+	for _, sameFile := range []bool{true, false} {
+		for _, other := range others[:min(len(others), mostTried)] {
+			same := alike(rule, other)
+			if (other.Source == rule.Source) != sameFile || !sameFile && !givesWay(rule, other, same) ||
+				isPath(rule) && (l.negates[rule.Source] || l.negates[other.Source]) || !l.standsIn(other, rule, calls) {
+				continue
+			}
+			check, proof := Duplicate, (*Proof)(nil)
+			if !same {
+				check, proof = Covered, prove(l.With(rules.Change{Off: []*rules.Rule{rule}}), l.example(rule, calls[0]))
+			}
+			l.reportRedundant(check, rule, other, proof, sameFile && isPlain(rule) && (other.Specifier != "" || rule.Specifier == ""))
+			return true
+		}
+	}
+	return false
+}
+
+// alike reports whether two rules are spellings of one.
+func alike(a, b *rules.Rule) bool {
+	if isCommand(a) {
+		return starred(a.Specifier) == starred(b.Specifier)
+	}
+	return strings.TrimSuffix(a.Tool, "__*") == strings.TrimSuffix(b.Tool, "__*") && a.Specifier == b.Specifier
+}
+
+// givesWay reports whether a rule is worth a note for a cover in another source. Others rely on a
+// shared rule, and other projects on a user's, whatever covers it here.
+func givesWay(rule, other *rules.Rule, same bool) bool {
+	switch scope := other.Source.Scope; rule.Source.Scope {
+	case rules.Local:
+		return scope != rules.CLI
+	case rules.User:
+		return same && (scope == rules.Project || scope == rules.Managed)
+	default:
+		return false
+	}
+}
+
+// standsIn reports whether a broad rule alone decides as both rules do. It may not: auto mode sets
+// the broadest allow rules aside, and an exact rule approves shell syntax that no pattern does.
+func (l *linter) standsIn(broad, narrow *rules.Rule, calls []rules.Call) bool {
+	if narrow.Behavior != rules.AllowRule || !isCommand(narrow) {
+		return true
+	}
+	if broad.RunsAnything() && !narrow.RunsAnything() {
+		return false
+	}
+	alone := l.only(broad)
+	var own *rules.Policy
+	for _, call := range calls {
+		if verdict, _ := alone.Verdict(call); verdict == rules.Allow {
+			continue
+		}
+		if own == nil {
+			own = l.only(narrow)
+		}
+		if verdict, _ := own.Verdict(call); verdict == rules.Allow {
+			return false
+		}
+	}
+	return true
+}
+
+// isPlain reports whether a rule is free of the shell syntax by which an exact rule can do more
+// than a pattern, depending on files and variables that differ from one machine to the next.
+func isPlain(rule *rules.Rule) bool {
+	return !isCommand(rule) || !strings.ContainsAny(rule.Specifier, "$`;&|<>(){}[]\\!#?\n\r\t") &&
+		strings.Count(rule.Specifier, `"`)%2 == 0 && strings.Count(rule.Specifier, "'")%2 == 0
+}
+
+func (l *linter) reportRedundant(check Check, rule, other *rules.Rule, proof *Proof, removable bool) {
+	f := Finding{Check: check, Remedy: "Remove it.", Proof: proof, Removable: removable}
+	switch {
+	case rule.Text == other.Text:
+		f.Message = name(rule) + " is also " + l.place(other, rule) + "."
+	case check == Duplicate:
+		f.Message = name(rule) + " means the same as " + l.cite(other, rule) + "."
+	default:
+		f.Message = name(rule) + " is covered by " + l.cite(other, rule) + "."
+	}
+	if other.Source != rule.Source {
+		f.Remedy = "Remove it, unless you need it where the other file is not loaded: in another folder, or before trust."
+	}
+	l.redundant[rule] = true
+	l.report(rule, f)
+}
+
+// place says where a rule stands, as seen from another.
+func (l *linter) place(rule, from *rules.Rule) string {
+	switch {
+	case rule.At.File == "":
+		return "on the command line"
+	case rule.At.File == from.At.File && rule.At.Line > 0:
+		return "on line " + strconv.Itoa(rule.At.Line)
+	}
+	return "at " + l.Where(rule.At)
+}

@@ -1,0 +1,121 @@
+// Package findings shows what lint found, to people and to programs, and turns a repair into an
+// edit. The lint command and the Rules view share it.
+package findings
+
+import (
+	"bufio"
+	"strconv"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice/lint"
+	"gatewalk/ui/safe"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
+)
+
+// Role is the colour of a severity.
+func Role(severity lint.Severity) theme.Role {
+	return [...]theme.Role{theme.Bad, theme.Warn, theme.Muted}[severity]
+}
+
+// Counts sums findings up, as "1 error, 2 warnings". It is empty if there are none.
+func Counts(found []lint.Finding) string {
+	var counts [lint.Note + 1]int
+	for _, f := range found {
+		counts[f.Check.Severity()]++
+	}
+	var parts []string
+	for severity, count := range counts {
+		if count > 0 {
+			parts = append(parts, view.Count(count, lint.Severity(severity).String()))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Body draws what a finding says, its proof and its remedy.
+func Body(p *rules.Policy, f lint.Finding, width int) []string {
+	lines := view.Wrap(theme.Plain, view.OneLine(f.Message), width)
+	if f.Proof != nil {
+		lines = append(lines, view.Hang(theme.Muted.Paint("Proof  "), proofLines(p, f, width-7))...)
+	}
+	return append(lines, view.Hang(theme.Muted.Paint("Remedy "), view.Wrap(theme.Plain, view.OneLine(f.Remedy), width-7))...)
+}
+
+func proofLines(p *rules.Policy, f lint.Finding, width int) []string {
+	proof := f.Proof
+	var how []string
+	if proof.Rule != nil && proof.Rule != f.Rule {
+		how = append(how, "by "+view.Truncate(view.OneLine(proof.Rule.Text), 40))
+	}
+	if f.Check == lint.Covered && f.Rule.Behavior.Verdict() == proof.Verdict || f.Check == lint.ReadOnly {
+		how = append(how, "with this rule off")
+	}
+	if proof.Mode != p.Mode().Mode {
+		how = append(how, "in "+proof.Mode.Label()+" mode")
+	}
+	outcome := theme.Verdict(proof.Verdict) + " " + theme.Muted.Paint(strings.Join(how, ", "))
+	call := view.Truncate(view.OneLine(proof.Call.String()), width)
+	if view.Width(call)+2+view.Width(outcome) > width {
+		return []string{call, outcome}
+	}
+	return []string{call + "  " + outcome}
+}
+
+// mostRepeats is how many more findings of a check the short text lists after the first.
+const mostRepeats = 4
+
+// Text writes findings check by check. The first of each is shown in full, and unless all is set,
+// the next few take a line each.
+func Text(w *bufio.Writer, p *rules.Policy, found []lint.Finding, width int, all bool) {
+	const margin = "  "
+	write := func(lines ...string) {
+		for _, line := range lines {
+			w.WriteString(strings.TrimRight(line, " ") + "\n")
+		}
+	}
+	for rest := found; len(rest) > 0; {
+		check, count := rest[0].Check, 1
+		for count < len(rest) && rest[count].Check == check {
+			count++
+		}
+		heading := Role(check.Severity()).Paint(check.Severity().String()) + " " + theme.Strong.Paint(string(check))
+		if count > 1 {
+			heading += theme.Muted.Paint(" (" + strconv.Itoa(count) + ")")
+		}
+		write(heading)
+		for i, f := range rest[:count] {
+			where := safe.Line(p.Where(f.At))
+			switch {
+			case i == 0 || all || f.Rule == nil:
+				write(margin + theme.Accent.Paint(where))
+				write(view.Indent(margin+margin, Body(p, f, width-2*len(margin)))...)
+			case i <= mostRepeats || count == mostRepeats+2:
+				write(margin + theme.Accent.Paint(where) + "  " + view.Truncate(view.OneLine(f.Rule.Text), max(width-view.Width(where)-4, 20)))
+			case i == mostRepeats+1:
+				write(margin + theme.Muted.Paint("and "+strconv.Itoa(count-i)+" more"))
+			}
+		}
+		write("")
+		rest = rest[count:]
+	}
+	write(view.Wrap(theme.Plain, summary(p, found, all), width)...)
+}
+
+func summary(p *rules.Policy, found []lint.Finding, all bool) string {
+	if len(found) == 0 {
+		return "No findings in " + view.Count(len(p.Rules()), "rule") + "."
+	}
+	text := Counts(found) + "."
+	for i, f := range found[1:] {
+		if !all && f.Check == found[i].Check && f.Rule != nil {
+			text += " --all shows each in full."
+			break
+		}
+	}
+	if removable := len(lint.Tidy(found).Off); removable > 0 {
+		text += " --fix can remove " + view.Count(removable, "rule") + " without changing a verdict."
+	}
+	return text
+}
