@@ -154,6 +154,9 @@ func (w *walk) fileTarget(l *lane) target {
 			pattern = pattern[:i]
 		}
 		folder, _ := path.Split(pattern)
+		if !path.IsAbs(folder) {
+			folder = "./" + folder // Glob does not expand ~ there.
+		}
 		name = w.Place.absFrom(name, folder)
 	}
 	t := w.targetAt(name)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -51,12 +52,10 @@ type pathHit struct {
 func (w *walk) spellingRules(f family, absolute string) hits {
 	var matching, counted []pathHit
 	try := func(rule *Rule, name string) {
-		relative, ok := w.belowAnchor(rule, name)
-		if !ok {
-			return
-		}
-		if depths := rule.path.depths(strings.ToLower(relative)); depths != nil {
-			matching = append(matching, pathHit{rule, relative, depths})
+		for relative := range w.belowAnchors(rule, name) {
+			if depths := rule.path.depths(strings.ToLower(relative)); depths != nil {
+				matching = append(matching, pathHit{rule, relative, depths})
+			}
 		}
 	}
 	w.candidates(f, strings.ToLower(absolute), func(rule *Rule) { try(rule, absolute) })
@@ -103,13 +102,32 @@ func (p *Policy) linkedRules() []linkedRule {
 	return linked
 }
 
-// belowAnchor returns a path relative to a rule's anchor, if it lies below it.
-func (p *Policy) belowAnchor(rule *Rule, absolute string) (string, bool) {
-	anchor := p.Anchor(rule)
-	if relative, ok := under(absolute, anchor); ok {
-		return relative, true
+// belowAnchors yields a path relative to each folder that a rule's pattern starts from. A deny or
+// ask rule without an anchor starts from the added working directories too (adddir-deep).
+func (p *Policy) belowAnchors(rule *Rule, absolute string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		restricts := rule.Behavior != AllowRule
+		from := func(named, resolved string) bool {
+			for _, dir := range [...]string{named, resolved} {
+				if restricts && len(absolute) >= len(dir) && strings.EqualFold(absolute[:len(dir)], dir) {
+					dir = absolute[:len(dir)]
+				}
+				if relative, ok := under(absolute, dir); ok {
+					return yield(relative)
+				}
+			}
+			return true
+		}
+		anchor := p.Anchor(rule)
+		if !from(anchor, p.targetAt(anchor).real()) || !restricts || rule.path.anchor != atStart {
+			return
+		}
+		for _, dir := range p.dirs[1:] {
+			if !p.dirs[0].holds(dir.real) && !from(dir.Path, dir.real) {
+				return
+			}
+		}
 	}
-	return under(absolute, p.targetAt(anchor).real())
 }
 
 // negation returns the later ! rule that takes a path out of a rule again. It cannot undo another
@@ -124,7 +142,7 @@ func (w *walk) negation(hit pathHit, matching []pathHit) *Rule {
 			rule := later.rule
 			return rule.path.negated && compareSearchOrder(rule, hit.rule) > 0 && w.groupOf(rule) == w.groupOf(hit.rule) &&
 				(rule.Behavior == AllowRule || searchRank(rule.Source) == searchRank(hit.rule.Source)) &&
-				later.depths[depth] && w.Status(rule).Active()
+				later.relative == hit.relative && later.depths[depth] && w.Status(rule).Active()
 		})
 		if i < 0 {
 			return nil

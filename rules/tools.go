@@ -123,6 +123,8 @@ func CurrentName(name string) string {
 	switch name {
 	case "Task":
 		return "Agent"
+	case "ListPeers":
+		return "ListAgents"
 	case "KillShell", "KillBash":
 		return "TaskStop"
 	}

@@ -3,7 +3,12 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 )
+
+// longPiece is the length past which a reason numbers a piece instead of quoting it.
+const longPiece = 40
 
 // winner returns the rule that decided the lane, if one did.
 func (l *lane) winner() *Rule {
@@ -141,6 +146,8 @@ func (w *walk) reason(l *lane, d *Decision) string {
 		return reason
 	case d.Verdict == Allow:
 		return "Every piece is approved on its own."
+	case len(l.text) > longPiece || strings.Contains(l.text, "\n"):
+		return "Piece " + strconv.Itoa(l.index+1) + " decides for the whole line. " + reason
 	}
 	return "`" + l.text + "` decides for the whole line. " + reason
 }

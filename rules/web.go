@@ -12,7 +12,7 @@ import (
 // Host returns the host of a URL as WebFetch rules see it. A bare host name counts as its own URL.
 func Host(address string) string {
 	host, _ := splitURL(address)
-	return host
+	return plainHost(host)
 }
 
 func splitURL(address string) (host, folder string) {
@@ -30,7 +30,7 @@ func splitURL(address string) (host, folder string) {
 	if strings.Contains(host, ":") {
 		host = "[" + host + "]"
 	}
-	return plainHost(host), path.Join("/", parsed.Path)
+	return strings.ToLower(host), path.Join("/", parsed.Path)
 }
 
 // plainHost spells a host in lower-case ASCII, without a final dot.
@@ -65,7 +65,7 @@ func (w *walk) domainRules(host string) hits {
 
 func (w *walk) checkFetch() finding {
 	host, folder := splitURL(w.call.Argument)
-	if rule := w.domainRules(host).strictest(); rule != nil {
+	if rule := w.domainRules(plainHost(host)).strictest(); rule != nil {
 		return byRule(rule)
 	}
 	if isPreapproved(host, folder) {

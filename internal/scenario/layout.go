@@ -73,7 +73,9 @@ func (s Scenario) Lay(root string) error {
 	if s.Git == nil || *s.Git {
 		l.repository(s)
 	}
-	l.write(s.Dir()+"/", "")
+	if _, err := os.Lstat(l.path(s.Dir())); err != nil {
+		l.write(s.Dir()+"/", "")
+	}
 	l.write(cmp.Or(s.Env["CLAUDE_CONFIG_DIR"], Home)+"/.claude.json", s.state())
 	return l.err
 }
