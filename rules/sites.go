@@ -3,7 +3,21 @@ package rules
 // preapprovedSites are the hosts, some with a path, that WebFetch reads without a rule. The client
 // does not publish the list: each entry was confirmed by asking it.
 var preapprovedSites = []string{
-	"code.claude.com", "doc.rust-lang.org", "docs.aws.amazon.com", "docs.python.org", "github.com/anthropics",
-	"go.dev", "kubernetes.io", "learn.microsoft.com", "nextjs.org", "nodejs.org", "pandas.pydata.org",
-	"react.dev", "redis.io", "tailwindcss.com", "vuejs.org",
+	"agentskills.io", "angular.io", "asp.net", "blazor.net", "bun.sh", "claude.com/docs", "claude.dev",
+	"cloud.google.com", "code.claude.com", "cypress.io", "d3js.org", "dev.mysql.com", "dev.wix.com/docs",
+	"devcenter.heroku.com", "developer.android.com", "developer.apple.com", "developer.mozilla.org",
+	"doc.rust-lang.org", "docs.aws.amazon.com", "docs.djangoproject.com", "docs.flutter.dev", "docs.getdbt.com",
+	"docs.netlify.com", "docs.oracle.com", "docs.python.org", "docs.spring.io", "docs.stripe.com", "docs.swift.org",
+	"docs.unity.com", "docs.unrealengine.com", "dotnet.microsoft.com", "en.cppreference.com", "expressjs.com",
+	"fastapi.tiangolo.com", "flask.palletsprojects.com", "getbootstrap.com", "git-scm.com", "github.com/anthropics",
+	"go.dev/doc", "go.dev/ref", "gradle.org", "graphql.org", "hibernate.org", "httpd.apache.org",
+	"huggingface.co/docs", "jestjs.io", "jquery.com", "jupyter.org", "keras.io", "kotlinlang.org", "kubernetes.io",
+	"laravel.com", "learn.microsoft.com", "matplotlib.org", "maven.apache.org", "modelcontextprotocol.io",
+	"nextjs.org", "nginx.org", "nodejs.org", "numpy.org", "pandas.pydata.org", "platform.claude.com", "prisma.io",
+	"pytorch.org", "react.dev", "reactnative.dev", "reactrouter.com", "redis.io", "redux.js.org",
+	"requests.readthedocs.io", "ruby-doc.org", "scikit-learn.org", "selenium.dev", "spark.apache.org",
+	"symfony.com", "tailwindcss.com", "threejs.org", "tomcat.apache.org", "vercel.com/docs", "vuejs.org",
+	"webpack.js.org", "wordpress.org/documentation", "www.ansible.com", "www.docker.com", "www.kaggle.com/docs",
+	"www.mongodb.com", "www.php.net", "www.postgresql.org", "www.sqlite.org", "www.tensorflow.org",
+	"www.terraform.io", "www.typescriptlang.org",
 }

@@ -1,4 +1,8 @@
 // Package readonly knows which simple commands the client runs without a rule.
+//
+// It judges words alone. Shell syntax, and whether a path may be read, are the caller's to check.
+// The client's idea of read-only is narrower than the truth: a harmless flag that is not in its
+// list, or a value joined to its flag (sort -k2), makes it ask.
 package readonly
 
 import (
@@ -20,26 +24,130 @@ func Check(args []Arg) (ok bool, why string) {
 	if len(args) == 0 {
 		return false, ""
 	}
+	words := texts(args)
+	glob := slices.IndexFunc(args, func(arg Arg) bool { return arg.Glob })
+	if flag := first(words[1:], isFlag); words[0] == "cd" && flag != "" {
+		return false, "cd is read-only, but not with " + flag
+	}
+	if listed(withGlobs, words[0]) || glob >= 0 && listed(anyFlagsWithGlobs, words[0]) {
+		return true, ""
+	}
+	name, obstacle := judge(args, words)
+	switch {
+	case name == "":
+		return false, nearestForm(words)
+	case obstacle == "" && glob >= 0:
+		obstacle = "the unquoted glob " + args[glob].Text + ", which could expand to a flag"
+	case obstacle == "":
+		return true, ""
+	}
+	return false, name + " is read-only, but not with " + obstacle
+}
+
+// judge returns the name under which the client knows a command, if it does, and what in the
+// command keeps it from being read-only, if anything.
+func judge(args []Arg, words []string) (name, obstacle string) {
+	name, rest := words[0], words[1:]
+	if listed(withoutGlobs, name) || slices.Contains(exactLines, strings.Join(words, " ")) {
+		return name, ""
+	}
+	if name == "jq" {
+		return name, jqShape(args[1:])
+	}
+	if objection := freeForm(name); objection != nil {
+		return name, objection(rest)
+	}
+	if name == "docker" && len(rest) > 0 && listed("ps images", rest[0]) {
+		return name + " " + rest[0], daemonFlag(parsed{words: rest[1:]})
+	}
+	c, length := lookUp(words)
+	if c == nil {
+		return "", ""
+	}
+	return strings.Join(words[:length], " "), c.obstacle(words[length:])
+}
+
+// lookUp finds a command's row, and the number of words in its name.
+func lookUp(words []string) (*command, int) {
+	table := commands
+	if words[0] == "git" {
+		table = gitCommands
+	}
+	for i := range table {
+		if length := table[i].named(words); length > 0 {
+			return &table[i], length
+		}
+	}
+	return nil, 0
+}
+
+// nearestForm explains a command that only resembles a read-only one.
+func nearestForm(words []string) string {
+	name := words[0]
+	switch {
+	case len(words) == 1:
+		return ""
+	case name == "git" && strings.HasPrefix(words[1], "-"):
+		return "git is never read-only with an option such as " + words[1] + " before its subcommand"
+	case name == "git" && words[1] == "config":
+		return "git config is read-only only when --get comes first"
+	}
+	for _, line := range exactLines {
+		if first, _, _ := strings.Cut(line, " "); first == name && (line == name || asksVersion(words[1])) {
+			return "only the exact command " + line + " is read-only"
+		}
+	}
+	return ""
+}
+
+func asksVersion(word string) bool { return listed("-V -v --version", word) }
+
+func texts(args []Arg) []string {
 	words := make([]string, len(args))
 	for i, arg := range args {
 		words[i] = arg.Text
 	}
-	line := strings.Join(words, " ") + " "
-	if words[0] == "sed" {
-		return SedReads(args), ""
+	return words
+}
+
+// listed reports whether a list of words, separated by single spaces, holds one.
+func listed(list, word string) bool {
+	for entry := range strings.SplitSeq(list, " ") {
+		if entry == word {
+			return word != ""
+		}
 	}
-	return slices.ContainsFunc(strings.Split(commands, ","), func(name string) bool { return strings.HasPrefix(line, name+" ") }), ""
+	return false
 }
 
-// SedReads reports whether a sed command only prints. args starts with sed itself.
-func SedReads(args []Arg) bool { return len(args) > 1 && args[1].Text == "-n" }
+const (
+	digits  = "0123456789"
+	letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+)
 
-// SedEdits reports whether a sed command is one that acceptEdits approves: it only prints, or makes
-// a plain substitution, perhaps in place. args starts with sed itself.
-func SedEdits(args []Arg) bool {
-	return SedReads(args) || slices.ContainsFunc(args, func(arg Arg) bool { return strings.HasPrefix(arg.Text, "s/") })
+// madeOf reports whether text has at least one character, and only those of a set.
+func madeOf(text, set string) bool { return text != "" && strings.Trim(text, set) == "" }
+
+// first returns the first word that passes a test, in a form fit for a sentence, or "".
+func first(words []string, test func(string) bool) string {
+	if i := slices.IndexFunc(words, test); i >= 0 {
+		return shown(words[i])
+	}
+	return ""
 }
 
-const commands = "ls,tree,pwd,whoami,id,hostname,uname,date,free,locale,arch,history,true,false,sleep,seq,test,[,echo,cat,head,tail,wc,stat,file," +
-	"hexdump,od,md5sum,sha1sum,basename,dirname,readlink,which,type,man,help,diff,sort,uniq,cut,column,fold,fmt,grep,fgrep,rg,fd,fdfind,find,jq,ps,pgrep,lsof,cd," +
-	"git status,git log,git diff,git show,git blame,git rev-parse,git ls-files,git grep,docker ps,docker images,docker logs,docker inspect"
+// shown quotes a word that would otherwise get lost in a sentence.
+func shown(word string) string {
+	if word == "" || strings.ContainsAny(word, " \t\n") {
+		return "'" + word + "'"
+	}
+	return word
+}
+
+// because adds a reason to an obstacle, if there is one.
+func because(obstacle, reason string) string {
+	if obstacle == "" {
+		return ""
+	}
+	return obstacle + ", " + reason
+}
