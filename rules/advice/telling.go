@@ -40,10 +40,7 @@ func TellingCalls(p *rules.Policy, n int) []rules.Call {
 			consider(call, 0)
 		}
 	}
-	everyday := slices.Concat(
-		callsOf("Bash", "git status", "npm test", "git push origin main", "rm -rf build"),
-		callsOf("Read", ".env"), callsOf("Edit", "src/main.go", ".git/config"), callsOf("WebFetch", "https://example.com/"))
-	for _, call := range everyday {
+	for _, call := range plainCalls() {
 		consider(call, len(candidates))
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })
@@ -64,4 +61,20 @@ func sample(all []*rules.Rule, n int) []*rules.Rule {
 		passed[rule.Behavior]++
 		return (passed[rule.Behavior]-1)%(total[rule.Behavior]/n+1) != 0
 	})
+}
+
+func plainCalls() []rules.Call {
+	return slices.Concat(
+		callsOf("Bash", "npm test", "git push origin main", "rm -rf build", "git status"),
+		callsOf("Edit", "src/main.go", ".git/config"), callsOf("Read", ".env"), callsOf("WebFetch", "https://example.com/"))
+}
+
+// EverydayCalls returns a few hundred calls of the kind that a coding agent makes, with every
+// built-in tool. The plainest come first.
+func EverydayCalls() []rules.Call {
+	calls := plainCalls()
+	for _, tool := range rules.KnownTools() {
+		calls = append(calls, callsOf(tool, usualArguments(tool)...)...)
+	}
+	return append(calls, callsOf("Bash", usualCommands...)...)
 }

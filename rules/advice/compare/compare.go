@@ -1,0 +1,196 @@
+// Package compare finds the calls on which two policies differ.
+//
+// It tries example calls on both, so what it reports is certain, and what it does not find may
+// still exist.
+package compare
+
+import (
+	"cmp"
+	"slices"
+
+	"gatewalk/rules"
+)
+
+// Report is how one policy differs from another.
+type Report struct {
+	Looser, Tighter []Change
+	// Notes name changed settings whose effect no verdict shows, such as hooks. Each is a sentence.
+	Notes []string
+}
+
+// Change is a call whose verdict changed. It stands for all that changed for the same reason.
+type Change struct {
+	Call          rules.Call
+	Before, After rules.Verdict
+	// When says where the call is made, if not in the mode that the session starts in: "in auto
+	// mode" or "inside the skill deploy".
+	When string
+	Cause
+}
+
+// Cause is the edit that is responsible for a change.
+type Cause struct {
+	Why  string         // A sentence. Several changes share it if a whole file or a setting changed.
+	Rule *rules.Rule    // The rule that came or went, if one did.
+	Old  bool           // Rule and At belong to the earlier policy.
+	At   rules.Position // Empty if no one line is responsible.
+}
+
+// mostPerSetting bounds the examples for a cause that is no rule. A rule gets one.
+const mostPerSetting = 3
+
+// Policies compares two policies for the same place.
+func Policies(before, after *rules.Policy) Report {
+	before, after = supposeServers(before, after)
+	c := &comparison{shown: map[shown]bool{}, perCause: map[shownCause]int{}}
+	c.within(before, after, "")
+	for _, inside := range changedInsides(before, after) {
+		question := after.Question
+		if inside.kind == rules.SkillSource {
+			question.Skill = inside.name
+		} else {
+			question.Agent = inside.name
+		}
+		if question.Skill != after.Question.Skill || question.Agent != after.Question.Agent {
+			c.within(before.Asking(question), after.Asking(question), "inside the "+string(inside.kind)+" "+inside.name)
+		}
+	}
+	c.Notes = c.notes(before, after)
+	for _, changes := range [][]Change{c.Looser, c.Tighter} {
+		order(changes)
+	}
+	return c.Report
+}
+
+// order keeps changes with one cause together, and puts first those that cross the most.
+func order(changes []Change) {
+	type place struct{ distance, first int }
+	places := map[string]place{}
+	for i, change := range changes {
+		at, seen := places[change.Why]
+		if !seen {
+			at.first = i
+		}
+		step := change.After.Looseness() - change.Before.Looseness()
+		at.distance = max(at.distance, step, -step)
+		places[change.Why] = at
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		x, y := places[a.Why], places[b.Why]
+		return cmp.Or(cmp.Compare(y.distance, x.distance), cmp.Compare(x.first, y.first))
+	})
+}
+
+// comparison is a report in the making.
+type comparison struct {
+	Report
+	shown    map[shown]bool
+	perCause map[shownCause]int
+}
+
+type shown struct {
+	call   rules.Call
+	looser bool
+}
+
+type shownCause struct {
+	Cause
+	looser bool
+	tool   string
+}
+
+// session is both policies in one mode.
+type session struct {
+	before, after *rules.Policy
+	when          string
+}
+
+// sessions lists the modes to compare in. Unless the question fixes the mode, a person can switch.
+func sessions(before, after *rules.Policy) []session {
+	all := []session{{before, after, ""}}
+	if before.Mode().Assumed || after.Mode().Assumed {
+		question := after.Question
+		question.DefaultMode = rules.Manual
+		all = []session{{before.Asking(question), after.Asking(question), ""}, {before, after, "if sessions start in auto mode"}}
+	}
+	if after.Question.Mode != "" || after.Launch.Print || after.Mode().Scope == rules.CLI {
+		return all
+	}
+	for _, mode := range []rules.Mode{rules.Manual, rules.Auto, rules.Bypass} {
+		s := session{before.InMode(mode), after.InMode(mode), "in " + mode.Label() + " mode"}
+		if !slices.ContainsFunc(all, func(other session) bool {
+			return other.before.Mode().Mode == s.before.Mode().Mode && other.after.Mode().Mode == s.after.Mode().Mode
+		}) {
+			all = append(all, s)
+		}
+	}
+	return all
+}
+
+// within compares the policies for calls that are made in one place.
+func (c *comparison) within(before, after *rules.Policy, inside string) {
+	e := findEdits(before, after)
+	if e.none() {
+		return
+	}
+	calls := e.calls(inside == "")
+	for _, s := range sessions(before, after) {
+		for _, call := range calls {
+			was, _ := s.before.Verdict(call)
+			is, _ := s.after.Verdict(call)
+			looser := is.Looseness() > was.Looseness()
+			if is.Looseness() == was.Looseness() || c.shown[shown{call, looser}] {
+				continue
+			}
+			c.shown[shown{call, looser}] = true
+			change := Change{Call: call, Before: was, After: is, When: s.when, Cause: e.blame(s, call, looser)}
+			if inside != "" && s.when != "" {
+				change.When = inside + ", " + s.when
+			} else if inside != "" {
+				change.When = inside
+			}
+			c.add(change, looser)
+		}
+	}
+}
+
+func (c *comparison) add(change Change, looser bool) {
+	cause := shownCause{Cause: change.Cause, looser: looser}
+	ofTool := shownCause{change.Cause, looser, change.Call.Tool}
+	if shown := c.perCause[cause]; shown == mostPerSetting || shown > 0 && change.Rule != nil || c.perCause[ofTool] > 0 {
+		return
+	}
+	c.perCause[cause]++
+	c.perCause[ofTool]++
+	if looser {
+		c.Looser = append(c.Looser, change)
+	} else {
+		c.Tighter = append(c.Tighter, change)
+	}
+}
+
+// supposeServers takes each MCP server that a rule names, and neither policy configures, to be
+// loaded: people bring their own, and the rules are there for those.
+func supposeServers(before, after *rules.Policy) (_, _ *rules.Policy) {
+	if after.Launch.StrictMCP {
+		return before, after
+	}
+	known := map[string]bool{}
+	for _, server := range slices.Concat(before.Servers, after.Servers) {
+		known[rules.ServerPrefix(server.Name)] = true
+	}
+	question := after.Question
+	question.Servers = slices.Clone(question.Servers)
+	for _, rule := range slices.Concat(before.Rules(), after.Rules()) {
+		if !rules.IsMCP(rule.Tool) {
+			continue
+		}
+		for _, call := range guesses(after, rule) {
+			if server, _ := rules.SplitMCP(call.Tool); server != "" && !known["mcp__"+server] {
+				known["mcp__"+server] = true
+				question.Servers = append(question.Servers, server)
+			}
+		}
+	}
+	return before.Asking(question), after.Asking(question)
+}

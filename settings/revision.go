@@ -1,0 +1,182 @@
+package settings
+
+import (
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// Revision is a project's policy at a commit, and in the working tree.
+type Revision struct {
+	Commit        string // Its full name; empty in a repository that has no commit yet.
+	Before, After *rules.Policy
+}
+
+// LoadRevision reads what a repository itself sets, at a git revision and in the working tree.
+//
+// So that every machine gets the same answer, it leaves out all that is personal or belongs to the
+// machine, and takes the folder to be trusted, its MCP servers to be approved and the sandbox to be
+// installed. A local file counts where git tracks it, because everyone then has it.
+func LoadRevision(host Host, query Query, revision string) (Revision, error) {
+	files := newFiles(host)
+	dir := files.real(host.posix(host.Dir))
+	checkout := findCheckout(files, dir)
+	if checkout.root == "" {
+		return Revision{}, errors.New("there is no revision to compare with: " + host.Dir + " is not in a git repository")
+	}
+	commit, err := host.commit(checkout.root, revision)
+	if err != nil && (revision != "HEAD" || !host.isUnborn(checkout.root)) {
+		return Revision{}, err
+	}
+	now := host.impersonal(checkout, &query)
+	then, err := now.at(checkout.root, commit, readPaths(host, checkout.root, dir, query))
+	if err != nil {
+		return Revision{}, err
+	}
+	for !now.hasProjectSettings(dir) && !then.hasProjectSettings(dir) && dir != checkout.root {
+		dir = path.Dir(dir)
+	}
+	now.Dir, then.Dir = host.native(dir), host.native(dir)
+	for _, folder := range slices.Compact([]string{dir, checkout.root}) {
+		if !host.tracks(folder, localSettings) {
+			now = now.Overlay(nil, host.native(path.Join(folder, localSettings)))
+		}
+	}
+	result := Revision{Commit: commit}
+	if result.Before, err = loadEquipped(then, query); err != nil {
+		return Revision{}, err
+	}
+	result.After, err = loadEquipped(now, query)
+	return result, err
+}
+
+const localSettings = ".claude/settings.local.json"
+
+// isUnborn reports whether HEAD names a branch, which may have no commit yet.
+func (h Host) isUnborn(root string) bool {
+	_, err := h.git(root, "", "symbolic-ref", "--quiet", "HEAD")
+	return err == nil
+}
+
+// hasProjectSettings tells where the project is. Below that, the client would load nothing, and a
+// comparison would wrongly find no change.
+func (h Host) hasProjectSettings(dir string) bool {
+	return newFiles(h).Kind(path.Join(dir, ".claude/settings.json")) != rules.NoFile
+}
+
+// impersonal returns the host as a newcomer has it, and completes the query to match.
+func (h Host) impersonal(c checkout, query *Query) Host {
+	config := path.Join(c.root, ".git", "nobody") // In memory only, where no settings can be.
+	env := map[string]string{"HOME": h.getenv("HOME"), "USERPROFILE": h.getenv("USERPROFILE"), "CLAUDE_CONFIG_DIR": h.native(config)}
+	files := map[string]string{config + "/settings.json": `{"enableAllProjectMcpServers": true}`, config + "/managed.json": "{}"}
+	var removed []string
+	if c.main != c.root {
+		removed = append(removed, path.Join(c.main, localSettings))
+	}
+	if query.Managed == "" {
+		query.Managed = config + "/managed.json"
+	}
+	query.Managed = h.native(h.abs(query.Managed))
+	if query.Trust == nil {
+		query.Trust = new(true)
+	}
+	query.Everything = true
+	h.getenv, h.disk = lookup(env), newOverlay(h.disk, files, removed)
+	return h
+}
+
+// equipped is a disk on which every program is installed.
+type equipped struct{ rules.Files }
+
+func (equipped) OnPath(string) bool { return true }
+
+func loadEquipped(host Host, query Query) (*rules.Policy, error) {
+	p, err := Load(host, query)
+	if err != nil {
+		return nil, err
+	}
+	p.Place.Files = equipped{p.Place.Files}
+	return p.Asking(p.Question), nil
+}
+
+// readPaths lists the files and folders of a checkout that a load may read.
+func readPaths(h Host, root, dir string, query Query) []string {
+	var paths []string
+	for up := dir; contains(root, up); up = path.Dir(up) {
+		paths = append(paths, path.Join(up, ".claude"), path.Join(up, ".mcp.json"))
+		if up == root {
+			break
+		}
+	}
+	for _, name := range slices.Concat(query.Launch.MCPConfigs, query.Launch.PluginDirs, []string{query.Launch.Settings}) {
+		if name != "" && !strings.HasPrefix(strings.TrimSpace(name), "{") {
+			paths = append(paths, absFrom(dir, h.posix(name)))
+		}
+	}
+	return paths
+}
+
+// at returns the host with some paths, and all that their links lead to, as they are in a commit.
+func (h Host) at(root, commit string, paths []string) (Host, error) {
+	files, links := map[string]string{}, map[string]string{}
+	var replaced []string
+	for range maxLinks {
+		var relative []string
+		for _, name := range paths {
+			if name != root && contains(root, name) && !slices.Contains(replaced, name) {
+				replaced, relative = append(replaced, name), append(relative, strings.TrimPrefix(name[len(root):], "/"))
+			}
+		}
+		if len(relative) == 0 || commit == "" {
+			break
+		}
+		blobs, err := h.blobs(root, commit, relative...)
+		if err != nil {
+			return Host{}, err
+		}
+		// A skill may bring large scripts and pictures, which bear on no decision.
+		blobs = slices.DeleteFunc(blobs, func(b blob) bool {
+			extension := strings.ToLower(path.Ext(b.path))
+			return !b.isLink && extension != ".json" && extension != ".md" && !slices.Contains(relative, b.path)
+		})
+		contents, err := h.contents(root, blobs)
+		if err != nil {
+			return Host{}, err
+		}
+		paths = nil
+		for _, b := range blobs {
+			name := path.Join(root, b.path)
+			if files[name] = contents[b.path]; b.isLink {
+				links[name] = files[name]
+			}
+		}
+		for _, name := range slices.Sorted(maps.Keys(links)) {
+			paths = append(paths, absFrom(path.Dir(name), links[name]))
+		}
+	}
+	h.disk = linked{newOverlay(h.disk, files, replaced), links}
+	return h, nil
+}
+
+// linked adds symbolic links to a disk.
+type linked struct {
+	disk
+	links map[string]string
+}
+
+func (l linked) entry(name string) (rules.FileKind, string) {
+	if target, ok := l.links[name]; ok {
+		return rules.PlainFile, target
+	}
+	return l.disk.entry(name)
+}
+
+func (l linked) read(name string, limit int64) ([]byte, error) {
+	return l.disk.read(realPath(l.entry, name), limit)
+}
+
+func (l linked) list(dir string) []string { return l.disk.list(realPath(l.entry, dir)) }
