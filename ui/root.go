@@ -91,6 +91,7 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 		lintCommand(in),
 		whyCommand(in),
 		testCommand(in),
+		diffCommand(in),
 		learnCommand(in),
 	)
 	return root

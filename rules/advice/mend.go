@@ -30,9 +30,9 @@ func mended(tool, specifier string) string {
 	if rest, ok := strings.CutPrefix(strings.ToLower(tool), "mcp"); ok && strings.IndexAny(rest, "_:-.") == 0 {
 		return mendedMCP(strings.TrimLeft(tool[len("mcp"):], "_:-."), specifier)
 	}
-	name := meantTool(tool)
-	if prefix, rest, ok := strings.Cut(tool, ":"); ok && name == "" && specifier == "" && meantTool(prefix) != "" {
-		name, specifier = meantTool(prefix), strings.TrimSpace(rest)
+	name := MeantTool(tool)
+	if prefix, rest, ok := strings.Cut(tool, ":"); ok && name == "" && specifier == "" && MeantTool(prefix) != "" {
+		name, specifier = MeantTool(prefix), strings.TrimSpace(rest)
 	}
 	switch {
 	case name == "" && specifier == "" && tool != "" && 'a' <= tool[0] && tool[0] <= 'z':
@@ -66,8 +66,8 @@ func mendedMCP(name, specifier string) string {
 	return "mcp__" + name
 }
 
-// meantTool returns the built-in tool that a name stands for, or "".
-func meantTool(name string) string {
+// MeantTool returns the built-in tool that a name stands for, or "".
+func MeantTool(name string) string {
 	switch lower := strings.ToLower(name); {
 	case rules.IsKnownTool(rules.CurrentName(name)):
 		return rules.CurrentName(name)

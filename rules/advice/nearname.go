@@ -136,7 +136,7 @@ func (s *search) misspeltCall() {
 	var meant string
 	switch {
 	case server == "":
-		meant = meantTool(name)
+		meant = MeantTool(name)
 	case !s.isServer(server):
 		servers := s.servers()
 		if i := slices.IndexFunc(servers, func(known string) bool { return isServerSlip(server, known) }); i >= 0 {
