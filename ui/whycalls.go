@@ -107,8 +107,8 @@ func (t *telling) tell(record history.Record, show bool) error {
 	if err != nil {
 		return err
 	}
-	if record.Outcome == history.Pending && r.Today.Verdict != rules.Ask && t.call == nil {
-		return nil // It is running, or was cut off; it is not waiting at a prompt.
+	if t.call == nil && isRoutine(&r) {
+		return nil
 	}
 	t.diagnose(r)
 	switch {
@@ -125,6 +125,12 @@ func (t *telling) tell(record history.Record, show bool) error {
 	}
 	t.shown++
 	return t.out.Flush()
+}
+
+// isRoutine reports whether a call that may have prompted needs no explanation: it is a question
+// to the user, or it has no result and is not the kind that waits at a prompt.
+func isRoutine(r *replay.Replay) bool {
+	return !r.Outcome.Refused() && r.Today.Cause == rules.NeedsPerson || r.Outcome == history.Pending && r.Today.Verdict != rules.Ask
 }
 
 func (t *telling) remember(same sameStory) {

@@ -68,10 +68,8 @@ type ending struct {
 	mode    rules.Mode // The mode, if the result proves it.
 	blocked string
 	worded  bool
-	// byAgentRule and the sandbox's note count only for the tools that can have them: any other
-	// tool may be quoting a file.
-	byAgentRule bool
-	violation   bool
+	// These count only for the tools that can have them: any other may be quoting a file.
+	byAgentRule, violation, shellPrompt bool
 }
 
 func (e *evidence) ending() ending {
@@ -81,7 +79,9 @@ func (e *evidence) ending() ending {
 		end.mode = rules.DontAsk
 	case e.reasonCode == "mode:plan":
 		end.mode = rules.Plan
-	case end.outcome.Refused():
+	case end.outcome.Refused() && end.outcome != Denied:
+	case end.worded && e.failed && isShellPrompt(e.text):
+		end.shellPrompt = true
 	case strings.HasPrefix(e.text, "Agent type '") && strings.Contains(e.text, "' has been denied by permission rule"):
 		// The client accepts the call and refuses it afterwards.
 		end.byAgentRule = true
@@ -102,7 +102,10 @@ func (end ending) apply(record *Record) {
 	switch tool := record.Call.Tool; {
 	case end.byAgentRule && tool == "Agent":
 		record.Outcome = RuleDenied
-	case end.violation && (tool == "Bash" || tool == "PowerShell"):
+	case tool != "Bash" && tool != "PowerShell" && tool != "Monitor":
+	case end.shellPrompt:
+		record.Outcome = NobodyToAsk
+	case end.violation:
 		record.Outcome, record.Blocked = SandboxBlocked, end.blocked
 	}
 }

@@ -61,6 +61,7 @@ const (
 	NobodyToAsk      Outcome = "nobody-to-ask"
 	ModeDenied       Outcome = "mode"
 	SafetyDenied     Outcome = "safety"
+	SettingDenied    Outcome = "setting" // A setting blocks paths outside the working directories.
 	NotOffered       Outcome = "not-offered"
 	Denied           Outcome = "denied"  // The log does not say by what.
 	Failed           Outcome = "failed"  // The client dropped it before any permission check.
@@ -123,6 +124,8 @@ func (o Outcome) Words() string {
 		return "denied by the mode"
 	case SafetyDenied:
 		return "denied for safety"
+	case SettingDenied:
+		return "outside, blocked"
 	case NotOffered:
 		return "tool not offered"
 	case Failed:

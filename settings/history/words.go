@@ -1,6 +1,9 @@
 package history
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	toolError    = "<tool_use_error>"
@@ -35,6 +38,8 @@ var wordings = []wording{
 	{"Permission to ", "has been denied", RuleDenied},
 	{"File ", "denied by your permission settings", RuleDenied},
 	{"File ", "deny rule", RuleDenied},
+	{"", "' was blocked by a deny rule", RuleDenied},
+	{"", "OutsideWorkingDirectories setting blocks", SettingDenied},
 	{"WebFetch denied access", "", RuleDenied},
 	{"Skill ", "blocked by permission rules", RuleDenied},
 
@@ -45,32 +50,35 @@ var wordings = []wording{
 	{"Permission denied by hook", "", HookDenied},
 
 	{"Claude requested permissions to", "", NobodyToAsk},
-	{"This command ", "", NobodyToAsk},
-	{"This Bash command ", "", NobodyToAsk},
-	{"Compound command ", "", NobodyToAsk},
-	{"Command contains ", "", NobodyToAsk},
-	{"Contains ", "", NobodyToAsk},
-	{"Dangerous rm", "operation detected", NobodyToAsk},
-	{"Run outside of the sandbox", "", NobodyToAsk},
 	{"Execute skill: ", "", NobodyToAsk},
 	{"Cannot ", "while in plan mode", NobodyToAsk},
-	{"", "was blocked. For security, Claude Code", NobodyToAsk},
-	{"", "can't be checked", NobodyToAsk},
-	{"", "requires approval", NobodyToAsk},
-	{"", "requires manual approval", NobodyToAsk},
-	{"", "requires explicit approval", NobodyToAsk},
+}
+
+// shellPrompts are phrases from the many prompts for a shell command. Another tool's own error
+// could hold one, so they count for shells alone.
+var shellPrompts = []string{
+	"This command ", "Compound command ", "Command contains ", "Contains ", "Parser aborted", "Redirect involving",
+	"Run outside of the sandbox", "was blocked. For security", "can't be checked", "doesn't cover it",
+	"needs approval", "requires approval", "require approval", "manual approval", "explicit approval",
+}
+
+// isOutput reports whether a failed call's result is a command's output or a file's text.
+func isOutput(text string) bool {
+	text = strings.TrimPrefix(text, toolError)
+	return strings.HasPrefix(text, "Exit code ") || strings.HasPrefix(text, "String to replace not found")
 }
 
 // outcomeInWords reads a failed call's result. The outcome is empty if it tells of no refusal.
 func outcomeInWords(text string) Outcome {
 	text = strings.TrimPrefix(text, toolError)
-	if strings.HasPrefix(text, "Exit code ") || strings.HasPrefix(text, "String to replace not found") {
-		return "" // The rest is a command's output or a file's text.
-	}
 	for _, w := range wordings {
-		if strings.HasPrefix(text, w.starts) && strings.Contains(text, w.holds) {
+		if strings.HasPrefix(text, w.starts) && strings.Contains(text, w.holds) && !isOutput(text) {
 			return w.outcome
 		}
 	}
 	return ""
+}
+
+func isShellPrompt(text string) bool {
+	return !isOutput(text) && slices.ContainsFunc(shellPrompts, func(phrase string) bool { return strings.Contains(text, phrase) })
 }

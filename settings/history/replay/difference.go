@@ -192,7 +192,7 @@ func (r *Replay) approval() (DifferenceKind, string) {
 	case r.Worded:
 		return OneTimeApproval, "It was probably approved at a prompt, which this older log does not show."
 	}
-	return OneTimeApproval, "An approval for that session only, a skill's allowed-tools or a flag probably let it run."
+	return OneTimeApproval, "Something that lasted only for that session probably let it run: an approval, a change of mode within the turn, a skill or a flag."
 }
 
 func (r *Replay) hookMayHaveAnswered() (DifferenceKind, string) {

@@ -53,6 +53,8 @@ func (r *Replay) causes() []string {
 		return []string{r.Call.Tool + " was not offered to the model; --tools or --disallowedTools can remove a tool."}
 	case r.Outcome == history.RuleDenied && !r.Agrees():
 		return []string{"A deny rule applied that is not in these settings and flags."}
+	case r.Outcome == history.SettingDenied:
+		return []string{"A setting blocks paths outside the working directories."}
 	case d.Verdict == rules.Hidden && d.Rule == nil:
 		return []string{d.Reason}
 	case d.Rule != nil && d.Rule.Behavior == rules.DenyRule && r.Agrees():

@@ -117,7 +117,7 @@ func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 	}
 	for _, call := range t.asked.sorted() {
 		replay, err := r.Replay(call.Record)
-		if err != nil {
+		if err != nil || replay.Today.Cause == rules.NeedsPerson { // A question to the user is no prompt to remove.
 			continue
 		}
 		summary.Prompts += call.count

@@ -93,6 +93,8 @@ func Happened(r history.Record) string {
 		return "The mode denied it"
 	case history.SafetyDenied:
 		return "A built-in safety check refused it"
+	case history.SettingDenied:
+		return "A setting that blocks paths outside the working directories refused it"
 	case history.NotOffered:
 		return "Refused: the model had not been offered the tool"
 	case history.Failed:
