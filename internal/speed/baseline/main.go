@@ -1,0 +1,19 @@
+// Baseline only imports gatewalk's libraries. Its running time is the floor for any command.
+package main
+
+import (
+	_ "github.com/aymanbagabas/go-udiff"
+	_ "github.com/charmbracelet/bubbles/viewport"
+	_ "github.com/charmbracelet/bubbletea"
+	_ "github.com/charmbracelet/lipgloss"
+	_ "github.com/fsnotify/fsnotify"
+	_ "github.com/spf13/cobra"
+	_ "github.com/tidwall/gjson"
+	_ "github.com/tidwall/jsonc"
+	_ "go.yaml.in/yaml/v3"
+	_ "golang.org/x/net/idna"
+	_ "golang.org/x/text/encoding/unicode"
+	_ "mvdan.cc/sh/v3/syntax"
+)
+
+func main() {}

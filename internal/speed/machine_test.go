@@ -1,0 +1,109 @@
+package speed
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// machine is a home folder with a project in it.
+type machine struct {
+	*testing.B
+	home, project string
+}
+
+var (
+	programs = strings.Fields("git npm pnpm cargo go make docker kubectl gh pytest terraform aws")
+	verbs    = strings.Fields("run test build push apply get list show check deploy fmt sync")
+)
+
+func command(r *rand.Rand, variety int) string {
+	return fmt.Sprintf("%s %s task%d", programs[r.IntN(len(programs))], verbs[r.IntN(len(verbs))], r.IntN(variety))
+}
+
+// newMachine spreads rules over user, project and local settings. Four in five are for Bash.
+func newMachine(b *testing.B, count int) machine {
+	m := machine{B: b, home: b.TempDir()}
+	m.project = filepath.Join(m.home, "project")
+	r := rand.New(rand.NewPCG(uint64(count), 0))
+	for _, file := range []string{".claude/settings.json", "project/.claude/settings.json", "project/.claude/settings.local.json"} {
+		lists := map[string][]string{}
+		for i := range count / 3 {
+			rule := "Bash(" + command(r, count/100+1) + []string{" *)", ":*)", ")", " * --force)"}[r.IntN(4)]
+			if i%5 == 0 {
+				rule = fmt.Sprintf([]string{"Read(dir%d/**)", "Edit(src/part%d/*.go)", "WebFetch(domain:host%d.example)"}[r.IntN(3)], r.IntN(count))
+			}
+			list := []string{"allow", "allow", "allow", "allow", "ask", "deny"}[r.IntN(6)]
+			lists[list] = append(lists[list], rule)
+		}
+		text, err := json.MarshalIndent(map[string]map[string][]string{"permissions": lists}, "", "  ")
+		if err != nil {
+			b.Fatal(err)
+		}
+		m.write(file, string(text))
+	}
+	m.state(0)
+	m.write("project/.git/HEAD", "ref: refs/heads/main\n")
+	return m
+}
+
+// state writes a ~/.claude.json of about the given size, with this project's entry last.
+func (m machine) state(size int) {
+	var text strings.Builder
+	text.WriteString("{\n  \"numStartups\": 412,\n  \"projects\": {\n")
+	for i := 0; text.Len() < size; i++ {
+		fmt.Fprintf(&text, "    \"/work/other%d\": {\n      \"hasTrustDialogAccepted\": true,\n      \"history\": [", i)
+		for j := range 40 {
+			fmt.Fprintf(&text, "\n        {\n          \"display\": \"fix the \\\"%d\\\" failing tests in {src} and say why\",\n          \"pastedContents\": {}\n        },", j)
+		}
+		text.WriteString("{}]\n    },\n")
+	}
+	fmt.Fprintf(&text, "    %q: {\n      \"hasTrustDialogAccepted\": true\n    }\n  }\n}\n", m.project)
+	m.write(".claude.json", text.String())
+}
+
+// extensions installs skills, and plugins that each have a hook, an MCP server and a skill.
+func (m machine) extensions(skills, plugins int) {
+	const skill = "---\ndescription: A skill\nallowed-tools: Bash(make *)\n---\nSome words.\n"
+	for i := range skills {
+		m.write(fmt.Sprintf(".claude/skills/s%d/SKILL.md", i), skill)
+	}
+	var enabled, installed []string
+	for i := range plugins {
+		dir := fmt.Sprintf(".claude/plugins/cache/market/p%d/1.0.0", i)
+		m.write(dir+"/.claude-plugin/plugin.json", fmt.Sprintf(`{"name":"p%d"}`, i))
+		m.write(dir+"/hooks/hooks.json", `{"hooks":{"PreToolUse":[{"matcher":"Write","hooks":[{"type":"command","command":"true"}]}]}}`)
+		m.write(dir+"/.mcp.json", `{"mcpServers":{"s":{"command":"true"}}}`)
+		m.write(dir+"/skills/s/SKILL.md", skill)
+		enabled = append(enabled, fmt.Sprintf(`"p%d@market":true`, i))
+		installed = append(installed, fmt.Sprintf(`"p%d@market":[{"scope":"user","version":"1.0.0","installPath":%q}]`, i, filepath.Join(m.home, dir)))
+	}
+	m.write(".claude/plugins/installed_plugins.json", `{"version":2,"plugins":{`+strings.Join(installed, ",")+`}}`)
+	user, err := os.ReadFile(filepath.Join(m.home, ".claude/settings.json"))
+	if err != nil {
+		m.Fatal(err)
+	}
+	m.write(".claude/settings.json", `{"enabledPlugins":{`+strings.Join(enabled, ",")+`},`+string(user[1:]))
+}
+
+func (m machine) write(name, text string) {
+	file := filepath.Join(m.home, name)
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		m.Fatal(err)
+	}
+	if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
+		m.Fatal(err)
+	}
+}
+
+// command prepares a program to run in the project, with its output discarded.
+func (m machine) command(args ...string) *exec.Cmd {
+	c := exec.Command(args[0], args[1:]...)
+	c.Dir, c.Env = m.project, []string{"HOME=" + m.home, "PATH=" + os.Getenv("PATH")}
+	return c
+}

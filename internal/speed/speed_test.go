@@ -1,0 +1,133 @@
+// Package speed times whole processes, as users run them. See docs/performance.md.
+package speed
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+var peer = flag.String("peer", "", "build/security.js of npm's context-mode, to time beside check")
+
+const (
+	call       = "git status && npm run build -- --watch | tail -5"
+	peerScript = `const { readBashPolicies, evaluateCommand } = await import(process.argv[2]);
+console.log(evaluateCommand(process.argv[3], readBashPolicies(process.cwd())).decision);`
+)
+
+// build compiles a package as a release does.
+func build(b *testing.B, pkg string) string {
+	program := filepath.Join(b.TempDir(), "program")
+	c := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, pkg)
+	c.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := c.CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, out)
+	}
+	return program
+}
+
+type contestant struct {
+	name    string
+	command func() *exec.Cmd
+}
+
+func (m machine) contestant(name string, args ...string) contestant {
+	return contestant{name, func() *exec.Cmd { return m.command(args...) }}
+}
+
+// race runs the contestants in turn, so that all meet the same noise, and reports each one's median.
+func race(b *testing.B, contestants ...contestant) {
+	times := make([][]time.Duration, len(contestants))
+	for b.Loop() {
+		for i, c := range contestants {
+			command := c.command()
+			start := time.Now()
+			err := command.Run()
+			times[i] = append(times[i], time.Since(start))
+			if code := command.ProcessState.ExitCode(); code < 0 || code == 2 { // The other codes are verdicts.
+				b.Fatalf("%s: %v", c.name, err)
+			}
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	for i, c := range contestants {
+		slices.Sort(times[i])
+		b.ReportMetric(times[i][len(times[i])/2].Seconds()*1000, c.name+"-ms")
+	}
+}
+
+func BenchmarkCheck(b *testing.B) {
+	gatewalk := build(b, "gatewalk")
+	plain, large, extended := newMachine(b, 300), newMachine(b, 300), newMachine(b, 300)
+	large.state(5 << 20)
+	extended.extensions(200, 20)
+	contestants := []contestant{
+		plain.contestant("baseline", build(b, "gatewalk/internal/speed/baseline")),
+		plain.contestant("check", gatewalk, "check", call),
+		plain.contestant("json", gatewalk, "check", "--json", call),
+		large.contestant("5MB", gatewalk, "check", call),
+		extended.contestant("plugins", gatewalk, "check", call),
+	}
+	if *peer != "" {
+		plain.write("peer.mjs", peerScript)
+		contestants = append(contestants, plain.contestant("peer", "node", filepath.Join(plain.home, "peer.mjs"), *peer, call))
+	}
+	race(b, contestants...)
+}
+
+func BenchmarkBatch(b *testing.B) {
+	const calls = 50_000
+	gatewalk, m := build(b, "gatewalk"), newMachine(b, 300)
+	r := rand.New(rand.NewPCG(1, 0))
+	var input strings.Builder
+	for i := range calls {
+		tool, field, argument := "Bash", "command", command(r, 9)
+		switch i % 5 {
+		case 0:
+			tool, field, argument = "Read", "file_path", fmt.Sprintf("%s/dir%d/main.go", m.project, r.IntN(300))
+		case 1:
+			argument = "cd src && " + argument + " 2>&1 | tail -20"
+		case 2:
+			argument = fmt.Sprintf(`grep -rn "word%d" src`, i)
+		}
+		fmt.Fprintf(&input, `{"tool_name":%q,"tool_input":{%q:%q}}`+"\n", tool, field, argument)
+	}
+	for b.Loop() {
+		c := m.command(gatewalk, "check", "--batch", "--json", "--mode", "default")
+		c.Stdin, c.Env = strings.NewReader(input.String()), append(c.Env, "GOMAXPROCS=1")
+		if err := c.Run(); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(calls*b.N)/b.Elapsed().Seconds(), "calls/s")
+}
+
+func BenchmarkGrowth(b *testing.B) {
+	gatewalk := build(b, "gatewalk")
+	var machines []machine
+	for _, count := range []int{100, 1000, 10_000} {
+		m := newMachine(b, count)
+		for _, line := range []string{"init -q", "add .claude/settings.json", "-c user.name=u -c user.email=u@example.com commit -qm start"} {
+			if out, err := m.command(strings.Fields("git " + line)...).CombinedOutput(); err != nil {
+				b.Fatalf("%v: %s", err, out)
+			}
+		}
+		// Every project rule changes, which is the most that diff can have to do.
+		if err := os.Rename(filepath.Join(m.project, ".claude/settings.local.json"), filepath.Join(m.project, ".claude/settings.json")); err != nil {
+			b.Fatal(err)
+		}
+		machines = append(machines, m)
+	}
+	for _, name := range []string{"rules", "lint", "diff"} {
+		b.Run(name, func(b *testing.B) {
+			race(b, machines[0].contestant("100", gatewalk, name), machines[1].contestant("1000", gatewalk, name), machines[2].contestant("10000", gatewalk, name))
+		})
+	}
+}
