@@ -33,11 +33,14 @@ func (m *Model) edit(at rules.Position) tea.Cmd {
 	}
 	return tea.ExecProcess(exec.Command(args[0], args[1:]...), func(err error) tea.Msg {
 		if err != nil {
-			return view.Fail(fmt.Errorf("the editor %s failed (%w); set $EDITOR to one that works", args[0], err))()
+			return editorClosed{view.Notice{Text: fmt.Sprintf("The editor %s failed (%v). Set $EDITOR to one that works.", args[0], err), Failed: true}}
 		}
-		return filesChanged{}
+		return editorClosed{}
 	})
 }
+
+// editorClosed says that the terminal is the app's again, and that files may have changed.
+type editorClosed filesChanged
 
 // editorArgs is the command that opens a file at a line, in the spelling that the editor takes.
 func editorArgs(editor, goos string, at rules.Position) ([]string, error) {

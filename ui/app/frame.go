@@ -16,7 +16,10 @@ import (
 const minFramedHeight = 10
 
 // View implements [tea.Model].
-func (m *Model) View() string {
+func (m *Model) View() string { return strings.Join(m.frame(), "\n") }
+
+// frame draws the window's lines.
+func (m *Model) frame() []string {
 	var header, footer []string
 	if m.height >= minFramedHeight {
 		header, footer = m.header(), m.footer()
@@ -34,7 +37,7 @@ func (m *Model) View() string {
 	for i, line := range lines {
 		lines[i] = view.Truncate(line, m.width)
 	}
-	return strings.Join(lines, "\n")
+	return lines
 }
 
 func (m *Model) header() []string {

@@ -1,8 +1,6 @@
 package app
 
 import (
-	"slices"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"gatewalk/rules"
@@ -12,6 +10,7 @@ import (
 // Keys that work everywhere, even while typing.
 var (
 	keyNextView = view.Key{Keys: []string{"ctrl+n"}, Hint: "next view", Help: "Go to the next view"}
+	keyJump     = view.Key{Keys: []string{"alt+1", "alt+2", "alt+3", "alt+4"}, Label: "alt+1-4", Help: "Go to a view"}
 	keyFlags    = view.Key{Keys: []string{"ctrl+f"}, Hint: "flags", Help: "Edit the claude flags in the header"}
 	keyHeadless = view.Key{Keys: []string{"ctrl+p"}, Hint: "headless", Help: "Add or remove -p: a headless run, with nobody to ask"}
 	keyReset    = view.Key{Keys: []string{"ctrl+r"}, Hint: "reset", Help: "Drop all what-ifs, and go back to the configured mode"}
@@ -37,7 +36,7 @@ var (
 
 func appKeys() []view.KeyGroup {
 	return []view.KeyGroup{
-		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyFlags, keyHeadless, keyReset, view.KeySetup, keyGuide, keySuspend, keyExit}},
+		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyJump, keyFlags, keyHeadless, keyReset, view.KeySetup, keyGuide, keySuspend, keyExit}},
 		{Title: "When not typing", Keys: []view.Key{view.KeyViews, keyHelp, keyQuit}},
 		view.ListKeys(),
 		view.InputKeys(),
@@ -65,6 +64,11 @@ func Sections() []Section {
 func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	front := m.views[m.front]
 	switch {
+	case len(msg.Runes) > 1 && !msg.Paste && m.flags == nil && (m.dialog != nil || !front.Typing()):
+		// Keys pressed in quick succession arrive as one.
+		first, rest := msg, msg
+		first.Runes, rest.Runes = msg.Runes[:1], msg.Runes[1:]
+		return tea.Batch(m.press(first), m.press(rest))
 	case keyExit.Matches(msg):
 		return tea.Quit
 	case keySuspend.Matches(msg):
@@ -89,11 +93,10 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	case keyGuide.Matches(msg), !front.Typing() && keyHelp.Matches(msg):
 		m.dialog = helpDialog(front.Title())
 		return nil
-	case front.Typing():
-	case keyQuit.Matches(msg):
+	case keyJump.Matches(msg), !front.Typing() && view.KeyViews.Matches(msg):
+		return m.show(min(int(msg.Runes[0]-'1'), len(m.views)-1))
+	case !front.Typing() && keyQuit.Matches(msg):
 		return tea.Quit
-	case view.KeyViews.Matches(msg):
-		return m.show(min(slices.Index(view.KeyViews.Keys, msg.String()), len(m.views)-1))
 	}
 	return front.Update(m.session, msg)
 }

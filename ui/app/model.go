@@ -104,6 +104,8 @@ func (m *Model) update(msg tea.Msg) tea.Cmd {
 			m.notice = msg.notice
 		}
 		return m.reload(m.wanted)
+	case editorClosed:
+		return m.update(filesChanged(msg))
 	case opened:
 		return m.finishOpen(msg)
 	case reloaded:

@@ -1,0 +1,57 @@
+package app
+
+import (
+	"io"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/charmbracelet/x/ansi"
+
+	"gatewalk/ui/view"
+)
+
+// screen writes each frame as soon as it is drawn.
+//
+// bubbletea's own renderer polls for frames. At its usual 60 times a second, that delays a
+// keystroke by up to 16 ms and takes most of a percent of a core at rest. So it is slowed to once a
+// second and given only the first line, which it may paint again without harm. It still sets the
+// terminal up and restores it.
+type screen struct {
+	*Model
+	out   io.Writer
+	sized bool
+	lines []string // What the terminal shows.
+}
+
+func (s *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg.(type) {
+	case tea.WindowSizeMsg:
+		s.sized, s.lines = true, nil
+	case tea.ResumeMsg, editorClosed:
+		s.lines = nil
+	}
+	return s, s.update(msg)
+}
+
+func (s *screen) View() string {
+	if !s.sized {
+		return ""
+	}
+	lines := s.frame()
+	var changes strings.Builder
+	for i, line := range lines {
+		if i < len(s.lines) && line == s.lines[i] {
+			continue
+		}
+		changes.WriteString(ansi.CursorPosition(1, i+1) + line)
+		if view.Width(line) < s.width {
+			changes.WriteString(ansi.EraseLineRight)
+		}
+	}
+	if s.lines = lines; changes.Len() > 0 {
+		// Wrapping is off, in case the terminal takes some character for wider than we do. If the
+		// terminal is gone, reading from it ends the program.
+		_, _ = io.WriteString(s.out, ansi.ResetModeAutoWrap+changes.String()+ansi.SetModeAutoWrap)
+	}
+	return lines[0]
+}
