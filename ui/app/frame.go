@@ -41,6 +41,9 @@ func (m *Model) frame() []string {
 }
 
 func (m *Model) header() []string {
+	if v, ok := m.views[m.front].(view.Detached); ok && v.HidesSession() && m.flags == nil {
+		return []string{m.titleLine(), ""}
+	}
 	return []string{m.titleLine(), m.launchLine()}
 }
 
@@ -77,7 +80,7 @@ func (m *Model) launchLine() string {
 	if m.flags != nil {
 		return prompt + m.flags.Render(m.width-view.Width(prompt)-1, true)
 	}
-	line, mode := prompt+view.OneLine(view.ShellWords(p.Launch.Args)), m.modeLabel()+" "
+	line, mode := strings.TrimSuffix(prompt+view.OneLine(view.ShellWords(p.Launch.Args)), " "), m.modeLabel()+" "
 	if hint := view.HintLine([]view.Key{keyFlags, keyHeadless}, m.width-view.Width(line+mode)-6); hint != "" {
 		line += "   " + hint
 	}

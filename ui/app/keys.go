@@ -3,7 +3,6 @@ package app
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
-	"gatewalk/rules"
 	"gatewalk/ui/view"
 )
 
@@ -13,7 +12,7 @@ var (
 	keyJump     = view.Key{Keys: []string{"alt+1", "alt+2", "alt+3", "alt+4"}, Label: "alt+1-4", Help: "Go to a view"}
 	keyFlags    = view.Key{Keys: []string{"ctrl+f"}, Hint: "flags", Help: "Edit the claude flags in the header"}
 	keyHeadless = view.Key{Keys: []string{"ctrl+p"}, Hint: "headless", Help: "Add or remove -p: a headless run, with nobody to ask"}
-	keyReset    = view.Key{Keys: []string{"ctrl+r"}, Hint: "reset", Help: "Drop all what-ifs, and go back to the configured mode"}
+	keyReset    = view.Key{Keys: []string{"ctrl+r"}, Hint: "reset", Help: "Drop all that is only supposed: what-ifs, the mode, trust and the hooks' answer"}
 	keyGuide    = view.Key{Keys: []string{"ctrl+g"}, Hint: "help", Help: "Show the help"}
 	keySuspend  = view.Key{Keys: []string{"ctrl+z"}, Help: "Suspend"}
 	keyExit     = view.Key{Keys: []string{"ctrl+c"}, Hint: "quit", Help: "Quit"}
@@ -87,7 +86,7 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	case keyHeadless.Matches(msg):
 		return m.toggleHeadless()
 	case keyReset.Matches(msg):
-		return m.set(m.session.With(rules.Change{}, ""))
+		return m.reset()
 	case view.KeySetup.Matches(msg):
 		return m.switchSetup()
 	case keyGuide.Matches(msg), !front.Typing() && keyHelp.Matches(msg):

@@ -146,6 +146,13 @@ func (m *Model) adopt(session *view.Session) tea.Cmd {
 	return m.set(session)
 }
 
+// reset drops all that the user has supposed since the set-up was opened. The flags stay.
+func (m *Model) reset() tea.Cmd {
+	query, first := m.wanted, m.session.First
+	query.Trust, query.Question = first.Trust, first.Question
+	return tea.Batch(m.set(m.session.With(rules.Change{}, "")), m.reload(query))
+}
+
 // cycleMode goes to the next mode that settings do not rule out.
 func (m *Model) cycleMode() tea.Cmd {
 	modes, base := rules.Modes(), m.session.Base

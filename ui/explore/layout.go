@@ -12,10 +12,10 @@ const (
 	stepsPart
 	rowsPart // The list and the source, with their borders.
 	tipPart
+	moreTipPart // The rest of a tip that the user has not asked for.
 	modesPart
 	gapAboveLanes
 	gapBelowLanes
-	gapAboveHeadline
 	parts
 )
 
@@ -37,9 +37,9 @@ var grants = []grant{
 	{fieldPart, 1, false}, {headlinePart, 1, false}, {reasonPart, 2, false}, {caveatsPart, 1, false},
 	{lanesPart, 2, true}, {rowsPart, 4, true}, {modesPart, 3, true}, {tipPart, 2, false}, {fieldPart, 3, true},
 	{caveatsPart, 2, false}, {reasonPart, 3, false}, {lanesPart, 4, false}, {rowsPart, 5, false},
-	{reasonPart, 4, false}, {tipPart, 3, false}, {gapAboveLanes, 1, false}, {rowsPart, 7, false},
-	{caveatsPart, 6, false}, {lanesPart, 9, false}, {gapBelowLanes, 1, false}, {tipPart, 5, false},
-	{reasonPart, 8, false}, {rowsPart, 12, false}, {gapAboveHeadline, 1, false},
+	{reasonPart, 4, false}, {tipPart, 4, false}, {gapAboveLanes, 1, false}, {rowsPart, 7, false},
+	{caveatsPart, 6, false}, {lanesPart, 9, false}, {tipPart, 8, false}, {gapBelowLanes, 1, false},
+	{reasonPart, 8, false}, {rowsPart, 12, false}, {moreTipPart, 3, false},
 	{caveatsPart, unlimited, false}, {lanesPart, unlimited, false}, {stepsPart, unlimited, true}, {rowsPart, 20, false},
 }
 

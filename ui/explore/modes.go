@@ -18,7 +18,7 @@ func modeOrigin(s *view.Session) string {
 	origin := "from " + choice.Origin
 	switch {
 	case choice.Assumed:
-		origin = "assumed"
+		origin = "assumed, none set"
 	case choice.At.File != "":
 		origin = "from " + shortPlace(&rules.Source{Scope: choice.Scope}, choice.At)
 	case s.Query.Question.Mode != "":
@@ -40,17 +40,18 @@ func (in inMode) verdict() string {
 	return theme.Verdict(in.decision.Verdict)
 }
 
-// modesBand shows the six modes side by side under a rule, or says that they all agree.
+// modesBand shows the six modes side by side under a rule or, if they all agree, says so in it.
 func (a *answer) modesBand(width int) []string {
-	title := theme.Faint.Paint("─ ") + theme.Muted.Paint("In each mode ") + theme.Accent.Paint(view.KeyMode.Names()[0]) + " "
-	origin := " " + theme.Muted.Paint(modeOrigin(a.session)) + theme.Faint.Paint(" ─")
-	rule := title + theme.Faint.Paint(strings.Repeat("─", max(width-view.Width(title+origin), 1))) + origin
-	if !slices.ContainsFunc(a.modes, func(in inMode) bool { return in.disabled || in.decision.Verdict != a.Verdict }) {
-		same := margin + theme.Verdict(a.Verdict) + " in all six modes"
-		if a.Verdict != rules.Allow {
-			same += ", even " + rules.Bypass.Label()
+	rule := func(title string) string {
+		title = theme.Faint.Paint("─ ") + title + " "
+		origin := " " + theme.Muted.Paint(modeOrigin(a.session)) + theme.Faint.Paint(" ─")
+		if hint := " " + view.HintLine([]view.Key{view.KeyMode.As("switches")}, width) + " "; view.Width(title+hint+origin) < width {
+			title += hint
 		}
-		return []string{rule, same}
+		return title + theme.Faint.Paint(strings.Repeat("─", max(width-view.Width(title+origin), 1))) + origin
+	}
+	if !slices.ContainsFunc(a.modes, func(in inMode) bool { return in.disabled || in.decision.Verdict != a.Verdict }) {
+		return []string{rule(theme.Verdict(a.Verdict) + " in all six modes")}
 	}
 
 	spare := width - 1
@@ -70,7 +71,7 @@ func (a *answer) modesBand(width int) []string {
 		top += view.Fit(name, column)
 		bottom += view.Fit(" "+in.verdict(), column)
 	}
-	return []string{rule, top, bottom}
+	return []string{rule("In each mode"), top, bottom}
 }
 
 // columnWidth is the least room for a mode's name and any verdict that it can give.
@@ -95,7 +96,7 @@ func (a *answer) modesPane(width int) []string {
 		}
 		lines[i] = view.Gutter(in.mode == a.Mode) + view.Fit(name.Paint(in.mode.Label()), 19) + view.Fit(in.verdict(), 14)
 		if width >= 50 && !in.disabled {
-			lines[i] += theme.Muted.Paint(walk.Because(in.decision, in.decision.Deciding))
+			lines[i] += theme.Muted.Paint(walk.Gist(in.decision, in.decision.Deciding))
 		}
 	}
 	pane := view.Pane{Title: "In each mode (" + view.KeyMode.Names()[0] + ")", Note: modeOrigin(a.session)}

@@ -34,7 +34,7 @@ func (v *View) tip() tip {
 		t.paragraphs = append(t.paragraphs, a.prose(a.remedies.Obstacle))
 	}
 	for _, fix := range a.remedies.Fixes {
-		t.paragraphs = append(t.paragraphs, a.prose(fixRow{fix}.explain(a)))
+		t.paragraphs = append(t.paragraphs, a.prose(fixRow{fix}.brief(a)+" "+fix.Effect))
 	}
 	return t
 }
@@ -55,7 +55,7 @@ func (t tip) inline(width int) []string {
 	if rest, ok := strings.CutPrefix(lines[0], t.title+":"); ok {
 		lines[0] = theme.Accent.Paint(t.title+":") + rest
 	}
-	return view.Clip(lines, 2, width) // More would push the list about as the user types.
+	return lines
 }
 
 func (t tip) pane(width, height int) []string {

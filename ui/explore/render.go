@@ -15,6 +15,7 @@ import (
 const (
 	margin      = "  "
 	minTipPane  = 7
+	minAiry     = 30  // From this height on, a blank line sets the verdict off.
 	minSideways = 124 // From this width on, the modes stand beside the walk.
 )
 
@@ -35,14 +36,19 @@ func (v *View) Render(s *view.Session, width, height int) []string {
 	reason, caveats, steps := v.reason(inner), a.caveatLines(inner), v.steps(inner, height)
 	tip := v.tip()
 	tipLines := tip.inline(width - 2*len(margin))
+	tipHeight, air := 2, min(height/minAiry, 1)
+	if tip.onRow {
+		tipHeight = max(len(tipLines), tipHeight)
+	}
 	h := allot(heights{
 		fieldPart: 3, headlinePart: 1, reasonPart: len(reason), caveatsPart: len(caveats),
-		lanesPart: len(a.Pieces) + 1, stepsPart: len(steps), rowsPart: max(len(a.rows), 3) + 2, tipPart: max(len(tipLines), 2),
-		modesPart: len(modes), gapAboveHeadline: 1, gapAboveLanes: 1, gapBelowLanes: 1,
-	}, height)
+		lanesPart: len(a.Pieces) + 1, stepsPart: len(steps), rowsPart: max(len(a.rows), 3) + 2,
+		tipPart: tipHeight, moreTipPart: len(tipLines) - tipHeight, modesPart: len(modes), gapAboveLanes: 1, gapBelowLanes: 1,
+	}, height-air)
+	h[tipPart] += h[moreTipPart]
 
 	verdict := view.Indent(margin, slices.Concat(
-		view.Fill(nil, h[gapAboveHeadline]),
+		view.Fill(nil, air),
 		view.Fill([]string{walk.Headline(s.Policy, &a.Decision, inner)}, h[headlinePart]),
 		view.Clip(reason, h[reasonPart], inner),
 		view.Clip(caveats, h[caveatsPart], inner),
@@ -121,13 +127,24 @@ func (v *View) marks() []rules.Span {
 	return marks
 }
 
-// prose makes sentences safe. If they quote a long call, that is cut so that the rest can be read.
+// prose makes sentences safe and ready to wrap. If they quote a long call, that is cut so that the
+// rest can be read; a short call or rule is kept on one line.
 func (a *answer) prose(text string) string {
-	const longestQuote = 48
+	const longestQuote, longestUnbroken = 48, 28
 	text = view.OneLine(text)
-	if piece := a.Pieces[a.Deciding].Text; len(piece) > longestQuote {
+	piece := a.Pieces[a.Deciding].Text
+	if len(piece) > longestQuote {
 		piece = view.OneLine(piece)
 		text = strings.ReplaceAll(text, piece, view.Truncate(piece, longestQuote))
+	}
+	phrases := []string{"`" + piece + "`"}
+	for _, match := range a.Matches[:min(len(a.Matches), matchesBeforeFixes)] {
+		phrases = append(phrases, match.Rule.Text)
+	}
+	for _, phrase := range phrases {
+		if len(phrase) <= longestUnbroken {
+			text = strings.ReplaceAll(text, phrase, view.Unbroken(phrase))
+		}
 	}
 	return text
 }

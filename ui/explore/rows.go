@@ -195,8 +195,20 @@ func (hookRow) press(*view.Session, tea.KeyMsg) tea.Cmd  { return nil }
 // fixRow is a change that is proven to give another verdict.
 type fixRow struct{ advice.Fix }
 
-func (r fixRow) cells(*answer) cells {
-	return cells{kind: theme.Accent.Paint("fix"), text: view.OneLine(strings.TrimSuffix(r.Summary, ".")), standing: theme.Verdict(r.Verdict)}
+// brief is the fix's summary, with its files named by scope as they are in the rest of the list.
+func (r fixRow) brief(a *answer) string {
+	text, p := r.Summary, a.session.Policy
+	for _, rule := range r.Change.Off {
+		text = strings.Replace(text, " at "+p.Where(rule.At), " at "+shortPlace(rule.Source, rule.At), 1)
+	}
+	for _, rule := range r.Change.Add {
+		text = strings.Replace(text, " in "+p.Where(rule.At), " in "+string(rule.Source.Scope)+" settings", 1)
+	}
+	return text
+}
+
+func (r fixRow) cells(a *answer) cells {
+	return cells{kind: theme.Accent.Paint("fix"), text: view.OneLine(strings.TrimSuffix(r.brief(a), ".")), standing: theme.Verdict(r.Verdict)}
 }
 
 func (r fixRow) explain(*answer) string { return strings.TrimSpace(r.Summary + " " + r.Effect) }

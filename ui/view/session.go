@@ -13,6 +13,7 @@ import (
 type Session struct {
 	Host  settings.Host
 	Query settings.Query
+	First settings.Query // The query that the set-up was opened with.
 	// Example names a set-up that is not on disk, such as "demo". Nothing in one is ever written.
 	Example string
 
@@ -31,7 +32,7 @@ func Open(host settings.Host, query settings.Query, example string) (*Session, e
 	if err != nil {
 		return nil, err
 	}
-	return &Session{Host: host, Query: query, Example: example, Base: base, Policy: base}, nil
+	return &Session{Host: host, Query: query, First: query, Example: example, Base: base, Policy: base}, nil
 }
 
 // With returns the session with another what-if and mode.

@@ -18,14 +18,18 @@ type SourcePane struct {
 	files map[string]maskedFile
 	// The last excerpt is kept, since most keystrokes leave the same rule selected.
 	asked excerptKey
-	first int
-	shown []string
+	shown []numbered
 }
 
 // maskedFile is masked whole, since a key on one line can make a credential of the next.
 type maskedFile struct {
 	text  string // Unmasked, to notice a reload.
 	lines []string
+}
+
+type numbered struct {
+	number int
+	text   string
 }
 
 type excerptKey struct {
@@ -46,17 +50,19 @@ func (sp *SourcePane) Render(p *rules.Policy, source *rules.Source, at rules.Pos
 	}
 	rows := max(height-2, 0)
 	digits := len(strconv.Itoa(at.Line + rows))
-	if key := (excerptKey{source, at, width - digits - 5, rows}); key != sp.asked {
-		sp.asked = key
-		sp.first, sp.shown = excerpt(sp.masked(source), key)
+	if key := (excerptKey{source, at, max(width-digits-5, 1), rows}); key != sp.asked {
+		sp.asked, sp.shown = key, excerpt(sp.masked(source), key)
 	}
 	lines := make([]string, len(sp.shown))
 	for i, line := range sp.shown {
-		role, number := theme.Muted, sp.first+i+1
-		if number == at.Line {
+		role, lead := theme.Muted, Gutter(line.number == at.Line)+theme.Faint.Paint(fmt.Sprintf("%*d ", digits, line.number))
+		if line.number == at.Line {
 			role = theme.Strong
 		}
-		lines[i] = Gutter(number == at.Line) + theme.Faint.Paint(fmt.Sprintf("%*d ", digits, number)) + role.Paint(line)
+		if i > 0 && line.number == sp.shown[i-1].number {
+			lead = Spaces(digits + 3)
+		}
+		lines[i] = lead + role.Paint(line.text)
 	}
 	return pane.Render(lines, width, height)
 }
@@ -73,31 +79,33 @@ func (sp *SourcePane) masked(source *rules.Source) []string {
 	return file.lines
 }
 
-// excerpt cuts out the lines around a position, and returns them with the index of the first.
-func excerpt(lines []string, key excerptKey) (first int, shown []string) {
-	first = max(min(key.at.Line-1-(key.rows-1)/2, len(lines)-key.rows), 0)
-	shown = make([]string, min(key.rows, len(lines)-first))
-	indent := key.room
-	for i := range shown {
-		if shown[i] = asShown(lines[first+i]); shown[i] != "" {
-			indent = min(indent, indentOf(shown[i]))
+// excerpt cuts out the lines around a position. If the selected line is too long, the others lose
+// the indent that it has, and it is wrapped, from its column on if that lies far to the right.
+func excerpt(lines []string, key excerptKey) []numbered {
+	at := min(max(key.at.Line, 1), len(lines)) - 1
+	selected, indent := []string{asShown(lines[at])}, 0
+	if text := selected[0]; Width(text) > key.room {
+		indent = indentOf(text)
+		if before := cellsBefore(key.source.Text, key.at); before-indent > key.room/2 {
+			text = ansi.TruncateLeft(text, before, "…")
+		}
+		text = Truncate(strings.TrimLeft(text, " "), key.room*key.rows)
+		selected = Clip(strings.Split(ansi.Hardwrap(text, key.room, true), "\n"), key.rows, key.room)
+	}
+	others := max(key.rows-len(selected), 0)
+	first := max(min(at-others/2, len(lines)-1-others), 0)
+	var shown []numbered
+	for i := first; i < min(first+others+1, len(lines)); i++ {
+		parts := selected
+		if i != at {
+			text := asShown(lines[i])
+			parts = []string{Truncate(text[min(indent, indentOf(text)):], key.room)}
+		}
+		for _, part := range parts {
+			shown = append(shown, numbered{i + 1, part})
 		}
 	}
-	// A selected line that is too long loses its indent, or all that stands far before the column.
-	if i := key.at.Line - 1 - first; i >= 0 && i < len(shown) && Width(shown[i]) > key.room {
-		if before := cellsBefore(key.source.Text, key.at); before-indentOf(shown[i]) > key.room/3 {
-			shown[i] = Spaces(indent) + ansi.TruncateLeft(shown[i], before, "…")
-		} else {
-			indent = max(indent, min(indentOf(shown[i]), Width(shown[i])-key.room))
-		}
-		for i, line := range shown {
-			shown[i] = line[max(min(indent, indentOf(line)), 0):]
-		}
-	}
-	for i, line := range shown {
-		shown[i] = Truncate(line, key.room)
-	}
-	return first, shown
+	return shown
 }
 
 func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }

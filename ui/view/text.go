@@ -88,16 +88,24 @@ func Spread(left, right string, width int) string {
 	return Fit(left, width-Width(right)-1) + " " + right
 }
 
+// Stand-ins at which ansi.Wrap does not break. After a real hyphen it does, which would part a flag
+// from its dashes.
+const (
+	hyphen = "\ue000"
+	space  = "\ue001"
+)
+
+// Unbroken marks a phrase that [Wrap] should keep on one line. It must then go through Wrap.
+func Unbroken(phrase string) string { return strings.ReplaceAll(phrase, " ", space) }
+
 // Wrap breaks unpainted text into lines of at most a width, and paints each.
 func Wrap(role theme.Role, text string, width int) []string {
 	if text == "" {
 		return nil
 	}
-	// ansi.Wrap breaks after any hyphen, which would part a flag from its dashes.
-	const hyphen = "\ue000"
 	lines := strings.Split(ansi.Wrap(strings.ReplaceAll(text, "-", hyphen), max(width, 1), ""), "\n")
 	for i, line := range lines {
-		lines[i] = role.Paint(strings.ReplaceAll(line, hyphen, "-"))
+		lines[i] = role.Paint(strings.ReplaceAll(strings.ReplaceAll(line, hyphen, "-"), space, " "))
 	}
 	return lines
 }

@@ -31,6 +31,12 @@ type View interface {
 	Typing() bool
 }
 
+// Detached is a view that at times shows something other than the session, such as a lesson.
+type Detached interface {
+	// HidesSession reports whether the header's flags and mode would mislead just now.
+	HidesSession() bool
+}
+
 // Send is the command that delivers a message.
 func Send(msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
 

@@ -7,11 +7,19 @@ import (
 
 // Because says in a few safe words what decided a piece: its rule, or else its cause.
 func Because(d *rules.Decision, i int) string {
-	piece := d.Pieces[i]
-	if piece.Rule != nil {
-		return safe.Line(piece.Rule.Text)
+	if rule := d.Pieces[i].Rule; rule != nil {
+		return safe.Line(rule.Text)
 	}
+	return Gist(d, i)
+}
+
+// Gist is [Because] without the rule's text: "ask rule; nobody to ask".
+func Gist(d *rules.Decision, i int) string {
+	piece := d.Pieces[i]
 	words, prompts := causeWords(piece.Cause)
+	if piece.Rule != nil {
+		words = string(piece.Rule.Behavior) + " rule"
+	}
 	if d.Finish != "" && piece.Verdict == d.Verdict && (prompts || i == d.Deciding) {
 		finish, _ := causeWords(d.Finish)
 		return words + "; " + finish
@@ -55,11 +63,11 @@ func causeWords(cause rules.Cause) (words string, prompts bool) {
 	case rules.Preapproved:
 		return "needs no approval", false
 	case rules.Bypassed:
-		return "prompt bypassed", false
+		return "bypassed", false
 	case rules.Classified:
-		return "auto mode decides", false
+		return "classified", false
 	case rules.DontAskDenies:
-		return "dontAsk denies", false
+		return "never asks", false
 	case rules.NobodyToAsk:
 		return "nobody to ask", false
 	case rules.PromptsDenied:
