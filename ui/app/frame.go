@@ -12,8 +12,10 @@ import (
 	"gatewalk/ui/view"
 )
 
-// Below this height, the view gets the whole window.
-const minFramedHeight = 10
+const (
+	minFramedHeight = 10 // Below it, the view gets the whole window.
+	minTabsWidth    = 60 // Below it, only the view in front is named.
+)
 
 // View implements [tea.Model].
 func (m *Model) View() string { return strings.Join(m.frame(), "\n") }
@@ -49,14 +51,22 @@ func (m *Model) header() []string {
 
 // titleLine has the tabs and, before them, whatever makes this other than the user's real settings.
 func (m *Model) titleLine() string {
-	var tabs string
+	tabs, typing := "", m.views[m.front].Typing()
 	for i, v := range m.views {
-		number := strconv.Itoa(i + 1)
-		if i == m.front {
-			tabs += theme.AccentBadge.Paint("[" + number + " " + v.Title() + "]")
-		} else {
-			tabs += " " + theme.Faint.Paint(number) + " " + theme.Muted.Paint(v.Title()) + " "
+		// The numbers are shown only while they are keys.
+		number := strconv.Itoa(i+1) + " "
+		if typing {
+			number = ""
 		}
+		switch {
+		case i == m.front:
+			tabs += theme.AccentBadge.Paint("[" + number + v.Title() + "]")
+		case m.width >= minTabsWidth:
+			tabs += " " + theme.Accent.Paint(number) + theme.Muted.Paint(v.Title()) + " "
+		}
+	}
+	if typing {
+		tabs = theme.Accent.Paint(keyNextView.Names()[0]) + " " + tabs
 	}
 	title := " " + theme.Strong.Paint("gatewalk")
 	if example := m.session.Example; example != "" {

@@ -89,6 +89,8 @@ func (m *Model) update(msg tea.Msg) tea.Cmd {
 		return m.open(msg)
 	case view.WhatIf:
 		return m.set(m.session.With(msg.Change, m.session.Mode))
+	case view.TryMode:
+		return m.tryMode(msg.Mode)
 	case view.Recorded:
 		session := *m.session
 		session.Recorded = msg
@@ -163,8 +165,12 @@ func (m *Model) cycleMode() tea.Cmd {
 			break
 		}
 	}
-	if next == m.session.With(m.session.WhatIf, "").Policy.Mode().Mode {
-		next = ""
+	return m.tryMode(next)
+}
+
+func (m *Model) tryMode(mode rules.Mode) tea.Cmd {
+	if configured := m.session.With(m.session.WhatIf, ""); configured.Policy.Mode().Mode == mode {
+		return m.set(configured)
 	}
-	return m.set(m.session.With(m.session.WhatIf, next))
+	return m.set(m.session.With(m.session.WhatIf, mode))
 }

@@ -7,7 +7,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"gatewalk/rules"
-	"gatewalk/settings"
 	"gatewalk/settings/expect"
 	"gatewalk/ui/view"
 )
@@ -23,15 +22,6 @@ func supposeTrust(s *view.Session) tea.Cmd {
 	query.Trust = nil
 	if s.Query.Trust == nil {
 		query.Trust = new(!s.Base.Place.Trusted)
-	}
-	return view.Send(view.Requery{Query: query})
-}
-
-func addFlags(s *view.Session, flags []string) tea.Cmd {
-	query := s.Query
-	var err error
-	if query.Launch, err = settings.ParseLaunch(slices.Concat(query.Launch.Args, flags)); err != nil {
-		return view.Fail(err)
 	}
 	return view.Send(view.Requery{Query: query})
 }

@@ -38,11 +38,11 @@ func (*View) Keys() []view.KeyGroup {
 func (v *View) Hints() []view.Key {
 	switch {
 	case v.answer == nil && v.Typing():
-		return []view.Key{keyLater.As("examples"), keyEarlier, view.KeyMode, keyLeave}
+		return []view.Key{keyLater.As("examples"), keyEarlier, keyComplete, view.KeyMode, keyLeave}
 	case v.answer == nil:
-		return []view.Key{view.KeySelect, keyUse.As("try it"), keyType, view.KeyViews}
+		return []view.Key{view.KeySelect, keyUse.As("try it"), keyType, view.KeyMode}
 	case v.Typing():
-		return []view.Key{keyLater.As("rules and fixes"), keyReplay, view.KeyClear, keyLeave.As("views"), keyStepWith, keyEarlier, keyExpect}
+		return []view.Key{keyLater, keyReplay, view.KeyMode, view.KeyClear, keyLeave.As("more"), keyStepWith, keyEarlier, keyExpect}
 	}
 	var hints []view.Key
 	if row := v.selected(); row != nil {
@@ -51,5 +51,5 @@ func (v *View) Hints() []view.Key {
 	if len(v.answer.session.WhatIf.Add)+len(v.answer.session.WhatIf.Off) > 0 {
 		hints = append(hints, keyWrite.As("write"))
 	}
-	return append(hints, keyType, view.KeyViews, keyStep, keyExpect)
+	return append(hints, keyStep, keyType, keyExpect, view.KeyMode)
 }

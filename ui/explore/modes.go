@@ -45,9 +45,6 @@ func (a *answer) modesBand(width int) []string {
 	rule := func(title string) string {
 		title = theme.Faint.Paint("─ ") + title + " "
 		origin := " " + theme.Muted.Paint(modeOrigin(a.session)) + theme.Faint.Paint(" ─")
-		if hint := " " + view.HintLine([]view.Key{view.KeyMode.As("switches")}, width) + " "; view.Width(title+hint+origin) < width {
-			title += hint
-		}
 		return title + theme.Faint.Paint(strings.Repeat("─", max(width-view.Width(title+origin), 1))) + origin
 	}
 	if !slices.ContainsFunc(a.modes, func(in inMode) bool { return in.disabled || in.decision.Verdict != a.Verdict }) {
@@ -99,6 +96,6 @@ func (a *answer) modesPane(width int) []string {
 			lines[i] += theme.Muted.Paint(walk.Gist(in.decision, in.decision.Deciding))
 		}
 	}
-	pane := view.Pane{Title: "In each mode (" + view.KeyMode.Names()[0] + ")", Note: modeOrigin(a.session)}
+	pane := view.Pane{Title: "In each mode", Note: modeOrigin(a.session)}
 	return pane.Render(lines, width, modesPaneHeight)
 }

@@ -192,66 +192,6 @@ func (r hookRow) identity() view.RuleKey                 { return view.RuleKey{F
 func (hookRow) hints(*view.Session) []view.Key           { return []view.Key{keyHook, keyEditor} }
 func (hookRow) press(*view.Session, tea.KeyMsg) tea.Cmd  { return nil }
 
-// fixRow is a change that is proven to give another verdict.
-type fixRow struct{ advice.Fix }
-
-// brief is the fix's summary, with its files named by scope as they are in the rest of the list.
-func (r fixRow) brief(a *answer) string {
-	text, p := r.Summary, a.session.Policy
-	for _, rule := range r.Change.Off {
-		text = strings.Replace(text, " at "+p.Where(rule.At), " at "+shortPlace(rule.Source, rule.At), 1)
-	}
-	for _, rule := range r.Change.Add {
-		text = strings.Replace(text, " in "+p.Where(rule.At), " in "+string(rule.Source.Scope)+" settings", 1)
-	}
-	return text
-}
-
-func (r fixRow) cells(a *answer) cells {
-	return cells{kind: theme.Accent.Paint("fix"), text: view.OneLine(strings.TrimSuffix(r.brief(a), ".")), standing: theme.Verdict(r.Verdict)}
-}
-
-func (r fixRow) explain(*answer) string { return strings.TrimSpace(r.Summary + " " + r.Effect) }
-
-func (r fixRow) place() (*rules.Source, rules.Position) {
-	for _, changed := range [][]*rules.Rule{r.Change.Off, r.Change.Add} {
-		if len(changed) > 0 {
-			return changed[0].Source, changed[0].At
-		}
-	}
-	return nil, rules.Position{}
-}
-
-func (r fixRow) identity() view.RuleKey { return view.RuleKey{Text: r.Summary} }
-
-func (r fixRow) hints(*view.Session) []view.Key {
-	switch {
-	case r.Editable():
-		return []view.Key{keyTry.As("try"), keyUse}
-	case r.Kind == advice.RepairFile:
-		return []view.Key{keyEditor}
-	}
-	return []view.Key{keyTry.As("try")}
-}
-
-func (r fixRow) press(s *view.Session, msg tea.KeyMsg) tea.Cmd {
-	switch {
-	case !keyTry.Matches(msg) && !keyUse.Matches(msg):
-		return nil
-	case r.Editable() && keyUse.Matches(msg):
-		return view.Send(view.Apply{Title: r.Summary, Change: r.Change})
-	case r.Editable():
-		return view.Send(s.Trying(r.Change))
-	case r.Kind == advice.Respell:
-		return view.Send(view.OpenCall{Call: r.Call})
-	case r.Kind == advice.TrustFolder:
-		return supposeTrust(s)
-	case len(r.Flags) > 0:
-		return addFlags(s, r.Flags)
-	}
-	return nil
-}
-
 // noteRow lets a caveat be read in full when the window clips it.
 type noteRow struct{ caveat }
 

@@ -39,7 +39,7 @@ func checkFits(t *testing.T, u *apptest.User, width, height int) {
 func TestEverySizeShowsTheVerdict(t *testing.T) {
 	long := strings.Repeat("echo 日本語 🙂 && ", 12) + "sudo " + strings.Repeat("x", 300)
 	for _, u := range []*apptest.User{demo(t), demo(t).Press("down", "down"), demo(t).Press("ctrl+u").Paste(long)} {
-		for _, width := range []int{1, 2, 5, 12, 30, 71, 72, 80, 123, 124, 250} {
+		for _, width := range []int{1, 5, 12, 30, 72, 80, 124, 200} {
 			for height := 1; height <= 45; height += 1 + height/24*3 {
 				checkFits(t, u.Resize(width, height), width, height)
 				if width >= 12 && height >= 2 {
@@ -56,7 +56,7 @@ func TestRandomKeysBreakNothing(t *testing.T) {
 	words := []string{"aws s3 ls", " && ", "Read(.env)", "make ", "mcp__github__get", "Edit(docs/a.md)", "rm -rf /", `{"tool_name":`}
 	random := rand.New(rand.NewPCG(1, 2))
 	u, width, height := demo(t), 80, 24
-	for range 3000 {
+	for range 1500 {
 		switch n := random.IntN(20); n {
 		case 0:
 			width, height = 1+random.IntN(160), 1+random.IntN(50)

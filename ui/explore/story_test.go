@@ -65,7 +65,7 @@ func TestHalfTypedInputIsNeverAnError(t *testing.T) {
 	for _, text := range []string{`echo "a $(ls | (cat`, "Read(.en", `{"tool_name": "Read", "tool_input": {"file_path": ".env"}}`, "mcp__github__x", "https://a"} {
 		u := demo(t).Press("ctrl+u")
 		for _, r := range text {
-			if screen := u.Type(string(r)).Screen(); !strings.Contains(screen, "In each mode") && !strings.Contains(screen, "No verdict yet") {
+			if screen := u.Type(string(r)).Screen(); !strings.Contains(screen, "Rules that bear") && !strings.Contains(screen, "No verdict yet") {
 				t.Fatalf("while typing %s:\n%s", text, screen)
 			}
 		}
@@ -120,6 +120,23 @@ func TestTryingAFix(t *testing.T) {
 	selectRow(t, u, "fix").Press(" ").Sees("✓ ALLOWED", "what-if", "WHAT IF")
 }
 
+func TestTryingEachKindOfFixChangesTheVerdict(t *testing.T) {
+	for _, c := range []struct{ flags, call, fix, sign string }{
+		{"-p", "cargo build", "--allowedTools", "cargo build"},
+		{"", "Edit(README.md)", "acceptEdits", "trying acceptEdits"},
+		{"", "Read(/etc/claude-code/a.txt)", "--add-dir", "--add-dir /etc/claude-code"},
+		{"--tools Read", "git status", "--tools", "--tools Read --tools Bash"},
+	} {
+		u := demo(t).Resize(200, 40).Press("ctrl+f", "ctrl+u").Type(c.flags).Press("enter", "ctrl+u").Type(c.call).SeesNo("✓ ALLOWED")
+		selectRow(t, u, c.fix).Press(" ").Sees("✓ ALLOWED", c.sign)
+	}
+}
+
+func TestRepairingABrokenFile(t *testing.T) {
+	u := demo(t).Press("ctrl+u").Type("docker compose up").Sees("file broken")
+	selectRow(t, u, "Repair").Press("enter").Sees(`- "Bash(docker compose *)",`, `+ "Bash(docker compose *)"`)
+}
+
 func TestANearMiss(t *testing.T) {
 	u := demo(t).Press("ctrl+u").Type("make test").Sees("Bash(make) user:9 near miss", "Near miss:")
 	selectRow(t, u, "near miss").Press(" ").Sees("✓ ALLOWED", "WHAT IF")
@@ -138,7 +155,8 @@ func TestAHookIsAnAssumptionThatCanBeChanged(t *testing.T) {
 
 func TestSupposingAnUntrustedFolder(t *testing.T) {
 	demo(t).Press("ctrl+u").Type("npm run test").Sees("✓ ALLOWED").
-		Press("down", "t").Sees("? ASKS", "as if untrusted", "project:6 untrusted")
+		Press("down", "t").Sees("? ASKS", "as if untrusted", "project:6 untrusted").
+		Press("ctrl+r").Sees("✓ ALLOWED").SeesNo("untrusted")
 }
 
 func TestCompletion(t *testing.T) {
@@ -170,7 +188,7 @@ func TestAnOpenedCallKeepsAllItsInput(t *testing.T) {
 
 func TestWithNothingTypedThereAreCallsToTry(t *testing.T) {
 	demo(t).Press("ctrl+u").Sees("Calls to try", ".claude/settings.local.json ✗ dropped").
-		Press("down", "enter").Sees("In each mode").SeesNo("Calls to try")
+		Press("down", "enter").Sees("Rules that bear").SeesNo("Calls to try")
 }
 
 func TestWithNoSettingsTheDemoIsOffered(t *testing.T) {

@@ -65,6 +65,9 @@ type (
 	// WhatIf replaces the session's what-if: see [Session.Toggled] and [Session.Trying].
 	WhatIf struct{ Change rules.Change }
 
+	// TryMode switches the session to a mode.
+	TryMode struct{ Mode rules.Mode }
+
 	// Requery reads the same set-up for another query: other flags, trust or suppositions.
 	Requery struct{ Query settings.Query }
 
