@@ -80,7 +80,7 @@ func (m *Model) open(setup view.OpenSetup) tea.Cmd {
 func (m *Model) finishOpen(msg opened) tea.Cmd {
 	m.loads++
 	if m.own == nil {
-		m.own = m.session
+		m.own, m.left = m.session, m.front
 	}
 	var call tea.Msg = view.OpenCall{Call: msg.call}
 	if msg.call.Tool == "" {
@@ -93,7 +93,7 @@ func (m *Model) finishOpen(msg opened) tea.Cmd {
 func (m *Model) switchSetup() tea.Cmd {
 	if own := m.own; own != nil {
 		m.own = nil
-		return tea.Batch(m.adopt(own), m.reload(own.Query))
+		return tea.Batch(m.adopt(own), m.reload(own.Query), m.show(m.left))
 	}
 	if m.session.Example != "" {
 		return nil

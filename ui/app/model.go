@@ -23,6 +23,7 @@ type Model struct {
 
 	views []view.View
 	front int
+	left  int // The view that was in front when the own session was left.
 	first []tea.Msg
 
 	width, height int
