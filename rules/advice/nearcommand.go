@@ -57,7 +57,7 @@ func (c *command) hasLike(text string) bool {
 	for end < len(text) && (isWordByte(text[end]) || text[end] == '-') {
 		end++
 	}
-	if name := text[:end]; !strings.Contains(c.Text[:min(len(c.Text), 1024)], name) {
+	if name := text[:end]; !strings.Contains(c.Text[:min(len(c.Text), mostBytes)], name) {
 		return slices.ContainsFunc(c.words[:min(len(c.words), 3)], func(w word) bool { return isSlip(name, w.text) }) ||
 			end < len(text) && text[end] == '/'
 	}

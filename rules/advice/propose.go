@@ -54,6 +54,9 @@ func ruleTexts(p *rules.Policy, d *rules.Decision, index int, scope rules.Scope,
 			texts = append(texts, pathRules(p, "Read", piece.Path, scope, w)...)
 			texts = append(texts, pathRules(p, "Edit", piece.Path, scope, w)...)
 		}
+		if line := strings.TrimSpace(d.Call.Argument); line != piece.Text && w == exact { // Some checks yield only to the whole line.
+			texts = append(texts, commandRules(tool, line, w)...)
+		}
 		return texts
 	case pathTool(tool) != "":
 		absolute := p.Place.Abs(d.Call.Argument)
@@ -90,12 +93,7 @@ func commandRules(tool, command string, w width) []string {
 	if strings.Contains(command, "*") || command == "" { // In a rule the star would stand for anything.
 		return nil
 	}
-	var texts []string
-	if words := wordsOf(command); len(words) > 0 && len(words) < mostWords && words[len(words)-1].End < len(command) {
-		bare := strings.TrimSuffix(command[:words[len(words)-1].End], " 2") // Rules are matched without redirections.
-		texts = append(texts, rules.RuleText(tool, bare))
-	}
-	return append(texts, rules.RuleText(tool, command))
+	return []string{rules.RuleText(tool, command)}
 }
 
 // commandPrefix returns the start of a command that says what it does, without what it does it to.

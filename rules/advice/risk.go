@@ -28,10 +28,10 @@ const (
 func (r Risk) Risky() bool { return r.Kind != "" }
 
 // RiskOf says whether an allow rule grants arbitrary code or broad destruction. A rule for one
-// exact command has no risk: it grants what it says.
+// exact command grants what it says, unless that is an interpreter, into which anything can be piped.
 func RiskOf(p *rules.Policy, rule *rules.Rule) Risk {
 	if rule.Behavior != rules.AllowRule || rule.Invalid != "" || rule.Dead != "" ||
-		rule.Specifier != "" && isShell(rule.Tool) && !strings.Contains(rule.Specifier, "*") {
+		rule.Specifier != "" && isShell(rule.Tool) && !strings.Contains(rule.Specifier, "*") && !rule.RunsAnything() {
 		return Risk{}
 	}
 	switch rule.Tool {

@@ -15,13 +15,16 @@ type word struct {
 	text string
 }
 
-// mostWords bounds the work on a long command. Rules are about its start.
-const mostWords = 32
+// These bound the work on a long command. Rules are about its start.
+const (
+	mostWords = 32
+	mostBytes = 1024
+)
 
 // wordsOf returns the words of a command, up to its first operator.
 func wordsOf(command string) []word {
 	var words []word
-	for parsed, err := range syntax.NewParser().WordsSeq(strings.NewReader(command)) {
+	for parsed, err := range syntax.NewParser().WordsSeq(strings.NewReader(command[:min(len(command), mostBytes)])) {
 		if err != nil || len(words) == mostWords {
 			break
 		}
