@@ -14,12 +14,14 @@ func summary(p *rules.Policy, fix Fix) string {
 	if fix.Summary != "" {
 		steps = append(steps, fix.Summary)
 	}
-	added := slices.DeleteFunc(slices.Clone(fix.Change.Add), isFlagRule)
+	added, flags := slices.DeleteFunc(slices.Clone(fix.Change.Add), isFlagRule), fix.Flags
 	for _, old := range fix.Change.Off {
 		i := slices.IndexFunc(added, func(rule *rules.Rule) bool {
 			return rule.At.File == old.At.File && (rule.Behavior == old.Behavior || rule.Text == old.Text && rule.Behavior != rules.AllowRule)
 		})
 		switch where := p.Where(old.At); {
+		case isFlagRule(old) && len(fix.Change.Add) == 1 && isFlagRule(fix.Change.Add[0]) && fix.Change.Add[0].Behavior == old.Behavior:
+			steps, flags = append(steps, "change "+old.Text+" to "+fix.Change.Add[0].Text+" in "+flagFor(old.Behavior)), nil
 		case isFlagRule(old):
 			steps = append(steps, "take "+old.Text+" out of "+flagFor(old.Behavior))
 		case i < 0:
@@ -47,8 +49,8 @@ func summary(p *rules.Policy, fix Fix) string {
 		})
 		steps = append(steps, "add "+list(texts, "and")+" to "+string(first.Behavior)+" in "+p.Where(first.At))
 	}
-	if len(fix.Flags) > 0 {
-		steps = append(steps, "start claude with `"+ShellWords(fix.Flags)+"`")
+	if len(flags) > 0 {
+		steps = append(steps, "start claude with `"+ShellWords(flags)+"`")
 	}
 	return capitalised(strings.Join(steps, ", and ")) + "."
 }
@@ -65,7 +67,7 @@ func ShellWords(words []string) string {
 // effect says what else the rules of a fix change. q is the policy with the fix made.
 func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
 	var sentences []string
-	if !reached {
+	if !reached && !slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Behavior == rules.AskRule }) {
 		sentences = append(sentences, "The call then asks each time.")
 	}
 	for _, rule := range fix.Change.Off {
@@ -90,10 +92,12 @@ func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
 	case len(sentences) > 0 || fix.Effect != "":
 	case len(fix.Change.Add)+len(fix.Change.Off) == 0:
 		return "No setting changes."
+	case f.goal == LetRun && f.d.Cause == rules.TooComplex && strings.ContainsAny(f.d.Call.Argument, "$`"):
+		return "It covers only this exact line, but whatever its variables and substitutions come to."
 	case f.goal == LetRun:
 		return "Nothing else gets through."
 	case isShell(f.d.Call.Tool):
-		return "With any other arguments it is not stopped."
+		return "It stops only this exact command."
 	default:
 		return "Nothing else is stopped."
 	}
@@ -109,7 +113,10 @@ func isExact(rule *rules.Rule) bool {
 	case rule.Tool == "WebFetch" || rule.Specifier == "":
 		return false
 	}
-	return rule.Negates() || !strings.Contains(rule.Specifier, "*")
+	if pathTool(rule.Tool) != "" && strings.IndexAny(rule.Specifier, "/~!") != 0 {
+		return false // It matches at any depth.
+	}
+	return !strings.Contains(rule.Specifier, "*")
 }
 
 // changedBy returns another call for a rule whose verdict a fix changes, with its new verdict: the
@@ -117,7 +124,7 @@ func isExact(rule *rules.Rule) bool {
 func (f *fixer) changedBy(q *rules.Policy, rule *rules.Rule) (changed rules.Call, to rules.Verdict) {
 	for _, call := range Guesses(f.p, rule) {
 		if slices.ContainsFunc(f.d.Pieces, func(piece rules.Piece) bool {
-			return piece.Text == call.String() || piece.Path != "" && piece.Path == f.p.Place.Abs(call.Argument)
+			return piece.Text == call.String() || pathTool(f.d.Call.Tool) != "" && piece.Path == f.p.Place.Abs(call.Argument)
 		}) {
 			continue
 		}

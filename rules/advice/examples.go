@@ -144,6 +144,9 @@ func commandsLike(specifier string) []string {
 		return []string{pattern}
 	}
 	var commands []string
+	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok && strings.Contains(prefix, "*") {
+		commands = append(commands, fill(strings.Split(pattern, "*")), prefix) // What it seems to mean, and what it does.
+	}
 	literals := strings.Split(pattern, "*")
 	for _, command := range usualCommands {
 		if strings.HasPrefix(command, literals[0]) && len(commands) < mostExamples-1 && holdsAll(command, literals[1:]) {

@@ -27,7 +27,9 @@ func GoalFor(d *rules.Decision) Goal {
 // Remedies are the ways to reach a goal.
 type Remedies struct {
 	Obstacle string // A sentence that says why no rule can help; empty if one can.
-	Fixes    []Fix  // The narrowest first.
+	// Fixes starts with what puts a rule that is already written to work. New rules follow, the
+	// narrowest first, and then wider changes.
+	Fixes []Fix
 }
 
 // Fix is one change, proven by deciding again.
@@ -157,12 +159,18 @@ func (f *fixer) offer(fix Fix, enough ...rules.Verdict) bool {
 		fix.Kind = kindOf(fix.Change)
 	}
 	fix.Summary = summary(f.p, fix)
-	if slices.ContainsFunc(f.Fixes, func(other Fix) bool { return other.Summary == fix.Summary }) {
+	if slices.ContainsFunc(f.Fixes, func(other Fix) bool { return other.Summary == fix.Summary || f.repeats(fix, other) }) {
 		return true
 	}
 	fix.Effect = strings.TrimSpace(fix.Effect + " " + f.effect(q, fix, reached))
 	f.Fixes = append(f.Fixes, fix)
 	return true
+}
+
+// repeats reports whether a fix adds, in other words, what an earlier one of its kind does.
+func (f *fixer) repeats(fix, earlier Fix) bool {
+	return fix.Kind == earlier.Kind && len(fix.Change.Off) == 0 && len(fix.Change.Add) > 0 &&
+		slices.EqualFunc(fix.Change.Add, earlier.Change.Add, func(a, b *rules.Rule) bool { return sentence(f.p, a) == sentence(f.p, b) })
 }
 
 // unfit reports whether a rule must never be proposed.

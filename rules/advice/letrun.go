@@ -28,7 +28,9 @@ func (f *fixer) letRun() {
 	byRule := narrowly(Fix{})
 	byRule = f.offerCleared(Fix{}, homes[0], family) || byRule
 	for _, fix := range f.otherChanges() {
-		narrowly(fix)
+		if !f.offer(fix) && !byRule {
+			narrowly(fix)
+		}
 	}
 	if len(homes) > 1 && byRule {
 		f.offerCleared(Fix{}, homes[1], exact)
@@ -136,7 +138,9 @@ func (f *fixer) liftRule(piece rules.Piece, scope rules.Scope) {
 	removed := f.offerCleared(Fix{Change: removal}, scope, exact)
 	if rule.Behavior == rules.DenyRule && rule.Source.Kind == rules.SettingsSource {
 		removal.Add = []*rules.Rule{draftIn(f.p, rule.Source, rules.AskRule, rule.Text)}
-		f.offer(Fix{Change: removal}, rules.Ask)
+		if verdict, _ := f.p.With(removal).Verdict(f.d.Call); verdict == rules.Ask {
+			f.offer(Fix{Change: removal}, rules.Ask)
+		}
 	}
 	if !removed {
 		f.Obstacle = "No allow rule overrides " + rule.Text + ", and without that rule the call still would not run unasked."

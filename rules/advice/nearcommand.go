@@ -111,7 +111,7 @@ func (c *command) unreached(rule *rules.Rule) (NearMiss, bool) {
 	if rule.Behavior != rules.AllowRule || c.Cause == rules.NoRule || !fits(starred(rule.Specifier), c.Text) {
 		return NearMiss{}, false
 	}
-	return NearMiss{Kind: Unreached, Why: "It fits the text, but that is not enough. " + stopText(c.d, c.index)}, true
+	return NearMiss{Kind: Unreached, Why: "It fits the text, but " + shortfall(c.Piece) + "."}, true
 }
 
 // miswritten finds patterns in a syntax that the client does not have.
@@ -188,6 +188,7 @@ func (c *command) inFront(rule *rules.Rule) (NearMiss, bool) {
 			miss.Why = "The command starts with " + extra + ". An allow rule looks past only a few harmless variables, so this one must be part of the rule."
 		case FlagFirst:
 			miss.Why = "A rule matches the words in order, and " + extra + " stands before the subcommand."
+			miss.Repair = c.pastFlags(rule)
 		default:
 			miss.Why = "A rule matches from the start of the command, and " + extra + " stands in front."
 		}
@@ -203,6 +204,21 @@ func (c *command) inFront(rule *rules.Rule) (NearMiss, bool) {
 		}
 	}
 	return NearMiss{}, false
+}
+
+// pastFlags returns a deny or ask rule with a star for the flags before its subcommand. In an
+// allow rule, that star would let in any other subcommand.
+func (c *command) pastFlags(rule *rules.Rule) string {
+	program, rest, ok := strings.Cut(starred(rule.Specifier), " ")
+	if !ok || rule.Behavior == rules.AllowRule {
+		return ""
+	}
+	for _, ending := range []string{rest, strings.TrimSuffix(rest, " *")} {
+		if text := rules.RuleText(rule.Tool, program+" * "+ending); c.proves(rule, text, c.call) {
+			return text
+		}
+	}
+	return ""
 }
 
 // reordered finds a deny or ask rule whose words all stand in the command, in another order or spelling.
@@ -260,7 +276,7 @@ func singleFlags(text string) []string {
 // misspelt finds a rule that differs in its quotes or by a slip in one word.
 func (c *command) misspelt(rule *rules.Rule) (NearMiss, bool) {
 	pattern := starred(rule.Specifier)
-	if strings.ContainsAny(pattern+c.Text, `"'`) && !fits(pattern, c.Text) && fits(unquoted(pattern), unquoted(c.Text)) {
+	if quotes := commandHead(pattern) + c.Text; strings.ContainsAny(quotes, `"'`) && pattern[0] != '*' && !fits(pattern, c.Text) && fits(unquoted(pattern), unquoted(c.Text)) {
 		head, _ := parting(pattern, c.Text)
 		at := min(head.Start, len(c.Text)-1)
 		return NearMiss{Kind: Quoting, InCall: rules.Span{Start: at, End: len(c.Text)}, Why: "They differ only in their quotes, and a rule matches the text as it is written."}, true

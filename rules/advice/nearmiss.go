@@ -115,19 +115,31 @@ func (s *search) matching(m rules.Match) {
 		miss.Why = "It matches, but " + string(piece.Rule.Behavior) + " is checked first: " + piece.Rule.Text +
 			" wins, however specific this rule is and whichever file it is in."
 	default:
-		miss.Why = "It matches, but that is not enough. " + stopText(s.d, m.Piece)
+		miss.Why = "It matches, but " + shortfall(piece) + "."
 	}
 	s.add(miss)
 }
 
-// stopText returns the sentence with which the trace stops a piece.
-func stopText(d *rules.Decision, piece int) string {
-	for _, step := range d.Trace {
-		if step.Piece == piece && step.Verdict != "" {
-			return step.Text
-		}
+// shortfall is a clause that says why a rule that matches does not settle a piece.
+func shortfall(piece rules.Piece) string {
+	switch piece.Cause {
+	case rules.Outside, rules.OutsideBlock:
+		return "it does not cover the path outside the working directories, which is checked apart"
+	case rules.TooComplex:
+		return "a rule with a `*` does not count for shell that the client cannot see into"
+	case rules.ShellCheck:
+		return "a built-in check on the line comes first, and no rule for one command lifts it"
+	case rules.ProtectedPath, rules.DangerousRm, rules.NeedsPerson:
+		return "no allow rule counts for this: a person must approve it"
+	case rules.PlanBlocks:
+		return "allow rules do not count for changes in plan mode"
+	case rules.NotOffered:
+		return "a rule only approves a tool, and does not make the client offer it"
+	case rules.ByHook:
+		return "the hook answers first"
+	default:
+		return "it does not cover all that the call does"
 	}
-	return d.Reason
 }
 
 // wouldCount reports whether a matching rule of a behavior could change what becomes of a piece.

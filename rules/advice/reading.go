@@ -40,6 +40,9 @@ func subject(p *rules.Policy, rule *rules.Rule) string {
 	}
 	switch {
 	case rule.Specifier == "":
+		if named := tools(rule.Tool); strings.HasPrefix(named, "every ") {
+			return named
+		}
 		return "any call to " + tools(rule.Tool)
 	case isShell(rule.Tool):
 		return commands(rule.Specifier)
@@ -76,6 +79,8 @@ func commands(specifier string) string {
 	pattern := starred(specifier)
 	head, tail, wild := strings.Cut(pattern, "*")
 	switch {
+	case pattern != specifier && strings.Count(specifier, "*") > 1:
+		return code(strings.TrimSuffix(specifier, ":*")) + ", with or without arguments; before `:*`, a star is no wildcard"
 	case !wild:
 		return "exactly " + code(pattern) + ", with nothing after it"
 	case tail == "" && strings.HasSuffix(head, " "):

@@ -78,7 +78,7 @@ func (s *simplifier) replace(first, last syntax.Node, text string) {
 	s.rewrites = append(s.rewrites, rewrite{spanOfNodes(first, last), text})
 }
 
-// whole simplifies a line that is one statement: needless parentheses, a loop over a fixed list,
+// whole simplifies a line that is one statement: needless parentheses,
 // a cd to where the client already is, or a cd for the sake of one git command.
 func (s *simplifier) whole(stmt *syntax.Stmt) {
 	if len(stmt.Redirs) > 0 || stmt.Background || stmt.Negated || strings.Contains(s.line, "<<") {
@@ -109,12 +109,27 @@ func (s *simplifier) gitElsewhere(stmt *syntax.Stmt) string {
 		return ""
 	}
 	cd, isCall := both.X.Cmd.(*syntax.CallExpr)
-	git, isGit := both.Y.Cmd.(*syntax.CallExpr)
-	if !isCall || !isGit || len(both.Y.Redirs) > 0 || len(cd.Args) != 2 || cd.Args[0].Lit() != "cd" ||
-		len(git.Assigns) > 0 || len(git.Args) < 2 || git.Args[0].Lit() != "git" || strings.ContainsAny(s.source(git, git), "*?$`") {
+	first := both.Y
+	for pipe, ok := first.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe && isFilter(s.source(pipe.Y, pipe.Y)); pipe, ok = first.Cmd.(*syntax.BinaryCmd) {
+		first = pipe.X
+	}
+	git, isGit := first.Cmd.(*syntax.CallExpr)
+	if !isCall || !isGit || len(cd.Args) != 2 || cd.Args[0].Lit() != "cd" || len(git.Assigns) > 0 || len(git.Args) < 2 || git.Args[0].Lit() != "git" {
 		return ""
 	}
-	return "git -C " + s.source(cd.Args[1], cd.Args[1]) + " " + s.source(git.Args[1], git)
+	// Whatever else names a file would name another one without the cd.
+	rest := s.source(git.Args[1], both.Y)
+	if strings.ContainsAny(strings.NewReplacer("2>&1", "", "2>/dev/null", "").Replace(rest), "*?$`<>") || cd.Args[1].Lit() == "-" {
+		return ""
+	}
+	return "git -C " + s.source(cd.Args[1], cd.Args[1]) + " " + rest
+}
+
+// isFilter reports whether a command only shortens what it is fed.
+func isFilter(command string) bool {
+	words := strings.Fields(command)
+	return slices.Contains([]string{"head", "tail", "wc", "cat"}, words[0]) &&
+		!slices.ContainsFunc(words[1:], func(text string) bool { return !isFlag(text) && strings.Trim(text, digits) != "" })
 }
 
 func (s *simplifier) isStart(text string) bool {

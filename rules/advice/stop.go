@@ -36,7 +36,7 @@ func (f *fixer) denyHomes() []rules.Scope {
 	if winner := f.d.Rule; winner != nil && !isManaged(winner) && winner.Source.Scope != rules.CLI {
 		homes = append(homes, winner.Source.Scope)
 	}
-	if target := f.d.Pieces[f.d.Deciding].Path; target != "" && !strings.HasPrefix(target+"/", f.p.Place.Dir+"/") {
+	if target := f.d.Pieces[f.d.Deciding].Path; pathTool(f.d.Call.Tool) != "" && !strings.HasPrefix(target+"/", f.p.Place.Dir+"/") {
 		homes = append(homes, rules.User)
 	}
 	if f.p.Home(rules.Project).State == rules.Loaded {
@@ -46,7 +46,16 @@ func (f *fixer) denyHomes() []rules.Scope {
 }
 
 func (f *fixer) offerStop(behavior rules.Behavior, scope rules.Scope, w width) bool {
-	for _, text := range ruleTexts(f.p, f.d, f.d.Deciding, scope, w) {
+	texts := ruleTexts(f.p, f.d, f.d.Deciding, scope, w)
+	if tool := f.d.Call.Tool; isShell(tool) {
+		command := f.d.Pieces[f.d.Deciding].Text
+		texts = commandRules(tool, command, w)
+		// These rules see past variables, so they are better without them.
+		if words := wordsOf(command); programIndex(words) < len(words) {
+			texts = append(commandRules(tool, command[words[programIndex(words)].Start:], w), texts...)
+		}
+	}
+	for _, text := range texts {
 		if f.offer(Fix{Change: rules.Change{Add: []*rules.Rule{f.p.Draft(behavior, text, scope)}}}, behavior.Verdict()) {
 			return true
 		}
