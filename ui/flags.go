@@ -13,16 +13,15 @@ import (
 // addFlags gives every command the common flags.
 func (in *invocation) addFlags(root *cobra.Command) {
 	flags, question := root.PersistentFlags(), &in.query.Question
-	flags.SortFlags = false
 	flags.StringVarP(&in.dir, "directory", "C", "", "answer as if claude were started in `DIR`")
 	flags.BoolVar(&in.demo, "demo", false, "use the built-in example instead of your settings")
-	addChoice(root, "mode", "the `MODE` that the session is in, whatever started it", modeChoice(&question.Mode))
+	addChoice(root, "mode", "the session's `MODE`: manual, acceptEdits, plan, auto, dontAsk or bypassPermissions", modeChoice(&question.Mode))
 	addChoice(root, "default-mode", "the `MODE` when nothing sets one", modeChoice(&question.DefaultMode))
-	addChoice(root, "trust", "whether the folder is trusted: `yes|no`", &choice{
+	addChoice(root, "trust", "whether the folder is trusted", &choice{
 		words: []string{"yes", "no"},
 		set:   func(word string) { in.query.Trust = new(word == "yes") },
 	})
-	addChoice(root, "hook", "what a hook that fires answers: `allow|ask|deny`", &choice{
+	addChoice(root, "hook", "what a hook that fires answers", &choice{
 		words: []string{"allow", "ask", "deny"},
 		set:   func(word string) { question.Hook = rules.Verdict(word) },
 	})
@@ -46,7 +45,7 @@ type choice struct {
 }
 
 func (c *choice) String() string { return c.chosen }
-func (c *choice) Type() string   { return "string" }
+func (c *choice) Type() string   { return strings.Join(c.words, "|") }
 
 func (c *choice) Set(word string) error {
 	if !slices.Contains(c.words, word) {

@@ -43,7 +43,7 @@ With words, show only the rules that hold them all, each read out with examples.
 			return nil
 		},
 	}
-	addChoice(cmd, "by", "group the rules by `gate|scope` (default gate)", &choice{
+	addChoice(cmd, "by", "how to group the rules (default gate)", &choice{
 		words: []string{"gate", "scope"},
 		set:   func(word string) { overview.ByScope = word == "scope" },
 	})

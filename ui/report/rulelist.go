@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/advice/lint"
 	"gatewalk/rules/secret"
 	"gatewalk/ui/theme"
 )
@@ -41,16 +42,19 @@ func (o Overview) ruleSections() []section {
 		sections = each(rules.Scopes(), func(scope rules.Scope) section { return section{title: "Rules in the " + string(scope) + " scope"} })
 		group = func(rule *rules.Rule) int { return slices.Index(rules.Scopes(), rule.Source.Scope) }
 	}
-	marks := lintMarks(o.Policy)
+	marks := lint.Marks(lint.Run(o.Policy))
 	readOut := o.Verbose || o.Search != "" && len(listed) <= mostReadings
 	for _, rule := range listed {
 		s := &sections[group(rule)]
 		s.columns = []string{"List", "Rule", "Where", "Remarks"}
 		status := o.Policy.Status(rule)
 		cells := ruleCells(o.Policy, rule, !status.Active())
-		mark := marks[rule]
+		finding, marked := marks[rule]
+		var mark cell
 		if !status.Active() {
 			mark = plain("inactive: " + string(status.Hold)).as(theme.Warn)
+		} else if marked {
+			mark = plain(finding.Check.Mark()).as(severityRole(finding.Check.Severity()))
 		}
 		if !o.ByScope {
 			s.columns[0], cells[0] = "Scope", plain(string(rule.Source.Scope))
@@ -58,12 +62,22 @@ func (o Overview) ruleSections() []section {
 		r := s.add(append(cells, mark)...)
 		if readOut {
 			r.read(o.Policy, rule)
+			r.detail(plain(finding.Message).as(mark.role))
 		}
 	}
 	return sections
 }
 
-func lintMarks(*rules.Policy) map[*rules.Rule]cell { return nil }
+func severityRole(severity lint.Severity) theme.Role {
+	switch severity {
+	case lint.Error:
+		return theme.Bad
+	case lint.Warning:
+		return theme.Warn
+	default:
+		return theme.Muted
+	}
+}
 
 // read adds what a rule means, in plain words and by example.
 func (r *row) read(p *rules.Policy, rule *rules.Rule) {
