@@ -30,8 +30,12 @@ func TestDocs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	top, err := filepath.Glob("*.md")
+	if err != nil {
+		t.Fatal(err)
+	}
 	blocks := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
-	for _, page := range append(pages, "README.md") {
+	for _, page := range append(pages, top...) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			for _, block := range blocks.FindAllStringSubmatch(readPage(t, page), -1) {
 				checkBlock(t, block[1], block[2])
