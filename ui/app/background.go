@@ -34,6 +34,8 @@ type backgroundReply struct {
 	text          string
 }
 
+const replyStart = "11;"
+
 // takeReply reports whether a key was part of the answer.
 func (m *Model) takeReply(msg tea.KeyMsg) bool {
 	r := &m.reply
@@ -43,9 +45,12 @@ func (m *Model) takeReply(msg tea.KeyMsg) bool {
 		return r.open
 	case msg.Type == tea.KeyRunes && !msg.Alt:
 		r.text += string(msg.Runes)
-		return true
+		if !strings.HasPrefix(r.text, replyStart) && !strings.HasPrefix(replyStart, r.text) {
+			*r = backgroundReply{awaited: true} // The user pressed alt+], and is typing on.
+		}
+		return r.open
 	}
-	if color := ansi.XParseColor(strings.TrimPrefix(r.text, "11;")); color != nil {
+	if color := ansi.XParseColor(strings.TrimPrefix(r.text, replyStart)); color != nil {
 		m.look.Background = theme.Dark
 		if red, green, blue, _ := color.RGBA(); 299*red+587*green+114*blue > 500*0xffff {
 			m.look.Background = theme.Light

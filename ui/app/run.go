@@ -3,8 +3,11 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"os"
+	"os/signal"
+	"syscall"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -36,6 +39,11 @@ func Run(options Options) error {
 	watcher := newWatcher(func() { program.Send(filesChanged{}) })
 	defer watcher.close()
 	m.watch, m.terminal = watcher.follow, os.Stdout
+
+	// bubbletea restores the terminal on an interrupt and on SIGTERM, but not on a hangup.
+	hungUp, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(hungUp, program.Quit)
 
 	_, err = program.Run()
 	if errors.Is(err, tea.ErrInterrupted) {

@@ -93,29 +93,32 @@ func (c *completer) endings(text string) (words []string, typed int) {
 	return nil, 0
 }
 
-// suggest returns what tab would add, and how many choices it has.
-func (c *completer) suggest(text string) (ending string, choices int) {
+// choose says what tab does to a text: it completes the stem with one of the words, of which so
+// many bytes are typed. Pressed again on its own result, it takes the next word.
+func (c *completer) choose(text string) (stem string, words []string, typed, turn int) {
 	if text == c.offered {
-		if words, _ := c.endings(c.stem); len(words) > 1 {
-			return "", len(words)
+		if words, typed = c.endings(c.stem); len(words) > 1 {
+			return c.stem, words, typed, (c.turn + 1) % len(words)
 		}
 	}
-	words, typed := c.endings(text)
-	if len(words) == 0 {
-		return "", 0
-	}
-	return words[0][typed:], len(words)
+	words, typed = c.endings(text)
+	return text, words, typed, 0
 }
 
-// next returns the text completed. Called again with its own result, it gives the next choice.
-func (c *completer) next(text string) string {
-	words, typed := c.endings(c.stem)
-	if c.turn++; text != c.offered || len(words) < 2 {
-		c.stem, c.turn = text, 0
-		if words, typed = c.endings(text); len(words) == 0 {
-			return text
-		}
+// suggest returns the word that tab would complete to, and how many there are to choose from.
+func (c *completer) suggest(text string) (word string, choices int) {
+	if _, words, _, turn := c.choose(text); len(words) > 0 {
+		return words[turn], len(words)
 	}
-	c.offered = c.stem + words[c.turn%len(words)][typed:]
+	return "", 0
+}
+
+// next returns the text completed.
+func (c *completer) next(text string) string {
+	stem, words, typed, turn := c.choose(text)
+	if len(words) == 0 {
+		return text
+	}
+	c.stem, c.turn, c.offered = stem, turn, stem+words[turn][typed:]
 	return c.offered
 }

@@ -78,17 +78,21 @@ func (v *View) Render(s *view.Session, width, height int) []string {
 
 // field draws the call being typed, in a box if there are three lines for it.
 func (v *View) field(width, height int) []string {
-	extras, pane := view.Extras{Marks: v.marks()}, view.Pane{Title: "Tool call", Focused: !v.inList}
+	pane, text := view.Pane{Title: "Tool call", Focused: !v.inList}, v.input.Text()
 	if v.answer != nil {
 		pane.Title += ": " + safe.Line(v.answer.Call.Tool)
 	}
-	if ending, choices := v.completer.suggest(v.input.Text()); choices > 0 && v.input.AtEnd() && !v.inList {
-		extras.Suggestion, pane.Note = view.OneLine(ending), "tab completes"
+	if breaks := strings.Count(text, "\n"); breaks > 0 {
+		pane.Title += ", " + view.Count(breaks+1, "line")
+	}
+	// The completion stays out of the field, where it could be taken for part of the call.
+	if word, choices := v.completer.suggest(text); choices > 0 && !v.inList {
+		pane.Note = "tab: " + view.Truncate(view.OneLine(word), width/2)
 		if choices > 1 {
-			pane.Note = "tab: " + view.Count(choices, "completion")
+			pane.Note += fmt.Sprintf(", or %d more", choices-1)
 		}
 	}
-	line := " " + theme.Accent.Paint("❯") + " " + v.input.RenderWith(extras, width-6, !v.inList)
+	line := " " + theme.Accent.Paint("❯") + " " + v.input.Render(width-6, !v.inList, v.marks()...)
 	if height < 3 {
 		return view.Fill([]string{line}, height)
 	}

@@ -160,7 +160,7 @@ func TestSupposingAnUntrustedFolder(t *testing.T) {
 }
 
 func TestCompletion(t *testing.T) {
-	u := demo(t).Press("ctrl+u").Type("WebF").Press("tab").Sees("❯ WebFetch( ")
+	u := demo(t).Press("ctrl+u").Type("WebF").Sees("❯ WebF │", "tab: WebFetch(, or 1 more").Press("tab").Sees("❯ WebFetch( ")
 	u.Press("tab").Sees("❯ WebFetch(https://github.com")
 	u.Press("ctrl+u").Type("ls && npm r").Press("tab").Sees("❯ ls && npm run test │", "✓ ALLOWED")
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -44,6 +45,8 @@ type Input struct {
 	Placeholder string
 	text        string
 	cursor      int // A byte offset.
+
+	masked, maskedFrom string // Kept, so that a frame without an edit masks nothing.
 }
 
 // Text returns what was typed.
@@ -51,9 +54,6 @@ func (in *Input) Text() string { return in.text }
 
 // Set replaces the text, and puts the cursor at its end.
 func (in *Input) Set(text string) { in.text, in.cursor = text, len(text) }
-
-// AtEnd reports whether the cursor is after the last character.
-func (in *Input) AtEnd() bool { return in.cursor == len(in.text) }
 
 // Insert adds text at the cursor.
 func (in *Input) Insert(text string) { in.replace(in.cursor, in.cursor, text) }
@@ -105,45 +105,47 @@ func (in *Input) Update(msg tea.KeyMsg) bool {
 	return true
 }
 
-// Render draws the field, scrolled so that the cursor is in sight.
-func (in *Input) Render(width int, focused bool) string {
-	return in.RenderWith(Extras{}, width, focused)
-}
-
-// Extras are what an [Input] can draw besides its text.
-type Extras struct {
-	Suggestion string       // Safe text that would follow, shown if the cursor is at the end.
-	Marks      []rules.Span // Parts of the text to paint as wildcards, in order.
-}
-
-// RenderWith is Render with extras.
-func (in *Input) RenderWith(extras Extras, width int, focused bool) string {
-	masked := secret.Mask(in.text)
-	if masked != in.text {
-		extras = Extras{}
-	}
-	paint := func(from, to int) string {
-		return paintSpans(masked, from, to, extras.Marks, theme.Strong, theme.Wildcard)
-	}
+// Render draws the field, scrolled so that the cursor is in sight. Marks are parts of the text to
+// paint as wildcards, in order.
+func (in *Input) Render(width int, focused bool, marks ...rules.Span) string {
 	if in.text == "" {
-		extras.Suggestion = in.Placeholder
+		line := theme.Muted.Paint(in.Placeholder)
+		if focused {
+			line = theme.Cursor.Paint(" ") + line
+		}
+		return Truncate(line, width)
 	}
-	switch {
-	case focused:
-	case in.text == "":
-		return theme.Muted.Paint(Truncate(in.Placeholder, width))
-	default:
-		return Truncate(paint(0, len(masked)), width)
+	if in.maskedFrom != in.text {
+		in.maskedFrom, in.masked = in.text, secret.Mask(in.text)
+	}
+	masked := in.masked
+	if masked != in.text {
+		marks = nil
+	}
+	// Only what might be in sight is painted, however much was pasted.
+	reach := max(width, 1) * maxBytesPerCell
+	paint := func(from, to int) string {
+		return paintSpans(masked, runeStart(masked, from), runeStart(masked, to), marks, theme.Strong, theme.Wildcard)
+	}
+	if !focused {
+		return Truncate(paint(0, reach), width)
 	}
 	cursor := carryOffset(in.text, masked, in.cursor)
 	under, _ := ansi.FirstGraphemeCluster(masked[cursor:], ansi.GraphemeWidth)
-	after := paint(cursor+len(under), len(masked))
-	if under == "" {
-		under, _ = ansi.FirstGraphemeCluster(extras.Suggestion+" ", ansi.GraphemeWidth)
-		after = theme.Muted.Paint(strings.TrimPrefix(extras.Suggestion, under))
+	rest := cursor + len(under)
+	after := theme.Cursor.Paint(cmp.Or(Escaped(under), " ")) + paint(rest, rest+reach)
+	return Truncate(TruncateLeft(paint(cursor-reach, cursor), width-min(Width(after), max(width/4, 1)))+after, width)
+}
+
+const maxBytesPerCell = 8
+
+// runeStart returns the nearest offset from this one on that lies in the text and parts no character.
+func runeStart(text string, offset int) int {
+	offset = min(max(offset, 0), len(text))
+	for offset < len(text) && !utf8.RuneStart(text[offset]) {
+		offset++
 	}
-	after = theme.Cursor.Paint(Escaped(under)) + after
-	return Truncate(TruncateLeft(paint(0, cursor), width-min(Width(after), max(width/4, 1)))+after, width)
+	return offset
 }
 
 // carryOffset finds in an altered text the place of an offset in the original. An offset inside
@@ -158,9 +160,5 @@ func carryOffset(original, altered string, offset int) int {
 	for same < len(rest) && rest[len(rest)-1-same] == altered[len(altered)-1-same] {
 		same++
 	}
-	at := len(altered) - same
-	for at < len(altered) && !utf8.RuneStart(altered[at]) {
-		at++
-	}
-	return at
+	return runeStart(altered, len(altered)-same)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/rules/secret"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
@@ -90,7 +91,7 @@ func excerpt(lines []string, key excerptKey) []numbered {
 			text = ansi.TruncateLeft(text, before, "…")
 		}
 		text = Truncate(strings.TrimLeft(text, " "), key.room*key.rows)
-		selected = Clip(strings.Split(ansi.Hardwrap(text, key.room, true), "\n"), key.rows, key.room)
+		selected = Clip(Wrap(theme.Plain, text, key.room), key.rows, key.room)
 	}
 	others := max(key.rows-len(selected), 0)
 	first := max(min(at-others/2, len(lines)-1-others), 0)
@@ -129,13 +130,4 @@ func cellsBefore(text string, at rules.Position) int {
 }
 
 // ShellWords spells arguments as one would type them.
-func ShellWords(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		words[i] = arg
-		if arg == "" || strings.ContainsAny(arg, " \t\n\"'\\$`*?()[]{}<>|&;#~") {
-			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}
+func ShellWords(args []string) string { return advice.ShellWords(args) }

@@ -33,7 +33,7 @@ func causeWords(cause rules.Cause) (words string, prompts bool) {
 	case rules.NoRule:
 		return "no rule", true
 	case rules.Outside:
-		return "outside the working directories", true
+		return "outside working dirs", true
 	case rules.ProtectedPath:
 		return "protected path", true
 	case rules.DangerousRm:
@@ -51,7 +51,7 @@ func causeWords(cause rules.Cause) (words string, prompts bool) {
 	case rules.ByHook, rules.HookAnswers:
 		return "a hook answers", false
 	case rules.NotOffered:
-		return "not offered to the model", false
+		return "not offered", false
 	case rules.OutsideBlock:
 		return "outside paths are blocked", false
 	case rules.InWorkingDir:
