@@ -166,9 +166,13 @@ func (s *scanner) shortFlag(start, end int) {
 		if !strings.HasPrefix(word, row.flag) || !row.attached && word != row.flag {
 			continue
 		}
-		_, between, ok := strings.Cut(s.behind(start), row.program+" ")
-		switch {
-		case !ok || strings.ContainsAny(between, ";|&\n") || row.program == "sshpass" && between != "":
+		before := s.behind(start)
+		at := strings.LastIndex(before, row.program+" ")
+		if at < 0 {
+			continue
+		}
+		switch between := before[at+len(row.program)+1:]; {
+		case strings.ContainsAny(between, ";|&\n") || row.program == "sshpass" && between != "" && between[0] != '-':
 			continue
 		case row.attached:
 			s.value(start+len(row.flag), always)

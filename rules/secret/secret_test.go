@@ -35,6 +35,7 @@ var credentials = []string{
 	`tool --password «hunter» --token=«abc123» --api-key "«§»"`,
 	`mysql -u root -p«hunter» shop`,
 	`sshpass -p '«hunter»' ssh -p 22 host`,
+	`Bash(sshpass -p «a» scp -p x) matches sshpass -p «b» ssh; mysql -p«c»`,
 	`docker login -u me -p «hunter»`,
 	`aws configure set aws_secret_access_key «§/§»`,
 	`aws configure set aws_secret_access_key «§/§/§/§»`,

@@ -130,7 +130,7 @@ func (q *question) misconception(g guess) string {
 	}
 	switch {
 	case g.verdict == d.Verdict:
-		return "A rule is reached before the mode has its say: " + d.Rule.Text + "."
+		return d.Rule.Text + " matches, and rules come before the mode."
 	case g.verdict == rules.Hidden:
 		return "A tool is hidden only when it is removed as a whole. This one is offered, so the call walks the gates."
 	case d.Verdict == rules.Hidden:
@@ -154,6 +154,8 @@ func (q *question) whyNot(rule *rules.Rule) string {
 	d := &q.decision
 	m, matches := q.match(rule)
 	switch {
+	case !matches && d.Verdict == rules.Hidden:
+		return "The model is not offered the tool, so there is no call for " + rule.Text + " to match."
 	case !matches:
 		for _, miss := range advice.NearMisses(q.policy, d) {
 			if miss.Rule == rule {

@@ -119,6 +119,8 @@ func (v *View) ruleLines(q *question, width int) []string {
 		role, standing := theme.Plain, ""
 		switch m, matches := q.match(rule); {
 		case v.stage != answered:
+		case !matches && q.decision.Verdict == rules.Hidden:
+			role, standing = theme.Muted, theme.Muted.Paint("not reached")
 		case !matches:
 			role, standing = theme.Muted, theme.Muted.Paint("no match")
 		case rule == q.decision.Rule:
@@ -209,7 +211,7 @@ func (v *View) renderSummary(width int) []string {
 		} else if rule := q.decision.Rule; rule != nil {
 			about = rule.Text
 		}
-		lines = append(lines, "  "+view.Fit(theme.Verdict(q.decision.Verdict), 13)+view.Fit(view.OneLine(q.decision.Call.String()), 28)+" "+theme.Muted.Paint(view.OneLine(about)))
+		lines = append(lines, "  "+view.Fit(theme.Verdict(q.decision.Verdict), 13)+view.Fit(view.OneLine(q.decision.Call.String()), 28)+"  "+theme.Muted.Paint(view.OneLine(about)))
 	}
 	if len(missed) > most {
 		lines = append(lines, theme.Muted.Paint(fmt.Sprintf("  and %d more", len(missed)-most)))
