@@ -41,7 +41,7 @@ func (l *linter) checkReadOnly(rule *rules.Rule) {
 		return
 	}
 	command, exact := head(rule.Specifier)
-	if !exact && (starred(rule.Specifier) != command+" *" || slices.Contains(readOnlyByFlags, command)) {
+	if !isPlain(rule) || !exact && (starred(rule.Specifier) != command+" *" || slices.Contains(readOnlyByFlags, command)) {
 		return
 	}
 	without := l.With(rules.Change{Off: []*rules.Rule{rule}})
@@ -58,6 +58,7 @@ func (l *linter) checkReadOnly(rule *rules.Rule) {
 	f := Finding{Check: ReadOnly, Message: name(rule) + " is not needed: the command is read-only, and runs without a rule.", Remedy: "Remove it."}
 	if !exact {
 		calls = append(advice.Examples(l.Policy, rule), rules.Call{Tool: rule.Tool, Argument: command + " example"})
+		f.Message = name(rule) + " adds little: the usual forms of the command are read-only, and run without a rule."
 		f.Remedy = "Remove it, unless you use flags that the client does not count as read-only."
 	}
 	if !slices.ContainsFunc(calls, func(call rules.Call) bool { return !runsAnyway(call) }) {
@@ -85,7 +86,7 @@ func (l *linter) checkFragment(rule *rules.Rule) bool {
 	default:
 		return false
 	}
-	if closer != "" && slices.Contains(strings.Fields(strings.ReplaceAll(rule.Specifier, ";", " ")), closer) {
+	if closer != "" && slices.Contains(strings.Fields(strings.NewReplacer(";", " ", "*", " ").Replace(rule.Specifier)), closer) {
 		return false
 	}
 	l.report(rule, Finding{

@@ -74,7 +74,7 @@ func (l *linter) intent(rule *rules.Rule, meant []string) (drafts []*rules.Rule,
 			drafts, calls = append(drafts, draft), append(calls, examples...)
 		}
 	}
-	if len(drafts) == 0 && (rules.IsKnownTool(rule.Tool) || rules.IsMCP(rule.Tool)) {
+	if len(meant) == 0 && (rules.IsKnownTool(rule.Tool) || rules.IsMCP(rule.Tool)) || rule.Tool == "Write" {
 		calls = advice.Guesses(l.Policy, rule)
 	}
 	return drafts, calls
@@ -90,6 +90,9 @@ func (l *linter) suggest(f *Finding, rule *rules.Rule, drafts []*rules.Rule) {
 		return
 	}
 	if len(drafts) == 0 {
+		if f.Proof != nil && f.Proof.obeys(rule.Behavior) {
+			f.Remedy = "Remove it: what it is after holds without it."
+		}
 		return
 	}
 	names := make([]string, len(drafts))
@@ -163,6 +166,8 @@ func commandMistake(rule *rules.Rule) mistake {
 	prefix, legacy := strings.CutSuffix(specifier, ":*")
 	program, rest, _ := strings.Cut(specifier, " ")
 	switch {
+	case legacy && strings.Contains(prefix, "*") && strings.HasSuffix(prefix, " "):
+		return mistake{why: "before a :* ending, a * is an ordinary character", meant: as(specifier + "*")}
 	case strings.TrimSpace(prefix) != prefix && strings.TrimSpace(prefix) != "":
 		return mistake{why: "spaces in a pattern count", meant: as(strings.TrimSpace(prefix) + specifier[len(prefix):])}
 	case strings.HasPrefix(specifier, "command:") && len(prefix) > len("command:"):
@@ -171,15 +176,16 @@ func commandMistake(rule *rules.Rule) mistake {
 		return mistake{why: "before a :* ending, a * is an ordinary character", meant: as(strings.TrimSuffix(prefix, "*") + "*")}
 	case strings.HasSuffix(program, ":*") && rest != "":
 		return mistake{why: ":* works only at the end of a pattern", meant: as(strings.TrimSuffix(program, ":*") + " * " + rest)}
-	case strings.Contains(specifier, "*") && !strings.ContainsAny(specifier, `"'`) && (strings.Contains(specifier, "|") || strings.Contains(specifier, "&&")):
-		return mistake{why: "a pattern is matched against each command of a line, not across | or &&", remedy: "Write a rule for each command."}
+	case strings.Contains(specifier, "*") && !strings.ContainsAny(specifier, `"'`) &&
+		(strings.Contains(specifier, "|") || strings.Contains(specifier, "&&") || strings.Contains(strings.ReplaceAll(specifier, `\;`, ""), "; ")):
+		return mistake{why: "a pattern is matched against each command of a line, not across |, && or ;", remedy: "Write a rule for each command."}
 	}
 	return mistake{}
 }
 
 func hostMistake(rule *rules.Rule) mistake {
 	host, ok := strings.CutPrefix(rule.Specifier, "domain:")
-	if !ok || !strings.ContainsAny(host, "/: ") {
+	if !ok || !strings.ContainsAny(host, "/: ") || strings.HasPrefix(host, "[") { // An IPv6 address has colons.
 		return mistake{}
 	}
 	return mistake{why: "a domain has no path, port or space", meant: []string{"WebFetch(domain:" + rules.Host(host) + ")"}}

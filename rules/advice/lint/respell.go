@@ -21,7 +21,6 @@ var synonyms = []struct {
 	{"git clean", []string{"-f", "--force"}},
 	{"git branch", []string{"-D", "--delete --force"}},
 	{"git commit", []string{"--no-verify", "-n"}},
-	{"chmod", []string{"777", "0777"}},
 	{"npm", []string{"install", "i"}},
 }
 
