@@ -69,7 +69,7 @@ func (f *fixer) offerTidying(p *rules.Policy, found []lint.Finding) (*edit.Plan,
 	if err != nil || plan.Empty() {
 		return nil, err
 	}
-	f.say(theme.Strong.Paint("Remove " + view.Count(len(change.Off), "rule") + ". That changes no verdict, in any mode, for anyone."))
+	f.say(theme.Strong.Paint(findings.TidyTitle(len(change.Off))))
 	for _, finding := range found {
 		// Someone who meant a dead rule to work had better mend it than lose it.
 		if finding.Removable && finding.Repair != nil {

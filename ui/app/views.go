@@ -4,6 +4,7 @@ import (
 	"gatewalk/ui/explore"
 	"gatewalk/ui/historyview"
 	"gatewalk/ui/learn"
+	"gatewalk/ui/rulesview"
 	"gatewalk/ui/view"
 )
 
@@ -11,7 +12,7 @@ import (
 func newViews() []view.View {
 	return []view.View{
 		explore.New(),
-		// Rules
+		rulesview.New(),
 
 		historyview.New(),
 

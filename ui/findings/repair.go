@@ -3,14 +3,21 @@ package findings
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
+	"gatewalk/rules/advice/compare"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
 	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
 )
+
+// TidyTitle offers to take out the removable rules.
+func TidyTitle(count int) string {
+	return "Remove " + view.Count(count, "rule") + ". That changes no verdict, in any mode, for anyone."
+}
 
 // Repair is a finding's repair, ready to be offered.
 type Repair struct {
@@ -38,7 +45,7 @@ func PrepareRepair(host settings.Host, query settings.Query, p *rules.Policy, f 
 	}) {
 		return Repair{}, errors.New("this needs an editor: the client would still drop the file")
 	}
-	return Repair{f.Repair.Summary, plan, effects(p, after, f)}, nil
+	return Repair{f.Repair.Summary, plan, effects(p, after)}, nil
 }
 
 func planOf(f lint.Finding) (*edit.Plan, error) {
@@ -52,13 +59,22 @@ func planOf(f lint.Finding) (*edit.Plan, error) {
 	}
 }
 
-func effects(before, after *rules.Policy, f lint.Finding) []string {
+// effects says which verdicts a repair changes, those that become looser first.
+func effects(before, after *rules.Policy) []string {
+	const mostEach = 4
 	var sentences []string
-	for _, call := range advice.TellingCalls(after, 50) {
-		was, _ := before.Verdict(call)
-		if is, _ := after.Verdict(call); is != was {
-			sentences = append(sentences, call.String()+": "+theme.Word(was)+" → "+theme.Word(is))
+	report := compare.Policies(before, after)
+	for _, changes := range [][]compare.Change{report.Looser, report.Tighter} {
+		for _, change := range changes[:min(len(changes), mostEach)] {
+			call := strings.TrimSpace("`" + change.Call.String() + "` " + change.When)
+			sentences = append(sentences, call+": "+theme.Word(change.Before)+" → "+theme.Word(change.After)+".")
 		}
+		if more := len(changes) - mostEach; more > 0 {
+			sentences = append(sentences, "And "+view.Count(more, "more change")+" in that direction.")
+		}
+	}
+	if sentences = append(sentences, report.Notes...); len(sentences) == 0 {
+		return []string{"No call was found whose verdict it changes here."}
 	}
 	return sentences
 }

@@ -61,7 +61,7 @@ const (
 	NeverMatches    Check = "never-matches"
 	WrongAnchor     Check = "wrong-anchor"
 	BypassAllowlist Check = "allowlist-under-bypass"
-	NotALimit       Check = "allowed-tools-not-a-limit"
+	NotALimit       Check = "allowlist-not-a-limit"
 	PersonalAllow   Check = "personal-allow"
 	WholeServer     Check = "whole-server"
 	ArbitraryCode   Check = "arbitrary-code"
