@@ -126,5 +126,5 @@ func TestEveryViewCanBeReachedWhileTyping(t *testing.T) {
 	for i := range views {
 		u.Press("ctrl+n").Sees(views[(i+1)%len(views)].Title + "]")
 	}
-	u.Press("alt+2").Sees(views[1].Title + "]").Press("1").Sees("[Explore]", "git status && aws s3 ls │")
+	u.Press("alt+2").Sees(views[1].Title+"]").Press("1").Sees("[Explore]", "git status && aws s3 ls │")
 }

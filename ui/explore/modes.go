@@ -13,7 +13,8 @@ import (
 const modesPaneHeight = 8
 
 // modeOrigin says where the configured mode comes from, and what the logs say was last used.
-func modeOrigin(s *view.Session) string {
+// Where room is short, it keeps whichever is news.
+func modeOrigin(s *view.Session, room int) string {
 	choice := s.Base.Mode()
 	origin := "from " + choice.Origin
 	switch {
@@ -27,10 +28,15 @@ func modeOrigin(s *view.Session) string {
 		origin = "by default"
 	}
 	origin = choice.Mode.Label() + " " + origin
-	if last := s.Recorded.LastMode; last != "" {
-		origin += " · last used: " + last.Label()
+	last := s.Recorded.LastMode
+	switch used := " · last used: " + last.Label(); {
+	case last == "":
+	case view.Width(origin+used) <= room:
+		origin += used
+	case last != choice.Mode:
+		origin = choice.Mode.Label() + used
 	}
-	return view.OneLine(origin)
+	return view.Truncate(view.OneLine(origin), room)
 }
 
 func (in inMode) verdict() string {
@@ -44,7 +50,7 @@ func (in inMode) verdict() string {
 func (a *answer) modesBand(width int) []string {
 	rule := func(title string) string {
 		title = theme.Faint.Paint("─ ") + title + " "
-		origin := " " + theme.Muted.Paint(modeOrigin(a.session)) + theme.Faint.Paint(" ─")
+		origin := " " + theme.Muted.Paint(modeOrigin(a.session, width-view.Width(title)-4)) + theme.Faint.Paint(" ─")
 		return title + theme.Faint.Paint(strings.Repeat("─", max(width-view.Width(title+origin), 1))) + origin
 	}
 	if !slices.ContainsFunc(a.modes, func(in inMode) bool { return in.disabled || in.decision.Verdict != a.Verdict }) {
@@ -96,6 +102,6 @@ func (a *answer) modesPane(width int) []string {
 			lines[i] += theme.Muted.Paint(walk.Gist(in.decision, in.decision.Deciding))
 		}
 	}
-	pane := view.Pane{Title: "In each mode", Note: modeOrigin(a.session)}
+	pane := view.Pane{Title: "In each mode", Note: modeOrigin(a.session, width-6)}
 	return pane.Render(lines, width, modesPaneHeight)
 }

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"flag"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -9,7 +11,22 @@ import (
 	"pgregory.net/rapid"
 
 	"gatewalk/rules"
+	"gatewalk/ui/theme"
 )
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+func TestWrapKeepsFlagsAndMarkedPhrasesWhole(t *testing.T) {
+	got := Wrap(theme.Plain, "start with --add-dir and "+Unbroken("Bash(git push *)"), 18)
+	if want := []string{"start with", "--add-dir and", "Bash(git push *)"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
 
 func TestFitGivesExactlyTheWidth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -51,9 +68,9 @@ func TestListKeepsTheCursorInSight(t *testing.T) {
 }
 
 func TestSourcePaneFindsARuleOnALongLine(t *testing.T) {
-	text := `{"permissions":{"allow":[` + strings.Repeat(`"Bash(語 TOKEN=abcdefgh12345678901234567890 x)",`, 50) + `"Bash(needle)"]}}`
-	source := &rules.Source{File: "/s.json", Text: text}
-	at := rules.Position{File: source.File, Line: 1, Column: utf8.RuneCountInString(text[:strings.Index(text, `"Bash(needle`)]) + 1}
+	before := `{"permissions":{"allow":[` + strings.Repeat(`"Bash(語 TOKEN=abcdefgh12345678901234567890 x)",`, 50)
+	source := &rules.Source{File: "/s.json", Text: before + `"Bash(needle)"]}}`}
+	at := rules.Position{File: source.File, Line: 1, Column: utf8.RuneCountInString(before) + 1}
 	var pane SourcePane
 	if got := strings.Join(pane.Render(rules.Merge(rules.Setup{}), source, at, 30, 4), "\n"); !strings.Contains(got, `"Bash(needle)"`) {
 		t.Errorf("the rule is out of sight:\n%s", got)
