@@ -90,6 +90,9 @@ func (in *invocation) test(file, name, log string) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no %s; gatewalk test --init writes one from the current rules", name)
 	} else if err != nil {
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failure.Err
+		}
 		return fmt.Errorf("cannot read %s: %w", name, err)
 	}
 	sections, err := expect.Parse(name, text)

@@ -172,7 +172,7 @@ func (s *scanner) shortFlag(start, end int) {
 			continue
 		}
 		switch between := before[at+len(row.program)+1:]; {
-		case strings.ContainsAny(between, ";|&\n") || row.program == "sshpass" && between != "" && between[0] != '-':
+		case strings.ContainsAny(between, ";|&\n") || row.program == "sshpass" && between != "":
 			continue
 		case row.attached:
 			s.value(start+len(row.flag), always)

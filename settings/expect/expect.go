@@ -21,8 +21,10 @@ import (
 // MaxSize is the largest expectation file that is read, in bytes.
 const MaxSize = 4 << 20
 
-// maxClaudeLine bounds what the shell parser gets, in bytes.
-const maxClaudeLine = 64 << 10
+const (
+	maxClaudeLine  = 64 << 10 // Bytes: it bounds what the shell parser gets.
+	maxClaudeLines = 500      // Each costs a reading of the settings.
+)
 
 // DefaultFile is where a project that starts in dir keeps its expectations.
 func DefaultFile(dir string) string { return filepath.Join(dir, ".claude", "permissions.test") }
@@ -59,6 +61,8 @@ func Parse(name, text string) ([]Section, error) {
 		var err error
 		switch word = strings.ToLower(word); {
 		case word == "" || word[0] == '#':
+		case word == "claude" && len(sections) > maxClaudeLines:
+			return nil, fmt.Errorf("%s:%d: there are more than %d claude lines; split the file", name, i+1, maxClaudeLines)
 		case word == "claude":
 			section := Section{Line: i + 1}
 			section.Args, err = claudeArgs(rest)

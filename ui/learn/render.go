@@ -69,7 +69,7 @@ func (v *View) renderQuestion(width, height int) []string {
 	heading, blank := []string{v.heading(width)}, []string{""}
 	var idea []string
 	if q.lesson != nil {
-		idea = prose(theme.Muted, q.lesson.Idea, width)
+		idea = prose(theme.Plain, q.lesson.Idea, width)
 	}
 	facts := view.Clip(prose(theme.Plain, strings.Join(q.facts(), " "), width-2), 3, width-2)
 	setup := slices.Concat(v.ruleLines(q, width), view.Indent("  ", facts))

@@ -42,11 +42,12 @@ func Escape(text string) string {
 	return shown.String()
 }
 
-// IsHazard reports whether a character is a control, is invisible, reorders text or is not UTF-8.
+// IsHazard reports whether a character is a control, is invisible, passes for a space, reorders
+// text or is not UTF-8.
 func IsHazard(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}
-	const emojiJoiner = '\u200d'
-	return r == utf8.RuneError || r != emojiJoiner && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
+	const emojiJoiner, noBreakSpace = '\u200d', '\u00a0'
+	return r == utf8.RuneError || r == noBreakSpace || r != emojiJoiner && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 }

@@ -13,6 +13,7 @@ func TestShown(t *testing.T) {
 	}{
 		{Line, "a\x1b]0;title\a\nb", `a\x1b]0;title\a\nb`},
 		{Line, "\u009b31m \x9b \u202eabc", `\u009b31m \x9b \u202eabc`},
+		{Line, "git\u00a0push", `git\u00a0push`},
 		{Line, "café 日本", "café 日本"},
 		{Line, "API_KEY=abc\tmake", `API_KEY=[masked]\tmake`},
 		{Block, "a\r\n\tb\rc\n", "a\n    b\\rc\n"},
