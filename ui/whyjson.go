@@ -1,13 +1,18 @@
 package ui
 
 import (
+	"fmt"
 	"strconv"
 	"time"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 
 	"gatewalk/rules"
 	"gatewalk/rules/secret"
 	"gatewalk/ui/historyview/story"
 	"gatewalk/ui/report"
+	"gatewalk/ui/safe"
 )
 
 // appendStory appends a line of JSON. The fields of check are today's; those that follow are the log's.
@@ -41,7 +46,16 @@ func appendStory(b []byte, s *story.Story) []byte {
 
 func appendCall(b []byte, call rules.Call) []byte {
 	b = report.AppendField(b, "tool_name", call.Tool)
-	return append(report.AppendKey(b, "tool_input"), secret.MaskJSON(call.JSON())...)
+	b = report.AppendKey(b, "tool_input")
+	// JSON lets some controls stand in a string as they are, and it is often read on a terminal.
+	for _, r := range secret.MaskJSON(gjson.Get(call.JSON(), "@ugly").Raw) {
+		if r <= 0xffff && safe.IsHazard(r) {
+			b = fmt.Appendf(b, `\u%04x`, r)
+		} else {
+			b = utf8.AppendRune(b, r)
+		}
+	}
+	return b
 }
 
 func appendOrNull(b []byte, key, text string) []byte {

@@ -154,7 +154,7 @@ func TestOutputAsPeopleSaveIt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			log, scan := fileLog(text), new(Scan)
 			log.folder = ""
-			expect(t, brief(t, scan, log), "aws s3 ls: rule", "npm test: nobody-to-ask", "Agent(general-purpose): allowed")
+			expect(t, brief(t, scan, log), "Agent(general-purpose): allowed", "aws s3 ls: rule", "npm test: nobody-to-ask")
 			if len(scan.Runs) != 1 || scan.Skipped.Lines != 0 {
 				t.Fatalf("%d runs, skipped %+v", len(scan.Runs), scan.Skipped)
 			}

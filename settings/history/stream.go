@@ -53,6 +53,10 @@ func (s *Scan) readStream(ctx context.Context, log Log) ([]found, error) {
 	if !t.recognised && err == nil {
 		s.Foreign = append(s.Foreign, log.Path)
 	}
+	// They stand in the order of their results, and a call that starts first may end last.
+	if !slices.ContainsFunc(t.records, func(r Record) bool { return r.Time.IsZero() }) {
+		slices.SortStableFunc(t.records, func(a, b Record) int { return a.Time.Compare(b.Time) })
+	}
 	records := make([]found, 0, len(t.records))
 	for _, record := range slices.Backward(t.records) {
 		records = append(records, found{Record: record})

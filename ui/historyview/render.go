@@ -38,14 +38,14 @@ func (h *History) Render(s *view.Session, width, height int) []string {
 	rows := h.list.Render(h.count(), room-detail-2, row)
 	pane.Note = h.list.Position(h.count())
 	lines = append(lines, pane.Render(rows, width, room-detail)...)
-	title, text := h.detail(s, width-4)
+	title, text := h.detail(s, width-4, detail-2)
 	lines = append(lines, view.Pane{Title: title}.Render(view.Indent(" ", view.Clip(text, detail-2, width-4)), width, detail)...)
 	return append(lines, footer...)
 }
 
 func (h *History) pageNames() string {
 	var line strings.Builder
-	for p, name := range [pages]string{"All calls", "Refused or asked", "Prompts most"} {
+	for p, name := range [pages]string{"All calls", "Refused or asked", "What prompts most"} {
 		if page(p) == h.page {
 			line.WriteString(" " + theme.Accent.Paint("[") + theme.Strong.Paint(name) + theme.Accent.Paint("]"))
 		} else {
@@ -134,7 +134,7 @@ func groupRow(group *replay.Group, width int) string {
 	return view.Spread(count+theme.Good.Paint("allow ")+label, theme.Good.Paint(fmt.Sprintf("saves %d ", group.Prompts)), width)
 }
 
-func (h *History) detail(s *view.Session, width int) (title string, lines []string) {
+func (h *History) detail(s *view.Session, width, height int) (title string, lines []string) {
 	if group := h.selectedGroup(); group != nil {
 		return view.OneLine(group.Label), groupDetail(s.Base, group, width)
 	}
@@ -144,7 +144,11 @@ func (h *History) detail(s *view.Session, width int) (title string, lines []stri
 	case h.told.err != nil:
 		return selected.text, append(story.Recorded(selected.Record, width), story.Labelled("Today", theme.Bad, h.told.err.Error(), width)...)
 	default:
-		return selected.text, h.told.story.Lines(width, width)
+		told := *h.told.story
+		if len(told.Lines(width, width)) > height {
+			told.NearMiss = "" // The fix matters more, and the walk shows both.
+		}
+		return selected.text, told.Lines(width, width)
 	}
 }
 

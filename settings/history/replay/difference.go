@@ -69,8 +69,8 @@ func (r *Replay) Difference() Difference {
 	}
 	// What the log proves comes first, then what the files suggest, then what is merely possible.
 	for _, reason := range []func() (DifferenceKind, string){
-		r.provenByLog, r.otherMode, r.otherMachine, r.changedSettings, r.approval, r.hookMayHaveAnswered,
-		r.otherFolder, r.flagsOfAProgram, r.otherVersion,
+		r.provenByLog, r.otherMode, r.otherMachine, r.changedSettings, r.otherFolder, r.approval,
+		r.hookMayHaveAnswered, r.flagsOfAProgram, r.otherVersion,
 	} {
 		if kind, why := reason(); kind != "" {
 			return Difference{kind, why}
@@ -203,7 +203,9 @@ func (r *Replay) hookMayHaveAnswered() (DifferenceKind, string) {
 }
 
 func (r *Replay) otherFolder() (DifferenceKind, string) {
-	if r.Dir == r.Start || r.Call.Tool != "Bash" {
+	// Only a command's paths depend on the folder.
+	byPath := r.Today.Cause == rules.Outside || r.Today.Cause == rules.ReadOnly || r.Today.Pieces[r.Today.Deciding].Path != ""
+	if r.Dir == r.Start || r.Call.Tool != "Bash" || !byPath {
 		return "", ""
 	}
 	return OtherFolder, "The shell was in " + r.Policy.Place.Short(r.Dir) + " by then, and the call is decided now from the start folder."

@@ -8,6 +8,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/advice/lint"
 )
 
 const (
@@ -249,8 +250,10 @@ func (s *suggester) obstacle(p *prompt, prompts int) string {
 
 // lintWarning returns what lint would say against a new rule, or "".
 func lintWarning(p *rules.Policy, rule *rules.Rule) string {
-	if risk := advice.RiskOf(p, rule); risk.Risky() {
-		return rule.Text + " is not suggested: " + risk.Why + "."
+	for _, finding := range lint.Draft(p, rule) {
+		if finding.Check.Severity() <= lint.Warning {
+			return "No rule is suggested, because lint would warn: " + finding.Message
+		}
 	}
 	return ""
 }

@@ -48,7 +48,7 @@ func RunFacts(run *history.Run, width int) []string {
 	}
 	if run.Announced {
 		add("Mode", theme.Plain, run.Mode.Label())
-		add("Tools", theme.Plain, toolList(run.Tools))
+		lines = append(lines, beside("Tools", view.Wrap(theme.Plain, view.OneLine(toolList(run.Tools)), width-labelWidth))...)
 	}
 	var up, down []string
 	for _, server := range run.Servers {

@@ -80,7 +80,7 @@ func Happened(r history.Record) string {
 	case history.Declined:
 		return "It prompted, and the answer was no"
 	case history.RuleDenied:
-		return strings.Join(strings.Fields("A "+string(r.Scope)+" deny rule refused it"), " ")
+		return "A deny rule" + placeOf(r.Scope) + " refused it"
 	case history.HookDenied:
 		return "A hook refused it"
 	case history.ClassifierDenied:
@@ -103,6 +103,17 @@ func Happened(r history.Record) string {
 		return "It has no result yet, so it may be running or waiting at a prompt"
 	default:
 		return "Denied; the log does not say by what"
+	}
+}
+
+func placeOf(scope rules.Scope) string {
+	switch scope {
+	case "":
+		return ""
+	case rules.CLI:
+		return " on the command line"
+	default:
+		return " in the " + string(scope) + " settings"
 	}
 }
 
