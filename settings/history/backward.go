@@ -25,13 +25,15 @@ type backward struct {
 	end    int64 // Lines from here on have been visited.
 	window int
 	// needle is text that every line of interest holds. Other lines are not parsed.
-	needle  []byte
+	needle []byte
+	// skim, if set, may deal with a line by itself.
+	skim    func(line []byte) bool
 	skipped *Skipped
 }
 
 // step visits the objects of one more window, last first, with the offset of each.
 func (b *backward) step(file io.ReaderAt, s *scratch, visit func(object []byte, offset int64)) error {
-	b.window = min(max(2*b.window, firstWindow), maxWindow)
+	b.window = min(max(4*b.window, firstWindow), maxWindow)
 	from := max(0, b.end-int64(b.window))
 	data, err := s.read(file, from, b.end)
 	if err != nil {
@@ -49,7 +51,7 @@ func (b *backward) step(file io.ReaderAt, s *scratch, visit func(object []byte, 
 		at += i + 1
 		s.starts = append(s.starts, at)
 	}
-	if len(s.starts) == 0 {
+	if len(s.starts) == 0 && b.window == maxWindow {
 		return b.longLine(file, s, visit)
 	}
 	for _, start := range slices.Backward(s.starts) {
@@ -65,6 +67,7 @@ func (b *backward) line(line []byte, s *scratch, visit func([]byte, int64)) {
 	case len(text) == 0:
 	case text[0] != '{' || text[len(text)-1] != '}':
 		b.skipped.line(int64(len(line)))
+	case isAside(text) || b.skim != nil && b.skim(text):
 	case bytes.Contains(text, b.needle):
 		s.framer.reset()
 		if rest := s.framer.take(text); len(rest) > 0 || s.framer.open() || s.framer.broken {
@@ -78,7 +81,7 @@ func (b *backward) line(line []byte, s *scratch, visit func([]byte, int64)) {
 // longLine visits a line that does not fit in a window: back to its start, then through it.
 func (b *backward) longLine(file io.ReaderAt, s *scratch, visit func([]byte, int64)) error {
 	end := b.end
-	start, err := s.lineStart(file, end-1, int64(b.window))
+	start, err := s.lineStart(file, end-maxWindow)
 	if err != nil {
 		return err
 	}
@@ -89,6 +92,9 @@ func (b *backward) longLine(file io.ReaderAt, s *scratch, visit func([]byte, int
 		data, err := s.read(file, at, min(at+maxWindow, end))
 		if err != nil {
 			return err
+		}
+		if at == start && isAside(data) {
+			return nil
 		}
 		if at == start && data[0] == '{' || s.framer.open() {
 			data = s.framer.take(data)
@@ -104,9 +110,9 @@ func (b *backward) longLine(file io.ReaderAt, s *scratch, visit func([]byte, int
 }
 
 // lineStart returns the offset that follows the last line break before end.
-func (s *scratch) lineStart(file io.ReaderAt, end, window int64) (int64, error) {
-	for ; end > 0; end, window = end-window, min(2*window, maxWindow) {
-		from := max(0, end-window)
+func (s *scratch) lineStart(file io.ReaderAt, end int64) (int64, error) {
+	for ; end > 0; end -= maxWindow {
+		from := max(0, end-maxWindow)
 		data, err := s.read(file, from, end)
 		if err != nil {
 			return 0, err

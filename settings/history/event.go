@@ -59,8 +59,10 @@ func parseEvent(object []byte) event {
 	return e
 }
 
-func (e *event) time() time.Time {
-	at, _ := time.Parse(time.RFC3339, e.timestamp) // A record may have no time.
+func (e *event) time() time.Time { return parseTime(e.timestamp) }
+
+func parseTime(timestamp string) time.Time {
+	at, _ := time.Parse(time.RFC3339, timestamp) // A record may have no time.
 	return at
 }
 

@@ -81,6 +81,15 @@ func TestEndings(t *testing.T) {
 	}
 }
 
+// A scan for refusals skims the lines of calls that ran.
+func TestSkimmingLosesNothing(t *testing.T) {
+	for _, name := range []string{"endings.transcript.jsonl", "projects/-home-user-project/terminal.jsonl"} {
+		log := fileLog(fixture(t, name))
+		want := slices.DeleteFunc(brief(t, new(Scan), log), func(line string) bool { return strings.HasSuffix(line, ": allowed") })
+		expect(t, brief(t, &Scan{Keep: func(o Outcome) bool { return o != Allowed }}, log), want...)
+	}
+}
+
 func TestOlderTranscriptsHaveOnlyText(t *testing.T) {
 	newer := regexp.MustCompile(`"(permissionDecision|toolDenial\w+)"`)
 	older := newer.ReplaceAllString(fixture(t, "endings.transcript.jsonl"), `"unknown"`)

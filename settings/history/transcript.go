@@ -23,6 +23,7 @@ type transcript struct {
 	endings map[string]ending
 	modes   *modeTrail
 	agent   string
+	oldest  []byte // The timestamp of the oldest call so far.
 
 	dir, start string // Those of the latest call, kept so that records can share them.
 	foreign    bool   // The session belongs to another project with a similar name.
@@ -35,10 +36,9 @@ type found struct {
 }
 
 func (s *Scan) openTranscript(log Log) *transcript {
-	return &transcript{
-		Scan: s, log: log, endings: map[string]ending{},
-		lines: backward{end: log.size, needle: []byte("_use"), skipped: &s.Skipped},
-	}
+	t := &transcript{Scan: s, log: log, endings: map[string]ending{}}
+	t.lines = backward{end: log.size, needle: []byte("_use"), skim: t.skim, skipped: &s.Skipped}
+	return t
 }
 
 func (t *transcript) done() bool { return t.lines.end == 0 || t.foreign }
@@ -49,23 +49,23 @@ func (t *transcript) step() (records []found, oldest time.Time, err error) {
 	err = t.log.at(func(file io.ReaderAt) error {
 		return t.lines.step(file, &t.scratch, func(object []byte, offset int64) {
 			e := parseEvent(object)
-			e.results(t.remember)
+			e.results(func(id string, said evidence) { t.ended(strings.Clone(id), said.ending()) })
 			for _, u := range slices.Backward(e.uses()) {
-				oldest = e.time()
+				t.oldest = append(t.oldest[:0], e.timestamp...)
 				if record, ok := t.record(&e, u); ok {
 					records = append(records, found{record, offset})
 				}
 			}
 		})
 	})
-	return records, oldest, err
+	return records, parseTime(string(t.oldest)), err
 }
 
-func (t *transcript) remember(id string, said evidence) {
+func (t *transcript) ended(id string, end ending) {
 	if len(t.endings) >= maxOpenCalls {
 		clear(t.endings) // Their calls are not in the file.
 	}
-	t.endings[strings.Clone(id)] = said.ending()
+	t.endings[id] = end
 }
 
 func (t *transcript) record(e *event, u use) (Record, bool) {

@@ -55,6 +55,10 @@ func (r *Replay) Agrees() bool {
 	return d.Verdict == r.Outcome.Verdict()
 }
 
+// Unplaced reports whether today's decision turns on a path, and the log does not give the folder
+// that the path should be judged from.
+func (r *Replay) Unplaced() bool { return r.Start == "" && r.Today.Cause == rules.Outside }
+
 func (r *Replay) winnerScope() rules.Scope {
 	if r.Today.Rule == nil {
 		return ""
@@ -64,6 +68,9 @@ func (r *Replay) winnerScope() rules.Scope {
 
 // Difference returns the likely reason for a difference. Its kind is empty if there is none.
 func (r *Replay) Difference() Difference {
+	if r.Unplaced() {
+		return Difference{OtherFolder, "The log does not give the run's folder, so this path may have been inside it, and refused for another reason."}
+	}
 	if r.Agrees() {
 		return Difference{}
 	}

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
 	"gatewalk/settings"
 	"gatewalk/settings/history"
 )
@@ -39,6 +38,8 @@ func (d *Diagnosis) Add(r Replay) {
 func (r *Replay) causes() []string {
 	d, p := &r.Today, r.Policy
 	switch server := r.FailedServer(); {
+	case r.Unplaced():
+		return nil
 	case r.Outcome == history.Declined:
 		return []string{"The program that answers prompts said no."}
 	case r.Outcome == history.HookDenied:
@@ -170,7 +171,7 @@ func (d *Diagnosis) Correction() Correction {
 func (r *Replay) flagsMayHelp() bool {
 	switch r.Outcome {
 	case history.NobodyToAsk, history.ModeDenied, history.Denied, history.ClassifierDenied:
-		return r.Today.Verdict != rules.Allow
+		return r.Today.Verdict != rules.Allow && !r.Unplaced()
 	case history.NotOffered:
 		return r.Agrees()
 	default:
@@ -197,7 +198,7 @@ func (r *Replay) helpfulFlags() [][]string {
 	if sets := needsOf(r.Policy, &r.Today).sets(nil); len(sets) > 0 {
 		options = append(options, append([]string{"--allowedTools"}, sets[0]...))
 	}
-	for _, fix := range advice.Fixes(r.Policy, &r.Today, advice.LetRun).Fixes {
+	for _, fix := range r.Advice().Fixes {
 		if len(fix.Flags) > 0 && !slices.Contains(fix.Flags, "--permission-mode") {
 			options = append(options, fix.Flags)
 		}

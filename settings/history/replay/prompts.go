@@ -109,7 +109,7 @@ type Group struct {
 // everywhere is true, and otherwise for the project.
 func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 	summary := Summary{Partial: t.asked.full}
-	s := suggester{base: r.Base, scope: scopeFor(r.Base, everywhere), blind: t.declined.full, vetoes: map[string]string{}}
+	s := suggester{base: r.Base, scope: scopeFor(r.Base, everywhere), blind: t.declined.full, vetoes: map[string]string{}, heeded: map[string]bool{}}
 	for _, call := range t.declined.sorted() {
 		if p, moved, err := r.Prepare(call.Record); err == nil {
 			s.declined = append(s.declined, &prompt{policy: p, call: moved})

@@ -5,10 +5,12 @@ package replay
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/settings"
 	"gatewalk/settings/history"
 )
@@ -22,6 +24,7 @@ type Replay struct {
 	Moved bool
 
 	replayer *Replayer
+	advice   func() Advice
 }
 
 // Replayer keeps the policies that records need. It is not safe for concurrent use.
@@ -34,6 +37,7 @@ type Replayer struct {
 	Stay bool
 
 	policies map[situation]*rules.Policy
+	answers  map[putCall]*answer
 }
 
 // situation is all about a record that bears on its policy.
@@ -56,7 +60,45 @@ func (r *Replayer) Replay(record history.Record) (Replay, error) {
 		return Replay{}, err
 	}
 	moved := record.Start != "" && posix(record.Start) != p.Place.Dir && posix(record.Start) != posix(r.folderFor(record))
-	return Replay{Record: record, Policy: p, Today: p.Decide(call), Moved: moved, replayer: r}, nil
+	a := r.answer(putCall{p, call})
+	return Replay{Record: record, Policy: p, Today: a.decision, Moved: moved, replayer: r, advice: a.advice}, nil
+}
+
+// putCall is a call put to a policy. Sessions repeat themselves, so answers are remembered.
+type putCall struct {
+	policy *rules.Policy
+	call   rules.Call
+}
+
+type answer struct {
+	decision rules.Decision
+	advice   func() Advice
+}
+
+// Advice is what nearly allowed a call, and how to let it run.
+type Advice struct {
+	NearMisses []advice.NearMiss
+	advice.Remedies
+}
+
+// Advice returns the advice on today's decision.
+func (r *Replay) Advice() Advice { return r.advice() }
+
+func (r *Replayer) answer(q putCall) *answer {
+	if a := r.answers[q]; a != nil {
+		return a
+	}
+	a := &answer{decision: q.policy.Decide(q.call)}
+	a.advice = sync.OnceValue(func() Advice {
+		return Advice{advice.NearMisses(q.policy, &a.decision), advice.Fixes(q.policy, &a.decision, advice.LetRun)}
+	})
+	if r.answers == nil || len(r.answers) >= maxRemembered {
+		r.answers = map[putCall]*answer{}
+	}
+	if len(q.call.Input) <= longInput {
+		r.answers[q] = a
+	}
+	return a
 }
 
 // Prepare returns the policy and the call that stand for a record today.
@@ -102,7 +144,7 @@ func (r *Replayer) policy(s situation) (p *rules.Policy, err error) {
 		return nil, err
 	}
 	if r.policies == nil || len(r.policies) >= maxPolicies {
-		r.policies = map[situation]*rules.Policy{}
+		r.policies, r.answers = map[situation]*rules.Policy{}, nil
 	}
 	r.policies[s] = p
 	return p, nil

@@ -100,7 +100,8 @@ type suggester struct {
 	declined []*prompt
 	blind    bool // Not all the declined calls are known.
 	chosen   []string
-	vetoes   map[string]string
+	vetoes   map[string]string // Why a rule must not be suggested; empty if it may be.
+	heeded   map[string]bool   // The rules that have been tried on the declined calls.
 }
 
 type candidate struct {
@@ -132,9 +133,15 @@ func (s *suggester) candidates() []*candidate {
 
 // next finds the best further rules, and counts what they save by deciding each call again.
 func (s *suggester) next() (Group, bool) {
+	candidates := slices.DeleteFunc(s.candidates(), func(c *candidate) bool { return c.saves < leastSaved })
+	var proposed []string
+	for _, c := range candidates {
+		proposed = append(proposed, c.texts...)
+	}
+	s.vetoDeclined(proposed)
 	proofs := 0
-	for _, c := range s.candidates() {
-		if c.saves < leastSaved || s.vetoOfAny(c.texts) != "" {
+	for _, c := range candidates {
+		if s.vetoOfAny(c.texts) != "" {
 			continue
 		}
 		if proofs++; proofs > maxProofs {
@@ -142,12 +149,9 @@ func (s *suggester) next() (Group, bool) {
 		}
 		group, texts := Group{Label: c.text, Rules: s.drafts(s.base, c.texts)}, slices.Concat(s.chosen, c.texts)
 		var left []*prompt
-		tried := map[*rules.Policy]*rules.Policy{}
+		with := s.trying(texts)
 		for _, p := range s.open {
-			if tried[p.policy] == nil {
-				tried[p.policy] = p.policy.With(rules.Change{Add: s.drafts(p.policy, texts)})
-			}
-			if verdict, _ := tried[p.policy].Verdict(p.call); verdict != rules.Allow {
+			if verdict, _ := with(p.policy).Verdict(p.call); verdict != rules.Allow {
 				left = append(left, p)
 			} else {
 				group.add(p)
@@ -198,12 +202,39 @@ func (s *suggester) veto(text string) string {
 	if s.blind {
 		return "Too many calls were declined to check a rule against them all."
 	}
+	return lintWarning(s.base, s.base.Draft(rules.AllowRule, text, s.scope))
+}
+
+// vetoDeclined rules out each rule that matches any part of a declined call. It takes many at
+// once, because reading a call costs far more than matching one more rule against it.
+func (s *suggester) vetoDeclined(texts []string) {
+	texts = slices.DeleteFunc(texts, func(text string) bool {
+		done := s.heeded[text]
+		s.heeded[text] = true
+		return done
+	})
+	if len(texts) == 0 {
+		return
+	}
+	with := s.trying(texts)
 	for _, p := range s.declined {
-		if advice.Matches(p.policy, p.policy.Draft(rules.AllowRule, text, s.scope), p.call) {
-			return "No rule is suggested, because a call like this was declined: " + p.call.String()
+		for _, match := range with(p.policy).Decide(p.call).Matches {
+			if text := match.Rule.Text; match.Rule.Behavior == rules.AllowRule && s.vetoes[text] == "" {
+				s.vetoes[text] = "No rule is suggested, because a call like this was declined: " + p.call.String()
+			}
 		}
 	}
-	return lintWarning(s.base, s.base.Draft(rules.AllowRule, text, s.scope))
+}
+
+// trying returns a function that adds some rules to a policy, once for each policy.
+func (s *suggester) trying(texts []string) func(*rules.Policy) *rules.Policy {
+	tried := map[*rules.Policy]*rules.Policy{}
+	return func(p *rules.Policy) *rules.Policy {
+		if tried[p] == nil {
+			tried[p] = p.With(rules.Change{Add: s.drafts(p, texts)})
+		}
+		return tried[p]
+	}
 }
 
 // rest groups the prompts that no suggestion removes.
@@ -234,6 +265,7 @@ func (s *suggester) obstacle(p *prompt, prompts int) string {
 		return obstacle
 	}
 	sets := p.needs.sets(s.chosen)
+	s.vetoDeclined(slices.Concat(sets...))
 	for _, set := range slices.Backward(sets) {
 		if veto := s.vetoOfAny(set); veto != "" {
 			return veto

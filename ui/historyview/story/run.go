@@ -63,7 +63,7 @@ func RunFacts(run *history.Run, width int) []string {
 		add("Not up", theme.Warn, "MCP servers that had not started: "+strings.Join(down, ", ")+".")
 	}
 	if run.Unlisted > 0 || !run.Announced {
-		add("Note", theme.Muted, "This log leaves things out: a refused Read, for one, is not in a result. For all of it, run claude -p with --output-format stream-json --verbose.")
+		add("Note", theme.Muted, "A result alone leaves out the mode, the reasons and calls to a missing tool. For those, run claude -p with --output-format stream-json --verbose.")
 	}
 	return lines
 }

@@ -33,7 +33,7 @@ func Of(r replay.Replay) *Story {
 		s.Fix = "Allow the host in sandbox.network.allowedDomains, or the path in sandbox.filesystem.allowWrite. No permission rule was in the way."
 	case r.Outcome == history.HookDenied:
 		s.Fix = "Change the hook: no rule or mode overrides its denial."
-	case r.Outcome == history.Declined && r.Today.Rule != nil:
+	case r.Outcome == history.Declined && r.Today.Rule != nil, r.Unplaced():
 	case s.Difference.Kind == replay.ServerDown:
 		s.Fix = "Get the server to start; claude mcp list shows its state."
 	case s.Difference.Kind != "" && s.Difference.Kind != replay.SettingsChanged && (r.Outcome == history.RuleDenied || r.Outcome == history.NotOffered):
@@ -45,17 +45,16 @@ func Of(r replay.Replay) *Story {
 }
 
 func (s *Story) advise() {
-	p, d := s.Policy, &s.Today
+	a := s.Advice()
 	// The reason has told of a rule that matched and lost.
-	misses := slices.DeleteFunc(advice.NearMisses(p, d), func(m advice.NearMiss) bool { return m.Kind == advice.Lost })
-	if len(misses) > 0 {
-		if s.NearMiss = misses[0].Why; misses[0].Rule != nil {
-			s.NearMiss = misses[0].Rule.Text + " (" + p.Where(misses[0].Rule.At) + "): " + s.NearMiss
+	if i := slices.IndexFunc(a.NearMisses, func(m advice.NearMiss) bool { return m.Kind != advice.Lost }); i >= 0 {
+		miss := a.NearMisses[i]
+		if s.NearMiss = miss.Why; miss.Rule != nil {
+			s.NearMiss = miss.Rule.Text + " (" + s.Policy.Where(miss.Rule.At) + "): " + miss.Why
 		}
 	}
-	remedies := advice.Fixes(p, d, advice.LetRun)
-	if s.Fix = remedies.Obstacle; len(remedies.Fixes) > 0 {
-		s.Fix = strings.TrimSpace(s.Fix + " " + remedies.Fixes[0].Summary + " " + remedies.Fixes[0].Effect)
+	if s.Fix = a.Obstacle; len(a.Fixes) > 0 {
+		s.Fix = strings.TrimSpace(s.Fix + " " + a.Fixes[0].Summary + " " + a.Fixes[0].Effect)
 	}
 }
 
