@@ -31,6 +31,18 @@ func (h *commandHits) add(hit commandHit) {
 	}
 }
 
+// withTwins names, of rules with the same pattern, the one that the client keeps.
+func (h commandHits) withTwins(matches []Match) commandHits {
+	for _, hit := range []*commandHit{&h.deny, &h.ask, &h.allow} {
+		for _, m := range matches {
+			if hit.rule != nil && m.Rule.Behavior == hit.rule.Behavior && m.Status.Active() {
+				hit.rule = preferTwin(hit.rule, m.Rule)
+			}
+		}
+	}
+	return h
+}
+
 // tryRules tests the Bash rules that pass a filter against one form of a command.
 func (w *walk) tryRules(found *commandHits, subject string, applies func(*Rule) bool) {
 	spaced := singleBlanks(subject)
@@ -52,7 +64,7 @@ func (w *walk) tryRules(found *commandHits, subject string, applies func(*Rule) 
 // rules see only the typed one and the one without harmless wrappers.
 func (w *walk) commandRules(c *shell.Command) commandHits {
 	var found commandHits
-	stripped := c.Stripped()
+	stripped, from := c.Stripped(), len(w.matches)
 	for _, form := range c.Spellings() {
 		visible := form == c.Text || form == stripped
 		w.tryRules(&found, form, func(rule *Rule) bool { return visible || rule.Behavior != AllowRule })
@@ -63,17 +75,18 @@ func (w *walk) commandRules(c *shell.Command) commandHits {
 		})
 		found.allow.exact = found.allow.exact && found.allow.subject != rest
 	}
-	return found
+	return found.withTwins(w.matches[from:])
 }
 
 // lineRules finds the rules for a line as a whole. A rule with a * is tried on it only to deny or
 // ask, and only if wild is set.
 func (w *walk) lineRules(text string, wild bool) commandHits {
 	var found commandHits
+	from := len(w.matches)
 	w.tryRules(&found, text, func(rule *Rule) bool {
 		return rule.command.spellsOut(text) || wild && rule.Behavior != AllowRule && !rule.command.prefix
 	})
-	return found
+	return found.withTwins(w.matches[from:])
 }
 
 // finding says that the rule matches, and how, if not the text as typed.
