@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"gatewalk/rules/shell"
 )
@@ -17,7 +18,7 @@ type shellWalk struct {
 
 // checkBash checks each command of a shell line, and then the way that they are put together.
 func (w *walk) checkBash() {
-	s := shellWalk{walk: w, line: shell.Parse(w.call.Argument, w.Place.Home)}
+	s := shellWalk{walk: w, line: w.shellLine()}
 	s.followFolders()
 	switch {
 	case s.line.Obstacle != "":
@@ -38,6 +39,16 @@ func (w *walk) checkBash() {
 	if !s.applySandbox() {
 		s.checkForHost()
 	}
+	if strings.HasPrefix(w.call.Argument, w.idleCd()) {
+		s.lanes[0].remark(DenyGate, "The client drops a leading `cd` to the folder that it is already in.")
+	}
+}
+
+// idleCd is the start of a line that the client removes before anything else sees the call.
+func (p *Policy) idleCd() string { return "cd " + p.Place.Dir + " && " }
+
+func (w *walk) shellLine() *shell.Line {
+	return shell.Parse(strings.TrimPrefix(w.call.Argument, w.idleCd()), w.Place.Home)
 }
 
 // checkCommand takes the line's command i through the gates.
@@ -55,11 +66,12 @@ func (s *shellWalk) checkCommand(l *lane, i int) finding {
 		return files
 	case found.ask.rule != nil:
 		return ruleFinding(l, c, found.ask)
-	case files.resists != 0:
-		return files
 	}
-	if clause := c.Objection(); clause != "" {
-		return s.unanalysable("No rule with a * can approve it: " + clause + ". Only a rule that spells out the whole line can.")
+	if clause := c.Objection(); clause != "" && !isFirm(files) {
+		f := s.unanalysable("No rule with a * can approve it: " + clause + ". Only a rule that spells out the whole line can.")
+		if f.resists != 0 || files.resists == 0 {
+			return f
+		}
 	}
 	switch {
 	case files.verdict == Ask && files.cause != NoRule:
@@ -85,6 +97,9 @@ func (s *shellWalk) withoutRule(i int) finding {
 		return approved(EditsAccepted, s.mode.Mode.Label()+" mode approves simple file commands inside the working directories.")
 	}
 	why := "No rule allows it, and it is not a read-only command."
+	if name := c.Name(); s.acceptsEdits() && (name == "mv" || name == "touch") {
+		why = "No rule allows it. " + s.mode.Mode.Label() + " mode approves mkdir, rm, cp and a `touch` without flags, but not this."
+	}
 	if hindrance != "" {
 		why = "No rule allows it, and it does not count as read-only: " + hindrance + "."
 	}
@@ -98,7 +113,7 @@ func (s *shellWalk) withoutRule(i int) finding {
 // to the commands that it can make out.
 func (s *shellWalk) checkUnanalysed() {
 	l := s.newLane(s.line.Text)
-	found := s.lineRules(s.line.Text, true)
+	found := s.lineRules(true)
 	var removal finding
 	for i := range s.line.Commands {
 		c := &s.line.Commands[i]
@@ -113,6 +128,8 @@ func (s *shellWalk) checkUnanalysed() {
 		l.finding = found.ask.finding(l.text)
 	case removal.verdict != "":
 		l.finding = removal
+	case s.line.Unfinished:
+		l.finding = circuitBreaker(TooComplex, "A `$(` or `${` is never closed, so the client cannot be sure what the shell would run.")
 	case found.allow.rule != nil && found.allow.rule.command.isExact():
 		l.finding = byRule(found.allow.rule)
 	default:

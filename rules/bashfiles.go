@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -20,11 +19,14 @@ func (s *shellWalk) checkFiles(c *shell.Command) finding {
 			worst = f
 		}
 	}
-	if clause := c.UncheckedFlags(); clause != "" {
-		note(shellCheck("No rule or mode approves it, because " + clause + "."))
+	unchecked := c.UncheckedFlags()
+	if unchecked != "" {
+		note(shellCheck("No rule for the command approves it, because " + unchecked + "."))
 	}
 	for _, file := range c.Files() {
-		note(s.checkFile(c, file))
+		if f := s.checkFile(c, file); unchecked == "" || file.Redirected || isFirm(f) {
+			note(f)
+		}
 	}
 	if s.isOn(KeyBlockReads) {
 		note(s.checkReadBlock(c))
@@ -37,8 +39,6 @@ func weight(f finding) int {
 	switch {
 	case f.verdict == "":
 		return 0
-	case f.verdict == Deny && f.rule != nil:
-		return 6
 	case f.verdict == Deny:
 		return 5
 	case isFirm(f):
@@ -126,6 +126,8 @@ func (s *shellWalk) unclearPath(file shell.File) finding {
 		return unclear("the shell may expand it")
 	case file.Expands && writes:
 		return unclear("part of it is not known until it runs")
+	case writes && strings.ContainsAny(name, "{}"):
+		return unclear("the shell may expand its braces")
 	case wild >= 0 && (writes || file.Redirected):
 		return unclear("*, ? and [ count as wildcards, even in quotes")
 	case wild >= 0 && slices.Contains(strings.Split(name[wild:], "/"), ".."):
@@ -153,7 +155,7 @@ func climbsBack(name string) bool {
 // placeFinding returns the prompt or the refusal for where a file lies, if any.
 func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, allow *Rule) finding {
 	writes, inside := file.Use&shell.Guarded != 0, s.inWorkingDirectories(t)
-	if blocked, ok := s.blockedOutside(t, KeyBlockReads); ok && file.Use&shell.Reads != 0 && !s.readsFreely(t) {
+	if blocked, ok := s.blockedRead(t); ok && file.Use&shell.Reads != 0 && !s.readsFreely(t) {
 		return blocked
 	}
 	if writes && s.writesFreely(t) || !writes && (inside || s.readsFreely(t)) {
@@ -165,6 +167,13 @@ func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, al
 	switch {
 	case allow != nil, inside && s.acceptsEdits():
 		return finding{}
+	case !inside && writes && s.isWorking(t.named()):
+		f := shellCheck(s.outsideClause(t) + ". Only Edit rules for both paths can approve that.")
+		f.cause, f.resists = Outside, resistsToolRule|resistsHook|resistsClassifier
+		if s.isLink(t) && len(s.line.Removals(c)) > 0 {
+			f.resists &^= resistsClassifier
+		}
+		return f
 	case !inside && writes:
 		return needsApproval(Outside, s.outsideClause(t)+", and no Edit rule allows writing it. A Bash rule approves the command, not the path.")
 	case !inside:
@@ -175,52 +184,10 @@ func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, al
 	return needsApproval(NoRule, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place.Short(t.named())+", which needs approval.")
 }
 
-// checkRemoval returns the prompt for an rm or rmdir that could destroy too much, if it is one.
-func (s *shellWalk) checkRemoval(c *shell.Command) finding {
-	for _, word := range c.Removals() {
-		if clause := cmp.Or(shell.BlindRemoval(word), s.criticalTarget(word)); clause != "" {
-			return finding{
-				gate: SafetyGate, verdict: Ask, cause: DangerousRm, resists: resistsAll | deniedInAuto,
-				why: "This removal is dangerous: " + clause + ". No rule, hook or mode can approve it.",
-			}
-		}
-	}
-	return finding{}
-}
-
-// criticalTarget is a clause that says why a path must not be removed unasked, or "".
-func (s *shellWalk) criticalTarget(word shell.Word) string {
-	name := shell.Expanded(word, s.Place.Home, s.dir)
-	if name == "" || strings.Contains(name, "$") {
-		return ""
-	}
-	folder, sweeps := strings.TrimRight(name, "/"), false
-	for last := path.Base(folder); folder != "" && strings.Trim(last, "*") == ""; last = path.Base(folder) {
-		folder, sweeps = strings.TrimRight(strings.TrimSuffix(folder, last), "/"), true
-	}
-	if folder == "" && path.IsAbs(name) {
-		folder = "/"
-	}
-	if s.lost && sweeps && !path.IsAbs(name) && name[0] != '~' {
-		return "after a `cd` the client cannot tell what " + shell.Quoted(word.Raw) + " covers"
-	}
-	absolute := s.Place.absFrom(s.dir, folder)
-	holds := func(dir string) bool { _, ok := under(dir, absolute); return ok }
-	switch {
-	case path.Dir(absolute) == "/" && !strings.Contains(absolute, shell.Unknown):
-		return shell.Quoted(word.Raw) + " covers a top-level folder of the system"
-	case absolute == s.Place.Home:
-		return shell.Quoted(word.Raw) + " covers your home folder"
-	case holds(s.Place.Dir), holds(s.dir), sweeps && slices.ContainsFunc(s.dirs, func(d Directory) bool { return holds(d.Path) }):
-		return shell.Quoted(word.Raw) + " covers a whole working directory"
-	}
-	return ""
-}
-
 // checkReadBlock applies blockReadsOutsideWorkingDirectories beyond the files that are always checked.
 func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
 	for _, word := range c.Visits() {
-		if blocked, ok := s.blockedOutside(s.targetAt(s.Place.absFrom(s.dirOf(c), word.Text)), KeyBlockReads); ok {
+		if blocked, ok := s.blockedRead(s.targetAt(s.Place.absFrom(s.dirOf(c), word.Text))); ok {
 			return blocked
 		}
 	}
@@ -231,6 +198,13 @@ func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
 		return s.hidesReads(shellCheck("The client cannot tell where a `cd` leads unless its path is absolute or starts with ./ ."))
 	}
 	return finding{}
+}
+
+// blockedRead is the prompt for a path beyond that block. A file tool would be refused.
+func (p *Policy) blockedRead(t target) (finding, bool) {
+	f, blocked := p.blockedOutside(t, KeyBlockReads)
+	f.verdict, f.resists = Ask, resistsAll
+	return f, blocked
 }
 
 // hidesReads hardens a prompt about unclear shell where reads outside the working directories are blocked.

@@ -23,12 +23,12 @@ type folders struct {
 
 // staysPut reports whether a command is a cd to the start folder, which the client drops.
 func (s *shellWalk) staysPut(c *shell.Command) bool {
-	folder, ok := c.Destination()
-	return ok && folder == s.Place.Dir
+	folder, ok := strings.CutPrefix(c.Text, "cd ")
+	return ok && folder == s.Place.Dir && len(c.Redirects) == 0
 }
 
 // followFolders works out where the commands run. The client follows one cd, if it comes first,
-// names an absolute or ./ path, and only && joins the line.
+// names a working folder by an absolute or ./ path, and only && joins the line.
 func (s *shellWalk) followFolders() {
 	s.dir, s.likely = s.Place.Dir, s.Place.Dir
 	for i := range s.line.Commands {
@@ -43,10 +43,12 @@ func (s *shellWalk) followFolders() {
 	if len(s.changes) == 0 {
 		return
 	}
-	leading := len(s.changes) == 1 && s.changes[0] == &s.line.Commands[0] && s.isAnchored(s.changes[0])
-	s.either = leading && s.line.Joints == shell.Sequence
-	if s.lost = !leading || s.line.Joints&^shell.And != 0; !s.lost {
+	leading := len(s.changes) == 1 && s.changes[0] == &s.line.Commands[0] && s.isAnchored(s.changes[0]) &&
+		s.inWorkingDirectories(s.targetAt(s.likely))
+	if s.lost = !leading || s.line.Joints&(shell.Or|shell.Sequence|shell.Pipe|shell.Nesting) != 0; !s.lost {
 		s.dir = s.likely
+	} else if leading {
+		s.either = s.line.OnlyLooks() && s.Place.Files.Kind(s.likely) == Folder && !strings.Contains(s.changes[0].Text, `"`)
 	}
 }
 

@@ -12,7 +12,7 @@ func (s *shellWalk) checkLine() {
 	last := s.lanes[len(s.lanes)-1]
 	piped := s.line.Joints&shell.Pipe != 0
 	if len(s.lanes) > 1 || last.text != s.line.Text {
-		whole = s.lineRules(s.line.Text, piped)
+		whole = s.lineRules(piped)
 	} else if i := slices.IndexFunc(s.matches, s.isExactAllow); i >= 0 {
 		whole.allow.rule = s.matches[i].Rule
 	}
@@ -36,7 +36,7 @@ func (s *shellWalk) checkLine() {
 		s.overrule(i, f)
 		return
 	}
-	spelledOut := whole.allow.rule != nil && !piped && !s.staysPut(s.commands[0]) && s.yieldsToExactRule()
+	spelledOut := whole.allow.rule != nil && !piped && s.yieldsToExactRule()
 	if spelledOut {
 		s.approveAll(whole.allow)
 	}
@@ -84,9 +84,9 @@ func (s *shellWalk) structure() (int, finding) {
 			s.hidesReads(shellCheck("The line changes folder more than once, so the client cannot tell where its commands run, and no rule for them approves it."))
 	case git >= 0 && s.leaves:
 		return git, s.hidesReads(shellCheck("The line runs git and changes to another folder, whose hooks git could run. That prompts even if both commands are allowed."))
-	case git >= 0 && find((*shell.Command).MakesGitInternals) >= 0:
+	case git >= 0 && find(func(c *shell.Command) bool { return c.MakesGitInternals(s.Place.Dir) }) >= 0:
 		return git, s.hidesReads(shellCheck("The line creates HEAD, objects, refs or hooks and runs git, which could take them for a repository."))
-	case s.line.TornPipe != "":
+	case s.line.TornPipe != "" && !s.anyLane(func(f finding) bool { return f.resists != 0 }):
 		return 0, s.unanalysable("The client cuts a line at every `|` and checks the parts. With " + s.line.TornPipe + " they are not whole commands, so no rule approves them.")
 	}
 	return 0, finding{}

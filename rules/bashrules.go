@@ -80,13 +80,22 @@ func (w *walk) commandRules(c *shell.Command) commandHits {
 
 // lineRules finds the rules for a line as a whole. A rule with a * is tried on it only to deny or
 // ask, and only if wild is set.
-func (w *walk) lineRules(text string, wild bool) commandHits {
+func (s *shellWalk) lineRules(wild bool) commandHits {
 	var found commandHits
-	from := len(w.matches)
-	w.tryRules(&found, text, func(rule *Rule) bool {
-		return rule.command.spellsOut(text) || wild && rule.Behavior != AllowRule && !rule.command.prefix
-	})
-	return found.withTwins(w.matches[from:])
+	text, from := s.line.Text, len(s.matches)
+	s.tryRules(&found, text, func(rule *Rule) bool { return rule.command.spellsOut(text) })
+	if wild {
+		restricts := func(rule *Rule) bool { return rule.Behavior != AllowRule }
+		bare := s.line.Bare()
+		s.tryRules(&found, bare, restricts)
+		if len(s.line.Commands) > 0 && len(s.line.Commands[0].Assigns) > 0 {
+			c := &s.line.Commands[0]
+			if rest, ok := strings.CutPrefix(bare, c.Text); ok {
+				s.tryRules(&found, c.ProgramText()+rest, restricts)
+			}
+		}
+	}
+	return found.withTwins(s.matches[from:])
 }
 
 // finding says that the rule matches, and how, if not the text as typed.

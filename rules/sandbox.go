@@ -36,14 +36,14 @@ func (p *Policy) exclusion(line *shell.Line) (entry Value, excluded bool) {
 	entries := p.Values(KeySandboxExcluded)
 	for i := range line.Commands {
 		c := &line.Commands[i]
-		forms := c.ProgramSpellings()
+		forms := []string{c.Text, c.ProgramText()}
 		at := slices.IndexFunc(entries, func(entry Value) bool { return slices.ContainsFunc(forms, compileCommand(entry.Text).matches) })
 		if at < 0 || len(c.Redirects) > 0 {
 			return Value{}, false
 		}
 		entry = entries[at]
 	}
-	return entry, entry.Source != nil && line.Joints&shell.Nesting == 0
+	return entry, entry.Source != nil && line.Joints&(shell.Nesting|shell.Substitution) == 0
 }
 
 // sandboxStandsIn reports whether the sandbox replaces the prompt of an ask rule for all of Bash.
@@ -51,7 +51,7 @@ func (w *walk) sandboxStandsIn() bool {
 	if w.tool.kind != bashTool && w.tool.kind != monitorTool || !w.sandboxApproves() || w.escapesSandbox() {
 		return false
 	}
-	_, excluded := w.exclusion(shell.Parse(w.call.Argument, w.Place.Home))
+	_, excluded := w.exclusion(w.shellLine())
 	return !excluded
 }
 
@@ -116,11 +116,11 @@ func (s *shellWalk) sandboxHindrance() string {
 		return "it approves nothing in " + string(s.mode.Mode) + " mode"
 	case s.anyLane(func(f finding) bool { return f.cause == DangerousRm || f.verdict == Ask && f.rule != nil }):
 		return "ask rules and dangerous removals still prompt"
-	case !analysed && !s.line.Outlined(), has(func(c *shell.Command) bool { return c.Objection() != "" || c.UsesNetwork() }):
+	case !analysed && !s.line.Outlined(), has(func(c *shell.Command) bool { return !c.Confinable() }):
 		return "too little of the line is clear"
 	case analysed && (s.line.Uses != "" || !s.line.SetsOnlyHarmless()):
 		return "the line sets a variable that is not known to be harmless"
-	case len(s.changes) > 0 && has(func(c *shell.Command) bool { return len(c.Removals()) > 0 }):
+	case len(s.changes) > 0 && has(func(c *shell.Command) bool { return len(s.line.Removals(c)) > 0 }):
 		return "the line changes folder and removes files"
 	}
 	return ""

@@ -8,10 +8,12 @@ import (
 )
 
 const (
-	// readOnlyWrappers are the wrappers behind which a command still counts as read-only.
-	readOnlyWrappers = "timeout command builtin noglob"
-	// fileEditors are the commands that acceptEdits approves.
-	fileEditors = "mkdir touch rm rmdir mv cp sed"
+	// readOnlyWrappers are the wrappers behind which a command still counts as read-only, besides
+	// a timeout without flags after them.
+	readOnlyWrappers = "command builtin noglob"
+	// fileEditors are the commands that acceptEdits approves, besides a bare touch. Contrary to
+	// the documentation, mv is not among them.
+	fileEditors = "mkdir rm rmdir cp sed"
 	// gitInternals are the names that make git take a folder for a bare repository.
 	gitInternals = "HEAD objects refs hooks"
 )
@@ -35,10 +37,18 @@ func (c *Command) readOnly() (bool, string) {
 	if ok, why := readonly.Check(words); !ok {
 		return false, why
 	}
-	for rest := c.Words; len(rest) > len(words); rest = rest[transparent(rest[0].Text, rest):] {
-		if !among(readOnlyWrappers, rest[0].Text) {
-			return false, "a command behind " + Quoted(rest[0].Text) + " never counts as read-only"
+	timed := false
+	for rest := c.Words; len(rest) > len(words); {
+		n := transparent(rest[0].Text, rest)
+		if rest[0].Text == "timeout" && n == 2 {
+			timed = true
+		} else if timed || !among(readOnlyWrappers, rest[0].Text) {
+			return false, "nothing behind " + Quoted(join(rest[:n])) + " does"
 		}
+		rest = rest[n:]
+	}
+	if isTest := among("[ [[", first(words)); isTest && slices.ContainsFunc(words[1:], func(w Word) bool { return w.Glob || strings.Contains(w.Raw, "$") }) {
+		return false, "the test holds a variable or a wildcard"
 	}
 	for _, assign := range c.Assigns {
 		if !assign.Harmless() {
@@ -58,6 +68,9 @@ func hasSpecialParameter(raw string) bool {
 // EditsFiles reports whether it is one of the file commands that acceptEdits approves.
 func (c *Command) EditsFiles() bool {
 	words := c.unwrapped()
+	if first(words) == "touch" {
+		return strings.HasPrefix(c.Text, "touch") && !slices.ContainsFunc(words, func(w Word) bool { return isFlag(w.Text) })
+	}
 	return c.Shield() == "" && among(fileEditors, first(words)) && (words[0].Text != "sed" || readonly.SedEdits(words))
 }
 
@@ -85,10 +98,10 @@ func (c *Command) RunsGit() bool {
 	return first(words) == "git" || first(words) == "xargs" && slices.ContainsFunc(words, func(w Word) bool { return w.Text == "git" })
 }
 
-// MakesGitInternals reports whether it creates a file or folder that git would take for its own.
-func (c *Command) MakesGitInternals() bool {
+// MakesGitInternals reports whether it creates a file or folder in dir that git would take for its own.
+func (c *Command) MakesGitInternals(dir string) bool {
 	return !among("rm rmdir sed", first(c.Program())) && slices.ContainsFunc(c.Files(), func(file File) bool {
-		top, _, _ := strings.Cut(strings.TrimPrefix(file.Text, "./"), "/")
+		top, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(file.Text, dir+"/"), "./"), "/")
 		return file.Use&Writes != 0 && among(gitInternals, top)
 	})
 }
@@ -98,4 +111,20 @@ func (c *Command) UsesNetwork() bool {
 	return slices.ContainsFunc(c.Redirects, func(r Redirect) bool {
 		return strings.HasPrefix(r.Target.Text, "/dev/tcp/") || strings.HasPrefix(r.Target.Text, "/dev/udp/")
 	})
+}
+
+// OnlyLooks reports whether the line is made of read-only commands with fixed words, so that the
+// client can check its paths in two folders at once.
+func (l *Line) OnlyLooks() bool {
+	for i := range l.Commands {
+		c := &l.Commands[i]
+		varies := func(w Word) bool {
+			return w.Glob || strings.ContainsAny(w.Raw, "$`") || slices.Contains(strings.Split(w.Text, "/"), "..")
+		}
+		if ok, _ := c.readOnly(); !ok || len(c.Assigns) > 0 || among("xargs [ [[", c.Name()) || slices.ContainsFunc(c.Words, varies) ||
+			slices.ContainsFunc(c.Redirects, func(r Redirect) bool { return r.Target.Text != "/dev/null" }) {
+			return false
+		}
+	}
+	return l.Joints&Nesting == 0
 }

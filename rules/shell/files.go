@@ -68,7 +68,7 @@ func operandFiles(words []Word) []File {
 	switch {
 	case name == "cp" || name == "mv":
 		return transferFiles(name, operandsOf(args, ""))
-	case name == "sed" && !readonly.SedReads(words):
+	case name == "sed" && (!readonly.SedReads(words) || slices.ContainsFunc(args, func(w Word) bool { return w.Glob })):
 		return used(Reads|Writes|Guarded, afterPattern(args, "-e --expression", "-f --file", ""))
 	case name == "tee":
 		return used(Writes|Guarded, slices.DeleteFunc(operandsOf(args, ""), func(w Word) bool {
@@ -170,8 +170,9 @@ func afterPattern(args []Word, textFlags, fileFlag, valued string) []Word {
 		case attached && among(fileFlags, flag):
 			files = append(files, literal(value))
 			hasPattern = hasPattern || among(fileFlag, flag)
-		case among(fileFlag, text):
-			hasPattern = true
+		case (among(fileFlag, text) || among(fileFlags, text)) && i+1 < len(args):
+			i++
+			files, hasPattern = append(files, args[i]), hasPattern || among(fileFlag, text)
 		case len(text) > 2 && among(fileFlag, text[:2]):
 			files, hasPattern = append(files, literal(text[2:])), true
 		case among(textFlags, flag), among(valued, flag):

@@ -26,8 +26,8 @@ const (
 
 var (
 	awkSystem = lazily(`\bsystem\s*\(`)
-	awkPipe   = lazily(`(^|[^|])\|&?\s*("|getline\b)`)
-	jqImport  = lazily(`\b(include|import)\s*"`)
+	awkEscape = lazily(`(^|[^|])\|&?\s*("|getline\b)|@(load|include)|"/inet`)
+	jqImport  = lazily(`\b(include|import)\b`)
 )
 
 // Objection is a clause that says why no rule with a * can approve the command, although the
@@ -43,6 +43,22 @@ func (c *Command) Objection() string {
 			return clause
 		}
 	}
+	for _, assign := range c.Assigns {
+		if clause := suspectWord(assign.Value.Text); clause != "" {
+			return clause
+		}
+	}
+	return c.programObjection()
+}
+
+// Confinable reports whether the sandbox may approve the command.
+func (c *Command) Confinable() bool {
+	return !c.UsesNetwork() && (c.Objection() == "" || c.Objection() == hiddenComment && c.programObjection() == "")
+}
+
+const hiddenComment = "a line inside its quotes starts with `#`, which could hide arguments"
+
+func (c *Command) programObjection() string {
 	words := c.Program()
 	if len(words) == 0 {
 		return ""
@@ -72,7 +88,7 @@ func suspectWord(text string) string {
 	if _, rest, ok := strings.Cut(text, "\n"); ok {
 		for line := range strings.Lines(rest) {
 			if strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") {
-				return "a line inside its quotes starts with `#`, which could hide arguments"
+				return hiddenComment
 			}
 		}
 	}
@@ -94,6 +110,8 @@ func argumentObjection(name string, words []Word) string {
 	case "xargs":
 		if inner := first(args); unknown == 0 || inner == "find" || inner == "jq" {
 			return "what `xargs` adds could make " + Quoted(inner) + " run other commands"
+		} else if among(awks, inner) {
+			return awkObjection(args[1:])
 		}
 	case "find":
 		return findObjection(args)
@@ -138,7 +156,7 @@ func awkObjection(args []Word) string {
 			return Quoted(arg.Raw) + " could change what `awk` runs"
 		case isFlag(text) && !among("- -- --version", text) && !among("-F -v", text[:2]):
 			return "the client cannot check the `awk` flag " + Quoted(text)
-		case strings.Contains(text, "system") && awkSystem().MatchString(text), strings.Contains(text, "|") && awkPipe().MatchString(text):
+		case strings.Contains(text, "system") && awkSystem().MatchString(text), strings.ContainsAny(text, `|@"`) && awkEscape().MatchString(text):
 			return "the `awk` program can run other commands"
 		}
 	}
@@ -153,8 +171,8 @@ func jqObjection(args []Word) string {
 		case among("--from-file --rawfile --slurpfile --library-path", flag),
 			isFlag(text) && !isFlag(text[1:]) && strings.ContainsAny(text, "fL"):
 			return "`jq " + flag + "` reads other files"
-		case strings.Contains(text, "system") && awkSystem().MatchString(text), strings.Contains(text, `"`) && jqImport().MatchString(text):
-			return "the `jq` program can load or run other code"
+		case strings.Contains(text, "system") && awkSystem().MatchString(text), (strings.Contains(text, "include") || strings.Contains(text, "import")) && jqImport().MatchString(text):
+			return "`jq` can load or run other code with the words include, import and system"
 		}
 	}
 	return ""
@@ -182,6 +200,8 @@ func testObjection(args []Word) string {
 		switch next := args[i+1]; {
 		case i > 0 && among("-eq -ne -lt -le -gt -ge", arg.Text) && (!isInteger(args[i-1]) || !isInteger(next)):
 			return "the shell could evaluate an operand of " + Quoted(arg.Text) + " that is not a number"
+		case arg.Text == "-t" && !isInteger(next):
+			return "the shell could evaluate the operand of `-t`"
 		case arg.Text == "-v" && (next.Expands || strings.Contains(next.Text, "[")):
 			return "the shell could evaluate the operand of `-v`"
 		}
@@ -196,7 +216,7 @@ func (l *Line) Outlined() bool {
 		c := &l.Commands[i]
 		words := c.Program()
 		if len(words) == 0 || words[0].Raw != words[0].Text || strings.Contains(words[0].Raw, "$") ||
-			among("rm rmdir find jq "+awks, baseName(words[0].Text)) || words[0].Text != "printf" && c.Objection() != "" {
+			among("rm rmdir find jq "+awks, baseName(words[0].Text)) || words[0].Text != "printf" && !c.Confinable() {
 			return false
 		}
 	}

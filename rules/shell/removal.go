@@ -13,50 +13,76 @@ const (
 
 var underVariable = lazily(`^\$(\{\w+\}|\w+|[@*])/+(.*)$`)
 
-func isRemoval(name string) bool { return name == "rm" || name == "rmdir" }
-
-// Removals returns what the command removes with rm or rmdir, also inside sh -c.
-func (c *Command) Removals() []Word {
-	words := c.Program()
-	switch name := baseName(first(words)); {
-	case isRemoval(name):
-		return operandsOf(words[1:], "")
-	case among(shells, name) && len(words) > 2 && isFlag(words[1].Text) && strings.HasSuffix(words[1].Text, "c"):
-		var targets []Word
-		for _, inner := range roughCommands(words[2].Text) {
-			if program := inner.Program(); isRemoval(baseName(first(program))) {
-				targets = append(targets, operandsOf(program[1:], "")...)
-			}
-		}
-		return targets
-	}
-	return nil
+// Removal is a target of rm or rmdir.
+type Removal struct {
+	Word
+	Recursive bool
 }
 
-// BlindRemoval is a clause that says why a removal's target could be anything, or "".
-func BlindRemoval(target Word) string {
-	bare := strings.ReplaceAll(target.Raw, `"`, "")
-	if !startsWithAny(bare, "$`") || !strings.ContainsAny(target.Text, "$"+Unknown) {
+func isRemoval(name string) bool { return name == "rm" || name == "rmdir" }
+
+// Removals returns what the line's command removes, also inside sh -c or a trap. Oddly, the client
+// sees past sudo only in a line that it cannot analyse.
+func (l *Line) Removals(c *Command) []Removal {
+	words := c.Program()
+	if l.Obstacle != "" && first(words) == "sudo" {
+		words = launched("sudo", words)
+	}
+	var script string
+	switch name := baseName(first(words)); {
+	case among(shells, name) && len(words) > 2 && isFlag(words[1].Text) && strings.HasSuffix(words[1].Text, "c"):
+		script = words[2].Text
+	case name == "trap":
+		script = first(words[1:])
+	default:
+		return removals(words)
+	}
+	var targets []Removal
+	for _, inner := range roughCommands(script) {
+		targets = append(targets, removals(inner.Program())...)
+	}
+	return targets
+}
+
+func removals(words []Word) []Removal {
+	if !isRemoval(baseName(first(words))) {
+		return nil
+	}
+	recursive := slices.ContainsFunc(words, func(w Word) bool {
+		return w.Text == "--recursive" || isFlag(w.Text) && !isFlag(w.Text[1:]) && strings.ContainsAny(w.Text, "rR")
+	})
+	var targets []Removal
+	for _, word := range operandsOf(words[1:], "") {
+		targets = append(targets, Removal{word, recursive})
+	}
+	return targets
+}
+
+// Blind is a clause that says why the target could be anything, or "".
+func (r Removal) Blind() string {
+	bare := strings.ReplaceAll(r.Raw, `"`, "")
+	if !startsWithAny(bare, "$`") || !strings.ContainsAny(r.Text, "$"+Unknown) {
 		return ""
 	}
-	if strings.TrimRight(target.Text, "/*") == Unknown && (bare[0] == '`' || strings.HasPrefix(bare, "$(")) {
-		return Quoted(target.Raw) + " is whatever a command prints"
+	if r.Recursive && strings.TrimRight(r.Text, "/*") == Unknown && (bare[0] == '`' || strings.HasPrefix(bare, "$(")) {
+		return Quoted(r.Raw) + " is whatever a command prints"
 	}
 	if match := underVariable().FindStringSubmatch(bare); match != nil {
 		rest := strings.TrimRight(match[2], "/*")
-		if rest == "" || startsWithAny(rest, "*$") || among(topFolders, rest) {
-			return Quoted(target.Raw) + " starts at / if the variable is empty"
+		if rest == "" || startsWithAny(rest, "*?[$") || among(topFolders, rest) {
+			return Quoted(r.Raw) + " starts at / if the variable is empty"
 		}
 	}
 	return ""
 }
 
-// Expanded puts the two folders that the client knows into a removal's target.
-func Expanded(target Word, home, dir string) string {
-	bare := strings.ReplaceAll(target.Raw, `"`, "")
-	known := [][2]string{{"$HOME", home}, {"${HOME}", home}, {"$PWD", dir}, {"${PWD}", dir}}
-	if i := slices.IndexFunc(known, func(k [2]string) bool { return bare == k[0] || strings.HasPrefix(bare, k[0]+"/") }); i >= 0 {
-		return known[i][1] + bare[len(known[i][0]):]
+// Path returns the target with the two folders that the client knows put in.
+func (r Removal) Path(home, dir string) string {
+	bare := strings.ReplaceAll(r.Raw, `"`, "")
+	for _, known := range [][2]string{{"$HOME", home}, {"${HOME}", home}, {"$PWD", dir}, {"${PWD}", dir}} {
+		if rest, ok := strings.CutPrefix(bare, known[0]); ok && (rest == "" || rest[0] == '/') {
+			return known[1] + rest
+		}
 	}
-	return target.Text
+	return r.Text
 }

@@ -4,6 +4,7 @@ package shell
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -46,6 +47,17 @@ type Line struct {
 	Exports  []string // Those of them that it exports.
 	Joints   Joint    // What stands between its commands.
 	Subshell bool
+	// Unfinished is true if a $( or ${ is never closed, so that the client distrusts its own reading.
+	Unfinished bool
+
+	source string
+	cuts   []cut
+}
+
+// cut is a stretch of the source that rules for a whole line do not see as typed.
+type cut struct {
+	from, to    int
+	replacement string
 }
 
 // Joint is a set of ways in which commands are put together.
@@ -58,7 +70,8 @@ const (
 	Sequence                     // ; or a new line
 	Pipe                         // | or |&
 	Background                   // &
-	Nesting                      // A loop, a condition, a group or a substitution.
+	Nesting                      // A loop, a condition or a group.
+	Substitution
 )
 
 // Command is a simple command.
@@ -92,31 +105,69 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepCom
 // Parse takes a line apart. It never fails: half-typed input is a line with an obstacle. home is
 // the value of $HOME, the only variable that the client knows beforehand.
 func Parse(text, home string) *Line {
-	line := &Line{Text: strings.TrimSpace(text), Opaque: true}
+	line := &Line{Text: strings.TrimSpace(text), Opaque: true, source: text}
 	if len(text) > MaxLength && length(text) > MaxLength {
 		line.Obstacle = "it is longer than " + strconv.Itoa(MaxLength) + " characters"
 		line.Commands = roughCommands(line.Text)
 		return line
 	}
-	parser := parsers.Get().(*syntax.Parser)
-	defer parsers.Put(parser)
-	file, err := parser.Parse(strings.NewReader(text), "")
+	file, err := parse(text)
 	if err != nil {
-		line.Obstacle = "it is not complete, valid Bash (" + syntaxError(err) + ")"
+		message := syntaxError(err)
+		line.Obstacle = "it is not complete, valid Bash (" + message + ")"
+		line.Unfinished = strings.Contains(message, "EOF") && (strings.Contains(message, "$(") || strings.Contains(message, "${"))
 		line.Commands = roughCommands(line.Text)
 		return line
 	}
 	line.Obstacle = suspectText(text)
 	line.Opaque = line.Obstacle != ""
-	r := reader{Line: line, source: text, home: home}
-	if strings.Contains(line.Text, "\n") {
-		r.fancy("several lines")
-	}
-	if len(file.Last) > 0 {
-		r.fancy("a comment")
-	}
+	line.Fancy = fancyText(text)
+	r := reader{Line: line, home: home}
 	r.statements(file.Stmts)
+	r.comments(file.Last)
 	return line
+}
+
+// parse forgives what the client's parser forgives: a single quote or a here-document that the
+// text leaves open.
+func parse(text string) (*syntax.File, error) {
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(text), "")
+	if err == nil {
+		return file, nil
+	}
+	message := syntaxError(err)
+	var ending string
+	if marker, ok := strings.CutPrefix(message, "unclosed here-document "); ok {
+		ending = "\n" + strings.Trim(marker, "`\"")
+	} else if strings.HasSuffix(message, "closing quote `'`") {
+		ending = "'"
+	}
+	if ending != "" {
+		if file, again := parser.Parse(strings.NewReader(text+ending), ""); again == nil {
+			return file, nil
+		}
+	}
+	return nil, err
+}
+
+// Bare returns the line as rules with a * see it: without redirections and comments, and with a
+// space on each side of a pipe.
+func (l *Line) Bare() string {
+	slices.SortFunc(l.cuts, func(a, b cut) int { return a.from - b.from })
+	var bare strings.Builder
+	at := 0
+	for _, c := range l.cuts {
+		if c.from >= at && c.to <= len(l.source) {
+			bare.WriteString(strings.TrimRight(l.source[at:c.from], " \t") + c.replacement)
+			at = c.to
+			if c.replacement != "" {
+				at = len(l.source) - len(strings.TrimLeft(l.source[at:], " \t\n"))
+			}
+		}
+	}
+	return strings.TrimSpace(bare.String() + l.source[at:])
 }
 
 // syntaxError drops the position from the parser's message.

@@ -17,7 +17,10 @@ func (r *reader) simple(s *syntax.Stmt) {
 	at, outerResolved := len(r.Commands), r.resolved
 	r.Commands = append(r.Commands, Command{})
 	c := Command{Fed: r.fed}
-	r.fed, r.resolved = false, false
+	if r.joined && len(s.Redirs) > 1 && isHereDocument(s.Redirs[len(s.Redirs)-1]) {
+		r.opaque("after `&&`, `||` or `|`, the client's parser takes no other redirection before a here-document (start a new line)")
+	}
+	r.fed, r.joined, r.resolved = false, false, false
 	switch command := s.Cmd.(type) {
 	case *syntax.CallExpr:
 		r.call(&c, command)
@@ -32,7 +35,7 @@ func (r *reader) simple(s *syntax.Stmt) {
 	for _, redirect := range s.Redirs {
 		r.redirect(&c, s, redirect)
 	}
-	r.noteEffects(&c)
+	r.noteEffects(&c, s)
 	c.Inner = len(r.Commands) - at - 1
 	r.Commands[at], r.resolved = c, outerResolved
 }
@@ -63,6 +66,7 @@ func (r *reader) declaration(c *Command, clause *syntax.DeclClause) {
 	from, name := int(clause.Pos().Offset()), clause.Variant.Value
 	c.Text, c.Words, c.starts = r.raw(clause), []Word{literal(name)}, []int{0}
 	r.Opaque = true
+	r.fancy(Quoted(name))
 	for _, arg := range clause.Args {
 		word := literal(r.raw(arg))
 		switch {
@@ -84,7 +88,7 @@ func (r *reader) declaration(c *Command, clause *syntax.DeclClause) {
 
 func (r *reader) bareAssignments(call *syntax.CallExpr) {
 	r.fancy("an assignment")
-	r.fed = false
+	r.fed, r.joined = false, false
 	if len(call.Assigns) > 1 {
 		r.obstacle("it sets several variables in one statement")
 	}
@@ -95,6 +99,9 @@ func (r *reader) bareAssignments(call *syntax.CallExpr) {
 		}
 		r.Opaque = r.Opaque || assign.Value.Expands
 		r.set(assign)
+		if r.within == condition {
+			delete(r.variables, assign.Name)
+		}
 	}
 }
 
@@ -103,6 +110,7 @@ func (r *reader) set(assign Assign) {
 		r.variables = map[string]Word{}
 	}
 	r.variables[assign.Name] = assign.Value
+	delete(r.upstream, assign.Name)
 	r.Sets = append(r.Sets, assign.Name)
 }
 
@@ -115,7 +123,7 @@ func (r *reader) assignment(node *syntax.Assign) Assign {
 	case node.Array != nil || node.Index != nil:
 		r.unsupported(node, "it sets an array")
 	case node.Value != nil:
-		assign.Value = r.value(node.Value)
+		assign.Value = r.assigned(node.Value)
 	}
 	switch {
 	case assign.Name == "IFS":
@@ -126,12 +134,32 @@ func (r *reader) assignment(node *syntax.Assign) Assign {
 	return assign
 }
 
+// assigned evaluates a variable's value, which may be a lone variable or substitution without quotes.
+func (r *reader) assigned(node *syntax.Word) Word {
+	if len(node.Parts) == 1 {
+		word := Word{Raw: r.raw(node)}
+		switch part := node.Parts[0].(type) {
+		case *syntax.ParamExp:
+			r.variable(&word, part, true)
+			return word
+		case *syntax.CmdSubst:
+			r.substitution(&word, part)
+			return word
+		}
+	}
+	return r.value(node)
+}
+
 // noteEffects follows what a builtin does to variables, and notes the forms that the client rejects.
-func (r *reader) noteEffects(c *Command) {
+func (r *reader) noteEffects(c *Command, s *syntax.Stmt) {
 	switch c.Name() {
 	case "read":
 		for _, word := range operandsOf(c.Words[1:], "-d -n -N -p -t -u") {
 			r.set(Assign{word.Text, Word{Text: Unknown, Expands: true}})
+		}
+	case "printf":
+		if len(c.Words) > 2 && c.Words[1].Text == "-v" {
+			r.set(Assign{c.Words[2].Text, Word{Text: Unknown, Expands: true}})
 		}
 	case "unset":
 		for _, word := range c.Words[1:] {
@@ -141,10 +169,9 @@ func (r *reader) noteEffects(c *Command) {
 			}
 		}
 	case "[":
-		r.fancy("a test in brackets")
 		r.Opaque = true
 		joins := slices.ContainsFunc(c.Words[min(2, len(c.Words)):], func(w Word) bool { return w.Raw == "-a" || w.Raw == "-o" })
-		if joins || len(c.Redirects) > 0 || c.Words[len(c.Words)-1].Raw != "]" {
+		if joins || len(s.Redirs) > 0 || c.Words[len(c.Words)-1].Raw != "]" {
 			r.opaque("its test in brackets uses `-a` or `-o`, is redirected or is not closed")
 		}
 	}
@@ -200,8 +227,8 @@ func (r *reader) redirect(c *Command, s *syntax.Stmt, node *syntax.Redirect) {
 func (r *reader) fileRedirect(c *Command, node *syntax.Redirect) {
 	target := r.word(node.Word, "")
 	duplicates := node.Op == syntax.DplIn || node.Op == syntax.DplOut
-	if node.Op == syntax.RdrAll || node.Op == syntax.AppAll {
-		r.fancy("`&>`")
+	if plain := node.Op == syntax.RdrOut || node.Op == syntax.AppOut || node.Op == syntax.RdrIn; !plain && !among("2>&1 1>&2 >&2", r.raw(node)) {
+		r.fancy(Quoted(r.raw(node)))
 	}
 	isBare := func(part syntax.WordPart) bool { _, ok := part.(*syntax.ParamExp); return ok }
 	switch {
@@ -213,6 +240,10 @@ func (r *reader) fileRedirect(c *Command, node *syntax.Redirect) {
 		r.obstacle("the file in " + Quoted(r.raw(node)) + " is not known until it runs")
 	}
 	c.Redirects = append(c.Redirects, Redirect{target, node.Op != syntax.RdrIn && node.Op != syntax.DplIn})
+}
+
+func isHereDocument(node *syntax.Redirect) bool {
+	return node.Op == syntax.Hdoc || node.Op == syntax.DashHdoc
 }
 
 func (r *reader) hereDocument(node *syntax.Redirect) {

@@ -12,12 +12,13 @@ import (
 // rules still apply to every command that can be made out.
 type reader struct {
 	*Line
-	source    string
 	home      string
 	variables map[string]Word
-	within    string // What encloses the statement at hand, such as "a loop"; empty at the top.
-	fed       bool   // The next command reads a pipe.
-	resolved  bool   // The command at hand uses a variable.
+	within    string          // What encloses the statement at hand, such as "a loop"; empty at the top.
+	fed       bool            // The next command reads a pipe.
+	joined    bool            // The next command follows && || or |.
+	upstream  map[string]Word // The variables that were set before the last |.
+	resolved  bool            // The command at hand uses a variable.
 }
 
 func (r *reader) raw(node syntax.Node) string { return r.between(node.Pos(), node.End()) }
@@ -46,11 +47,32 @@ func (r *reader) fancy(what string) {
 	}
 }
 
+// omit notes a stretch of the source that rules for the whole line do not see.
+func (r *reader) omit(from, to syntax.Pos) {
+	r.cuts = append(r.cuts, cut{from: int(from.Offset()), to: int(to.Offset())})
+}
+
+func (r *reader) comments(comments []syntax.Comment) {
+	for _, comment := range comments {
+		r.fancy("a comment")
+		r.omit(comment.Pos(), comment.End())
+	}
+}
+
+const (
+	substitution = "a substitution"
+	condition    = "an `if`"
+)
+
 // enclosed reads the inside of a construct. What is set there may not hold after it.
 func (r *reader) enclosed(what string, read func()) {
 	outer, variables := r.within, maps.Clone(r.variables)
 	r.within = what
-	r.Joints |= Nesting
+	if what == substitution {
+		r.Joints |= Substitution
+	} else {
+		r.Joints |= Nesting
+	}
 	r.fancy(what)
 	read()
 	r.within = outer
@@ -87,11 +109,12 @@ func (r *reader) group(what string, list []*syntax.Stmt) {
 
 func (r *reader) statement(s *syntax.Stmt) {
 	from := len(r.Commands)
-	if s.Negated {
-		r.fancy("`!`")
-	}
-	if len(s.Comments) > 0 {
-		r.fancy("a comment")
+	r.comments(s.Comments)
+	for _, redirect := range s.Redirs {
+		r.omit(redirect.Pos(), redirect.Word.End())
+		if redirect.Hdoc != nil {
+			r.omit(redirect.Hdoc.Pos(), redirect.Hdoc.End())
+		}
 	}
 	switch command := s.Cmd.(type) {
 	case nil, *syntax.CallExpr, *syntax.DeclClause:
@@ -124,6 +147,7 @@ func (r *reader) timed(s *syntax.Stmt, clause *syntax.TimeClause) {
 		r.Commands = append(r.Commands, roughCommands(r.raw(clause))...)
 		return
 	}
+	r.fancy("`time`")
 	from := len(r.Commands)
 	r.statement(clause.Stmt)
 	lead := r.between(clause.Pos(), clause.Stmt.Pos())
@@ -145,7 +169,6 @@ func (r *reader) timed(s *syntax.Stmt, clause *syntax.TimeClause) {
 }
 
 func (r *reader) list(list *syntax.BinaryCmd) {
-	before := maps.Clone(r.variables)
 	r.statement(list.X)
 	gap := r.between(list.OpPos, list.Y.Pos())
 	switch list.Op {
@@ -153,21 +176,21 @@ func (r *reader) list(list *syntax.BinaryCmd) {
 		r.Joints |= And
 	case syntax.OrStmt:
 		r.Joints |= Or
-		r.forgetChanges(before)
 	default:
 		r.pipe(list, gap)
-		r.forgetChanges(before)
 	}
-	if list.Op != syntax.Pipe && len(list.Y.Comments) > 0 && strings.Contains(gap, "#") {
+	if list.Op != syntax.Pipe && strings.Contains(gap, "#") {
 		r.opaque("it has a comment after " + Quoted(list.Op.String()))
 	}
+	r.joined = true
 	r.statement(list.Y)
 }
 
 // pipe notes a pipe. The client cuts the text at each one, wherever it stands, and checks the parts.
 func (r *reader) pipe(list *syntax.BinaryCmd, gap string) {
 	r.Joints |= Pipe
-	r.fed = true
+	r.fed, r.upstream = true, maps.Clone(r.variables)
+	r.cuts = append(r.cuts, cut{int(list.OpPos.Offset()), int(list.OpPos.Offset()) + len(list.Op.String()), " | "})
 	if list.Op == syntax.PipeAll {
 		r.fancy("`|&`")
 	}
@@ -182,7 +205,7 @@ func (r *reader) pipe(list *syntax.BinaryCmd, gap string) {
 }
 
 func (r *reader) compound(command syntax.Command) {
-	r.fed = false
+	r.fed, r.joined = false, false
 	switch command := command.(type) {
 	case *syntax.Subshell:
 		r.Subshell = true
@@ -190,7 +213,7 @@ func (r *reader) compound(command syntax.Command) {
 	case *syntax.IfClause:
 		r.Opaque = true
 		for branch := command; branch != nil; branch = branch.Else {
-			r.enclosed("an `if`", func() { r.statements(branch.Cond); r.statements(branch.Then) })
+			r.enclosed(condition, func() { r.statements(branch.Cond); r.statements(branch.Then) })
 		}
 	case *syntax.WhileClause:
 		r.Opaque = true
@@ -224,7 +247,7 @@ func (r *reader) commandsIn(node syntax.Node) {
 	syntax.Walk(node, func(inner syntax.Node) bool {
 		s, ok := inner.(*syntax.Stmt)
 		if ok {
-			r.enclosed("a substitution", func() { r.statement(s) })
+			r.enclosed(substitution, func() { r.statement(s) })
 		}
 		return !ok
 	})
@@ -237,8 +260,8 @@ func (r *reader) loopHead(loop *syntax.ForClause) {
 		return
 	}
 	for _, item := range each.Items {
-		if substitution, ok := item.Parts[0].(*syntax.CmdSubst); ok && len(item.Parts) == 1 {
-			r.group("a substitution", substitution.Stmts)
+		if inner, ok := item.Parts[0].(*syntax.CmdSubst); ok && len(item.Parts) == 1 {
+			r.group(substitution, inner.Stmts)
 		} else {
 			r.word(item, "")
 		}

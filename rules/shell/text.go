@@ -47,6 +47,29 @@ func suspectText(text string) string {
 	return ""
 }
 
+// fancyText names the first character outside quotes that a plain line cannot hold.
+func fancyText(text string) string {
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == quote:
+			quote = 0
+		case c == '\\' && quote != '\'' && !startsWithAny(text[i+1:], "\n"):
+			i++
+		case quote != 0:
+		case c == '"' || c == '\'':
+			quote = c
+		case c == '\n':
+			return "several lines"
+		case c > unicode.MaxASCII:
+			return "an unquoted character beyond ASCII"
+		case strings.IndexByte("{}[]!", c) >= 0, c == '~' && (i == 0 || startsWithAny(text[i-1:], " \t/=:")):
+			return "an unquoted " + Quoted(text[i:i+1])
+		}
+	}
+	return ""
+}
+
 func startsWithAny(text, chars string) bool {
 	return text != "" && strings.IndexByte(chars, text[0]) >= 0
 }

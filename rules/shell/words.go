@@ -20,8 +20,6 @@ func (r *reader) word(node *syntax.Word, previous string) Word {
 		switch part := part.(type) {
 		case *syntax.Lit:
 			bareBrace = bareBrace || strings.Contains(strings.ReplaceAll(part.Value, `\{`, ""), "{")
-		case *syntax.CmdSubst:
-			r.obstacle("the output of " + Quoted(r.raw(part)) + " is not known until it runs")
 		case *syntax.DblQuoted:
 			if body, ok := r.catBody(part); ok && !standsSafely(node.Parts[:i], i == len(node.Parts)-1, previous, body) {
 				r.obstacle("a `$(cat <<…)` in it could leave an argument empty or make it a flag")
@@ -33,7 +31,7 @@ func (r *reader) word(node *syntax.Word, previous string) Word {
 	switch {
 	case hasList && (bareBrace || (isLiteral || len(node.Parts) > 1) && braceList().MatchString(word.Raw)):
 		r.obstacle(Quoted(word.Raw) + " has braces and a comma or `..`, which it takes for brace expansion")
-	case word.Expands && strings.HasPrefix(word.Text, "-"):
+	case word.Expands && isNamedFlag(word.Text):
 		r.obstacle("the flag " + Quoted(word.Raw) + " is not known until it runs")
 	}
 	return word
@@ -76,6 +74,7 @@ func (r *reader) value(node *syntax.Word) Word {
 		case *syntax.ParamExp:
 			r.variable(&word, part, false)
 		case *syntax.CmdSubst:
+			r.obstacle("the output of " + Quoted(r.raw(part)) + " is not known until it runs")
 			r.substitution(&word, part)
 		case *syntax.ArithmExp:
 			r.arithmetic(part)
@@ -142,11 +141,11 @@ func (r *reader) catBody(node *syntax.DblQuoted) (string, bool) {
 	if len(node.Parts) != 1 {
 		return "", false
 	}
-	substitution, ok := node.Parts[0].(*syntax.CmdSubst)
+	inner, ok := node.Parts[0].(*syntax.CmdSubst)
 	if !ok {
 		return "", false
 	}
-	return r.hereBody(substitution)
+	return r.hereBody(inner)
 }
 
 func (r *reader) hereBody(node *syntax.CmdSubst) (string, bool) {
@@ -169,7 +168,7 @@ func (r *reader) substitution(word *Word, node *syntax.CmdSubst) {
 		r.obstacle("it reads a file with " + Quoted(r.raw(node)))
 	}
 	subshell, opaque, fed := r.Subshell, r.Opaque, r.fed
-	r.group("a substitution", node.Stmts)
+	r.group(substitution, node.Stmts)
 	r.Subshell, r.Opaque, r.fed = subshell, opaque, fed
 	word.Text, word.Expands = word.Text+Unknown, true
 }
@@ -196,6 +195,9 @@ func (r *reader) variable(word *Word, node *syntax.ParamExp, quoted bool) {
 		name = node.Param.Value
 	}
 	value, known := r.variables[name]
+	if _, cutOff := r.upstream[name]; cutOff && r.TornPipe == "" {
+		r.TornPipe = "$" + name + " set before a `|` and used after it"
+	}
 	switch {
 	case !node.Short:
 		r.obstacle("it has a variable in braces, " + Quoted(r.raw(node)))
@@ -229,3 +231,9 @@ func (r *reader) use(name string) {
 }
 
 func isFlag(text string) bool { return strings.HasPrefix(text, "-") }
+
+// isNamedFlag tells --name from a rule of dashes or an arrow.
+func isNamedFlag(text string) bool {
+	name := strings.TrimPrefix(strings.TrimPrefix(text, "-"), "-")
+	return isFlag(text) && name != "" && isNameStart(name[0])
+}

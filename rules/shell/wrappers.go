@@ -22,6 +22,7 @@ var launchers = []wrapper{
 	{name: "xargs", valued: "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-lines --max-procs --max-chars"},
 	{name: "exec", valued: "-a"},
 	{name: "nocorrect"},
+	{name: "timeout", valued: "-k -s --kill-after --signal", operands: 1},
 	{name: "time", valued: "-f -o"},
 	{name: "watch", valued: "-n --interval"},
 	{name: "setsid"},
@@ -78,7 +79,10 @@ func transparent(name string, words []Word) int {
 		if at(n) == "-p" {
 			n++
 		}
-		if isFlag(at(n)) && at(n) != "--" {
+		if at(n) == "--" {
+			n++
+		}
+		if isFlag(at(n)) {
 			return 0
 		}
 	case "nice":
@@ -243,6 +247,9 @@ func launched(name string, words []Word) []Word {
 	if n := transparent(name, words); n > 0 && name != "time" {
 		return wrapper{}.inner(words[n-1:])
 	}
+	if name == "timeout" && first(words[1:]) != "--" {
+		return nil
+	}
 	if i := slices.IndexFunc(launchers, func(l wrapper) bool { return l.name == name }); i >= 0 {
 		return launchers[i].inner(words)
 	}
@@ -257,10 +264,10 @@ func join(words []Word) string {
 	return strings.Join(texts, " ")
 }
 
-// ProgramSpellings returns the command as typed, and from its program on.
-func (c *Command) ProgramSpellings() []string {
+// ProgramText returns the command from its program on.
+func (c *Command) ProgramText() string {
 	if len(c.starts) == 0 || len(c.Words) == 0 {
-		return []string{c.Text}
+		return c.Text
 	}
-	return []string{c.Text, c.textOf(c.Program())}
+	return c.textOf(c.Program())
 }
