@@ -14,6 +14,7 @@ type shellWalk struct {
 	line     *shell.Line
 	commands []*shell.Command // The command of each lane.
 	folders
+	leansOnMode bool // Only the mode approves one of the line's redirections.
 }
 
 // checkBash checks each command of a shell line, and then the way that they are put together.
@@ -88,7 +89,9 @@ func (s *shellWalk) checkCommand(l *lane, i int) finding {
 func (s *shellWalk) withoutRule(i int) finding {
 	c := &s.line.Commands[i]
 	readOnly, hindrance := s.line.ReadOnly(i)
-	switch {
+	switch xargs := s.xargsObstacle(c); {
+	case xargs != "":
+		return needsApproval(NoRule, "Only a rule that names xargs can allow it, because "+xargs+".")
 	case c.RiskySed():
 		return needsApproval(ShellCheck, "No rule allows it, and the client approves `sed` by itself only to print numbered lines or for one plain s/a/b/.")
 	case readOnly:
@@ -130,8 +133,11 @@ func (s *shellWalk) checkUnanalysed() {
 		l.finding = removal
 	case s.line.Unfinished:
 		l.finding = circuitBreaker(TooComplex, "A `$(` or `${` is never closed, so the client cannot be sure what the shell would run.")
-	case found.allow.rule != nil && found.allow.rule.command.isExact():
+	case found.allow.rule != nil && found.allow.rule.command.isExact() && !s.isOn(KeyBlockReads):
 		l.finding = byRule(found.allow.rule)
+		if s.line.Joints&shell.Background != 0 {
+			l.finding = inBackground()
+		}
 	default:
 		l.finding = s.unanalysable("The client cannot analyse this line: " + s.line.Obstacle + ". No rule with a * can approve such a line.")
 	}
@@ -151,6 +157,10 @@ func shellCheck(why string) finding {
 func (w *walk) anyLane(is func(finding) bool) bool {
 	return slices.ContainsFunc(w.lanes, func(l *lane) bool { return is(l.finding) })
 }
+
+func isDenial(f finding) bool { return f.verdict == Deny }
+func isOpen(f finding) bool   { return f.verdict != Allow }
+func resists(f finding) bool  { return f.resists != 0 }
 
 // isFirm reports whether a finding stands whatever else is true of the line.
 func isFirm(f finding) bool {

@@ -165,7 +165,10 @@ func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, al
 		return protection
 	}
 	switch {
-	case allow != nil, inside && s.acceptsEdits():
+	case allow != nil:
+		return finding{}
+	case inside && s.acceptsEdits():
+		s.leansOnMode = s.leansOnMode || file.Redirected && s.mode.Mode == Auto
 		return finding{}
 	case !inside && writes && s.isWorking(t.named()):
 		f := shellCheck(s.outsideClause(t) + ". Only Edit rules for both paths can approve that.")
@@ -189,6 +192,9 @@ func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
 	for _, word := range c.Visits() {
 		if blocked, ok := s.blockedRead(s.targetAt(s.Place.absFrom(s.dirOf(c), word.Text))); ok {
 			return blocked
+		}
+		if s.lost && !path.IsAbs(word.Text) {
+			return s.hidesReads(shellCheck("The line changes folder, so the client cannot tell where " + shell.Quoted(word.Raw) + " is."))
 		}
 	}
 	if clause := c.HiddenReads(); clause != "" {

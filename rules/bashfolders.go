@@ -48,7 +48,7 @@ func (s *shellWalk) followFolders() {
 	if s.lost = !leading || s.line.Joints&(shell.Or|shell.Sequence|shell.Pipe|shell.Nesting) != 0; !s.lost {
 		s.dir = s.likely
 	} else if leading {
-		s.either = s.line.OnlyLooks() && s.Place.Files.Kind(s.likely) == Folder && !strings.Contains(s.changes[0].Text, `"`)
+		s.either = s.line.OnlyLooks() && s.Place.Files.Kind(s.likely) == Folder && !strings.ContainsAny(s.changes[0].Text, `"'`)
 	}
 }
 

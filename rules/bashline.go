@@ -18,18 +18,19 @@ func (s *shellWalk) checkLine() {
 	}
 	objects := s.anyLane(func(f finding) bool { return f.cause == TooComplex })
 	switch {
-	case s.anyLane(func(f finding) bool { return f.verdict == Deny }):
+	case s.anyLane(isDenial):
 		return
 	case whole.deny.rule != nil:
 		last.finding = whole.deny.wholeLine()
 		return
-	case whole.ask.rule != nil && (piped || objects || len(s.lanes) == 1):
+	case whole.ask.rule != nil && (objects || piped && s.anyLane(isOpen)):
 		last.finding = whole.ask.wholeLine()
 		return
+	case (objects || s.line.Uses != "") && whole.allow.rule != nil && whole.allow.rule.command.isExact() && !s.anyLane(resists):
+		s.approveAll(whole.allow)
+		s.checkLeftovers(true)
+		return
 	case objects:
-		if rule := whole.allow.rule; rule != nil && rule.command.isExact() && !s.anyLane(func(f finding) bool { return f.resists != 0 }) {
-			s.approveAll(whole.allow)
-		}
 		return
 	}
 	if i, f := s.structure(); f.verdict != "" {
@@ -40,7 +41,7 @@ func (s *shellWalk) checkLine() {
 	if spelledOut {
 		s.approveAll(whole.allow)
 	}
-	if !s.anyLane(func(f finding) bool { return f.verdict != Allow }) {
+	if !s.anyLane(isOpen) {
 		s.checkLeftovers(spelledOut)
 	}
 }
@@ -86,7 +87,7 @@ func (s *shellWalk) structure() (int, finding) {
 		return git, s.hidesReads(shellCheck("The line runs git and changes to another folder, whose hooks git could run. That prompts even if both commands are allowed."))
 	case git >= 0 && find(func(c *shell.Command) bool { return c.MakesGitInternals(s.Place.Dir) }) >= 0:
 		return git, s.hidesReads(shellCheck("The line creates HEAD, objects, refs or hooks and runs git, which could take them for a repository."))
-	case s.line.TornPipe != "" && !s.anyLane(func(f finding) bool { return f.resists != 0 }):
+	case s.line.TornPipe != "" && !s.anyLane(resists):
 		return 0, s.unanalysable("The client cuts a line at every `|` and checks the parts. With " + s.line.TornPipe + " they are not whole commands, so no rule approves them.")
 	}
 	return 0, finding{}
@@ -108,10 +109,16 @@ func (s *shellWalk) overrule(i int, f finding) {
 // checkLeftovers applies the checks that come last, to a line whose commands are all approved.
 func (s *shellWalk) checkLeftovers(spelledOut bool) {
 	if i := slices.IndexFunc(s.commands, func(c *shell.Command) bool { return c.Background }); i >= 0 {
-		s.lanes[i].finding = shellCheck("`&` leaves it running in the background, where the client cannot check it, so no rule for the command approves it.")
+		s.lanes[i].finding = inBackground()
 	} else if why := s.variableDoubt(); why != "" && !spelledOut {
 		s.lanes[len(s.lanes)-1].finding = shellCheck(why)
 	}
+}
+
+func inBackground() finding {
+	f := shellCheck("`&` leaves it running in the background, where the client cannot check it, so no rule approves it. The Bash tool's run_in_background does not prompt.")
+	f.resists = resistsToolRule | resistsHook
+	return f
 }
 
 // variableDoubt says why a variable that the line sets keeps it from being approved, or "".
@@ -119,10 +126,10 @@ func (s *shellWalk) variableDoubt() string {
 	if s.line.Uses != "" {
 		return "The line sets $" + s.line.Uses + " and then uses it. The client does not trust the value, so it prompts even if every command is allowed."
 	}
-	for _, name := range s.line.Sets {
-		if !slices.Contains(s.line.Exports, name) && (shell.AlwaysExported(name) || s.Place.Getenv(name) != "") {
-			return "The line sets " + name + ", which is in the environment and so reaches every later command."
-		}
+	if name := s.line.SetsQuietly(func(name string, harmless bool) bool {
+		return !harmless && (s.hasSandbox() || shell.AlwaysExported(name) || s.Place.Getenv(name) != "")
+	}); name != "" {
+		return "The line sets " + name + ", which may be in the environment and so reach every later command."
 	}
 	return ""
 }
@@ -130,11 +137,11 @@ func (s *shellWalk) variableDoubt() string {
 // checkForHost applies the stricter reading under --permission-prompt-tool: there the client
 // approves a command without a rule only in a plain line.
 func (s *shellWalk) checkForHost() {
-	if !s.Launch.Hosted() || s.line.Fancy == "" || s.anyLane(func(f finding) bool { return f.verdict != Allow }) {
+	if !s.Launch.Hosted() || s.line.Fancy == "" || s.anyLane(isOpen) {
 		return
 	}
 	for i, l := range s.lanes {
-		if l.rule == nil && len(s.line.Commands) > 0 && !s.staysPut(s.commands[i]) {
+		if (l.rule == nil || s.leansOnMode && len(s.commands[i].Redirects) > 0) && len(s.line.Commands) > 0 && !s.staysPut(s.commands[i]) {
 			l.finding = shellCheck("With --permission-prompt-tool the client approves a command without a rule only in a plain line, and this one has " + s.line.Fancy + ".")
 			l.resists = deniedInAuto
 		}

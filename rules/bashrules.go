@@ -69,13 +69,26 @@ func (w *walk) commandRules(c *shell.Command) commandHits {
 		visible := form == c.Text || form == stripped
 		w.tryRules(&found, form, func(rule *Rule) bool { return visible || rule.Behavior != AllowRule })
 	}
-	if rest, ok := strings.CutPrefix(stripped, "xargs "); ok {
+	if rest, ok := strings.CutPrefix(stripped, "xargs "); ok && w.xargsObstacle(c) == "" {
 		w.tryRules(&found, strings.TrimLeft(rest, " \t"), func(rule *Rule) bool {
 			return rule.Behavior == AllowRule && rule.command.isOpenEnded()
 		})
 		found.allow.exact = found.allow.exact && found.allow.subject != rest
 	}
 	return found.withTwins(w.matches[from:])
+}
+
+// xargsObstacle is a clause that says why only a rule for xargs itself approves a command, or "".
+func (p *Policy) xargsObstacle(c *shell.Command) string {
+	switch use := c.FeedsFiles(); {
+	case use&shell.Guarded != 0:
+		return "the client cannot check the files that `xargs` has it change"
+	case use != 0:
+		if rule := p.anyReadDenial(); rule != nil {
+			return "the client cannot check the files that `xargs` adds against a deny rule such as " + rule.Text
+		}
+	}
+	return ""
 }
 
 // lineRules finds the rules for a line as a whole. A rule with a * is tried on it only to deny or

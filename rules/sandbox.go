@@ -62,7 +62,7 @@ func (p *Policy) sandboxApproves() bool {
 
 // applySandbox lets the sandbox have its say, and reports whether it approved the line.
 func (s *shellWalk) applySandbox() bool {
-	if !s.isOn(KeySandbox) || s.anyLane(func(f finding) bool { return f.verdict == Deny }) {
+	if !s.isOn(KeySandbox) || s.anyLane(isDenial) {
 		return false
 	}
 	if lack := s.sandboxLack(); lack != "" {

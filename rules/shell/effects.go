@@ -34,7 +34,7 @@ func (l *Line) ReadOnly(i int) (ok bool, why string) {
 
 func (c *Command) readOnly() (bool, string) {
 	words := c.unwrapped()
-	if ok, why := readonly.Check(words); !ok {
+	if ok, why := readonly.Check(asChecked(words)); !ok {
 		return false, why
 	}
 	timed := false
@@ -59,6 +59,21 @@ func (c *Command) readOnly() (bool, string) {
 		return false, "it uses a special variable such as `$?`"
 	}
 	return true, ""
+}
+
+// asChecked spells a command for the read-only check, to which [[ is [ and anything unknown has a $.
+func asChecked(words []Word) []Word {
+	if first(words) != "[[" && !slices.ContainsFunc(words, func(w Word) bool { return w.Expands }) {
+		return words
+	}
+	words = slices.Clone(words)
+	for i := range words {
+		words[i].Text = strings.ReplaceAll(words[i].Text, Unknown, "$"+Unknown)
+	}
+	if words[0].Text == "[[" {
+		words[0] = literal("[")
+	}
+	return words
 }
 
 func hasSpecialParameter(raw string) bool {

@@ -253,3 +253,17 @@ func (c *Command) UncheckedFlags() string {
 	}
 	return ""
 }
+
+// FeedsFiles says how the program behind a plain xargs would use the paths that xargs adds, which
+// the client cannot check. It is 0 for any other command.
+func (c *Command) FeedsFiles() Use {
+	words := c.unwrapped()
+	if first(words) != "xargs" || len(words) == 1 {
+		return 0
+	}
+	var use Use
+	for _, file := range operandFiles(append(slices.Clone(words[1:]), literal("a"), literal("b"))) {
+		use |= file.Use
+	}
+	return use
+}

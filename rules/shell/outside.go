@@ -39,7 +39,7 @@ func (c *Command) HiddenReads() string {
 	if name == "xargs" {
 		return "`xargs` gets its paths as it runs"
 	}
-	if i := slices.IndexFunc(words, func(w Word) bool { return w.Expands && !strings.HasPrefix(w.Text, "\n") }); i >= 0 {
+	if i := slices.IndexFunc(words, func(w Word) bool { return w.Expands && !strings.HasPrefix(w.Text, "\n") }); i >= 0 && name != "echo" {
 		return Quoted(words[i].Raw) + " is not known until it runs"
 	}
 	if name == "sed" && slices.ContainsFunc(operandFiles(words), func(f File) bool { return f.Use&Writes != 0 }) || c.RiskySed() {

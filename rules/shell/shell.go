@@ -42,16 +42,16 @@ type Line struct {
 	// Fancy names the first thing that makes it more than plain words joined by && || ; and |.
 	Fancy string
 
-	Uses     string   // The first variable that it sets to a known text and then uses.
-	Sets     []string // The variables that it sets for the rest of the line.
-	Exports  []string // Those of them that it exports.
-	Joints   Joint    // What stands between its commands.
+	Uses     string // The first variable that it sets to a known text and then uses.
+	Joints   Joint  // What stands between its commands.
 	Subshell bool
 	// Unfinished is true if a $( or ${ is never closed, so that the client distrusts its own reading.
 	Unfinished bool
 
-	source string
-	cuts   []cut
+	sets    []string // The variables that it sets for the rest of the line.
+	exports []string // Those of them that it exports.
+	source  string
+	cuts    []cut
 }
 
 // cut is a stretch of the source that rules for a whole line do not see as typed.
@@ -115,7 +115,7 @@ func Parse(text, home string) *Line {
 	if err != nil {
 		message := syntaxError(err)
 		line.Obstacle = "it is not complete, valid Bash (" + message + ")"
-		line.Unfinished = strings.Contains(message, "EOF") && (strings.Contains(message, "$(") || strings.Contains(message, "${"))
+		line.Unfinished = strings.Contains(message, "EOF") && (strings.Contains(message, "$(") || strings.Contains(message, "${")) || strings.HasSuffix(line.Text, "${")
 		line.Commands = roughCommands(line.Text)
 		return line
 	}

@@ -74,7 +74,7 @@ func (r *reader) declaration(c *Command, clause *syntax.DeclClause) {
 			assign := r.assignment(arg)
 			word.Text, word.Expands = assign.Name+"="+assign.Value.Text, assign.Value.Expands
 			r.set(assign)
-			r.Exports = append(r.Exports, assign.Name)
+			r.exports = append(r.exports, assign.Name)
 		case arg.Value != nil:
 			word = r.word(arg.Value, "")
 			if name != "export" && isFlag(word.Text) && strings.ContainsAny(word.Text, "niaAfFEluLRZ") {
@@ -111,7 +111,7 @@ func (r *reader) set(assign Assign) {
 	}
 	r.variables[assign.Name] = assign.Value
 	delete(r.upstream, assign.Name)
-	r.Sets = append(r.Sets, assign.Name)
+	r.sets = append(r.sets, assign.Name)
 }
 
 func (r *reader) assignment(node *syntax.Assign) Assign {

@@ -270,7 +270,7 @@ func (r *reader) loopHead(loop *syntax.ForClause) {
 	if steersShell(name) || among(ambientVariables, name) {
 		r.obstacle("it uses " + name + " as a loop variable")
 	}
-	r.Sets = append(r.Sets, name)
+	r.sets = append(r.sets, name)
 	delete(r.variables, name)
 }
 

@@ -9,7 +9,7 @@ import (
 // the grammar, so they also trip inside quotes, comments and here-documents.
 func suspectText(text string) string {
 	var quote byte
-	inBraces, escaped := false, false
+	inBraces, inComment, escaped := false, false, false
 	for i, r := range text {
 		before, rest := byte(' '), text[i+1:]
 		if i > 0 {
@@ -36,7 +36,11 @@ func suspectText(text string) string {
 			inBraces = false
 		case r == '{' && quote == 0:
 			inBraces = true
+		case inComment:
+			inComment = r != '\n'
 		case escaped:
+		case quote == 0 && r == '#' && strings.ContainsRune(" \t\n;&|(", rune(before)):
+			inComment = true
 		case quote == 0 && (r == '"' || r == '\''):
 			quote = byte(r)
 		case r == rune(quote):

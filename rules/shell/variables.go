@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	// harmlessVariables may stand before a command without hiding it from an allow rule.
@@ -47,9 +50,20 @@ func (a Assign) skippable() bool {
 	return a.Harmless() && a.Value.Raw != "" && !strings.ContainsFunc(a.Value.Raw, odd)
 }
 
+// SetsQuietly returns the first variable that the line sets without exporting it and that passes a
+// test, or "". harmless is whether the client knows it to be safe.
+func (l *Line) SetsQuietly(matters func(name string, harmless bool) bool) string {
+	for _, name := range l.sets {
+		if !slices.Contains(l.exports, name) && matters(name, among(harmlessVariables, name)) {
+			return name
+		}
+	}
+	return ""
+}
+
 // SetsOnlyHarmless reports whether every variable that the line sets, in any way, is known to be safe.
 func (l *Line) SetsOnlyHarmless() bool {
-	for _, name := range l.Sets {
+	for _, name := range l.sets {
 		if !among(harmlessVariables, name) {
 			return false
 		}

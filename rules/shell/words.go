@@ -60,7 +60,7 @@ func (r *reader) value(node *syntax.Word) Word {
 		switch part := part.(type) {
 		case *syntax.Lit:
 			word.Text += unescape(part.Value, "")
-			word.Glob = word.Glob || hasUnescaped(part.Value, "*?[")
+			word.Glob = word.Glob || hasUnescaped(part.Value, "*?") || hasUnescaped(part.Value, "[") && strings.Contains(word.Raw, "]")
 			if hasUnescaped(part.Value, "$") {
 				r.obstacle(Quoted(word.Raw) + " has an unquoted `$`")
 			}

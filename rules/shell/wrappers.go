@@ -245,6 +245,9 @@ func (c *Command) Spellings() []string {
 // launched returns the command behind any wrapper, or nil.
 func launched(name string, words []Word) []Word {
 	if n := transparent(name, words); n > 0 && name != "time" {
+		if words[n].Text != "--" && isFlag(words[n].Text) {
+			return nil
+		}
 		return wrapper{}.inner(words[n-1:])
 	}
 	if name == "timeout" && first(words[1:]) != "--" {
