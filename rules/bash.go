@@ -37,6 +37,11 @@ func (w *walk) checkBash() {
 		}
 		s.checkLine()
 	}
+	if s.anyLane(isAskRule) {
+		for _, l := range s.lanes {
+			l.resists &^= deniedInAuto // An ask rule gets its prompt, even in auto mode.
+		}
+	}
 	if !s.applySandbox() {
 		s.checkForHost()
 	}
@@ -116,7 +121,8 @@ func (s *shellWalk) withoutRule(i int) finding {
 // to the commands that it can make out.
 func (s *shellWalk) checkUnanalysed() {
 	l := s.newLane(s.line.Text)
-	found := s.lineRules(true)
+	found, spanning := s.exactRules(), s.spanningRules()
+	found.deny, found.ask = cmp.Or(found.deny, spanning.deny), spanning.ask
 	var removal finding
 	for i := range s.line.Commands {
 		c := &s.line.Commands[i]
@@ -158,9 +164,10 @@ func (w *walk) anyLane(is func(finding) bool) bool {
 	return slices.ContainsFunc(w.lanes, func(l *lane) bool { return is(l.finding) })
 }
 
-func isDenial(f finding) bool { return f.verdict == Deny }
-func isOpen(f finding) bool   { return f.verdict != Allow }
-func resists(f finding) bool  { return f.resists != 0 }
+func isDenial(f finding) bool  { return f.verdict == Deny }
+func isOpen(f finding) bool    { return f.verdict != Allow }
+func isAskRule(f finding) bool { return f.verdict == Ask && f.rule != nil }
+func resists(f finding) bool   { return f.resists != 0 }
 
 // isFirm reports whether a finding stands whatever else is true of the line.
 func isFirm(f finding) bool {

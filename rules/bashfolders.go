@@ -82,25 +82,27 @@ func (s *shellWalk) afterLostCd(c *shell.Command, file shell.File) finding {
 	case relative && file.Redirected:
 		return shellCheck("The line changes folder and reads " + shell.Quoted(file.Raw) + " with `<`, so the client cannot tell which file that is." + followedCd)
 	case relative && !s.either:
-		if rule := s.anyReadDenial(); rule != nil {
+		if rule := s.anyReadRule(DenyRule); rule != nil {
 			return shellCheck("The line changes folder and the client takes " + shell.Quoted(file.Raw) + " for a relative path, so it cannot rule out a deny rule such as " + rule.Text + "." + followedCd)
 		}
 	}
 	return finding{}
 }
 
-// anyReadDenial returns a Read deny rule that is in effect, or nil.
-func (p *Policy) anyReadDenial() *Rule {
-	denies := func(rule *Rule) bool {
-		return rule.Behavior == DenyRule && rule.Tool == "Read" && p.Status(rule).Active()
-	}
-	for _, bucket := range p.index.byFamily[readFamily] {
-		if i := slices.IndexFunc(bucket.rules, denies); i >= 0 {
-			return bucket.rules[i]
+// anyReadRule returns a rule for Read that is in effect, or nil.
+func (p *Policy) anyReadRule(behavior Behavior) *Rule {
+	var found *Rule
+	consider := func(rule *Rule) {
+		if found == nil && rule.Behavior == behavior && rule.Tool == "Read" && p.Status(rule).Active() {
+			found = rule
 		}
 	}
-	if i := slices.IndexFunc(p.added, denies); i >= 0 {
-		return p.added[i]
+	for _, bucket := range p.index.byFamily[readFamily] {
+		for _, rule := range bucket.rules {
+			consider(rule)
+		}
 	}
-	return p.removingRule("Read")
+	p.candidates(readFamily, "", consider)
+	p.candidates(toolFamily, "Read", consider)
+	return found
 }

@@ -8,46 +8,52 @@ import (
 
 // checkLine applies what depends on the line as a whole, once each command has its finding.
 func (s *shellWalk) checkLine() {
-	var whole commandHits
-	last := s.lanes[len(s.lanes)-1]
+	if s.anyLane(isDenial) {
+		return
+	}
+	exact := s.exactRules()
+	if exact.deny.rule != nil && !s.sandboxTakes() {
+		s.lanes[len(s.lanes)-1].finding = exact.deny.wholeLine()
+		return
+	}
 	piped := s.line.Joints&shell.Pipe != 0
-	if len(s.lanes) > 1 || last.text != s.line.Text {
-		whole = s.lineRules(piped)
-	} else if i := slices.IndexFunc(s.matches, s.isExactAllow); i >= 0 {
-		whole.allow.rule = s.matches[i].Rule
-	}
 	objects := s.anyLane(func(f finding) bool { return f.cause == TooComplex })
-	switch {
-	case s.anyLane(isDenial):
-		return
-	case whole.deny.rule != nil:
-		last.finding = whole.deny.wholeLine()
-		return
-	case whole.ask.rule != nil && (objects || piped && s.anyLane(isOpen)):
-		last.finding = whole.ask.wholeLine()
-		return
-	case (objects || s.line.Uses != "") && whole.allow.rule != nil && whole.allow.rule.command.isExact() && !s.anyLane(resists):
-		s.approveAll(whole.allow)
-		s.checkLeftovers(true)
-		return
-	case objects:
-		return
+	rule := exact.allow.rule
+	spelledOut := rule != nil && rule.command.isExact() && (objects || s.line.Uses != "" && !piped) && !s.anyLane(resists)
+	if !spelledOut && !objects {
+		if i, f := s.structure(); f.verdict != "" {
+			s.overrule(i, f)
+		} else {
+			spelledOut = rule != nil && !piped && s.line.Uses == "" && s.yieldsToExactRule()
+		}
 	}
-	if i, f := s.structure(); f.verdict != "" {
-		s.overrule(i, f)
-		return
-	}
-	spelledOut := whole.allow.rule != nil && !piped && s.yieldsToExactRule()
 	if spelledOut {
-		s.approveAll(whole.allow)
+		s.approveAll(exact.allow)
+	}
+	if s.sandboxTakes() || s.anyLane(func(f finding) bool { return isOpen(f) && (piped || !isUnmatched(f)) }) {
+		s.restrictWholeLine()
 	}
 	if !s.anyLane(isOpen) {
 		s.checkLeftovers(spelledOut)
 	}
 }
 
-func (s *shellWalk) isExactAllow(m Match) bool {
-	return m.Rule.family == bashFamily && m.Rule.Behavior == AllowRule && m.Status.Active() && m.Rule.command.spellsOut(s.line.Text)
+// isUnmatched reports whether nothing speaks for or against a command.
+func isUnmatched(f finding) bool { return f.cause == NoRule && f.path == "" }
+
+// restrictWholeLine tries deny and ask rules across the commands, as in Bash(curl * | sh). The
+// client does that only before it prompts for a pipeline or a check, or lets the sandbox approve.
+func (s *shellWalk) restrictWholeLine() {
+	last := s.lanes[len(s.lanes)-1]
+	if len(s.lanes) == 1 && last.text == s.line.Text {
+		return
+	}
+	switch found := s.spanningRules(); {
+	case found.deny.rule != nil:
+		last.finding = found.deny.wholeLine()
+	case found.ask.rule != nil && !s.anyLane(isAskRule):
+		last.finding = found.ask.wholeLine()
+	}
 }
 
 // yieldsToExactRule reports whether a rule that spells out the line approves it. Oddly, it does
@@ -56,7 +62,7 @@ func (s *shellWalk) isExactAllow(m Match) bool {
 func (s *shellWalk) yieldsToExactRule() bool {
 	held := slices.DeleteFunc(slices.Clone(s.lanes), func(l *lane) bool { return l.verdict == Allow })
 	if len(held) == 1 {
-		return held[0].cause == NoRule && held[0].path == ""
+		return isUnmatched(held[0].finding)
 	}
 	return !s.anyLane(func(f finding) bool { return f.rule == nil && isFirm(f) })
 }

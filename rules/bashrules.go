@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -84,28 +85,31 @@ func (p *Policy) xargsObstacle(c *shell.Command) string {
 	case use&shell.Guarded != 0:
 		return "the client cannot check the files that `xargs` has it change"
 	case use != 0:
-		if rule := p.anyReadDenial(); rule != nil {
-			return "the client cannot check the files that `xargs` adds against a deny rule such as " + rule.Text
+		if rule := cmp.Or(p.anyReadRule(DenyRule), p.anyReadRule(AskRule)); rule != nil {
+			return "the client cannot check the files that `xargs` adds against a rule such as " + rule.Text
 		}
 	}
 	return ""
 }
 
-// lineRules finds the rules for a line as a whole. A rule with a * is tried on it only to deny or
-// ask, and only if wild is set.
-func (s *shellWalk) lineRules(wild bool) commandHits {
+// exactRules finds the rules that spell out the whole line.
+func (s *shellWalk) exactRules() commandHits {
 	var found commandHits
 	text, from := s.line.Text, len(s.matches)
-	s.tryRules(&found, text, func(rule *Rule) bool { return rule.command.spellsOut(text) })
-	if wild {
-		restricts := func(rule *Rule) bool { return rule.Behavior != AllowRule }
-		bare := s.line.Bare()
-		s.tryRules(&found, bare, restricts)
-		if len(s.line.Commands) > 0 && len(s.line.Commands[0].Assigns) > 0 {
-			c := &s.line.Commands[0]
-			if rest, ok := strings.CutPrefix(bare, c.Text); ok {
-				s.tryRules(&found, c.ProgramText()+rest, restricts)
-			}
+	s.tryRules(&found, text, func(rule *Rule) bool { return rule.Behavior != AskRule && rule.command.spellsOut(text) })
+	return found.withTwins(s.matches[from:])
+}
+
+// spanningRules finds the deny and ask rules that match the line across its commands.
+func (s *shellWalk) spanningRules() commandHits {
+	var found commandHits
+	bare, from := s.line.Bare(), len(s.matches)
+	restricts := func(rule *Rule) bool { return rule.Behavior != AllowRule }
+	s.tryRules(&found, bare, restricts)
+	if len(s.line.Commands) > 0 && len(s.line.Commands[0].Assigns) > 0 {
+		c := &s.line.Commands[0]
+		if rest, ok := strings.CutPrefix(bare, c.Text); ok {
+			s.tryRules(&found, c.ProgramText()+rest, restricts)
 		}
 	}
 	return found.withTwins(s.matches[from:])

@@ -55,6 +55,9 @@ func (w *walk) sandboxStandsIn() bool {
 	return !excluded
 }
 
+// sandboxTakes reports whether the sandbox will approve the line, unless a rule objects.
+func (s *shellWalk) sandboxTakes() bool { return s.sandboxStandsIn() && s.sandboxHindrance() == "" }
+
 // sandboxApproves reports whether running in the sandbox is approval enough, in this mode.
 func (p *Policy) sandboxApproves() bool {
 	return p.hasSandbox() && p.isOn(KeySandboxApproves) && p.mode.Mode != Plan && p.mode.Mode != Auto
@@ -114,7 +117,7 @@ func (s *shellWalk) sandboxHindrance() string {
 		return "that takes an explicit sandbox.autoAllowBashIfSandboxed: true"
 	case !s.sandboxApproves():
 		return "it approves nothing in " + string(s.mode.Mode) + " mode"
-	case s.anyLane(func(f finding) bool { return f.cause == DangerousRm || f.verdict == Ask && f.rule != nil }):
+	case s.anyLane(func(f finding) bool { return f.cause == DangerousRm || isAskRule(f) }):
 		return "ask rules and dangerous removals still prompt"
 	case !analysed && !s.line.Outlined(), has(func(c *shell.Command) bool { return !c.Confinable() }):
 		return "too little of the line is clear"

@@ -11,6 +11,10 @@ const (
 	// readOnlyWrappers are the wrappers behind which a command still counts as read-only, besides
 	// a timeout without flags after them.
 	readOnlyWrappers = "command builtin noglob"
+	// builtins are read-only commands that timeout cannot start.
+	builtins = "cd type help history"
+	// matchedAsText are read-only commands that the client recognises only at the very start.
+	matchedAsText = "hostname uniq jq"
 	// fileEditors are the commands that acceptEdits approves, besides a bare touch. Contrary to
 	// the documentation, mv is not among them.
 	fileEditors = "mkdir rm rmdir cp sed"
@@ -40,7 +44,7 @@ func (c *Command) readOnly() (bool, string) {
 	timed := false
 	for rest := c.Words; len(rest) > len(words); {
 		n := transparent(rest[0].Text, rest)
-		if rest[0].Text == "timeout" && n == 2 {
+		if rest[0].Text == "timeout" && n == 2 && !among(builtins, first(words)) {
 			timed = true
 		} else if timed || !among(readOnlyWrappers, rest[0].Text) {
 			return false, "nothing behind " + Quoted(join(rest[:n])) + " does"
@@ -51,6 +55,9 @@ func (c *Command) readOnly() (bool, string) {
 		return false, "the test holds a variable or a wildcard"
 	}
 	for _, assign := range c.Assigns {
+		if among(matchedAsText, first(words)) {
+			return false, Quoted(first(words)) + " does only without a variable before it"
+		}
 		if !assign.Harmless() {
 			return false, "the client does not know " + assign.Name + " to be a harmless variable"
 		}

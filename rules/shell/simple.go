@@ -157,6 +157,10 @@ func (r *reader) noteEffects(c *Command, s *syntax.Stmt) {
 		for _, word := range operandsOf(c.Words[1:], "-d -n -N -p -t -u") {
 			r.set(Assign{word.Text, Word{Text: Unknown, Expands: true}})
 		}
+	case "export", "declare", "local", "readonly", "typeset":
+		if len(c.Assigns) > 0 {
+			r.opaque("it sets a variable before " + Quoted(c.Name()))
+		}
 	case "printf":
 		if len(c.Words) > 2 && c.Words[1].Text == "-v" {
 			r.set(Assign{c.Words[2].Text, Word{Text: Unknown, Expands: true}})
