@@ -45,13 +45,13 @@ func isUnmatched(f finding) bool { return f.cause == NoRule && f.path == "" }
 // client does that only before it prompts for a pipeline or a check, or lets the sandbox approve.
 func (s *shellWalk) restrictWholeLine() {
 	last := s.lanes[len(s.lanes)-1]
-	if len(s.lanes) == 1 && last.text == s.line.Text {
+	if len(s.lanes) == 1 && last.text == s.line.Text || s.anyLane(isAskRule) && !s.sandboxTakes() {
 		return
 	}
 	switch found := s.spanningRules(); {
 	case found.deny.rule != nil:
 		last.finding = found.deny.wholeLine()
-	case found.ask.rule != nil && !s.anyLane(isAskRule):
+	case found.ask.rule != nil:
 		last.finding = found.ask.wholeLine()
 	}
 }

@@ -153,9 +153,9 @@ func parse(text string) (*syntax.File, error) {
 }
 
 // Bare returns the line as rules with a * see it: without redirections and comments, and with a
-// space on each side of a pipe.
+// space on each side of an operator.
 func (l *Line) Bare() string {
-	slices.SortFunc(l.cuts, func(a, b cut) int { return a.from - b.from })
+	slices.SortStableFunc(l.cuts, func(a, b cut) int { return a.from - b.from })
 	var bare strings.Builder
 	at := 0
 	for _, c := range l.cuts {

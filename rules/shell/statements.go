@@ -52,6 +52,11 @@ func (r *reader) omit(from, to syntax.Pos) {
 	r.cuts = append(r.cuts, cut{from: int(from.Offset()), to: int(to.Offset())})
 }
 
+// operator notes that those rules see an operator with a space on each side.
+func (r *reader) operator(at syntax.Pos, text string) {
+	r.cuts = append(r.cuts, cut{int(at.Offset()), int(at.Offset()) + len(text), " " + text + " "})
+}
+
 func (r *reader) comments(comments []syntax.Comment) {
 	for _, comment := range comments {
 		r.fancy("a comment")
@@ -96,6 +101,11 @@ func (r *reader) statements(list []*syntax.Stmt) {
 			r.fancy("a final `;`")
 		}
 		r.statement(s)
+		if s.Semicolon.IsValid() && !s.Background {
+			r.operator(s.Semicolon, ";")
+		} else if i < len(list)-1 {
+			r.operator(s.End(), "")
+		}
 	}
 }
 
@@ -171,6 +181,7 @@ func (r *reader) timed(s *syntax.Stmt, clause *syntax.TimeClause) {
 func (r *reader) list(list *syntax.BinaryCmd) {
 	r.statement(list.X)
 	gap := r.between(list.OpPos, list.Y.Pos())
+	r.operator(list.OpPos, list.Op.String())
 	switch list.Op {
 	case syntax.AndStmt:
 		r.Joints |= And
@@ -190,7 +201,6 @@ func (r *reader) list(list *syntax.BinaryCmd) {
 func (r *reader) pipe(list *syntax.BinaryCmd, gap string) {
 	r.Joints |= Pipe
 	r.fed, r.upstream = true, maps.Clone(r.variables)
-	r.cuts = append(r.cuts, cut{int(list.OpPos.Offset()), int(list.OpPos.Offset()) + len(list.Op.String()), " | "})
 	if list.Op == syntax.PipeAll {
 		r.fancy("`|&`")
 	}

@@ -1,0 +1,69 @@
+package rules
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules/shell"
+)
+
+// checkRemoval returns the prompt for an rm or rmdir that could destroy too much, if it is one.
+func (s *shellWalk) checkRemoval(c *shell.Command) finding {
+	for _, target := range s.line.Removals(c) {
+		if clause := cmp.Or(target.Blind(), s.criticalTarget(target)); clause != "" {
+			return circuitBreaker(DangerousRm, "This removal is dangerous: "+clause+".")
+		}
+	}
+	return finding{}
+}
+
+// circuitBreaker is a prompt that nothing lifts, and that auto mode turns into a refusal.
+func circuitBreaker(cause Cause, why string) finding {
+	return finding{
+		gate: SafetyGate, verdict: Ask, cause: cause, resists: resistsAll | deniedInAuto,
+		why: why + " No rule, hook or mode can approve it.",
+	}
+}
+
+// criticalTarget is a clause that says why a path must not be removed unasked, or "".
+func (s *shellWalk) criticalTarget(target shell.Removal) string {
+	name, typed := target.Path(s.Place.Home, s.dir), shell.Quoted(target.Raw)
+	if strings.Contains(name, "$") {
+		return ""
+	}
+	folder, sweeps := sweptFolder(name)
+	relative := !path.IsAbs(name) && !strings.HasPrefix(name, "~")
+	absolute := s.Place.absFrom(s.dir, folder)
+	if sweeps {
+		absolute = s.targetAt(absolute).real()
+	}
+	holds := func(dir string) bool { _, ok := under(dir, absolute); return ok }
+	switch {
+	case path.Dir(absolute) == "/" && !strings.Contains(absolute, shell.Unknown):
+		return typed + " covers a top-level folder of the system"
+	case absolute == s.Place.Home:
+		return typed + " covers your home folder"
+	case sweeps && relative && s.lost:
+		return "with a `cd` in the line, the client cannot tell what " + typed + " covers"
+	case holds(s.Place.Dir), holds(s.dir), sweeps && slices.ContainsFunc(s.dirs, func(d Directory) bool { return holds(d.real) }):
+		return typed + " covers a whole working directory"
+	case sweeps && (strings.HasSuffix(name, "/") || strings.Contains(folder, "..") || strings.Contains(folder, shell.Unknown) ||
+		strings.ContainsAny(name[:strings.LastIndexByte(name, '/')+1], globCharacters)):
+		return "the client cannot tell what " + typed + " covers"
+	}
+	return ""
+}
+
+// sweptFolder cuts the final /* off a path, and reports whether there was one.
+func sweptFolder(name string) (folder string, sweeps bool) {
+	folder = strings.TrimRight(name, "/")
+	for folder != "" && strings.Trim(path.Base(folder), "*") == "" {
+		folder, sweeps = strings.TrimRight(strings.TrimRight(folder, "*"), "/"), true
+	}
+	if folder == "" && path.IsAbs(name) {
+		return "/", sweeps
+	}
+	return folder, sweeps
+}
