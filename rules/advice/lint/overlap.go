@@ -200,7 +200,7 @@ func (l *linter) checkCovers(rule *rules.Rule, others []*rules.Rule, calls []rul
 			if !same {
 				check, proof = Covered, prove(l.With(rules.Change{Off: []*rules.Rule{rule}}), l.example(rule, calls[0]))
 			}
-			l.reportRedundant(check, rule, other, proof, sameFile && isPlain(rule) && (other.Specifier != "" || rule.Specifier == ""))
+			l.reportRedundant(check, rule, other, proof, sameFile && isPlain(rule) && (same || isFirm(other)))
 			return true
 		}
 	}
@@ -251,6 +251,12 @@ func (l *linter) standsIn(broad, narrow *rules.Rule, calls []rules.Call) bool {
 		}
 	}
 	return true
+}
+
+// isFirm reports whether a cover does all the work of the rules under it. A bare tool does not, for
+// other tools and the sandbox read the patterns too; nor does a rule that auto mode sets aside.
+func isFirm(cover *rules.Rule) bool {
+	return (cover.Specifier != "" || rules.IsMCP(cover.Tool)) && (cover.Behavior != rules.AllowRule || !cover.RunsAnything())
 }
 
 // isPlain reports whether a rule is free of the shell syntax by which an exact rule can do more
