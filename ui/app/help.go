@@ -35,7 +35,8 @@ func legend(width int) []string {
 		helpEntry(theme.Verdict(rules.Ask), "Prompts first", width),
 		helpEntry(theme.Verdict(rules.Deny), "Refused, or would prompt where nobody can answer", width),
 		helpEntry(theme.Verdict(rules.Hidden), "The model is never offered the tool", width),
-		helpEntry(theme.Verdict(rules.Classifier), "Auto mode's classifier decides", width))
+		helpEntry(theme.Verdict(rules.Classifier), "Auto mode's classifier decides", width),
+		helpEntry(theme.Verdict(""), "A gate has no answer, so the call goes on to the next", width))
 }
 
 // helpEntry sets a text beside its term, or below one that is too long.

@@ -4,12 +4,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"gatewalk/rules"
+	"gatewalk/ui/demo"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -50,6 +52,34 @@ func TestTheTerminalsAnswerIsNotTyped(t *testing.T) {
 		if m.look.Background != want || m.takeReply(runes("a", false)) {
 			t.Errorf("after %q: background %v, want %v, and keys must pass again", keys, m.look.Background, want)
 		}
+	}
+}
+
+func TestOnlyChangedLinesAreWritten(t *testing.T) {
+	m, err := New(Options{Host: demo.Host(), Example: demo.Name, Call: demo.Call})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	s := newScreen(m, &out)
+	defer s.atRest.Stop()
+	s.Init()
+	written := func(msg tea.Msg) string {
+		out.Reset()
+		s.Update(msg)
+		s.View()
+		return out.String()
+	}
+	if got := written(view.Notice{}); got != "" {
+		t.Errorf("wrote %q before the size was known", got)
+	}
+	for _, msg := range []tea.Msg{tea.WindowSizeMsg{Width: 80, Height: 24}, editorClosed{}} {
+		if got := written(msg); !strings.Contains(got, "DENIED") {
+			t.Errorf("%T did not repaint all: %q", msg, got)
+		}
+	}
+	if got := written(view.Notice{Text: "Hello."}); !strings.Contains(got, "Hello.") || strings.Contains(got, "DENIED") {
+		t.Errorf("a notice wrote %q", got)
 	}
 }
 

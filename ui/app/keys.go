@@ -14,7 +14,6 @@ var (
 	keyHeadless = view.Key{Keys: []string{"ctrl+p"}, Hint: "headless", Help: "Add or remove -p: a headless run, with nobody to ask"}
 	keyReset    = view.Key{Keys: []string{"ctrl+r"}, Hint: "reset", Help: "Drop all that is only supposed: what-ifs, the mode, trust and the hooks' answer"}
 	keyGuide    = view.Key{Keys: []string{"ctrl+g"}, Hint: "help", Help: "Show the help"}
-	keySuspend  = view.Key{Keys: []string{"ctrl+z"}, Help: "Suspend"}
 	keyExit     = view.Key{Keys: []string{"ctrl+c"}, Hint: "quit", Help: "Quit"}
 )
 
@@ -35,7 +34,7 @@ var (
 
 func appKeys() []view.KeyGroup {
 	return []view.KeyGroup{
-		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyJump, keyFlags, keyHeadless, keyReset, view.KeySetup, keyGuide, keySuspend, keyExit}},
+		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyJump, keyFlags, keyHeadless, keyReset, view.KeySetup, keyGuide, keyExit}},
 		{Title: "When not typing", Keys: []view.Key{view.KeyViews, keyHelp, keyQuit}},
 		view.ListKeys(),
 		view.InputKeys(),
@@ -70,8 +69,6 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 		return tea.Batch(m.press(first), m.press(rest))
 	case keyExit.Matches(msg):
 		return tea.Quit
-	case keySuspend.Matches(msg):
-		return tea.Suspend
 	case m.dialog != nil:
 		return m.pressInDialog(msg)
 	case m.flags != nil:

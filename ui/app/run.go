@@ -35,7 +35,7 @@ func Run(options Options) error {
 	m.look.Attributes = true
 	theme.Use(m.look)
 
-	program := tea.NewProgram(&screen{Model: m, out: os.Stdout}, tea.WithAltScreen(), tea.WithFPS(1))
+	program := tea.NewProgram(newScreen(m, os.Stdout), tea.WithAltScreen(), tea.WithFPS(1))
 	watcher := newWatcher(func() { program.Send(filesChanged{}) })
 	defer watcher.close()
 	m.watch, m.terminal = watcher.follow, os.Stdout

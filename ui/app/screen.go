@@ -2,7 +2,9 @@ package app
 
 import (
 	"io"
+	"runtime/debug"
 	"strings"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
@@ -21,15 +23,25 @@ type screen struct {
 	out   io.Writer
 	sized bool
 	lines []string // What the terminal shows.
+
+	atRest *time.Timer
+}
+
+// restAfter is the quiet after which the memory that loading and typing churned is given back, once.
+const restAfter = 2 * time.Second
+
+func newScreen(m *Model, out io.Writer) *screen {
+	return &screen{Model: m, out: out, atRest: time.AfterFunc(restAfter, debug.FreeOSMemory)}
 }
 
 func (s *screen) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg.(type) {
 	case tea.WindowSizeMsg:
 		s.sized, s.lines = true, nil
-	case tea.ResumeMsg, editorClosed:
+	case editorClosed:
 		s.lines = nil
 	}
+	s.atRest.Reset(restAfter)
 	return s, s.update(msg)
 }
 

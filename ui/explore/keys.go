@@ -7,7 +7,7 @@ var (
 	keyReplay   = view.Key{Keys: []string{"enter"}, Hint: "replay", Help: "Replay the walk slowly, with a sentence for each step"}
 	keyComplete = view.Key{Keys: []string{"tab"}, Hint: "complete", Help: "Complete a tool's name, or a call that one of your rules matches; again for the next"}
 	keyEarlier  = view.Key{Keys: []string{"up"}, Hint: "earlier", Help: "Bring back an earlier call"}
-	keyLater    = view.Key{Keys: []string{"down"}, Hint: "rules", Help: "Bring back a later call; after the last, go down to the list"}
+	keyLater    = view.Key{Keys: []string{"down"}, Hint: "rules", Help: "Bring back a later call, or go down to the list"}
 	keyLeave    = view.Key{Keys: []string{"esc"}, Hint: "keys and views", Help: "Go to the list, where letters are keys"}
 	keyNewline  = view.Key{Keys: []string{"ctrl+j", "alt+enter"}, Help: "Add a line break"}
 	keyStepWith = view.Key{Keys: []string{"shift+left", "shift+right"}, Label: "shift+←→", Hint: "step", Help: "Step back or forwards through the walk"}

@@ -79,6 +79,9 @@ func (v *View) panes(s *view.Session, width, height int, t *tip) []string {
 	// A fix is a whole sentence, and in a narrow window needs the width more than its file does.
 	_, onFix := v.selected().(fixRow)
 	left := min(width*5/8, max(width/2, 84))
+	if isLong := func(m rules.Match) bool { return len(m.Rule.Text) > left-31 }; slices.ContainsFunc(v.answer.Matches, isLong) {
+		left = max(left, width*11/16) // Long rules take room from the source, which can wrap them.
+	}
 	if source == nil || source.Text == "" && source.File != "" || width < minSplit || onFix && width < minSideways {
 		left = width
 	}

@@ -92,6 +92,14 @@ func TestSteppingThroughTheWalk(t *testing.T) {
 	u.Sees("Step 2 of 4.").Wait().SeesNo("Step ")
 }
 
+func TestSteppingStartsAtTheBeginningEvenWhileTheWalkRuns(t *testing.T) {
+	apptest.Start(t, apptest.Demo(t)).Press("shift+right").Sees("Step 1 of 4.")
+}
+
+func TestAnAskRuleThatDeniesIsNamedAsOne(t *testing.T) {
+	demo(t).Press("ctrl+p", "ctrl+u").Type("git push").Sees("✗ DENIED by the ask rule Bash(git push *)")
+}
+
 func TestTheSixModes(t *testing.T) {
 	u := demo(t).Press("ctrl+u").Type("Edit(README.md)")
 	u.Sees("? ASKS", "▶Manual acceptEdits plan auto dontAsk bypassPermissions", "? asks ✓ allowed", "Manual from project:19")

@@ -43,6 +43,9 @@ func (p *Player) Finish() { *p = Player{run: p.run + 1} }
 // Move stops the animation and goes a step forwards or back. From the finished walk, forwards is
 // the first step and back is the last.
 func (p *Player) Move(by, total int) {
+	if p.pace == Brisk { // Too quick to be anywhere in particular.
+		p.Finish()
+	}
 	step := p.step + by
 	if !p.moving && by < 0 {
 		step = total

@@ -24,12 +24,16 @@ func Headline(p *rules.Policy, d *rules.Decision, width int) string {
 	}
 	place := safe.Line(d.Rule.Source.Label() + " · " + p.Where(d.Rule.At))
 	text := safe.Line(d.Rule.Text)
-	room := width - view.Width(badge) - len(" by ") - 2
+	by := " by "
+	if d.Rule.Behavior == rules.AskRule && d.Verdict != rules.Ask {
+		by = " by the ask rule " // Or it would be taken for a deny rule.
+	}
+	room := width - view.Width(badge) - len(by) - 2
 	if view.Width(text+place) > room && d.Rule.Source.Kind == rules.SettingsSource && d.Rule.At.File != "" {
 		place = safe.Line(p.Where(d.Rule.At)) // The file's name implies the scope.
 	}
 	text = view.Truncate(text, max(room-view.Width(place), room/3))
-	return badge + " by " + theme.Strong.Paint(text) + "  " + theme.Muted.Paint(view.TruncateLeft(place, room-view.Width(text)))
+	return badge + by + theme.Strong.Paint(text) + "  " + theme.Muted.Paint(view.TruncateLeft(place, room-view.Width(text)))
 }
 
 // Sentence tells one step of the trace, counting from 1. It is safe and unpainted.
