@@ -88,6 +88,8 @@ func looksLikeJSON(text string) bool {
 	return ok && (rest == "}" || strings.HasPrefix(rest, `"`))
 }
 
+func isAlphanumeric(r rune) bool { return '0' <= r && r <= '9' || r <= 'z' && isLetter(byte(r)) }
+
 func isToolName(name string) bool {
 	if IsMCP(name) {
 		return !strings.ContainsAny(name, " \t\n")

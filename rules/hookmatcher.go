@@ -13,9 +13,7 @@ func toolMatcher(matcher string) func(tool string) bool {
 	if matcher == "" || matcher == "*" {
 		return func(string) bool { return true }
 	}
-	isPlain := func(r rune) bool {
-		return r <= 'z' && isLetter(byte(r)) || '0' <= r && r <= '9' || strings.ContainsRune("_-|, ", r)
-	}
+	isPlain := func(r rune) bool { return isAlphanumeric(r) || strings.ContainsRune("_-|, ", r) }
 	if strings.TrimLeftFunc(matcher, isPlain) == "" {
 		names := strings.FieldsFunc(matcher, func(r rune) bool { return r == '|' || r == ',' })
 		return func(tool string) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf16"
 )
 
 // What the client keeps in its configuration folder, and treats specially.
@@ -16,12 +17,13 @@ var (
 
 // ProjectSlug is the name under which the client files a folder's transcripts and memory.
 func ProjectSlug(dir string) string {
-	return strings.Map(func(r rune) rune {
-		if '0' <= r && r <= '9' || r <= 'z' && isLetter(byte(r)) {
-			return r
+	slug := utf16.Encode([]rune(dir)) // The client counts in UTF-16, so an emoji makes two dashes.
+	for i, unit := range slug {
+		if !isAlphanumeric(rune(unit)) {
+			slug[i] = '-'
 		}
-		return '-'
-	}, dir)
+	}
+	return string(utf16.Decode(slug))
 }
 
 func isBelow(name, dir string, entries ...string) bool {

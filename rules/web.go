@@ -81,6 +81,7 @@ func isPreapproved(host, folder string) bool {
 			return ok
 		}
 		_, below := under(folder, rest)
-		return rest[0] == '/' && below
+		lower := strings.ToLower(folder)
+		return rest[0] == '/' && below && !strings.Contains(lower, "%2f") && !strings.Contains(lower, "%5c")
 	})
 }
