@@ -211,7 +211,7 @@ func (l Log) isTranscript(s *scratch) (yes bool) {
 	_ = l.at(func(file io.ReaderAt) error {
 		head, err := s.read(file, 0, min(l.size, 4<<10))
 		has := func(text string) bool { return bytes.Contains(head, []byte(text)) }
-		yes = bytes.HasPrefix(head, []byte(`{"`)) && !has("\x00") &&
+		yes = bytes.HasPrefix(head, []byte(`{"`)) && !has("\x00") && !has("}\r{") &&
 			(l.folder != "" || (has(`"parentUuid"`) || has(`"sessionId"`)) && !has(`"mcp_servers"`))
 		return err
 	})

@@ -126,7 +126,8 @@ func (r *Replay) FailedServer() *history.Server {
 }
 
 func (r *Replay) otherMode() (DifferenceKind, string) {
-	if r.Mode == "" || r.Mode == r.Today.Mode {
+	// A subagent's record has the mode of its session, which its own definition may replace.
+	if r.Mode == "" || r.Mode == r.Today.Mode || r.Agent != "" && r.replayer.Query.Question.Mode == "" {
 		return "", ""
 	}
 	return OtherMode, "It was recorded in " + r.Mode.Label() + " mode, and is decided now in " + r.Today.Mode.Label() + " mode."
