@@ -133,7 +133,8 @@ func namesLog(arg string) bool {
 	if err != nil {
 		return suffixed && !strings.ContainsAny(arg, " (") && !strings.Contains(arg, "://")
 	}
-	return suffixed || !info.IsDir() && !(info.Mode().IsRegular() && info.Mode()&0o111 != 0)
+	isProgram := info.Mode().IsRegular() && info.Mode()&0o111 != 0
+	return suffixed || !info.IsDir() && !isProgram
 }
 
 func (w *why) findLogs(place rules.Place) (err error) {

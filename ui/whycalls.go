@@ -118,7 +118,7 @@ func (t *telling) tell(record history.Record, show bool) error {
 		t.repeats++
 		return nil
 	case t.json:
-		t.out.Write(appendStory(nil, story.Of(r)))
+		_, _ = t.out.Write(appendStory(t.out.AvailableBuffer(), story.Of(r))) // Flush reports an error.
 	default:
 		t.writeStory(story.Of(r))
 		t.remember(same)

@@ -173,18 +173,18 @@ func (f *framer) mend() {
 		ellipsis      = "…"
 		longestEscape = len(`\u0000`)
 	)
-	clear := func(text []byte, at int) bool {
+	clean := func(text []byte, at int) bool {
 		return utf8.RuneStart(text[at]) && bytes.IndexByte(text[at-longestEscape:at], '\\') < 0
 	}
 	head, tail := f.out[f.start:f.start+f.kept()], f.out[f.start+f.kept():]
 	end, from := len(head)-1, longestEscape
-	for end >= longestEscape && !clear(head, end) {
+	for end >= longestEscape && !clean(head, end) {
 		end--
 	}
 	if end < longestEscape {
 		end = 0
 	}
-	for from < len(tail) && !clear(tail, from) {
+	for from < len(tail) && !clean(tail, from) {
 		from++
 	}
 	f.out = append(append(f.out[:f.start+end], ellipsis...), tail[from:]...)
