@@ -122,7 +122,7 @@ func (s *shellWalk) withoutRule(i int) finding {
 func (s *shellWalk) checkUnanalysed() {
 	l := s.newLane(s.line.Text)
 	found, spanning := s.exactRules(), s.spanningRules()
-	found.deny, found.ask = cmp.Or(found.deny, spanning.deny), spanning.ask
+	found.deny, found.ask = cmp.Or(spanning.deny, found.deny), cmp.Or(spanning.ask, found.ask)
 	var removal finding
 	for i := range s.line.Commands {
 		c := &s.line.Commands[i]
@@ -141,7 +141,7 @@ func (s *shellWalk) checkUnanalysed() {
 		l.finding = circuitBreaker(TooComplex, "A `$(` or `${` is never closed, so the client cannot be sure what the shell would run.")
 	case found.allow.rule != nil && found.allow.rule.command.isExact() && !s.isOn(KeyBlockReads):
 		l.finding = byRule(found.allow.rule)
-		if s.line.Joints&shell.Background != 0 {
+		if s.line.Has(shell.Background) {
 			l.finding = inBackground()
 		}
 	default:

@@ -45,7 +45,7 @@ func (s *shellWalk) followFolders() {
 	}
 	leading := len(s.changes) == 1 && s.changes[0] == &s.line.Commands[0] && s.isAnchored(s.changes[0]) &&
 		s.inWorkingDirectories(s.targetAt(s.likely))
-	if s.lost = !leading || s.line.Joints&(shell.Or|shell.Sequence|shell.Pipe|shell.Nesting) != 0; !s.lost {
+	if s.lost = !leading || !s.line.IsChain(); !s.lost {
 		s.dir = s.likely
 	} else if leading {
 		s.either = s.line.OnlyLooks() && s.Place.Files.Kind(s.likely) == Folder && !strings.ContainsAny(s.changes[0].Text, `"'`)
@@ -70,7 +70,7 @@ func (s *shellWalk) dirOf(c *shell.Command) string {
 	return s.dir
 }
 
-const followedCd = " It follows only a leading `cd` to an absolute or ./ path, in a line joined by && alone."
+const followedCd = " It follows only a leading `cd` to an absolute or ./ path, in a line with no `;`, `|` or `&` other than `&&`."
 
 // afterLostCd returns the prompt for a file that a cd makes uncertain, if any.
 func (s *shellWalk) afterLostCd(c *shell.Command, file shell.File) finding {

@@ -16,7 +16,7 @@ func (s *shellWalk) checkLine() {
 		s.lanes[len(s.lanes)-1].finding = exact.deny.wholeLine()
 		return
 	}
-	piped := s.line.Joints&shell.Pipe != 0
+	piped := s.line.Has(shell.Pipe)
 	objects := s.anyLane(func(f finding) bool { return f.cause == TooComplex })
 	rule := exact.allow.rule
 	spelledOut := rule != nil && rule.command.isExact() && (objects || s.line.Uses != "" && !piped) && !s.anyLane(resists)
@@ -84,7 +84,7 @@ func (s *shellWalk) structure() (int, finding) {
 	switch network := find((*shell.Command).UsesNetwork); {
 	case network >= 0:
 		return network, shellCheck("It redirects to /dev/tcp or /dev/udp, which opens a network connection.")
-	case s.line.Subshell:
+	case s.line.Has(shell.Subshell):
 		return 0, s.hidesReads(shellCheck("The client never approves commands in parentheses, even if each is allowed. Leave the parentheses out."))
 	case len(s.changes) > 1:
 		return find(func(c *shell.Command) bool { return c == s.changes[1] }),

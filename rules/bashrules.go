@@ -96,7 +96,9 @@ func (p *Policy) xargsObstacle(c *shell.Command) string {
 func (s *shellWalk) exactRules() commandHits {
 	var found commandHits
 	text, from := s.line.Text, len(s.matches)
-	s.tryRules(&found, text, func(rule *Rule) bool { return rule.Behavior != AskRule && rule.command.spellsOut(text) })
+	s.tryRules(&found, text, func(rule *Rule) bool {
+		return rule.command.spellsOut(text) && (rule.Behavior != AskRule || s.line.Obstacle != "")
+	})
 	return found.withTwins(s.matches[from:])
 }
 

@@ -43,7 +43,7 @@ func (p *Policy) exclusion(line *shell.Line) (entry Value, excluded bool) {
 		}
 		entry = entries[at]
 	}
-	return entry, entry.Source != nil && line.Joints&(shell.Nesting|shell.Substitution) == 0
+	return entry, entry.Source != nil && !line.Has(shell.Nesting|shell.Substitution)
 }
 
 // sandboxStandsIn reports whether the sandbox replaces the prompt of an ask rule for all of Bash.
@@ -121,8 +121,10 @@ func (s *shellWalk) sandboxHindrance() string {
 		return "ask rules and dangerous removals still prompt"
 	case !analysed && !s.line.Outlined(), has(func(c *shell.Command) bool { return !c.Confinable() }):
 		return "too little of the line is clear"
-	case analysed && (s.line.Uses != "" || !s.line.SetsOnlyHarmless()):
-		return "the line sets a variable that is not known to be harmless"
+	case analysed && s.line.RiskyAssignment() != "":
+		return "the client takes " + shell.Quoted(s.line.RiskyAssignment()) + " for a variable that is not known to be harmless"
+	case analysed && s.line.Uses != "":
+		return "the line sets $" + s.line.Uses + " and then uses it"
 	case len(s.changes) > 0 && has(func(c *shell.Command) bool { return len(s.line.Removals(c)) > 0 }):
 		return "the line changes folder and removes files"
 	}

@@ -141,12 +141,18 @@ func (l *Line) OnlyLooks() bool {
 	for i := range l.Commands {
 		c := &l.Commands[i]
 		varies := func(w Word) bool {
-			return w.Glob || strings.ContainsAny(w.Raw, "$`") || slices.Contains(strings.Split(w.Text, "/"), "..")
+			return w.Glob || strings.ContainsAny(w.Raw, "$`{") || strings.HasPrefix(w.Text, "~") && w.Raw[0] != '~' || slices.Contains(strings.Split(w.Text, "/"), "..")
 		}
 		if ok, _ := c.readOnly(); !ok || len(c.Assigns) > 0 || among("xargs [ [[", c.Name()) || slices.ContainsFunc(c.Words, varies) ||
 			slices.ContainsFunc(c.Redirects, func(r Redirect) bool { return r.Target.Text != "/dev/null" }) {
 			return false
 		}
 	}
-	return l.Joints&Nesting == 0
+	return !l.Has(Nesting)
+}
+
+// IsChain reports whether && alone joins the line. The client judges by the text, so a ; or the &
+// of 2>&1 breaks a chain, even in quotes.
+func (l *Line) IsChain() bool {
+	return !l.Has(Pipe|Nesting) && !strings.Contains(l.source, "||") && !strings.ContainsAny(strings.ReplaceAll(l.source, "&&", ""), ";&\n")
 }

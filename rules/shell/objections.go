@@ -216,9 +216,10 @@ func (l *Line) Outlined() bool {
 		c := &l.Commands[i]
 		words := c.Program()
 		if len(words) == 0 || words[0].Raw != words[0].Text || strings.Contains(words[0].Raw, "$") ||
-			among("rm rmdir find jq "+awks, baseName(words[0].Text)) || words[0].Text != "printf" && !c.Confinable() {
+			among("rm rmdir jq unset "+awks, baseName(words[0].Text)) || len(c.Assigns) > 0 && strings.Contains(c.Assigns[0].Value.Raw, "$") ||
+			words[0].Text == "find" && slices.ContainsFunc(words, func(w Word) bool { return strings.HasPrefix(w.Raw, "$") }) || words[0].Text != "printf" && !c.Confinable() {
 			return false
 		}
 	}
-	return !l.Opaque
+	return !l.shapeless && !l.Has(Subshell)
 }

@@ -35,23 +35,22 @@ type Line struct {
 	// Obstacle is a clause that says why the client cannot analyse the line. Commands then holds
 	// those that can still be made out.
 	Obstacle string
-	// Opaque is true if not even the outline of such a line is clear: a list of named commands.
-	Opaque bool
 	// TornPipe is a clause that says why cutting the line at each | leaves broken parts.
 	TornPipe string
 	// Fancy names the first thing that makes it more than plain words joined by && || ; and |.
 	Fancy string
 
-	Uses     string // The first variable that it sets to a known text and then uses.
-	Joints   Joint  // What stands between its commands.
-	Subshell bool
+	// Uses is the first variable that it sets to a known text and then uses.
+	Uses string
 	// Unfinished is true if a $( or ${ is never closed, so that the client distrusts its own reading.
 	Unfinished bool
 
-	sets    []string // The variables that it sets for the rest of the line.
-	exports []string // Those of them that it exports.
-	source  string
-	cuts    []cut
+	forms     Form
+	shapeless bool     // Not even its outline is clear: a list of named commands.
+	sets      []string // The variables that it sets for the rest of the line.
+	exports   []string // Those of them that it exports.
+	source    string
+	cuts      []cut
 }
 
 // cut is a stretch of the source that rules for a whole line do not see as typed.
@@ -60,19 +59,20 @@ type cut struct {
 	replacement string
 }
 
-// Joint is a set of ways in which commands are put together.
-type Joint uint8
+// Form is a set of ways in which commands are put together.
+type Form uint8
 
-// The joints.
+// The forms that matter to the client.
 const (
-	And        Joint = 1 << iota // &&
-	Or                           // ||
-	Sequence                     // ; or a new line
-	Pipe                         // | or |&
-	Background                   // &
-	Nesting                      // A loop, a condition or a group.
-	Substitution
+	Pipe         Form = 1 << iota // | or |&
+	Background                    // &
+	Subshell                      // Parentheses, outside any substitution.
+	Nesting                       // A loop, a condition or a group.
+	Substitution                  // $(…) or backticks.
 )
+
+// Has reports whether the line uses any of the forms.
+func (l *Line) Has(forms Form) bool { return l.forms&forms != 0 }
 
 // Command is a simple command.
 type Command struct {
@@ -105,7 +105,7 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepCom
 // Parse takes a line apart. It never fails: half-typed input is a line with an obstacle. home is
 // the value of $HOME, the only variable that the client knows beforehand.
 func Parse(text, home string) *Line {
-	line := &Line{Text: strings.TrimSpace(text), Opaque: true, source: text}
+	line := &Line{Text: strings.TrimSpace(text), shapeless: true, source: text}
 	if len(text) > MaxLength && length(text) > MaxLength {
 		line.Obstacle = "it is longer than " + strconv.Itoa(MaxLength) + " characters"
 		line.Commands = roughCommands(line.Text)
@@ -120,7 +120,7 @@ func Parse(text, home string) *Line {
 		return line
 	}
 	line.Obstacle = suspectText(text)
-	line.Opaque = line.Obstacle != ""
+	line.shapeless = line.Obstacle != ""
 	line.Fancy = fancyText(text)
 	r := reader{Line: line, home: home}
 	r.statements(file.Stmts)

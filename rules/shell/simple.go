@@ -65,7 +65,7 @@ func (r *reader) call(c *Command, call *syntax.CallExpr) {
 func (r *reader) declaration(c *Command, clause *syntax.DeclClause) {
 	from, name := int(clause.Pos().Offset()), clause.Variant.Value
 	c.Text, c.Words, c.starts = r.raw(clause), []Word{literal(name)}, []int{0}
-	r.Opaque = true
+	r.shapeless = true
 	r.fancy(Quoted(name))
 	for _, arg := range clause.Args {
 		word := literal(r.raw(arg))
@@ -97,7 +97,10 @@ func (r *reader) bareAssignments(call *syntax.CallExpr) {
 		if steersShell(assign.Name) {
 			r.opaque("it sets " + assign.Name + ", which changes how later commands are found or run")
 		}
-		r.Opaque = r.Opaque || assign.Value.Expands
+		r.shapeless = r.shapeless || assign.Value.Expands || strings.Contains(assign.Value.Text, "$")
+		if len(r.Commands) > 0 { // An earlier command may have changed what an assignment does.
+			assign.Value = Word{Text: Unknown, Expands: true}
+		}
 		r.set(assign)
 		if r.within == condition {
 			delete(r.variables, assign.Name)
@@ -173,7 +176,7 @@ func (r *reader) noteEffects(c *Command, s *syntax.Stmt) {
 			}
 		}
 	case "[":
-		r.Opaque = true
+		r.shapeless = true
 		joins := slices.ContainsFunc(c.Words[min(2, len(c.Words)):], func(w Word) bool { return w.Raw == "-a" || w.Raw == "-o" })
 		if joins || len(s.Redirs) > 0 || c.Words[len(c.Words)-1].Raw != "]" {
 			r.opaque("its test in brackets uses `-a` or `-o`, is redirected or is not closed")
@@ -237,7 +240,7 @@ func (r *reader) fileRedirect(c *Command, node *syntax.Redirect) {
 	isBare := func(part syntax.WordPart) bool { _, ok := part.(*syntax.ParamExp); return ok }
 	switch {
 	case duplicates && target.Text == "-":
-		r.opaque("it closes a descriptor with " + Quoted(r.raw(node)))
+		r.obstacle("it closes a descriptor with " + Quoted(r.raw(node)))
 	case duplicates && isNumber(target.Text):
 		return
 	case target.Expands || slices.ContainsFunc(node.Word.Parts, isBare):
@@ -257,14 +260,14 @@ func (r *reader) hereDocument(node *syntax.Redirect) {
 	after = strings.TrimSpace(after)
 	if after != "" {
 		r.obstacle(Quoted(after) + " follows the here-document's marker on its line (put it before the `<<`)")
-		r.Opaque = r.Opaque || !strings.HasPrefix(after, "|")
+		r.shapeless = r.shapeless || !strings.HasPrefix(after, "|")
 	}
 	if startsWithAny(marker, `'"\`) {
 		return
 	}
 	r.obstacle("its here-document has an unquoted marker (write <<'" + marker + "')")
 	if node.Hdoc != nil {
-		r.Opaque = r.Opaque || strings.ContainsAny(r.raw(node.Hdoc), "$`")
+		r.shapeless = r.shapeless || strings.ContainsAny(r.raw(node.Hdoc), "$`")
 		r.commandsIn(node.Hdoc)
 	}
 }

@@ -38,7 +38,7 @@ func (r *reader) obstacle(clause string) {
 // opaque notes an obstacle that also hides the outline of the line.
 func (r *reader) opaque(clause string) {
 	r.obstacle(clause)
-	r.Opaque = true
+	r.shapeless = true
 }
 
 func (r *reader) fancy(what string) {
@@ -74,9 +74,9 @@ func (r *reader) enclosed(what string, read func()) {
 	outer, variables := r.within, maps.Clone(r.variables)
 	r.within = what
 	if what == substitution {
-		r.Joints |= Substitution
+		r.forms |= Substitution
 	} else {
-		r.Joints |= Nesting
+		r.forms |= Nesting
 	}
 	r.fancy(what)
 	read()
@@ -94,9 +94,6 @@ func (r *reader) forgetChanges(earlier map[string]Word) {
 
 func (r *reader) statements(list []*syntax.Stmt) {
 	for i, s := range list {
-		if i > 0 {
-			r.Joints |= Sequence
-		}
 		if i == len(list)-1 && s.Semicolon.IsValid() && r.within == "" {
 			r.fancy("a final `;`")
 		}
@@ -140,7 +137,7 @@ func (r *reader) statement(s *syntax.Stmt) {
 		}
 	}
 	if s.Background {
-		r.Joints |= Background
+		r.forms |= Background
 		r.fancy("`&`")
 		if r.within != "" {
 			r.opaque("it has `&` inside " + r.within)
@@ -182,12 +179,7 @@ func (r *reader) list(list *syntax.BinaryCmd) {
 	r.statement(list.X)
 	gap := r.between(list.OpPos, list.Y.Pos())
 	r.operator(list.OpPos, list.Op.String())
-	switch list.Op {
-	case syntax.AndStmt:
-		r.Joints |= And
-	case syntax.OrStmt:
-		r.Joints |= Or
-	default:
+	if list.Op == syntax.Pipe || list.Op == syntax.PipeAll {
 		r.pipe(list, gap)
 	}
 	if list.Op != syntax.Pipe && strings.Contains(gap, "#") {
@@ -199,7 +191,7 @@ func (r *reader) list(list *syntax.BinaryCmd) {
 
 // pipe notes a pipe. The client cuts the text at each one, wherever it stands, and checks the parts.
 func (r *reader) pipe(list *syntax.BinaryCmd, gap string) {
-	r.Joints |= Pipe
+	r.forms |= Pipe
 	r.fed, r.upstream = true, maps.Clone(r.variables)
 	if list.Op == syntax.PipeAll {
 		r.fancy("`|&`")
@@ -218,21 +210,21 @@ func (r *reader) compound(command syntax.Command) {
 	r.fed, r.joined = false, false
 	switch command := command.(type) {
 	case *syntax.Subshell:
-		r.Subshell = true
+		r.forms |= Subshell
 		r.group("parentheses", command.Stmts)
 	case *syntax.IfClause:
-		r.Opaque = true
+		r.shapeless = true
 		for branch := command; branch != nil; branch = branch.Else {
 			r.enclosed(condition, func() { r.statements(branch.Cond); r.statements(branch.Then) })
 		}
 	case *syntax.WhileClause:
-		r.Opaque = true
+		r.shapeless = true
 		r.enclosed("a loop", func() { r.statements(command.Cond); r.statements(command.Do) })
 	case *syntax.ForClause:
-		r.Opaque = true
+		r.shapeless = true
 		r.enclosed("a loop", func() { r.loopHead(command); r.statements(command.Do) })
 	case *syntax.TestClause:
-		r.Opaque = true
+		r.shapeless = true
 		r.test(command)
 	case *syntax.LetClause, *syntax.CoprocClause:
 		r.Commands = append(r.Commands, roughCommands(r.raw(command))...)

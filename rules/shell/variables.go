@@ -61,25 +61,24 @@ func (l *Line) SetsQuietly(matters func(name string, harmless bool) bool) string
 	return ""
 }
 
-// SetsOnlyHarmless reports whether every variable that the line sets, in any way, is known to be safe.
-func (l *Line) SetsOnlyHarmless() bool {
-	for _, name := range l.sets {
-		if !among(harmlessVariables, name) {
-			return false
-		}
+// RiskyAssignment returns what keeps the sandbox from approving the line: the first variable that
+// it sets and that is not known to be safe. Any word with = counts, unless it is a flag.
+func (l *Line) RiskyAssignment() string {
+	if i := slices.IndexFunc(l.sets, func(name string) bool { return !among(harmlessVariables, name) }); i >= 0 {
+		return l.sets[i] + "="
 	}
 	for i := range l.Commands {
 		c := &l.Commands[i]
 		for _, assign := range c.Assigns {
 			if !assign.Harmless() {
-				return false
+				return assign.Name + "=" + assign.Value.Raw
 			}
 		}
-		for _, word := range c.Words[:len(c.Words)-len(c.Program())] {
-			if name, value, ok := cutAssign(word.Text); ok && !(Assign{name, literal(value)}).Harmless() {
-				return false
+		for _, word := range c.Words {
+			if name, value, ok := strings.Cut(word.Text, "="); ok && !isFlag(name) && !(Assign{name, literal(value)}).Harmless() {
+				return word.Raw
 			}
 		}
 	}
-	return true
+	return ""
 }

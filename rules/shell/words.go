@@ -167,9 +167,9 @@ func (r *reader) substitution(word *Word, node *syntax.CmdSubst) {
 	if slices.ContainsFunc(node.Stmts, func(s *syntax.Stmt) bool { return s.Cmd == nil }) {
 		r.obstacle("it reads a file with " + Quoted(r.raw(node)))
 	}
-	subshell, opaque, fed := r.Subshell, r.Opaque, r.fed
+	subshell, shapeless, fed := r.forms&Subshell, r.shapeless, r.fed
 	r.group(substitution, node.Stmts)
-	r.Subshell, r.Opaque, r.fed = subshell, opaque, fed
+	r.forms, r.shapeless, r.fed = r.forms&^Subshell|subshell, shapeless, fed
 	word.Text, word.Expands = word.Text+Unknown, true
 }
 

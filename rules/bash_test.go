@@ -1,0 +1,61 @@
+package rules_test
+
+import (
+	"strings"
+	"testing"
+
+	"gatewalk/rules"
+)
+
+// The verdicts are checked against the recorded client. These are the sentences.
+func TestABashReasonNamesItsCause(t *testing.T) {
+	p := policyOf("user allow Bash(aws:*)", "user allow Bash(git *)", "user allow Bash(cp *)", "user allow Bash(wc *)",
+		"user deny Bash(rm *)", "user deny Read(.env)")
+	for text, want := range map[string]string{
+		"AWS_PROFILE=dev aws s3 ls":    "Bash(aws:*) does not match past the leading AWS_PROFILE=",
+		"sudo aws s3 ls":               "does not match past `sudo`",
+		"sudo /bin/rm x":               "Bash(rm *) matches `rm x`",
+		"wc -l part{1,2}.diff":         "`part{1,2}.diff` has braces",
+		"cd lib && git show":           "runs git and changes to another folder",
+		"cd lib && wc -l a":            "cannot rule out a deny rule such as Read(.env)",
+		"wc -l src/../.env":            "It reads .env, which the deny rule Read(.env) matches",
+		"wc /etc/hosts":                "/etc/hosts is outside the working directories",
+		"git log > log.txt":            "writes log.txt by redirection",
+		"cp -r a b":                    "a flag such as `-r`",
+		"git log &":                    "background",
+		"(git log)":                    "parentheses",
+		"wc \"n: $(git log | wc -l)\"": "a `|` inside a substitution",
+		"rmdir ~":                      "covers your home folder",
+	} {
+		if d := decide(t, p, text); !strings.Contains(d.Reason, want) {
+			t.Errorf("%s: %q does not say %q", text, d.Reason, want)
+		}
+	}
+}
+
+func TestAnAllowRuleStaysInViewWhenTheLineIsTooComplex(t *testing.T) {
+	d := decide(t, policyOf("user allow Bash(npm test *)"), "ls && npm test $FILE")
+	if d.Cause != rules.TooComplex || len(d.Matches) != 1 || d.Standing(d.Matches[0]) != "not enough" {
+		t.Errorf("cause %s, matches %v", d.Cause, d.Matches)
+	}
+}
+
+func BenchmarkBash(b *testing.B) {
+	p := policyOf("user allow Bash(npm test *)", "user deny Bash(rm *)", "user deny Read(.env)")
+	for name, text := range map[string]string{
+		"simple":   "npm test -- --watch",
+		"pipeline": "cd src && grep -rn TODO . 2>/dev/null | sort | head -20",
+		"long":     strings.Repeat("cat a b c; ", 900),
+		"deep":     strings.Repeat(`t "a $(`, 1000) + strings.Repeat(`)"`, 1000),
+		"wrapped":  strings.Repeat("sudo nice ", 990) + "ls",
+		"piped":    strings.Repeat("a=1|", 2400) + "ls",
+		"huge":     strings.Repeat("sudo 'a' b; ", 1<<20),
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				p.Decide(rules.Call{Tool: "Bash", Argument: text})
+			}
+		})
+	}
+}
