@@ -82,6 +82,8 @@ func (r *Replay) promptsDenied() string {
 func (r *Replay) notApproved() string {
 	d := &r.Today
 	switch accepts := d.Mode == rules.AcceptEdits; {
+	case d.Verdict == rules.Allow && len(d.Hooks) > 0:
+		return "The hook at " + r.Policy.Where(d.Hooks[0].At) + " may have asked about calls that the settings allow."
 	case d.Verdict == rules.Allow:
 		return "These settings and flags would allow " + r.Call.Tool + " calls that were refused, so the run had others."
 	case d.Rule != nil && d.Rule.Behavior == rules.AskRule:
@@ -139,6 +141,8 @@ type Correction struct {
 	// Guessed is true if the run's own flags were not given, so that Args has only those that the
 	// log shows.
 	Guessed bool
+	// Hooked is true if a hook sees a call that it lets run. The proof supposes that it stays silent.
+	Hooked bool
 }
 
 // Correction finds the narrowest flags to add. It never works against a person, a hook or a deny rule.
@@ -158,6 +162,7 @@ func (d *Diagnosis) Correction() Correction {
 			if more := added.with(flags); r.runsUnder(more.after(given)) {
 				added = more
 				c.Runs++
+				c.Hooked = c.Hooked || len(r.Today.Hooks) > 0
 				break
 			}
 		}

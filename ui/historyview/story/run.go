@@ -107,6 +107,9 @@ func Diagnosis(d *replay.Diagnosis, width int) []string {
 	if c.Runs < c.Refused {
 		note = "Decided again with these flags, " + strconv.Itoa(c.Runs) + " of the " + strconv.Itoa(c.Refused) + " different refused calls would run."
 	}
+	if c.Hooked {
+		note += " A hook, which gatewalk does not run, may still object."
+	}
 	if c.Guessed {
 		note += " Keep the run's other flags: the log does not hold them, but you can give them after --."
 	}
