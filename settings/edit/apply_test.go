@@ -134,6 +134,16 @@ func TestLinksInAClone(t *testing.T) {
 	}
 }
 
+func TestMoveBetweenTwoNamesOfOneFile(t *testing.T) {
+	m := newMachine(t)
+	m.write("shop/.claude/settings.json", plain)
+	m.link("shop/.claude/settings.local.json", "shop/.claude/settings.json")
+	p := must(settings.Load(must(settings.System(m.path("shop"))), settings.Query{}))
+	if change, err := edit.Move(p, p.Home(rules.Project).Rules[0], rules.Local); err == nil {
+		t.Errorf("got %v, want a refusal", change)
+	}
+}
+
 func TestUndecodableBytesAreNotLost(t *testing.T) {
 	m := newMachine(t)
 	m.write("shop/.claude/settings.json", "{\"model\": \"caf\xe9\"}")

@@ -19,8 +19,11 @@ func Move(p *rules.Policy, rule *rules.Rule, to rules.Scope) (rules.Change, erro
 			return rules.Change{}, err
 		}
 	}
-	if draft.Source.File == rule.Source.File {
+	if realName(p, draft.Source) == realName(p, rule.Source) {
 		return rules.Change{}, fmt.Errorf("the rule is in %s settings already", to)
+	}
+	if status := p.SourceStatus(draft.Source); !status.Active() {
+		return rules.Change{}, fmt.Errorf("in %s settings the rule would stop working: %s", to, status.Why)
 	}
 	if tiedToNegation(rule) {
 		return rules.Change{}, errors.New("a ! rule works only on the rules above it in its own list: move them together in an editor")
@@ -36,6 +39,15 @@ func Move(p *rules.Policy, rule *rules.Rule, to rules.Scope) (rules.Change, erro
 		change.Add = []*rules.Rule{draft}
 	}
 	return change, nil
+}
+
+// realName follows the links of a source's file: two scopes can share one.
+func realName(p *rules.Policy, source *rules.Source) string {
+	name := p.Place.Abs(source.File)
+	if links := p.Place.Files.Links(name); len(links) > 0 {
+		return links[len(links)-1]
+	}
+	return name
 }
 
 // tiedToNegation reports whether a rule is a ! rule, or a relative one that a later ! rule may narrow.

@@ -139,6 +139,18 @@ func TestMoveKeepsMeaning(t *testing.T) {
 	}
 }
 
+func TestMoveNeverDisarmsARule(t *testing.T) {
+	for _, c := range []struct{ list, user, refusal string }{
+		{`"Read(a)"`, "{,}", "would stop working"},
+		{`"Read(a*)", "Read(!ab)"`, "{}", "move them together"},
+	} {
+		p := load(t, map[string]string{projectFile: `{"permissions": {"deny": [` + c.list + `]}}`, userFile: c.user})
+		if _, err := edit.Move(p, p.Rules()[0], rules.User); err == nil || !strings.Contains(err.Error(), c.refusal) {
+			t.Errorf("%s: got %v, want %q", c.list, err, c.refusal)
+		}
+	}
+}
+
 func TestManagedIsNeverPlanned(t *testing.T) {
 	p := load(t, map[string]string{"/etc/claude-code/managed-settings.json": `{"permissions": {"deny": ["Bash"]}}`})
 	_, removing := edit.Prepare(rules.Change{Off: p.Rules()})

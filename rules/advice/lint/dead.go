@@ -91,7 +91,7 @@ func (l *linter) suggest(f *Finding, rule *rules.Rule, drafts []*rules.Rule) {
 	}
 	if len(drafts) == 0 {
 		if f.Proof != nil && f.Proof.obeys(rule.Behavior) {
-			f.Remedy = "Remove it: what it is after holds without it."
+			f.Remedy = "Remove it: the call gets that verdict without it."
 		}
 		return
 	}
