@@ -232,7 +232,8 @@ func (s *scanner) value(i int, level suspicion) {
 }
 
 // extent returns the bounds of the value at i, without its quotes, which a JSON string may have
-// escaped, and without a rule's closing wildcard. A substitution ends it: a command is never hidden.
+// escaped, and without a rule's closing wildcard. What could start a command ends it, so that
+// masking does not hide one.
 func (s *scanner) extent(i int) (start, end int) {
 	text := s.text
 	start = s.skip(i, `\`)
@@ -254,14 +255,16 @@ func (s *scanner) extent(i int) (start, end int) {
 	if start > i && (end == len(text) || text[end] != text[start-1]) || isClosing(text, start) {
 		end = s.until(start, wordEnds) // The quote is never closed, or closes something else.
 	}
-	value, _, _ := strings.Cut(text[start:end], "$(")
-	value, _, _ = strings.Cut(value, "`")
+	value := text[start:end]
+	for _, command := range [...]string{"$(", "`", "; ", " && ", " || ", " | "} {
+		value, _, _ = strings.Cut(value, command)
+	}
 	return start, start + len(strings.TrimRight(value, `\:*`))
 }
 
 // isClosing reports whether the quote before i seems to end a string, as in grep "token=" src.
 func isClosing(text string, i int) bool {
-	return i < len(text) && strings.IndexByte(" ),", text[i]) >= 0
+	return i < len(text) && strings.IndexByte(" ),;", text[i]) >= 0
 }
 
 // skip returns the index of the first byte from i on that is not in set.

@@ -47,6 +47,7 @@ var credentials = []string{
 	`password: «hunter2»`,
 	`TOKEN="«abc»$(rm -rf x)"`,
 	`TOKEN="«abc» ; rm -rf x`,
+	`echo "token="«abc»; rm -rf x; echo "y"`,
 	`password = "«hunter»"`,
 	"-----BEGIN RSA PRIVATE KEY-----\n«§»\r\n«§==»\n-----END RSA PRIVATE KEY-----",
 }
