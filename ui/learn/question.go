@@ -88,12 +88,22 @@ func (q *question) facts() []string {
 		return append(facts, q.given)
 	}
 	for _, rule := range q.rules {
-		fact := "The " + rule.Source.Label() + " file has a fault: " + rule.Source.Why + "."
-		if rule.Source.State == rules.Rejected && !slices.Contains(facts, fact) {
+		if fact := unusual(p, rule.Source); fact != "" && !slices.Contains(facts, fact) {
 			facts = append(facts, fact)
 		}
 	}
 	return facts
+}
+
+// unusual says what sets a source apart from the plain settings file of its scope, if anything does.
+func unusual(p *rules.Policy, source *rules.Source) string {
+	switch {
+	case source.State == rules.Rejected:
+		return "The " + source.Label() + " file has a fault: " + source.Why + "."
+	case source.State == rules.Skipped, source.Kind == rules.SkillSource, source.Kind == rules.AgentSource:
+		return "A " + string(source.Scope) + " rule here is from " + p.Where(rules.Position{File: source.File}) + "."
+	}
+	return ""
 }
 
 // match returns how a rule matches the call, if it does.

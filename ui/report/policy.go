@@ -92,6 +92,9 @@ func (o Overview) sources() section {
 			where = source.Name
 		}
 		r := s.add(plain(source.Label()), code(where), state(p, source))
+		if source.Kind == rules.SkillSource || source.Kind == rules.AgentSource {
+			r.detail(plain(frontMatter(source)))
+		}
 		for _, fault := range source.Faults {
 			if fault.Kind != rules.FileDropped {
 				r.detail(plain(p.Where(fault.At) + ": " + fault.Message).as(theme.Warn))
@@ -102,6 +105,27 @@ func (o Overview) sources() section {
 		s.remark(muted("Not listed, as they grant and block nothing: " + view.Count(quiet, "more skill, command or agent file") + "."))
 	}
 	return s
+}
+
+// frontMatter sums up what a skill or an agent grants and blocks, as "allow: Bash(make *); tools: Read".
+func frontMatter(source *rules.Source) string {
+	var text strings.Builder
+	last := ""
+	add := func(key, value string) {
+		if key == last {
+			text.WriteString(", " + value)
+		} else {
+			text.WriteString("; " + key + ": " + value)
+		}
+		last = key
+	}
+	for _, rule := range source.Rules {
+		add(string(rule.Behavior), rule.Text)
+	}
+	for _, value := range source.Values {
+		add(string(value.Key), value.Text)
+	}
+	return strings.TrimPrefix(text.String(), "; ")
 }
 
 // state says what the client makes of a source, and why.
@@ -117,7 +141,7 @@ func state(p *rules.Policy, source *rules.Source) cell {
 	default:
 	}
 	if status := p.SourceStatus(source); !status.Active() {
-		return plain(count + "; " + status.Why)
+		return plain(status.Why)
 	}
 	held, why := 0, ""
 	for _, rule := range source.Rules {

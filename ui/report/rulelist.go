@@ -54,7 +54,7 @@ func (o Overview) ruleSections() []section {
 		if !status.Active() {
 			mark = plain("inactive: " + string(status.Hold)).as(theme.Warn)
 		} else if marked {
-			mark = plain(finding.Check.Mark()).as(severityRole(finding.Check.Severity()))
+			mark = plain(finding.Check.Mark()).as(SeverityRole(finding.Check.Severity()))
 		}
 		if !o.ByScope {
 			s.columns[0], cells[0] = "Scope", plain(string(rule.Source.Scope))
@@ -68,7 +68,8 @@ func (o Overview) ruleSections() []section {
 	return sections
 }
 
-func severityRole(severity lint.Severity) theme.Role {
+// SeverityRole is the colour of a finding.
+func SeverityRole(severity lint.Severity) theme.Role {
 	switch severity {
 	case lint.Error:
 		return theme.Bad
