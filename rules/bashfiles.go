@@ -23,9 +23,12 @@ func (s *shellWalk) checkFiles(c *shell.Command) finding {
 	if unchecked != "" {
 		note(shellCheck("No rule for the command approves it, because " + unchecked + "."))
 	}
+	// The client stops at a redirection that prompts, or at such flags, and then misses a protected operand.
+	stopped := unchecked != ""
 	for _, file := range c.Files() {
-		if f := s.checkFile(c, file); unchecked == "" || file.Redirected || isFirm(f) {
+		if f := s.checkFile(c, file); !stopped || file.Redirected || isFirm(f) {
 			note(f)
+			stopped = stopped || file.Redirected && f.verdict != ""
 		}
 	}
 	if s.isOn(KeyBlockReads) {
@@ -193,15 +196,15 @@ func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
 		if blocked, ok := s.blockedRead(s.targetAt(s.Place.absFrom(s.dirOf(c), word.Text))); ok {
 			return blocked
 		}
-		if s.lost && !path.IsAbs(word.Text) {
-			return s.hidesReads(shellCheck("The line changes folder, so the client cannot tell where " + shell.Quoted(word.Raw) + " is."))
-		}
+	}
+	if word := c.MayNamePath(); s.lost && word != "" && !c.ChangesFolder() {
+		return s.hidesReads(shellCheck("The line changes folder, so the client cannot tell what " + shell.Quoted(word) + " names." + followedCd))
 	}
 	if clause := c.HiddenReads(); clause != "" {
 		return s.hidesReads(shellCheck("The client cannot tell what it reads: " + clause + "."))
 	}
-	if slices.Contains(s.changes, c) && !s.isAnchored(c) {
-		return s.hidesReads(shellCheck("The client cannot tell where a `cd` leads unless its path is absolute or starts with ./ ."))
+	if slices.Contains(s.changes, c) && (!s.isAnchored(c) || c != &s.line.Commands[0]) {
+		return s.hidesReads(shellCheck("The client cannot tell where a `cd` leads unless it comes first and its path is absolute or starts with `./`."))
 	}
 	return finding{}
 }

@@ -8,18 +8,17 @@ import (
 
 // checkLine applies what depends on the line as a whole, once each command has its finding.
 func (s *shellWalk) checkLine() {
-	if s.anyLane(isDenial) {
-		return
-	}
 	exact := s.exactRules()
-	if exact.deny.rule != nil && !s.sandboxTakes() {
-		s.lanes[len(s.lanes)-1].finding = exact.deny.wholeLine()
+	if exact.deny.rule != nil && !s.sandboxTakes() && s.lanes[0].text != s.line.Text {
+		s.lanes[0].finding = exact.deny.wholeLine()
+	}
+	if s.anyLane(isDenial) {
 		return
 	}
 	piped := s.line.Has(shell.Pipe)
 	objects := s.anyLane(func(f finding) bool { return f.cause == TooComplex })
 	rule := exact.allow.rule
-	spelledOut := rule != nil && rule.command.isExact() && (objects || s.line.Uses != "" && !piped) && !s.anyLane(resists)
+	spelledOut := rule != nil && rule.command.isExact() && (objects || s.line.Uses != "") && !piped && !s.anyLane(resists)
 	if !spelledOut && !objects {
 		if i, f := s.structure(); f.verdict != "" {
 			s.overrule(i, f)

@@ -108,6 +108,9 @@ func (s *shellWalk) spanningRules() commandHits {
 	bare, from := s.line.Bare(), len(s.matches)
 	restricts := func(rule *Rule) bool { return rule.Behavior != AllowRule }
 	s.tryRules(&found, bare, restricts)
+	for _, compound := range s.line.Compounds {
+		s.tryRules(&found, compound, restricts)
+	}
 	if len(s.line.Commands) > 0 && len(s.line.Commands[0].Assigns) > 0 {
 		c := &s.line.Commands[0]
 		if rest, ok := strings.CutPrefix(bare, c.Text); ok {

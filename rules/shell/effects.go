@@ -29,8 +29,9 @@ func (l *Line) ReadOnly(i int) (ok bool, why string) {
 		return false, why
 	}
 	for inner := i + 1; inner <= i+l.Commands[i].Inner; inner++ {
-		if ok, _ := l.Commands[inner].readOnly(); !ok {
-			return false, Quoted(l.Commands[inner].Text) + " inside it is not read-only"
+		c := &l.Commands[inner]
+		if ok, _ := c.readOnly(); !ok || slices.ContainsFunc(c.Files(), func(f File) bool { return f.Use&Writes != 0 }) {
+			return false, Quoted(c.Text) + " inside it is not read-only"
 		}
 	}
 	return true, ""

@@ -41,10 +41,10 @@ const (
 	findPathTests = "-newer -anewer -cnewer -mnewer -samefile -path -wholename -ipath -iwholename -lname -ilname"
 )
 
-// Files lists the paths that the client checks for the command: its operands, if it is one of the
-// few programs that the client knows, and its redirections.
+// Files lists the paths that the client checks for the command: its redirections, and its
+// operands if it is one of the few programs that the client knows.
 func (c *Command) Files() []File {
-	files := operandFiles(c.Program())
+	var files []File
 	for _, redirect := range c.Redirects {
 		use := Reads
 		if redirect.Writes {
@@ -54,7 +54,7 @@ func (c *Command) Files() []File {
 			files = append(files, File{redirect.Target, use, true})
 		}
 	}
-	return files
+	return append(files, operandFiles(c.Program())...)
 }
 
 func operandFiles(words []Word) []File {

@@ -26,10 +26,26 @@ func (c *Command) Visits() []Word {
 	case name == "ln":
 		operands := operandsOf(words[1:], "")
 		return operands[:min(1, len(operands))]
-	case name == "git" && len(words) > 2 && words[1].Text == "-C":
-		return words[2:3]
+	case among("git make tar", name):
+		if i := slices.IndexFunc(words, func(w Word) bool { return w.Text == "-C" }); i >= 0 {
+			return words[i+1 : min(i+2, len(words))]
+		}
 	}
 	return nil
+}
+
+// MayNamePath returns the first word that could be a relative path, or "".
+func (c *Command) MayNamePath() string {
+	words := c.Program()
+	if len(words) == 0 || words[0].Text == "echo" {
+		return ""
+	}
+	for _, word := range words[1:] {
+		if !startsWithAny(word.Text, "/~-") || isFlag(word.Text) && strings.Contains(word.Text, "=") {
+			return word.Raw
+		}
+	}
+	return ""
 }
 
 // HiddenReads is a clause that says why the client cannot tell what the command reads, or "".
@@ -39,11 +55,14 @@ func (c *Command) HiddenReads() string {
 	if name == "xargs" {
 		return "`xargs` gets its paths as it runs"
 	}
-	if i := slices.IndexFunc(words, func(w Word) bool { return w.Expands && !strings.HasPrefix(w.Text, "\n") }); i >= 0 && name != "echo" {
+	if i := slices.IndexFunc(words, func(w Word) bool { return w.Expands }); i >= 0 && name != "echo" {
 		return Quoted(words[i].Raw) + " is not known until it runs"
 	}
 	if name == "sed" && slices.ContainsFunc(operandFiles(words), func(f File) bool { return f.Use&Writes != 0 }) || c.RiskySed() {
 		return "this `sed` script could read any file"
+	}
+	if name == "deno" && first(words[1:]) == "eval" {
+		return "`deno` runs inline code"
 	}
 	for _, interpreter := range interpreters {
 		if !among(interpreter.names, name) {

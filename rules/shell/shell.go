@@ -29,8 +29,9 @@ const Unknown = "…"
 
 // Line is a shell line, taken apart. Its clauses are empty when they do not apply.
 type Line struct {
-	Text     string    // Without the space around it.
-	Commands []Command // Each is followed by those in its substitutions.
+	Text      string    // Without the space around it.
+	Commands  []Command // Each is followed by those in its substitutions.
+	Compounds []string  // The outermost loops, conditions and groups, as typed.
 
 	// Obstacle is a clause that says why the client cannot analyse the line. Commands then holds
 	// those that can still be made out.

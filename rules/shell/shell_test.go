@@ -80,7 +80,7 @@ func TestFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		"grep -A 3 -f p.txt a b":     "p.txt a b",
 		"grep -r /api":               ".",
-		"cut -d / -f1 a > b < c":     "a b c",
+		"cut -d / -f1 a > b < c":     "b c a",
 		"find src -newer a -name /b": "src a",
 		"timeout 5 git -C x diff a":  "a",
 		"cp a/b c":                   "a/b c c/b",

@@ -150,19 +150,18 @@ func (r *reader) assigned(node *syntax.Word) Word {
 			return word
 		}
 	}
-	return r.value(node)
+	return r.word(node, "")
 }
 
 // noteEffects follows what a builtin does to variables, and notes the forms that the client rejects.
 func (r *reader) noteEffects(c *Command, s *syntax.Stmt) {
+	if len(c.Assigns) > 0 && among("export declare local readonly typeset unset", c.Name()) {
+		r.opaque("it sets a variable before " + Quoted(c.Name()))
+	}
 	switch c.Name() {
 	case "read":
 		for _, word := range operandsOf(c.Words[1:], "-d -n -N -p -t -u") {
 			r.set(Assign{word.Text, Word{Text: Unknown, Expands: true}})
-		}
-	case "export", "declare", "local", "readonly", "typeset":
-		if len(c.Assigns) > 0 {
-			r.opaque("it sets a variable before " + Quoted(c.Name()))
 		}
 	case "printf":
 		if len(c.Words) > 2 && c.Words[1].Text == "-v" {
@@ -232,6 +231,9 @@ func (r *reader) redirect(c *Command, s *syntax.Stmt, node *syntax.Redirect) {
 }
 
 func (r *reader) fileRedirect(c *Command, node *syntax.Redirect) {
+	if strings.HasPrefix(r.restOfLine(node), "#") {
+		r.opaque("the client's parser takes a comment after a redirection for more words")
+	}
 	target := r.word(node.Word, "")
 	duplicates := node.Op == syntax.DplIn || node.Op == syntax.DplOut
 	if plain := node.Op == syntax.RdrOut || node.Op == syntax.AppOut || node.Op == syntax.RdrIn; !plain && !among("2>&1 1>&2 >&2", r.raw(node)) {
@@ -249,6 +251,12 @@ func (r *reader) fileRedirect(c *Command, node *syntax.Redirect) {
 	c.Redirects = append(c.Redirects, Redirect{target, node.Op != syntax.RdrIn && node.Op != syntax.DplIn})
 }
 
+// restOfLine returns what follows a redirection on its line.
+func (r *reader) restOfLine(node *syntax.Redirect) string {
+	rest, _, _ := strings.Cut(r.source[min(int(node.Word.End().Offset()), len(r.source)):], "\n")
+	return strings.TrimSpace(rest)
+}
+
 func isHereDocument(node *syntax.Redirect) bool {
 	return node.Op == syntax.Hdoc || node.Op == syntax.DashHdoc
 }
@@ -256,9 +264,7 @@ func isHereDocument(node *syntax.Redirect) bool {
 func (r *reader) hereDocument(node *syntax.Redirect) {
 	r.fancy("a here-document")
 	marker := r.raw(node.Word)
-	after, _, _ := strings.Cut(r.source[min(int(node.Word.End().Offset()), len(r.source)):], "\n")
-	after = strings.TrimSpace(after)
-	if after != "" {
+	if after := r.restOfLine(node); after != "" {
 		r.obstacle(Quoted(after) + " follows the here-document's marker on its line (put it before the `<<`)")
 		r.shapeless = r.shapeless || !strings.HasPrefix(after, "|")
 	}

@@ -131,6 +131,9 @@ func (r *reader) statement(s *syntax.Stmt) {
 	case *syntax.BinaryCmd:
 		r.list(command)
 	default:
+		if r.within == "" {
+			r.Compounds = append(r.Compounds, r.raw(command))
+		}
 		r.compound(command)
 		if len(s.Redirs) > 0 {
 			r.opaque("it redirects a whole loop, condition, test or group")
@@ -186,7 +189,11 @@ func (r *reader) list(list *syntax.BinaryCmd) {
 		r.opaque("it has a comment after " + Quoted(list.Op.String()))
 	}
 	r.joined = true
+	before := maps.Clone(r.variables)
 	r.statement(list.Y)
+	if list.Op == syntax.OrStmt {
+		r.forgetChanges(before)
+	}
 }
 
 // pipe notes a pipe. The client cuts the text at each one, wherever it stands, and checks the parts.

@@ -105,9 +105,9 @@ func (r *reader) quoted(word *Word, node *syntax.DblQuoted) {
 	if body, ok := r.catBody(node); ok {
 		r.fancy("a here-document")
 		if strings.Contains(body, "\n") {
-			body, word.Expands = "\n"+Unknown, true
+			word.Text += "\n"
 		}
-		word.Text += body
+		word.Text, word.Expands = word.Text+Unknown, true
 		return
 	}
 	var inner Word
@@ -164,6 +164,9 @@ func (r *reader) hereBody(node *syntax.CmdSubst) (string, bool) {
 }
 
 func (r *reader) substitution(word *Word, node *syntax.CmdSubst) {
+	if len(node.Last) > 0 || slices.ContainsFunc(node.Stmts, func(s *syntax.Stmt) bool { return len(s.Comments) > 0 }) {
+		r.obstacle("it has a comment inside a substitution")
+	}
 	if slices.ContainsFunc(node.Stmts, func(s *syntax.Stmt) bool { return s.Cmd == nil }) {
 		r.obstacle("it reads a file with " + Quoted(r.raw(node)))
 	}
