@@ -124,16 +124,11 @@ func (s *shellWalk) checkUnanalysed() {
 	found, spanning := s.exactRules(), s.spanningRules()
 	found.deny, found.ask = cmp.Or(spanning.deny, found.deny), cmp.Or(spanning.ask, found.ask)
 	var removal finding
-	var innerAsk commandHit
 	for i := range s.line.Commands {
 		c := &s.line.Commands[i]
 		inner := s.commandRules(c)
-		found.deny, innerAsk = cmp.Or(found.deny, inner.deny), cmp.Or(innerAsk, inner.ask)
+		found.deny, found.ask = cmp.Or(found.deny, inner.deny), cmp.Or(found.ask, inner.ask)
 		removal = cmp.Or(removal, s.checkRemoval(c))
-	}
-	spelledOut := found.allow.rule != nil && found.allow.rule.command.isExact() && !s.isOn(KeyBlockReads)
-	if !spelledOut {
-		found.ask = cmp.Or(found.ask, innerAsk)
 	}
 	switch {
 	case found.deny.rule != nil:
@@ -144,7 +139,7 @@ func (s *shellWalk) checkUnanalysed() {
 		l.finding = removal
 	case s.line.Unfinished:
 		l.finding = circuitBreaker(TooComplex, "A `$(` or `${` is never closed, so the client cannot be sure what the shell would run.")
-	case spelledOut:
+	case found.allow.rule != nil && found.allow.rule.command.isExact() && !s.isOn(KeyBlockReads):
 		l.finding = byRule(found.allow.rule)
 		if s.line.Has(shell.Background) {
 			l.finding = inBackground()
