@@ -123,7 +123,7 @@ func (w *walk) applyToolRules() {
 		case l.resists&precedesHooks != 0:
 		case found.deny != nil:
 			l.finding = byRule(found.deny)
-		case l.verdict == Deny:
+		case l.verdict == Deny, l.verdict == Ask && l.rule != nil:
 		case found.ask != nil && (found.ask.Specifier != "" || !w.sandboxStandsIn()):
 			l.finding = byRule(found.ask)
 		case found.allow != nil && l.resists&resistsToolRule == 0:

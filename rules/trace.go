@@ -23,6 +23,8 @@ func (l *lane) winner() *Rule {
 func (w *walk) deciding() *lane {
 	firmness := func(l *lane) int {
 		switch {
+		case l.rule != nil && l.rule.Specifier != "":
+			return 3
 		case l.rule != nil:
 			return 2
 		case l.gate == SafetyGate:

@@ -1,6 +1,7 @@
 package speed
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -54,17 +55,24 @@ func newMachine(b *testing.B, count int) machine {
 
 // state writes a ~/.claude.json of about the given size, with this project's entry last.
 func (m machine) state(size int) {
-	var text strings.Builder
-	text.WriteString("{\n  \"numStartups\": 412,\n  \"projects\": {\n")
-	for i := 0; text.Len() < size; i++ {
-		fmt.Fprintf(&text, "    \"/work/other%d\": {\n      \"hasTrustDialogAccepted\": true,\n      \"history\": [", i)
-		for j := range 40 {
-			fmt.Fprintf(&text, "\n        {\n          \"display\": \"fix the \\\"%d\\\" failing tests in {src} and say why\",\n          \"pastedContents\": {}\n        },", j)
-		}
-		text.WriteString("{}]\n    },\n")
+	const entry = `{"display":"fix the \"3\" failing tests in {src} and say why","pastedContents":{}}`
+	other := `{"hasTrustDialogAccepted":true,"history":[` + strings.Repeat(entry+",", 39) + entry + `]}`
+	compact := []byte(`{"numStartups":412,"projects":{`)
+	var text bytes.Buffer
+	m.indent(&text, `{"a":{"b":`+other+`}}`)
+	for i := range size / text.Len() {
+		compact = fmt.Appendf(compact, `"/src/other%d":%s,`, i, other)
 	}
-	fmt.Fprintf(&text, "    %q: {\n      \"hasTrustDialogAccepted\": true\n    }\n  }\n}\n", m.project)
+	text.Reset()
+	m.indent(&text, fmt.Sprintf(`%s%q:{"hasTrustDialogAccepted":true}}}`, compact, m.project))
 	m.write(".claude.json", text.String())
+}
+
+// indent lays JSON out as the client does.
+func (m machine) indent(out *bytes.Buffer, text string) {
+	if err := json.Indent(out, []byte(text), "", "  "); err != nil {
+		m.Fatal(err)
+	}
 }
 
 // extensions installs skills, and plugins that each have a hook, an MCP server and a skill.
@@ -83,6 +91,7 @@ func (m machine) extensions(skills, plugins int) {
 		enabled = append(enabled, fmt.Sprintf(`"p%d@market":true`, i))
 		installed = append(installed, fmt.Sprintf(`"p%d@market":[{"scope":"user","version":"1.0.0","installPath":%q}]`, i, filepath.Join(m.home, dir)))
 	}
+	m.write(".claude/plugins/known_marketplaces.json", `{"market":{"installLocation":"/market"}}`)
 	m.write(".claude/plugins/installed_plugins.json", `{"version":2,"plugins":{`+strings.Join(installed, ",")+`}}`)
 	user, err := os.ReadFile(filepath.Join(m.home, ".claude/settings.json"))
 	if err != nil {
