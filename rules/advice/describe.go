@@ -68,7 +68,7 @@ func ShellWords(words []string) string {
 func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
 	var sentences []string
 	if !reached && !slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Behavior == rules.AskRule }) {
-		sentences = append(sentences, "The call then asks each time.")
+		sentences = append(sentences, "The call then "+future(fix.Verdict)+".")
 	}
 	for _, rule := range fix.Change.Off {
 		if flaw(rule) != "" || slices.ContainsFunc(fix.Change.Add, func(added *rules.Rule) bool { return added.Behavior == rule.Behavior }) {

@@ -124,7 +124,12 @@ const mostFixes = 4
 
 // Fixes finds the narrowest changes that reach a goal. It finds none if the goal is reached already.
 func Fixes(p *rules.Policy, d *rules.Decision, goal Goal) Remedies {
-	f := &fixer{p: p, d: d, goal: goal}
+	return FixesAfter(p, d, goal, NearMisses(p, d))
+}
+
+// FixesAfter is [Fixes] for a caller that has the near misses already.
+func FixesAfter(p *rules.Policy, d *rules.Decision, goal Goal, misses []NearMiss) Remedies {
+	f := &fixer{p: p, d: d, goal: goal, misses: misses}
 	switch {
 	case goal == LetRun && d.Verdict != rules.Allow:
 		f.letRun()
@@ -137,9 +142,10 @@ func Fixes(p *rules.Policy, d *rules.Decision, goal Goal) Remedies {
 // fixer is a list of fixes in the making.
 type fixer struct {
 	Remedies
-	p    *rules.Policy
-	d    *rules.Decision
-	goal Goal
+	p      *rules.Policy
+	d      *rules.Decision
+	goal   Goal
+	misses []NearMiss
 }
 
 // offer adds a fix if deciding again shows that it reaches the goal, or gives a verdict that is
@@ -229,7 +235,7 @@ func (f *fixer) home(behavior rules.Behavior, scopes ...rules.Scope) (rules.Scop
 
 // mendMisses offers to put right the rules that were meant to reach the goal already.
 func (f *fixer) mendMisses(complete func(Fix) bool) {
-	for _, miss := range NearMisses(f.p, f.d) {
+	for _, miss := range f.misses {
 		rule := miss.Rule
 		if rule == nil || (rule.Behavior == rules.AllowRule) != (f.goal == LetRun) {
 			continue

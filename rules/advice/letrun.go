@@ -19,8 +19,7 @@ func (f *fixer) letRun() {
 		f.liftRule(f.d.Pieces[i], homes[0])
 		return
 	}
-	for _, text := range f.otherSpellings() {
-		fix := Fix{Kind: Respell, Call: rules.Call{Tool: f.d.Call.Tool, Argument: text}, Summary: "write it as " + code(text)}
+	for _, fix := range f.otherSpellings() {
 		if f.offer(fix) || f.d.Cause != rules.NoRule && f.d.Cause != rules.Outside && narrowly(fix) {
 			break
 		}
@@ -74,7 +73,7 @@ func (f *fixer) offerCleared(fix Fix, scope rules.Scope, w width) bool {
 			case len(fix.Change.Add) > mostPieces:
 				return false
 			default:
-				if rule := f.allowing(q, &d, i, scope, w); rule != nil {
+				for _, rule := range f.allowing(q, &d, i, scope, w) {
 					fix.Change.Add = appendNew(fix.Change.Add, rule)
 				}
 			}
@@ -95,22 +94,34 @@ func appendNew(list []*rules.Rule, rule *rules.Rule) []*rules.Rule {
 	return append(slices.Clip(list), rule)
 }
 
-// allowing returns an allow rule that gets a piece further, of the width wanted if there is one.
-func (f *fixer) allowing(q *rules.Policy, d *rules.Decision, piece int, scope rules.Scope, w width) *rules.Rule {
+// allowing returns the allow rule that gets a piece further, of the width wanted if there is one.
+// A path with symbolic links needs a rule for each of its spellings.
+func (f *fixer) allowing(q *rules.Policy, d *rules.Decision, piece int, scope rules.Scope, w width) []*rules.Rule {
+	var links []string
+	if target := d.Pieces[piece].Path; target != "" {
+		links = q.Place.Files.Links(target)
+	}
 	for _, w := range []width{w, family - w} {
 		for _, text := range ruleTexts(q, d, piece, scope, w) {
-			rule := f.p.Draft(rules.AllowRule, text, scope)
-			if !f.unfit(rule) && advances(q, d, piece, rule) {
-				return rule
+			added := []*rules.Rule{f.p.Draft(rules.AllowRule, text, scope)}
+			for _, link := range links {
+				if tool := added[0].Tool; tool == pathTool(tool) {
+					for _, text := range pathRules(q, tool, link, scope, w) {
+						added = append(added, f.p.Draft(rules.AllowRule, text, scope))
+					}
+				}
+			}
+			if !slices.ContainsFunc(added, f.unfit) && advances(q, d, piece, added...) {
+				return added
 			}
 		}
 	}
 	return nil
 }
 
-// advances reports whether an allow rule approves a piece, or leaves only another obstacle.
-func advances(p *rules.Policy, d *rules.Decision, piece int, rule *rules.Rule) bool {
-	q, call := Fix{Change: rules.Change{Add: []*rules.Rule{rule}}}.Try(p, d.Call)
+// advances reports whether allow rules approve a piece, or leave only another obstacle.
+func advances(p *rules.Policy, d *rules.Decision, piece int, added ...*rules.Rule) bool {
+	q, call := Fix{Change: rules.Change{Add: added}}.Try(p, d.Call)
 	after := q.Decide(call)
 	if len(after.Pieces) != len(d.Pieces) {
 		return true
@@ -143,6 +154,7 @@ func (f *fixer) liftRule(piece rules.Piece, scope rules.Scope) {
 		}
 	}
 	if !removed {
+		f.offer(Fix{Change: rules.Change{Off: removal.Off}}, rules.Ask, rules.Classifier)
 		f.Obstacle = "No allow rule overrides " + rule.Text + ", and without that rule the call still would not run unasked."
 	}
 }
@@ -216,7 +228,9 @@ func (f *fixer) obstacle() string {
 		return "No allow rule approves a change in plan mode."
 	case rules.NeedsPerson:
 		return "No rule can answer for a person."
-	case rules.Outside, rules.OutsideBlock:
+	case rules.OutsideBlock:
+		return "No allow rule lifts the block on paths outside the working directories."
+	case rules.Outside:
 		return "No narrow rule takes this call outside the working directories."
 	default:
 		if holdsCredential(piece.Text) {

@@ -177,6 +177,9 @@ func (s *search) unmatched() {
 			}
 			if miss, ok := s.compare(t, rule); ok && !s.matched[rule] && s.counts(rule, miss, t) {
 				miss.Rule, miss.Piece = rule, t.index
+				if miss.Repair != "" && !isFit(s.p, draftBeside(s.p, rule, miss.Repair)) {
+					miss.Repair = ""
+				}
 				s.add(miss)
 			}
 		}

@@ -77,7 +77,11 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 	case strings.HasPrefix(specifier, "/"):
 		means := "so this means " + code(homely(p, path.Join(anchor, pattern)))
 		add(OneSlash, "/"+specifier, "One leading slash starts from "+from+", "+means+". An absolute path needs two.", false)
-		add(Elsewhere, "./"+pattern, "In "+rule.Source.Label()+" settings a leading slash starts from "+from+", "+means+".", false)
+		if anchor == p.Place.Dir {
+			add(Depth, "**/"+pattern, "With its leading slash, it applies only at the top of "+from+". For any depth, start it with `**/`.", true)
+		} else {
+			add(Elsewhere, "./"+pattern, "In "+rule.Source.Label()+" settings a leading slash starts from "+from+", "+means+".", false)
+		}
 		if root := p.Place.Root; root != "" && root != anchor {
 			add(Elsewhere, "/"+path.Join(root, pattern), "A leading slash starts from "+from+", not from the repository's root, "+means+".", false)
 		}

@@ -9,9 +9,8 @@ func subcommands(program string) int {
 		return 3
 	case "gh", "glab", "aws", "az":
 		return 2
-	case "rm", "rmdir", "mv", "cp", "ln", "mkdir", "touch", "chmod", "chown", "cat", "ls", "echo", "printf", "tee", "sed", "awk",
-		"grep", "rg", "find", "tar", "kill", "pkill", "dd", "shred", "curl", "wget", "ssh", "scp", "rsync", "cd", "less", "open",
-		"sudo", "env", "xargs", "eval", "exec", "timeout", "time", "nohup", "nice", "watch",
+	case "rm", "rmdir", "mv", "cp", "ln", "mkdir", "touch", "chmod", "chown", "cat", "ls", "echo", "printf", "tee",
+		"grep", "rg", "tar", "kill", "pkill", "dd", "shred", "curl", "wget", "ssh", "scp", "rsync", "cd", "less", "open",
 		"pytest", "jest", "eslint", "prettier", "mypy", "black", "tsc":
 		return 0
 	}
@@ -72,8 +71,7 @@ func leadingFlag(program string) string {
 // runsAnother reports whether a program, given its first argument, runs a command that follows.
 func runsAnother(program, first string) bool {
 	switch program {
-	case "sudo", "doas", "env", "xargs", "timeout", "time", "nice", "nohup", "watch", "command", "exec", "eval", "stdbuf",
-		"npx", "bunx", "uvx", "bash", "sh", "zsh", "dotenv", "cross-env":
+	case "npx", "bunx", "uvx", "bash", "sh", "zsh":
 		return true
 	case "python", "python3":
 		return first == "-m"
@@ -82,7 +80,24 @@ func runsAnother(program, first string) bool {
 	case "npm", "pnpm", "yarn", "bundle", "mise", "direnv":
 		return first == "exec" || first == "dlx"
 	}
+	return isPrefixCommand(program)
+}
+
+// isPrefixCommand reports whether a program is there to run the rest of the line.
+func isPrefixCommand(program string) bool {
+	switch program {
+	case "sudo", "doas", "env", "xargs", "timeout", "time", "nice", "nohup", "watch", "command", "exec", "eval", "stdbuf", "dotenv", "cross-env":
+		return true
+	}
 	return false
+}
+
+// takesCode reports whether a program's arguments can be code, or can change what later commands
+// do. That is too common in settings to warn about, and still nothing to propose.
+func takesCode(program string) bool {
+	return isPrefixCommand(program) || slices.Contains([]string{
+		"awk", "gawk", "sed", "find", "vim", "vi", "nvim", "emacs", "claude", "export", "set", "source", ".", "nc", "psql", "mysql", "sqlite3",
+	}, program)
 }
 
 // mayOpen reports whether a program may read the files or reach the hosts that it is given.

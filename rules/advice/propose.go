@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/secret"
+	"gatewalk/rules/shell"
 )
 
 // width is how much a proposed rule covers.
@@ -50,6 +51,11 @@ func ruleTexts(p *rules.Policy, d *rules.Decision, index int, scope rules.Scope,
 	switch {
 	case isShell(tool):
 		texts := commandRules(tool, piece.Text, w)
+		if line := shell.Parse(piece.Text, p.Place.Home); tool != "PowerShell" && line.Obstacle == "" && len(line.Commands) == 1 {
+			if stripped := line.Commands[0].Stripped(); stripped != piece.Text { // A rule for it also covers other timeouts, say.
+				texts = append(commandRules(tool, stripped, w), texts...)
+			}
+		}
 		if piece.Path != "" {
 			texts = append(texts, pathRules(p, "Read", piece.Path, scope, w)...)
 			texts = append(texts, pathRules(p, "Edit", piece.Path, scope, w)...)
@@ -104,6 +110,9 @@ func commandPrefix(command string) string {
 		return ""
 	}
 	program := programName(words[last].text)
+	if takesCode(program) || unquoted(program) != program {
+		return ""
+	}
 	takes := subcommands(program)
 	for ; takes > 0 && last+1 < len(words); last++ {
 		next := words[last+1].text

@@ -12,22 +12,28 @@ import (
 // longestRespelling is the length past which another spelling is no use to read.
 const longestRespelling = 400
 
-// otherSpellings returns a line with what the client trips over written out, meaning the same.
-// It is never asked for a way round a deny or ask rule.
-func (f *fixer) otherSpellings() []string {
-	line := f.d.Call.Argument
-	if f.d.Call.Tool != "Bash" || len(line) > longestRespelling || holdsCredential(line) {
+// otherSpellings returns the call with what the client trips over written out, meaning the same.
+// It never looks for a way round a deny or ask rule.
+func (f *fixer) otherSpellings() []Fix {
+	line := strings.TrimSpace(f.d.Call.Argument)
+	if f.d.Call.Tool != "Bash" || len(line) > longestRespelling || holdsCredential(line) ||
+		slices.ContainsFunc(f.d.Matches, func(m rules.Match) bool { return m.Rule.Behavior != rules.AllowRule }) {
 		return nil
 	}
-	var spellings []string
+	if command, ok := strings.CutSuffix(line, " &"); ok && !strings.ContainsAny(command, ";\n#") {
+		call := withParam(callsOf("Bash", command), "run_in_background", "true")[0]
+		return []Fix{{Kind: Respell, Call: call, Summary: "leave out the `&` (the tool's run_in_background does the same)"}}
+	}
+	var fixes []Fix
 	for range 3 { // One rewrite can lay another bare.
 		next := simplified(f.p.Place, line)
 		if next == line || len(next) > longestRespelling {
 			break
 		}
-		line, spellings = next, append(spellings, next)
+		line = next
+		fixes = append(fixes, Fix{Kind: Respell, Call: rules.Call{Tool: "Bash", Argument: line}, Summary: "write it as `" + line + "`"})
 	}
-	return spellings
+	return fixes
 }
 
 // rewrite replaces a stretch of a line.

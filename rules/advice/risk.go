@@ -56,15 +56,7 @@ func mayCoverHome(p *rules.Policy, rule *rules.Rule) bool {
 }
 
 func commandRisk(p *rules.Policy, rule *rules.Rule, probes []probe) Risk {
-	// A probe is spelled with the rule's own variables and path to the program.
-	head, written, plain := commandHead(rule.Specifier), "", ""
-	if first, _, _ := strings.Cut(head, " "); strings.ContainsAny(first, "=/.") {
-		if words := wordsOf(head); programIndex(words) < len(words) {
-			program := words[programIndex(words)]
-			written, plain = head[:program.End], programName(program.text)
-			head = plain + head[program.End:]
-		}
-	}
+	written, plain, head := splitLead(commandHead(rule.Specifier))
 	var alone lone
 	for _, probe := range probes {
 		if len(probe.command) < len(head) || !strings.EqualFold(probe.command[:len(head)], head) {
@@ -86,6 +78,29 @@ func commandRisk(p *rules.Policy, rule *rules.Rule, probes []probe) Risk {
 		}
 	}
 	return Risk{}
+}
+
+// splitLead takes off a command what does not change its risk: variables, sudo, the program's
+// folder and version, and a flag such as git's -C. It returns that start as written and as the
+// plain program, and then the command with the plain start.
+func splitLead(command string) (written, plain, rest string) {
+	first, after, _ := strings.Cut(command, " ")
+	if !strings.ContainsAny(first, "=/.") && !isPrefixCommand(first) && !strings.HasPrefix(after, "-") {
+		return "", "", command
+	}
+	words := wordsOf(command)
+	i := programIndex(words)
+	for i+1 < len(words) && isPrefixCommand(words[i].text) && !isFlag(words[i+1].text) {
+		i++
+	}
+	if i == len(words) {
+		return "", "", command
+	}
+	plain = programName(words[i].text)
+	if i+2 < len(words) && takesValue(plain, words[i+1].text) {
+		i += 2
+	}
+	return command[:words[i].End], plain, plain + command[words[i].End:]
 }
 
 // approves reports whether the rule is what lets a call run.

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"slices"
 	"strings"
 
 	"gatewalk/rules"
@@ -45,10 +46,21 @@ func (f *fixer) denyHomes() []rules.Scope {
 	return append(homes, rules.Local, rules.User, rules.CLI)
 }
 
+// worthStopping returns the command of a line that a rule should be about: the deciding one, but
+// not a mere change of folder.
+func (f *fixer) worthStopping() rules.Piece {
+	for _, piece := range slices.Concat(f.d.Pieces[f.d.Deciding:], f.d.Pieces) {
+		if !strings.HasPrefix(piece.Text, "cd ") {
+			return piece
+		}
+	}
+	return f.d.Pieces[f.d.Deciding]
+}
+
 func (f *fixer) offerStop(behavior rules.Behavior, scope rules.Scope, w width) bool {
 	texts := ruleTexts(f.p, f.d, f.d.Deciding, scope, w)
 	if tool := f.d.Call.Tool; isShell(tool) {
-		command := f.d.Pieces[f.d.Deciding].Text
+		command := f.worthStopping().Text
 		texts = commandRules(tool, command, w)
 		// These rules see past variables, so they are better without them.
 		if words := wordsOf(command); programIndex(words) < len(words) {

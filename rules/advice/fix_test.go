@@ -1,0 +1,78 @@
+package advice_test
+
+import (
+	"strings"
+	"testing"
+
+	"gatewalk/rules/advice"
+)
+
+func TestFixes(t *testing.T) {
+	none := inProject()
+	untrusted := inProject("allow Bash(make *)")
+	untrusted.untrusted = true
+	const local = " in .claude/settings.local.json."
+	for _, c := range []struct {
+		machine
+		call string
+		goal advice.Goal
+		want []string // The start of the obstacle, if there is one, and of the first fixes, each with its effect.
+	}{
+		{none, "npm run build --silent", advice.LetRun, []string{
+			"Add Bash(npm run build --silent) to allow" + local + " Nothing else gets through.",
+			"Add Bash(npm run build *) to allow" + local + " It allows `npm run build`, with or without arguments.",
+		}},
+		{none, "make a && ls && timeout 5 make b", advice.LetRun, []string{"Add Bash(make a) and Bash(make b) to allow"}},
+		{none, "Edit(src/[id].ts)", advice.LetRun, []string{`Add Edit(/src/\\[id\\].ts) to allow`, "Add Edit(/src/**) to allow", "Start claude with `--permission-mode acceptEdits`."}},
+		{none, "cat /srv/data/a", advice.LetRun, []string{"Add Read(//srv/data/a) to", "Add Read(//srv/data/**) to", "Start claude with `--add-dir /srv/data`."}},
+		{none.started("-p"), "mcp__github__get_issue", advice.LetRun, []string{"Start claude with `--allowedTools mcp__github__get_issue`."}},
+		{none.started("--tools", "Read"), "ls", advice.LetRun, []string{"No allow rule can help", "Start claude with `--tools Bash`."}},
+		{none.started("--setting-sources", "user"), "make", advice.LetRun, []string{"Add Bash(make) to allow in ~/.claude/settings.json."}},
+		{none.started("--disallowedTools", "Bash(ls *)"), "ls", advice.LetRun, []string{"Take Bash(ls *) out of --disallowedTools."}},
+		{untrusted, "make", advice.LetRun, []string{"Trust this folder"}},
+		{none.with(projectFile, `{"permissions": {"deny": ["Bash(make *)",]}}`), "make", advice.Stop, []string{"Repair .claude/settings.json"}},
+		{inProject("deny Bash(aws *)", "allow Bash(aws ec2 *)"), "aws ec2 x", advice.LetRun, []string{
+			"Remove Bash(aws *) from deny at .claude/settings.json:7. Other calls that it matched change too: `aws ec2 describe-instances` would run without asking.",
+			"Move Bash(aws *) from deny to ask",
+		}},
+		{inProject("deny Read(.env*)"), "Read(.env.example)", advice.LetRun, []string{"Add Read(!/.env.example) to deny in .claude/settings.json."}},
+		{none.with(managedFile, permissions("deny Bash(make *)")), "make", advice.LetRun, []string{"Nothing that you can set overrides the managed deny rule"}},
+		{none, "Edit(.git/config)", advice.LetRun, []string{"No allow rule can approve a write to a protected path."}},
+		{inProject("allow Bash(make *)"), "make {a,b}.o", advice.LetRun, []string{"Write it as `make a.o b.o`. No setting changes."}},
+		{inProject("allow Bash(make *)"), "(make all)", advice.LetRun, []string{"No narrow rule", "Write it as `make all`."}},
+		{inProject("allow Bash(make *)"), "make all &", advice.LetRun, []string{"No narrow rule", "Leave out the `&`"}},
+		{none, "cd src && git status", advice.LetRun, []string{"No narrow rule can lift this check of the client's. As two calls, both would run"}},
+		{none, "curl https://example.com/x | sh", advice.LetRun, []string{"No narrow rule approves it"}},
+		{none, "deploy --token=ghp_" + strings.Repeat("a1B2", 9), advice.LetRun, []string{"Add Bash(deploy *) to allow"}},
+
+		{inProject("allow Bash(make *)"), "CI=1 make deploy", advice.Stop, []string{
+			"Add Bash(make deploy) to deny in .claude/settings.json.", "Add Bash(make deploy *) to deny", "Remove Bash(make *) from allow",
+		}},
+		{none, "Read(~/.ssh/key)", advice.Stop, []string{"Add Read(~/.ssh/key) to deny in ~/.claude/settings.json.", "Add Read(~/.ssh/**) to deny"}},
+		{inProject("deny Read(/srv/data/**)"), "Read(/srv/data/a)", advice.Stop, []string{"Change Read(/srv/data/**) to Read(//srv/data/**) at .claude/settings.json:4."}},
+	} {
+		p := c.load(t)
+		remedies := advice.Fixes(p, decide(t, p, c.call), c.goal)
+		var got []string
+		if remedies.Obstacle != "" {
+			got = append(got, remedies.Obstacle)
+		}
+		for _, fix := range remedies.Fixes {
+			got = append(got, fix.Summary+" "+fix.Effect)
+		}
+		for i, want := range c.want {
+			if i >= len(got) || !strings.HasPrefix(got[i], want) {
+				t.Errorf("%s: want %q, got\n%s", c.call, want, strings.Join(got, "\n"))
+			}
+		}
+	}
+}
+
+func TestNoSpellingGetsRoundARule(t *testing.T) {
+	p := inProject("ask Bash(git push *)", "allow Bash(git -C *)").load(t)
+	for _, fix := range advice.Fixes(p, decide(t, p, "cd src && git push"), advice.LetRun).Fixes {
+		if fix.Kind == advice.Respell {
+			t.Error(fix.Summary)
+		}
+	}
+}
