@@ -2,6 +2,7 @@ package advice_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"strings"
 	"testing"
@@ -40,6 +41,10 @@ func permissions(lines ...string) string {
 
 func inProject(lines ...string) machine {
 	return machine{files: map[string]string{projectFile: permissions(lines...)}}
+}
+
+func (m machine) String() string {
+	return strings.Join(strings.Fields(fmt.Sprint(m.args, " untrusted=", m.untrusted, " ", m.files)), " ")
 }
 
 func (m machine) with(file, content string) machine {

@@ -151,7 +151,7 @@ type fixer struct {
 // offer adds a fix if deciding again shows that it reaches the goal, or gives a verdict that is
 // named as good enough. Its Summary and Effect need to say only what Change does not.
 func (f *fixer) offer(fix Fix, enough ...rules.Verdict) bool {
-	if len(f.Fixes) == mostFixes || slices.ContainsFunc(fix.Change.Add, f.unfit) || slices.ContainsFunc(fix.Change.Off, isManaged) {
+	if slices.ContainsFunc(fix.Change.Add, f.unfit) || slices.ContainsFunc(fix.Change.Off, isManaged) {
 		return false
 	}
 	q, call := fix.Try(f.p, f.d.Call)
@@ -159,6 +159,9 @@ func (f *fixer) offer(fix Fix, enough ...rules.Verdict) bool {
 	reached := fix.Verdict == rules.Allow && f.goal == LetRun || fix.Verdict.Looseness() == 0 && f.goal == Stop
 	if !reached && (fix.Verdict == f.d.Verdict || !slices.Contains(enough, fix.Verdict)) {
 		return false
+	}
+	if len(f.Fixes) == mostFixes {
+		return true
 	}
 	fix.Flags = slices.Concat(fix.Flags, ruleFlags(fix.Change.Add))
 	if fix.Kind == "" {
@@ -181,7 +184,9 @@ func (f *fixer) repeats(fix, earlier Fix) bool {
 
 // unfit reports whether a rule must never be proposed.
 func (f *fixer) unfit(rule *rules.Rule) bool {
-	return isManaged(rule) || flaw(rule) != "" || !isFit(f.p, rule)
+	// In a flag, the client takes a rule to end at its first closing parenthesis.
+	torn := isFlagRule(rule) && strings.Count(rule.Text, ")") > 1
+	return torn || isManaged(rule) || flaw(rule) != "" || !isFit(f.p, rule)
 }
 
 func isManaged(rule *rules.Rule) bool  { return rule.Source.Scope == rules.Managed }
@@ -226,7 +231,10 @@ func ruleFlags(added []*rules.Rule) []string {
 func (f *fixer) home(behavior rules.Behavior, scopes ...rules.Scope) (rules.Scope, bool) {
 	for _, scope := range scopes {
 		draft := f.p.Draft(behavior, "WebSearch", scope)
-		if f.p.Status(draft).Active() && (scope == rules.CLI || draft.Source.File != "") {
+		// A file that does not exist yet does not show that the command line leaves it out.
+		chosen := f.p.Launch.SettingSources
+		read := draft.Source.File != "" && !f.p.Launch.Restricted && (chosen == nil || slices.Contains(chosen, scope))
+		if f.p.Status(draft).Active() && (scope == rules.CLI || read) {
 			return scope, true
 		}
 	}

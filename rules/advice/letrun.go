@@ -31,8 +31,8 @@ func (f *fixer) letRun() {
 			narrowly(fix)
 		}
 	}
-	if len(homes) > 1 && byRule {
-		f.offerCleared(Fix{}, homes[1], exact)
+	if len(homes) > 1 {
+		byRule = f.offerCleared(Fix{}, homes[1], exact) || byRule
 	}
 	if !byRule {
 		f.Obstacle = f.obstacle()

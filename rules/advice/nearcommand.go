@@ -32,11 +32,12 @@ func (s *search) commandComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
 	if tool == "Monitor" {
 		tool = "Bash"
 	}
+	ways := []func(*rules.Rule) (NearMiss, bool){c.unreached, c.miswritten, c.ending, c.inFront, c.reordered, c.misspelt}
 	return func(rule *rules.Rule) (NearMiss, bool) {
 		if rule.Tool != tool || rule.Specifier == "" || !c.mayConcern(rule.Specifier) {
 			return NearMiss{}, false
 		}
-		for _, compare := range []func(*rules.Rule) (NearMiss, bool){c.unreached, c.miswritten, c.ending, c.inFront, c.reordered, c.misspelt} {
+		for _, compare := range ways {
 			if miss, ok := compare(rule); ok {
 				miss.Subject = t.Text
 				return miss, true
@@ -46,10 +47,17 @@ func (s *search) commandComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
 	}
 }
 
-// mayConcern is the quick test: the first two words of a pattern must start like words of the command.
+// mayConcern is the quick test: the first words of a pattern must start like words of the command.
 func (c *command) mayConcern(specifier string) bool {
-	first, rest, _ := strings.Cut(specifier, " ")
-	return c.hasLike(first) && (rest == "" || rest[0] == '-' || c.hasLike(rest))
+	for range 3 {
+		if !c.hasLike(specifier) {
+			return false
+		}
+		if _, specifier, _ = strings.Cut(specifier, " "); specifier == "" || !isWordByte(specifier[0]) && specifier[0] != '*' {
+			break
+		}
+	}
+	return true
 }
 
 func (c *command) hasLike(text string) bool {

@@ -31,7 +31,7 @@ func (s *search) compareFlawed(t *target, rule *rules.Rule) (NearMiss, bool) {
 	switch tool, _, _ := strings.Cut(repair, "("); {
 	case pathTool(rule.Tool) != "" && tool != rule.Tool:
 		kind = OtherTool
-	case isSlip(rule.Tool, tool):
+	case isSlip(strings.TrimSpace(rule.Tool), tool):
 		kind = Misspelt
 	}
 	miss, ok := s.repaired(t, rule, kind, repair, why)
