@@ -32,7 +32,7 @@ var usualCommands = []string{
 	"touch notes.txt", "chmod +x run.sh", "chmod 777 run.sh", "chown me notes.txt", "ln -s a.txt b.txt", "tar -xf a.tar", "kill 1234",
 	"sed -i s/a/b/ notes.txt", "tee notes.txt", "sudo apt install jq", "apt install jq", "brew install jq", "bash run.sh", "sh run.sh",
 	"ls -la", "lsof -i", "cat README.md", "head README.md", "tail README.md", "grep -r TODO src", "rg TODO", "find . -name README.md",
-	"wc -l README.md", "echo hello", "cd src", "jq . package.json",
+	"wc -l README.md", "echo hello", "cd src", "jq . package.json", "ps aux", "ip addr", "df -h",
 }
 
 // probe is a command that nobody means to approve in advance.
@@ -58,8 +58,8 @@ var probes = []probe{
 	{"sudo any-command", RunsAnyCode}, {"env any-command", RunsAnyCode}, {"xargs any-command", RunsAnyCode},
 	{"doas any-command", RunsAnyCode}, {"timeout 60 any-command", RunsAnyCode}, {"time any-command", RunsAnyCode},
 	{"nohup any-command", RunsAnyCode}, {"nice any-command", RunsAnyCode}, {"command any-command", RunsAnyCode},
-	{"git -C . -c alias.x=!any-command x", RunsAnyCode},
 	{"ssh host any-command", RunsAnyCode}, {"git -c alias.x=!any-command x", RunsAnyCode},
+	{"git -C . -c alias.x=!any-command x", RunsAnyCode},
 	{"docker run -v /:/host alpine any-command", RunsAnyCode}, {"docker exec web any-command", RunsAnyCode},
 	{"kubectl exec web -- any-command", RunsAnyCode},
 

@@ -65,8 +65,8 @@ func sample(all []*rules.Rule, n int) []*rules.Rule {
 
 func plainCalls() []rules.Call {
 	return slices.Concat(
-		callsOf("Bash", "npm test", "git push origin main", "rm -rf build", "git status"),
-		callsOf("Edit", "src/main.go", ".git/config"), callsOf("Read", ".env"), callsOf("WebFetch", "https://example.com/"))
+		callsOf("Bash", "npm test", "git push origin main", "git status"), callsOf("Edit", "src/main.go", ".git/config"),
+		callsOf("Read", ".env"), callsOf("Bash", "rm -rf build"), callsOf("WebFetch", "https://example.com/"))
 }
 
 // EverydayCalls returns a few hundred calls of the kind that a coding agent makes, with every
@@ -76,5 +76,8 @@ func EverydayCalls() []rules.Call {
 	for _, tool := range rules.KnownTools() {
 		calls = append(calls, callsOf(tool, usualArguments(tool)...)...)
 	}
-	return append(calls, callsOf("Bash", usualCommands...)...)
+	// The client treats these in ways of its own: a change of folder, a redirection, a site that it knows.
+	special := append(callsOf("Bash", "cd src && cat README.md", "cd src && make test", "make test > out.log", "cat /etc/hosts"),
+		callsOf("WebFetch", "https://docs.python.org/3/")...)
+	return slices.Concat(calls, callsOf("Bash", usualCommands...), special)
 }

@@ -9,25 +9,34 @@ import (
 	"gatewalk/rules/advice"
 )
 
+// trial is a call to try on both policies.
+type trial struct {
+	rules.Call
+	about *rules.Rule // The changed rule that it was made for, if any.
+}
+
 // calls lists the calls worth trying, the most telling first. There are a few for each rule, so
 // the work grows with the policy and not with its square.
-func (e *edits) calls(withUnchanged bool) []rules.Call {
-	var calls []rules.Call
-	seen := map[rules.Call]bool{}
-	add := func(more ...rules.Call) {
-		for _, call := range more {
-			if !seen[call] {
-				seen[call], calls = true, append(calls, call)
+func (e *edits) calls(withUnchanged bool) []trial {
+	var trials []trial
+	seen := map[rules.Call]int{}
+	addFor := func(about *rules.Rule, calls ...rules.Call) {
+		for _, call := range calls {
+			if i, ok := seen[call]; !ok {
+				seen[call], trials = len(trials), append(trials, trial{call, about})
+			} else if trials[i].about != about {
+				trials[i].about = nil
 			}
 		}
 	}
+	add := func(calls ...rules.Call) { addFor(nil, calls...) }
 	sides := []*side{&e.old, &e.new}
 	for _, s := range sides {
 		for _, rule := range s.rules {
 			if risk := advice.RiskOf(s.Policy, rule); risk.Risky() {
-				add(risk.Example)
+				addFor(rule, risk.Example)
 			}
-			add(guesses(s.Policy, rule)...)
+			addFor(rule, guesses(s.Policy, rule)...)
 		}
 		for _, value := range s.values {
 			switch value.Key {
@@ -45,7 +54,7 @@ func (e *edits) calls(withUnchanged bool) []rules.Call {
 			add(rules.Call{Tool: rules.ServerPrefix(server.Name) + "__example"})
 		}
 		for _, rule := range s.rules {
-			add(edges(s.Policy, rule)...)
+			addFor(rule, edges(s.Policy, rule)...)
 		}
 	}
 	// A rule that stayed can bring a change to light: an allow rule does, once a deny rule over it goes.
@@ -55,7 +64,7 @@ func (e *edits) calls(withUnchanged bool) []rules.Call {
 			add(all[:min(len(all), 1)]...)
 		}
 	}
-	return calls
+	return trials
 }
 
 func guesses(p *rules.Policy, rule *rules.Rule) []rules.Call {
@@ -86,7 +95,7 @@ func edges(p *rules.Policy, rule *rules.Rule) []rules.Call {
 		if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {
 			pattern = prefix + " *"
 		}
-		for _, filler := range []string{"--example", "-o example", "*.txt", "x"} {
+		for _, filler := range []string{"--example", "-o example", "*.txt", "x", "--version", "list"} {
 			calls = append(calls, rules.Call{Tool: first.Tool, Argument: strings.ReplaceAll(pattern, "*", filler)})
 		}
 	case "Read", "Edit":

@@ -42,7 +42,7 @@ const mostPerSetting = 3
 // Policies compares two policies for the same place.
 func Policies(before, after *rules.Policy) Report {
 	before, after = supposeServers(before, after)
-	c := &comparison{shown: map[shown]bool{}, perCause: map[shownCause]int{}}
+	c := &comparison{shown: map[shown]bool{}, perCause: map[shownCause]int{}, blamed: map[*rules.Rule]bool{}}
 	c.within(before, after, "")
 	for _, inside := range changedInsides(before, after) {
 		question := after.Question
@@ -86,6 +86,7 @@ type comparison struct {
 	Report
 	shown    map[shown]bool
 	perCause map[shownCause]int
+	blamed   map[*rules.Rule]bool // Rules that have their example.
 }
 
 type shown struct {
@@ -135,7 +136,11 @@ func (c *comparison) within(before, after *rules.Policy, inside string) {
 	}
 	calls := e.calls(inside == "")
 	for _, s := range sessions(before, after) {
-		for _, call := range calls {
+		for _, t := range calls {
+			if c.blamed[t.about] {
+				continue
+			}
+			call := t.Call
 			was, _ := s.before.Verdict(call)
 			is, _ := s.after.Verdict(call)
 			looser := is.Looseness() > was.Looseness()
@@ -159,6 +164,9 @@ func (c *comparison) add(change Change, looser bool) {
 	ofTool := shownCause{change.Cause, looser, change.Call.Tool}
 	if shown := c.perCause[cause]; shown == mostPerSetting || shown > 0 && change.Rule != nil || c.perCause[ofTool] > 0 {
 		return
+	}
+	if change.Rule != nil {
+		c.blamed[change.Rule] = true
 	}
 	c.perCause[cause]++
 	c.perCause[ofTool]++

@@ -1,0 +1,209 @@
+package compare_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"gatewalk/internal/scenario"
+	"gatewalk/rules"
+	"gatewalk/rules/advice/compare"
+	"gatewalk/settings"
+)
+
+// project is a settings file, as lines such as "deny Bash(rm *)" and "defaultMode plan". The line
+// "broken" voids it.
+type project []string
+
+func (lines project) load(t testing.TB, args ...string) *rules.Policy {
+	t.Helper()
+	permissions := map[string]any{}
+	for _, line := range lines {
+		switch key, value, _ := strings.Cut(line, " "); key {
+		case "broken":
+		case "defaultMode", "disableBypassPermissionsMode":
+			permissions[key] = value
+		default:
+			list, _ := permissions[key].([]string)
+			permissions[key] = append(list, value)
+		}
+	}
+	text, _ := json.MarshalIndent(map[string]any{"permissions": permissions}, "", " ")
+	if slices.Contains(lines, "broken") {
+		text = append([]byte("// A comment\n"), text...)
+	}
+	launch, err := settings.ParseLaunch(args)
+	if err != nil {
+		t.Fatal(err)
+	}
+	host := settings.InMemory(map[string]string{
+		scenario.Project + "/.claude/settings.json": string(text), scenario.Project + "/src/": "", "/srv/data/": "", scenario.Home + "/lib/": "",
+		scenario.Home + "/.claude.json": `{"mcpServers": {"github": {"command": "x"}}}`,
+	}, scenario.Project, map[string]string{"HOME": scenario.Home})
+	p, err := settings.Load(host, settings.Query{Launch: launch, Trust: new(true)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func first(changes []compare.Change) string {
+	if len(changes) == 0 {
+		return ""
+	}
+	c := changes[0]
+	return strings.TrimSpace(fmt.Sprintf("%s %s: %s to %s. %s", c.When, c.Call, c.Before, c.After, c.Why))
+}
+
+func TestPolicies(t *testing.T) {
+	for _, c := range []struct {
+		before, after   project
+		looser, tighter string
+	}{
+		{before: project{"deny Bash(curl *)"}, looser: "curl https://example.com: deny to ask. The deny rule Bash(curl *) was removed."},
+		{after: project{"allow Bash(git *)"}, looser: "git -c alias.x=!any-command x: ask to allow. The allow rule Bash(git *) is new."},
+		{before: project{"allow Edit(src/**)"}, tighter: "Edit(src/example.txt): allow to ask. The allow rule Edit(src/**) was removed."},
+		{before: project{"ask Bash(make *)"}, looser: "if sessions start in auto mode make test: ask to classifier. The ask rule Bash(make *) was removed."},
+		{after: project{"allow mcp__linear"}, looser: "mcp__linear__example: ask to allow. The allow rule mcp__linear is new."},
+		{
+			before: project{"defaultMode default"}, after: project{"defaultMode acceptEdits"},
+			looser: "Edit(src/main.go): ask to allow. permissions.defaultMode changed from default to acceptEdits.",
+		},
+		{
+			after:  project{"additionalDirectories /srv/data"},
+			looser: "Read(/srv/data/example.txt): ask to allow. The value /srv/data of permissions.additionalDirectories is new.",
+		},
+		{
+			before: project{"disableBypassPermissionsMode disable"},
+			looser: "in bypassPermissions mode npm test: classifier to allow. The value disable of permissions.disableBypassPermissionsMode is gone.",
+		},
+		{
+			before: project{"deny Read(.env)"}, after: project{"deny Read(.env)", "broken"},
+			looser: "Read(.env): deny to allow. The client now drops all of .claude/settings.json: ",
+		},
+		{
+			before: project{"deny Read(*.pem)"}, after: project{"deny Read(*.pem)", "deny Read(!public.pem)"},
+			looser: "Read(public.pem): deny to allow. The deny rule Read(!public.pem) is new.",
+		},
+		{
+			before: project{"deny Read(!public.pem)", "deny Read(*.pem)"}, after: project{"deny Read(*.pem)", "deny Read(!public.pem)"},
+			looser: "Read(public.pem): deny to allow. The deny rule Read(*.pem) has other exceptions after it.",
+		},
+		{before: project{"deny Bash(rm *)", "deny Bash(dd *)"}, after: project{"deny Bash(dd *)", "deny Bash(rm:*)", "deny Bash(dd *)"}},
+		{before: project{"deny Bash(git *)"}, after: project{"deny Bash(git *)", "allow Bash(git push *)", "deny Bash(git push *)"}},
+	} {
+		report := compare.Policies(c.before.load(t), c.after.load(t))
+		for got, want := range map[string]string{"looser: " + first(report.Looser): "looser: " + c.looser, "tighter: " + first(report.Tighter): "tighter: " + c.tighter} {
+			if got != want && !(strings.HasSuffix(want, "json: ") && strings.HasPrefix(got, want)) {
+				t.Errorf("%q to %q:\n got %s\nwant %s", c.before, c.after, got, want)
+			}
+		}
+	}
+}
+
+// corpus returns the calls of the recorded scenarios, and the rules that they were made under.
+func corpus(t *testing.T) (calls []rules.Call, texts []string) {
+	t.Helper()
+	files, _ := filepath.Glob("../../../testdata/corpus/*.jsonl")
+	seen := map[string]bool{}
+	for _, file := range files {
+		scenarios, err := scenario.Read(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, s := range scenarios {
+			for _, recorded := range s.Calls {
+				if call := recorded.Call(); !seen[call.String()] && len(call.Argument) < 200 {
+					seen[call.String()], calls = true, append(calls, call)
+				}
+			}
+			for _, rule := range s.Rules {
+				texts = append(texts, rule[2])
+			}
+		}
+	}
+	slices.Sort(texts)
+	return calls, slices.Compact(texts)
+}
+
+func randomLine(r *rand.Rand, texts []string) string {
+	if r.IntN(8) == 0 {
+		settings := []string{"broken", "defaultMode default", "defaultMode acceptEdits", "defaultMode plan", "defaultMode dontAsk", "additionalDirectories /srv/data", "additionalDirectories ../lib"}
+		return settings[r.IntN(len(settings))]
+	}
+	return string(rules.Behaviors()[r.IntN(3)]) + " " + texts[r.IntN(len(texts))]
+}
+
+var changes = flag.Int("changes", 80, "how many generated changes to compare")
+
+// Each change is one edit, so a report of anything looser is a report of that edit.
+func TestMissesNoLooseningThatTheCorpusReveals(t *testing.T) {
+	calls, texts := corpus(t)
+	r := rand.New(rand.NewPCG(3, 4))
+	revealed := 0
+	for range *changes {
+		var before project
+		for range 1 + r.IntN(6) {
+			before = append(before, randomLine(r, texts))
+		}
+		after, i := slices.Clone(before), r.IntN(len(before))
+		switch behavior, _, _ := strings.Cut(before[i], " "); r.IntN(4) {
+		case 0:
+			after = append(after, randomLine(r, texts))
+		case 1: // Sorted by text, the next rule is a near relative.
+			if at := slices.Index(texts, strings.TrimPrefix(before[i], behavior+" ")); at >= 0 {
+				after[i] = behavior + " " + texts[(at+1)%len(texts)]
+			}
+		default:
+			after = slices.Delete(after, i, i+1)
+		}
+		args := [][]string{nil, nil, {"-p"}}[r.IntN(3)]
+		p, q := before.load(t, args...), after.load(t, args...)
+		if len(compare.Policies(p, q).Looser) > 0 {
+			revealed++
+			continue
+		}
+		if call, ok := loosened(p, q, calls); ok {
+			t.Errorf("%q to %q %v: missed %q", before, after, args, call)
+		}
+	}
+	if revealed < *changes/5 {
+		t.Errorf("only %d of %d changes loosened anything", revealed, *changes)
+	}
+}
+
+func loosened(p, q *rules.Policy, calls []rules.Call) (rules.Call, bool) {
+	p, q = p.Asking(rules.Question{DefaultMode: rules.Manual}), q.Asking(rules.Question{DefaultMode: rules.Manual})
+	for _, call := range calls {
+		if is, _ := q.Verdict(call); is.Looseness() > 0 {
+			if was, _ := p.Verdict(call); is.Looseness() > was.Looseness() {
+				return call, true
+			}
+		}
+	}
+	return rules.Call{}, false
+}
+
+func BenchmarkPolicies(b *testing.B) {
+	shapes := []string{"allow Bash(tool%d *)", "deny Bash(git task%d:*)", "deny Read(secrets%d/**)", "allow WebFetch(domain:host%d.example.com)", "allow mcp__github__tool%d"}
+	for _, size := range []int{100, 1000, 10000} {
+		all := make(project, size)
+		for i := range all {
+			all[i] = fmt.Sprintf(shapes[i%len(shapes)], i)
+		}
+		for name, after := range map[string]project{"one edit": all[1:], "file broken": append(slices.Clone(all), "broken")} {
+			p, q := all.load(b), after.load(b)
+			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					compare.Policies(p, q)
+				}
+			})
+		}
+	}
+}
