@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/secret"
 )
 
 // Matches reports whether a rule, taken alone, matches a call, whether or not it is in effect.
@@ -86,6 +87,9 @@ func pathTool(tool string) string {
 // code marks text as something to type.
 func code(text string) string {
 	const most = 100
+	if len(text) > most { // A credential that is cut short would no longer be recognised.
+		text = secret.Mask(text)
+	}
 	if runes := []rune(text[:min(len(text), 4*most+4)]); len(runes) > most {
 		text = string(runes[:most]) + "…"
 	}

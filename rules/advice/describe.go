@@ -88,20 +88,31 @@ func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
 		}
 		sentences = append(sentences, text+".")
 	}
+	if len(sentences) == 0 && fix.Effect == "" {
+		sentences = append(sentences, f.noEffect(fix))
+	}
+	sentences = sentences[:min(len(sentences), 3)]
+	if len(fix.Change.Off) == 0 && slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Source.Scope == rules.User }) {
+		sentences = append(sentences, "That file holds for all your projects.")
+	}
+	return strings.Join(sentences, " ")
+}
+
+// noEffect says that a fix is about this call alone.
+func (f *fixer) noEffect(fix Fix) string {
 	switch {
-	case len(sentences) > 0 || fix.Effect != "":
 	case len(fix.Change.Add)+len(fix.Change.Off) == 0:
 		return "No setting changes."
 	case f.goal == LetRun && f.d.Cause == rules.TooComplex && strings.ContainsAny(f.d.Call.Argument, "$`"):
 		return "It covers only this exact line, but whatever its variables and substitutions come to."
+	case slices.ContainsFunc(fix.Change.Off, func(rule *rules.Rule) bool { return flaw(rule) == "" && !isExact(rule) }):
+		return "Whatever else it matched is left to the other rules and the mode."
 	case f.goal == LetRun:
 		return "Nothing else gets through."
 	case isShell(f.d.Call.Tool):
 		return "It stops only this exact command."
-	default:
-		return "Nothing else is stopped."
 	}
-	return strings.Join(sentences[:min(len(sentences), 3)], " ")
+	return "Nothing else is stopped."
 }
 
 // isExact reports whether a rule is for one command, file or MCP tool.

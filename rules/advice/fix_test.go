@@ -37,6 +37,8 @@ func TestFixes(t *testing.T) {
 		}},
 		{inProject("deny Read(.env*)"), "Read(.env.example)", advice.LetRun, []string{"Add Read(!/.env.example) to deny in .claude/settings.json."}},
 		{none.with(managedFile, permissions("deny Bash(make *)")), "make", advice.LetRun, []string{"Nothing that you can set overrides the managed deny rule"}},
+		{none, strings.Repeat("make x && ", 900) + "ls", advice.LetRun, []string{"Add Bash(make x) to allow"}},
+		{none, "a; b; c; d; e; f; g; h; i; j", advice.LetRun, []string{"It has 10 commands to approve"}},
 		{none, "Edit(.git/config)", advice.LetRun, []string{"No allow rule can approve a write to a protected path."}},
 		{inProject("allow Bash(make *)"), "make {a,b}.o", advice.LetRun, []string{"Write it as `make a.o b.o`. No setting changes."}},
 		{inProject("allow Bash(make *)"), "(make all)", advice.LetRun, []string{"No narrow rule", "Write it as `make all`."}},

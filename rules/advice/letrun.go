@@ -12,6 +12,9 @@ import (
 const mostRounds = 8
 
 func (f *fixer) letRun() {
+	if f.tooLong() {
+		return
+	}
 	homes := f.allowHomes()
 	narrowly := func(fix Fix) bool { return f.offerCleared(fix, homes[0], exact) }
 	f.mendMisses(narrowly)
@@ -39,6 +42,21 @@ func (f *fixer) letRun() {
 	}
 }
 
+// tooLong gives up on a line with more commands to approve than anyone wants rules for. Each would
+// take deciding the whole line again.
+func (f *fixer) tooLong() bool {
+	held := map[string]bool{}
+	for _, piece := range f.d.Pieces {
+		if piece.Verdict != rules.Allow {
+			held[piece.Text] = true
+		}
+	}
+	if len(held) > mostPieces {
+		f.Obstacle = "It has " + count(len(held), "command") + " to approve, too many for a rule each. Put them in a script, and allow that."
+	}
+	return f.Obstacle != ""
+}
+
 // allowHomes says where new allow rules belong: in the personal file for this project, or for a
 // run under -p among its flags, and then in a file too.
 func (f *fixer) allowHomes() []rules.Scope {
@@ -63,16 +81,18 @@ func (f *fixer) offerCleared(fix Fix, scope rules.Scope, w width) bool {
 			return f.offer(fix)
 		}
 		before := len(fix.Change.Add) + len(fix.Change.Off)
+		tried := map[string]bool{}
 		for i, piece := range d.Pieces {
 			switch {
-			case piece.Verdict == rules.Allow:
+			case piece.Verdict == rules.Allow || tried[piece.Text]:
 			case piece.Rule != nil && (!lifts || isManaged(piece.Rule)):
 				return false
 			case piece.Rule != nil:
 				fix.Change.Off = appendNew(fix.Change.Off, piece.Rule)
-			case len(fix.Change.Add) > mostPieces:
+			case len(fix.Change.Add) > mostPieces || len(tried) > mostPieces:
 				return false
 			default:
+				tried[piece.Text] = true
 				for _, rule := range f.allowing(q, &d, i, scope, w) {
 					fix.Change.Add = appendNew(fix.Change.Add, rule)
 				}

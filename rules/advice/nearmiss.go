@@ -3,8 +3,10 @@ package advice
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/secret"
 )
 
 // NearMiss is a rule that someone may have expected to decide a call, and why it does not.
@@ -93,10 +95,26 @@ func (s *search) add(miss NearMiss) {
 			alike++
 		}
 	}
-	if alike < mostAlike {
-		s.found = append(s.found, miss)
-		s.matched[miss.Rule] = true
+	if alike == mostAlike {
+		return
 	}
+	// A quoted word lacks the context by which a credential is masked. A variable keeps its name.
+	if miss.Rule != nil && miss.Kind != VariableFirst && strings.Contains(miss.Why, "`") &&
+		(inCredential(miss.Subject, miss.InCall) || inCredential(miss.Rule.Text, miss.InRule)) {
+		miss.Why, miss.Repair = "The rule and the call part at a credential, which is not shown.", ""
+	}
+	s.found = append(s.found, miss)
+	s.matched[miss.Rule] = true
+}
+
+// inCredential reports whether a stretch of text touches a credential.
+func inCredential(text string, span rules.Span) bool {
+	for _, found := range secret.Find(text) {
+		if found.Start <= span.End && span.Start <= found.End {
+			return true
+		}
+	}
+	return false
 }
 
 // matching reports a rule that matches and did not get its way.

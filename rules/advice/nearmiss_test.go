@@ -135,3 +135,16 @@ func TestMisspeltCall(t *testing.T) {
 		}
 	}
 }
+
+func TestNoCredentialIsQuoted(t *testing.T) {
+	p := inProject("allow Bash(tool --password hunter2 *)", "allow Bash(tool --password)").load(t)
+	misses := advice.NearMisses(p, decide(t, p, "tool --password hunter2x"))
+	for _, m := range misses {
+		if strings.Contains(m.Why+m.Repair, "hunter2") {
+			t.Errorf("%s: %s %s", m.Rule.Text, m.Why, m.Repair)
+		}
+	}
+	if len(misses) != 2 {
+		t.Errorf("got %d near misses, want 2", len(misses))
+	}
+}

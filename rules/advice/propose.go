@@ -129,7 +129,7 @@ func commandPrefix(command string) string {
 		}
 	}
 	prefix := command[:words[last].End]
-	if strings.ContainsAny(prefix, "*$`(") || takes > 0 && hasSubcommands(program) {
+	if strings.ContainsAny(prefix, "*$`(") || takes > 0 && hasSubcommands(program) || inCredential(command, rules.Span{End: len(prefix)}) {
 		return ""
 	}
 	return prefix
