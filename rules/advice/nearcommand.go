@@ -87,11 +87,14 @@ func (c *command) findVariants() {
 	if slash := strings.LastIndexByte(program.text, '/'); slash >= 0 {
 		from(program.Start+slash+1, Wrapped)
 	}
+	wraps := len(rest) > 0 && runsAnother(programName(program.text), rest[0].text)
 	for i, w := range rest[:min(len(rest), 6)] {
 		if isFlag(w.text) {
 			continue
 		}
-		if runsAnother(programName(program.text), rest[0].text) {
+		if wraps {
+			// The first plain word is the inner program, unless it is a flag's value.
+			wraps = i > 0 && isFlag(rest[i-1].text) || !isName(w.text) || i == 0 && isGroup(program.text, w.text)
 			from(w.Start, Wrapped)
 			if inner := strings.Trim(w.text, `"'`); inner != w.text {
 				c.variants[len(c.variants)-1].text = inner
@@ -167,6 +170,9 @@ func (c *command) ending(rule *rules.Rule) (NearMiss, bool) {
 	case rest[0] != ' ' && open && !continuesNumber(stem, rest):
 		tail, _, _ := strings.Cut(rest, " ")
 		last := stem[strings.LastIndexByte(stem, ' ')+1:]
+		if last == stem && len(tail) == 1 && 'a' <= tail[0] && tail[0] <= 'z' { // mvn has nothing to do with mv.
+			break
+		}
 		miss, ok := c.repaired(c.target, rule, WordBoundary, rules.RuleText(rule.Tool, stem+"*"),
 			"Its ending "+code(rule.Specifier[len(stem):])+" needs the word to end after "+code(last)+", and here it is "+code(last+tail)+".")
 		miss.InCall = rules.Span{Start: len(stem), End: len(stem) + len(tail)}

@@ -83,10 +83,13 @@ func TestNoNoise(t *testing.T) {
 	}{
 		{"git push", []string{"allow Bash(git pull *)", "allow Bash(git status)", "deny Bash(git push --force *)"}},
 		{"npm run lint", []string{"allow Bash(npm run build)", "allow Bash(npm run list *)"}},
-		{"git status --short", []string{"allow Bash(git status)"}},                          // It runs anyway.
-		{"make test -j2", []string{"allow Bash(make test)", "deny Bash(make *)"}},           // Deny would win.
-		{"make test -j2", []string{"ask Bash(make test)"}},                                  // It asks anyway.
-		{"echo rm -rf .env", []string{"deny Bash(rm *)", "deny Read(.env)"}},                // Only words.
+		{"git status --short", []string{"allow Bash(git status)"}},                // It runs anyway.
+		{"make test -j2", []string{"allow Bash(make test)", "deny Bash(make *)"}}, // Deny would win.
+		{"make test -j2", []string{"ask Bash(make test)"}},                        // It asks anyway.
+		{"echo rm -rf .env", []string{"deny Bash(rm *)", "deny Read(.env)"}},      // Only words.
+		{"sudo apt install jq", []string{"allow Bash(jq *)"}},
+		{"mvn test", []string{"allow Bash(mv *)"}},
+		{"Write(a.txt)", []string{"deny NotebookEdit"}},
 		{"git commit -m push", []string{"deny Bash(git push *)"}},                           // Only a message.
 		{"tool12 run", []string{"allow Bash(tool1 *)", "allow Bash(tool13 *)"}},             // Other programs.
 		{"Read(src/a.ts)", []string{"deny Read(lib/**)", "deny Edit(src/**)"}},              // Reading is not editing.

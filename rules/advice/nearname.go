@@ -67,7 +67,7 @@ func (s *search) compareName(t *target, rule *rules.Rule) (NearMiss, bool) {
 	switch {
 	case rules.IsMCP(tool) && rules.IsMCP(rule.Tool):
 		return s.compareMCP(t, rule)
-	case rule.Specifier == "" && rule.Tool != tool && pathTool(tool) != "" && pathTool(rule.Tool) == pathTool(tool):
+	case rule.Specifier == "" && rule.Tool != tool && pathTool(tool) != "" && (rule.Tool == pathTool(tool) || rule.Tool == "Write" && tool == "Edit"):
 		return NearMiss{
 			Kind: OtherTool, Subject: t.call.String(), InRule: spanOf(rule.Text, rule.Tool), InCall: rules.Span{End: len(tool)},
 			Why: "Without a path, it covers only the " + rule.Tool + " tool, and this call uses " + tool + ".",
