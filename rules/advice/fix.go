@@ -24,6 +24,18 @@ func GoalFor(d *rules.Decision) Goal {
 	return LetRun
 }
 
+// Goals is [GoalFor] with the near misses in mind. When a call that would prompt slips past a deny
+// rule, someone probably meant to stop it, so that goal comes first.
+func Goals(d *rules.Decision, misses []NearMiss) []Goal {
+	slips := func(m NearMiss) bool {
+		return m.Rule != nil && m.Rule.Behavior == rules.DenyRule && m.Kind != WordBoundary
+	}
+	if goal := GoalFor(d); goal == Stop || d.Verdict.Looseness() == 0 || !slices.ContainsFunc(misses, slips) {
+		return []Goal{goal}
+	}
+	return []Goal{Stop, LetRun}
+}
+
 // Remedies are the ways to reach a goal.
 type Remedies struct {
 	Obstacle string // A sentence that says why no rule can help; empty if one can.

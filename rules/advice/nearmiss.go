@@ -198,6 +198,9 @@ func (s *search) unmatched() {
 				if miss.Repair != "" && !isFit(s.p, draftBeside(s.p, rule, miss.Repair)) {
 					miss.Repair = ""
 				}
+				if flaw(rule) != "" && slices.ContainsFunc(s.d.Matches, func(m rules.Match) bool { return m.Rule == rule }) {
+					miss.Kind = NotLoaded
+				}
 				s.add(miss)
 			}
 		}

@@ -57,7 +57,7 @@ func TestNearMisses(t *testing.T) {
 		{"allow mcp__db", "mcp__plugin_ops_db__query", advice.Misspelt, "plugin_ops_db", "mcp__plugin_ops_db"},
 		{"deny mcp__github__merge-pr", "mcp__github__merge_pr", advice.Misspelt, "merge_pr", "mcp__github__merge_pr"},
 		{"allow mcp__github_get_issue", "mcp__github__get_issue", advice.Miswritten, "", "mcp__github__get_issue"},
-		{"allow mcp__github(*)", "mcp__github__get_issue", advice.Miswritten, "(*)", "mcp__github"},
+		{"allow mcp__github(*)", "mcp__github__get_issue", advice.NotLoaded, "(*)", "mcp__github"},
 	} {
 		p := inProject(c.rule).load(t)
 		misses := advice.NearMisses(p, decide(t, p, c.call))
