@@ -1,39 +1,130 @@
 package rules
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Skill returns the skill or command that a name starts, or nil if none that was read has it.
+func (p *Policy) Skill(name string) *Source {
+	return p.named(SkillSource, strings.TrimPrefix(name, "/"))
+}
+
+// HasAgent reports whether a name is that of a built-in agent, or of one that was read.
+func (p *Policy) HasAgent(name string) bool {
+	return IsBuiltInAgent(name) || p.named(AgentSource, name) != nil
+}
+
+// IsBuiltInAgent reports whether an agent comes with the client.
+func IsBuiltInAgent(name string) bool {
+	return name == "claude" || slices.Contains(builtInAgents, name)
+}
+
+// named finds a loaded skill or agent. A name of its own beats another's alias.
+func (p *Policy) named(kind SourceKind, name string) *Source {
+	var aliased *Source
+	for i := 0; name != "" && i < len(p.Sources); i++ {
+		switch source := p.Sources[i]; {
+		case source.Kind != kind || source.State != Loaded:
+		case source.Name == name:
+			return source
+		case aliased == nil && source.Answers(name):
+			aliased = source
+		}
+	}
+	return aliased
+}
 
 // isInside reports whether the call is made where a source applies. Only skills and agents have
 // an inside.
 func (p *Policy) isInside(source *Source) bool {
+	var name string
 	switch source.Kind {
 	case SkillSource:
-		return source.Name == p.Question.Skill
+		name = strings.TrimPrefix(p.Question.Skill, "/")
 	case AgentSource:
-		return source.Name == p.agent()
+		name = p.agent()
 	default:
 		return true
 	}
+	return name != "" && (source.Name == name || source.Answers(name) && p.named(source.Kind, name) == source)
 }
 
 // agent names the agent that makes the call: a subagent, or the one that the session runs as.
 func (p *Policy) agent() string {
-	switch {
-	case p.Question.Agent != "":
-		return p.Question.Agent
-	case p.Launch.Agent != "":
-		return p.Launch.Agent
-	}
-	return p.Value(KeyAgent).Text
+	return cmp.Or(p.Question.Agent, p.Launch.Agent, p.Value(KeyAgent).Text)
 }
+
+// Tools that some agents never get.
+var (
+	notInSubagents  = []string{"AskUserQuestion", "EndConversation", "EnterPlanMode", "ExitPlanMode", "ScheduleWakeup", "TaskOutput", "Workflow"}
+	notInResearch   = []string{"Agent", "Edit", "ExitPlanMode", "NotebookEdit", "Write"} // Explore and Plan.
+	statusLineTools = []string{"Edit", "Read"}
+)
 
 // agentWithholds says why the agent that makes the call lacks a tool, or "" if it has it.
 func (p *Policy) agentWithholds(tool string) string {
-	listed := p.Values(KeyAgentTools)
-	if len(listed) == 0 || slices.ContainsFunc(listed, func(value Value) bool {
-		name, _ := splitRule(value.Text)
-		return coversTool(CurrentName(name), tool)
-	}) {
+	agent := p.agent()
+	if agent == "" {
 		return ""
 	}
-	return "the agent " + p.agent() + " lists its tools at " + p.Where(listed[0].At) + ", and " + tool + " is not among them"
+	if p.Question.Agent != "" && slices.Contains(notInSubagents, tool) && (tool != "ExitPlanMode" || p.Value(KeyAgentMode).Text != string(Plan)) {
+		return "no subagent gets it"
+	}
+	if p.named(AgentSource, agent) == nil {
+		if (agent == "Explore" || agent == "Plan") && slices.Contains(notInResearch, tool) ||
+			agent == "statusline-setup" && !slices.Contains(statusLineTools, tool) {
+			return "the built-in agent " + agent + " does not get it"
+		}
+		return ""
+	}
+	for _, removed := range p.Values(KeyAgentRemovedTools) {
+		// Monitor runs commands, and goes with Bash.
+		if agentEntryCovers(removed, tool) || tool == "Monitor" && agentEntryCovers(removed, "Bash") || removed.Text == mcpPrefix+"*" && IsMCP(tool) {
+			why := "the agent " + agent + " has " + removed.Text + " in its disallowedTools (" + p.Where(removed.At) + ")"
+			if strings.Contains(removed.Text, "(") {
+				why += ", which removes the whole tool"
+			}
+			return why
+		}
+	}
+	if listed := p.Values(KeyAgentTools); len(listed) > 0 && !p.agentLists(tool) && !p.agentLists("*") {
+		return "the agent " + agent + " lists its tools at " + p.Where(listed[0].At) + ", and " + tool + " is not among them"
+	}
+	return ""
+}
+
+func (p *Policy) agentLists(tool string) bool {
+	return slices.ContainsFunc(p.Values(KeyAgentTools), func(listed Value) bool { return agentEntryCovers(listed, tool) })
+}
+
+// agentEntryCovers matches an entry of an agent's lists, which are not rules: what stands in
+// parentheses counts for nothing, and the only wildcard is mcp__server__*.
+func agentEntryCovers(entry Value, tool string) bool {
+	name, _, _ := strings.Cut(entry.Text, "(")
+	server, member := SplitMCP(tool)
+	if server == "" {
+		return CurrentName(name) == tool
+	}
+	wantedServer, wantedMember := SplitMCP(name)
+	return wantedServer == server && (wantedMember == member || wantedMember == "" || wantedMember == "*" || member == "" && entry.Key == KeyAgentTools)
+}
+
+// agentSearches reports whether an agent gets a search tool because it lists it and has no Bash.
+func (p *Policy) agentSearches(tool string) bool { return p.agentLists(tool) && !p.agentLists("Bash") }
+
+// subagentMode returns the mode that a subagent's permissionMode sets, given the session's. Its Mode
+// is empty if the subagent has none.
+func (p *Policy) subagentMode(session Mode) ModeSetting {
+	value := p.Value(KeyAgentMode)
+	mode, ok := ParseMode(value.Text)
+	if !ok {
+		return ModeSetting{}
+	}
+	setting := ModeSetting{Mode: mode, Origin: "permissionMode", Scope: value.Source.Scope, At: value.At, Ignored: p.Disables(mode)}
+	if session == Bypass || session == AcceptEdits || session == Auto {
+		setting.Ignored = "a subagent cannot leave the session's " + string(session) + " mode"
+	}
+	return setting
 }

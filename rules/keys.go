@@ -20,6 +20,7 @@ const (
 	KeyManagedHooksOnly Key = "allowManagedHooksOnly"
 	KeyDisableHooks     Key = "disableAllHooks"
 	KeyAgent            Key = "agent"
+	KeyPluginsOnly      Key = "strictPluginOnlyCustomization"
 
 	KeySandbox            Key = "sandbox.enabled"
 	KeySandboxApproves    Key = "sandbox.autoAllowBashIfSandboxed"
@@ -37,8 +38,9 @@ const (
 
 // Keys of an agent's front matter.
 const (
-	KeyAgentTools Key = "tools"
-	KeyAgentMode  Key = "permissionMode"
+	KeyAgentTools        Key = "tools"
+	KeyAgentRemovedTools Key = "disallowedTools"
+	KeyAgentMode         Key = "permissionMode"
 )
 
 // keyRow says which sources may set a key.
@@ -66,6 +68,7 @@ var (
 		{key: KeyManagedHooksOnly, scopes: managedOnly},
 		{key: KeyDisableHooks},
 		{key: KeyAgent},
+		{key: KeyPluginsOnly, scopes: managedOnly},
 		{key: KeySandbox},
 		{key: KeySandboxApproves},
 		{key: KeySandboxEscape},
@@ -97,6 +100,10 @@ func (p *Policy) Ignores(value Value) string {
 	}
 	i := slices.IndexFunc(settingsTable, func(row keyRow) bool { return row.key == value.Key })
 	switch {
+	case value.Withheld != "":
+		return value.Withheld
+	case value.Key == KeyAgentMode && p.Question.Agent == "":
+		return "it applies to a subagent, not to a session that runs as the agent"
 	case i < 0:
 		return ""
 	case settingsTable[i].scopes != nil && !slices.Contains(settingsTable[i].scopes, source.Scope):
@@ -127,4 +134,16 @@ func (p *Policy) variable(key Key) string {
 		return value.Text
 	}
 	return p.Place.Getenv(string(key[len("env."):]))
+}
+
+// IsTruthy reports whether the client reads an environment variable's value as "on".
+func IsTruthy(value string) bool { return isTruthy(value) }
+
+// IsFalsy reports whether the client reads an environment variable's value as "off".
+func IsFalsy(value string) bool { return isFalsy(value) }
+
+// onlyFromPlugins reports whether managed settings admit a kind of thing, such as "hooks", only from
+// plugins and from themselves.
+func (p *Policy) onlyFromPlugins(kind string) bool {
+	return slices.ContainsFunc(p.Values(KeyPluginsOnly), func(v Value) bool { return v.Text == "true" || v.Text == kind })
 }

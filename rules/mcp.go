@@ -43,20 +43,27 @@ func coversTool(pattern, tool string) bool {
 	return server != "" && IsMCP(pattern) && pattern[len(mcpPrefix):] == server
 }
 
+// offersTool reports whether a tool's name, or mcp__server, is that of the server with this name.
+func offersTool(server, tool string) bool {
+	rest, ok := strings.CutPrefix(tool, ServerPrefix(server))
+	return ok && (rest == "" || strings.HasPrefix(rest, "__"))
+}
+
+// MatchWildcard reports whether a subject fits a pattern in which each * stands for any text.
+func MatchWildcard(pattern, subject string) bool { return matchWildcard(pattern, subject) }
+
+// OffersConnectors reports whether claude.ai connectors, which no file lists, may add tools.
+func (p *Policy) OffersConnectors() bool { return p.Offer(connectorPrefix + "any").Offered() }
+
 // serverWithholds says why no loaded server offers an MCP tool, or "" if one is taken to.
 func (p *Policy) serverWithholds(tool string) string {
-	offers := func(name string) bool {
-		rest, ok := strings.CutPrefix(tool, ServerPrefix(name))
-		return ok && (rest == "" || strings.HasPrefix(rest, "__"))
-	}
-	if slices.ContainsFunc(p.Question.Servers, offers) || p.Connectors && strings.HasPrefix(tool, connectorPrefix) {
+	if slices.ContainsFunc(p.Question.Servers, func(name string) bool { return offersTool(name, tool) }) {
 		return ""
 	}
-	name, _ := SplitMCP(tool)
-	why := "no MCP server named " + name + " is configured"
+	var why string
 	for _, server := range slices.Backward(p.Servers) {
 		switch {
-		case !offers(server.Name):
+		case !offersTool(server.Name, tool):
 		case slices.Contains(p.offScopes, server.Source.Scope):
 			why = "you switched off the scope of the MCP server " + server.Name
 		case server.Off == "":
@@ -65,5 +72,27 @@ func (p *Policy) serverWithholds(tool string) string {
 			why = "the MCP server " + server.Name + " (" + p.Where(server.At) + ") is not loaded: " + server.Off
 		}
 	}
-	return why
+	name, _ := SplitMCP(tool)
+	switch {
+	case why != "":
+		return why
+	case !strings.HasPrefix(tool, connectorPrefix):
+		return "no MCP server named " + name + " is configured"
+	case !p.Connectors:
+		return "the flags, the settings or the way of signing in keep claude.ai connectors out"
+	}
+	return ""
+}
+
+// serverAssumption says what is taken for granted about the server of an MCP tool, as a sentence, or "".
+func (p *Policy) serverAssumption(tool string) string {
+	i := slices.IndexFunc(p.Servers, func(server Server) bool { return server.Off == "" && offersTool(server.Name, tool) })
+	switch {
+	case slices.ContainsFunc(p.Question.Servers, func(name string) bool { return offersTool(name, tool) }):
+	case i >= 0 && p.Servers[i].Unapproved:
+		return "The MCP server " + p.Servers[i].Name + " (" + p.Where(p.Servers[i].At) + ") is not approved yet. The client asks as it starts, and this assumes a yes."
+	case i < 0 && strings.HasPrefix(tool, connectorPrefix):
+		return "No file lists claude.ai connectors, so this one is assumed to be connected."
+	}
+	return ""
 }

@@ -36,6 +36,7 @@ type Launch struct {
 
 	Settings       string  // --settings: a file or JSON
 	SettingSources []Scope // --setting-sources; nil without the flag
+	HostPolicy     string  // --managed-settings, as JSON
 	MCPConfigs     []string
 	StrictMCP      bool
 	AddDirs        []string

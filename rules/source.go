@@ -1,5 +1,7 @@
 package rules
 
+import "slices"
+
 // Source is one place that can grant or block: a file, the command line or a company policy.
 // It is filled in once, by whoever reads it, and never changes afterwards.
 type Source struct {
@@ -9,6 +11,9 @@ type Source struct {
 	Plugin string // The plugin that brought it, if any.
 	File   string // Absolute; empty for the command line.
 	Text   string // The decoded content that positions refer to. It may hold credentials.
+
+	// Aliases are the other names under which a skill or an agent can be called.
+	Aliases []string
 
 	State SourceState
 	Why   string // A clause that says why it is not loaded, such as "a comment on line 3".
@@ -22,6 +27,9 @@ type Source struct {
 	Values []Value
 	Hooks  []Hook
 	Faults []Fault
+
+	// OtherHooks counts the hooks that cannot change a verdict: those of other events, and async ones.
+	OtherHooks int
 }
 
 // SourceKind says what sort of thing a source is.
@@ -56,6 +64,8 @@ type Value struct {
 	Text   string
 	At     Position
 	Source *Source
+	// Withheld is a clause that says why the client passes it over, such as a misplaced key.
+	Withheld string
 }
 
 // HookEvent is a moment at which a hook can change a verdict.
@@ -102,6 +112,8 @@ type Server struct {
 	At     Position
 	Source *Source
 	Off    string // A clause that says why the client does not load it; empty if it does.
+	// Unapproved marks a server of .mcp.json about which a terminal asks as it starts. It is taken to load.
+	Unapproved bool
 }
 
 // AddRule parses text as a rule of this source and appends it.
@@ -111,6 +123,9 @@ func (s *Source) AddRule(behavior Behavior, text string, at Position) *Rule {
 	s.Rules = append(s.Rules, rule)
 	return rule
 }
+
+// Answers reports whether a skill or an agent can be called by a name.
+func (s *Source) Answers(name string) bool { return s.Name == name || slices.Contains(s.Aliases, name) }
 
 // Label names the source in a few words, such as "project" or "skill deploy (plugin ops)".
 func (s *Source) Label() string {

@@ -6,35 +6,56 @@ import (
 	"unicode/utf8"
 )
 
-// invalid says why the client skips a rule as it loads it. Rules given as flags are not checked.
+// invalid says why the client skips a rule as it loads it. Only settings files are checked: a rule
+// in a flag or a skill is loaded whatever it looks like.
 func invalid(r *Rule) string {
 	if r.Source.Kind != SettingsSource {
 		return ""
 	}
-	_, hasParentheses := strings.CutSuffix(r.Text, ")")
+	hasParentheses := indexUnescaped(r.Text, '(') >= 0 || indexUnescaped(r.Text, ')') >= 0
+	open, last := indexUnescaped(r.Text, '('), len(r.Text)-1
 	first, _ := utf8.DecodeRuneInString(r.Tool)
 	switch {
 	case strings.TrimSpace(r.Text) == "":
 		return "it is empty"
-	case countUnescaped(r.Text, '(') != countUnescaped(r.Text, ')'):
-		return "its parentheses do not pair up"
-	case strings.HasSuffix(r.Text, "()") && r.Specifier == "":
+	case hasParentheses && open <= 0:
+		return "it is not of the form Tool or Tool(pattern)"
+	case hasParentheses && (r.Text[last] != ')' || isEscaped(r.Text, last)):
+		return "it does not end with its closing parenthesis"
+	case hasParentheses && open == last-1:
 		return "its parentheses are empty"
-	case r.Behavior == AllowRule && strings.Contains(r.Tool, "*") && !namesServer(r.Tool):
-		return "an allow rule may have * in a tool's name only after mcp__server__"
-	case IsMCP(r.Tool) && hasParentheses && parseParam(r).name == "":
-		return "a rule for an MCP tool takes no pattern in parentheses"
-	case IsMCP(r.Tool):
-		return ""
+	case IsMCP(r.Tool) && hasParentheses:
+		return invalidMCPParam(r)
+	case r.Behavior == AllowRule && isOpenWildcard(r.Tool):
+		return openWildcard
 	case unicode.IsLower(first) && !strings.Contains(r.Tool, "_"):
 		return "a tool's name starts with a capital letter"
 	}
 	return invalidSpecifier(r)
 }
 
+const openWildcard = "an allow rule may have * in a tool's name only after mcp__server__"
+
+func isOpenWildcard(tool string) bool { return strings.Contains(tool, "*") && !namesServer(tool) }
+
+func invalidMCPParam(r *Rule) string {
+	_, tool := SplitMCP(r.Tool)
+	name, value, _ := strings.Cut(r.Specifier, ":")
+	name, value = strings.TrimSpace(name), strings.TrimSpace(value)
+	switch {
+	case r.Behavior == AllowRule:
+		return "an allow rule for an MCP tool takes nothing in parentheses"
+	case tool == "" || strings.Contains(r.Tool, "*"):
+		return "parentheses work only on one MCP tool, named in full"
+	case name == "" || value == "" || strings.Contains(name, " ") || strings.HasPrefix(value, "//"):
+		return "the parentheses need a parameter and a value, as in mcp__server__tool(param:value)"
+	}
+	return ""
+}
+
 func invalidSpecifier(r *Rule) string {
 	specifier := r.Specifier
-	if specifier == "" || parseParam(r).name != "" {
+	if specifier == "" {
 		return ""
 	}
 	switch r.Tool {
@@ -48,20 +69,12 @@ func invalidSpecifier(r *Rule) string {
 		if strings.ContainsAny(specifier, "*?") {
 			return "a WebSearch rule takes no wildcard"
 		}
-	case "Read", "Edit", "Write", "Glob", "NotebookEdit":
+	case "Read", "Edit", "Write", "Glob", "NotebookEdit", "NotebookRead", "Cd":
 		if strings.Contains(specifier, ":*") {
 			return "the :* ending is for Bash rules only"
 		}
 	}
 	return ""
-}
-
-func countUnescaped(text string, c byte) int {
-	count := 0
-	for i := indexUnescaped(text, c); i >= 0; i = indexUnescaped(text, c) {
-		count, text = count+1, text[i+1:]
-	}
-	return count
 }
 
 // namesServer reports whether a pattern for tool names spells out one MCP server.
@@ -75,6 +88,8 @@ func deadName(r *Rule) string {
 	switch {
 	case strings.ContainsAny(r.Tool, "( )"):
 		return "the client reads all of it as a tool's name, and no tool has that name"
+	case r.Behavior == AllowRule && isOpenWildcard(r.Tool):
+		return openWildcard
 	case strings.Contains(r.Tool, "*") || IsMCP(r.Tool) || IsKnownTool(r.Tool):
 		return ""
 	}

@@ -16,7 +16,10 @@ import (
 // document is a source while it is being read.
 type document struct {
 	*rules.Source
-	root gjson.Result // What can be recovered of its JSON, even if that is broken.
+	root *node // What can be recovered of its content, even if that is broken.
+
+	// invalid holds the keys whose value the client refuses, by dotted path.
+	invalid map[string]*node
 
 	text                 string
 	offset, line, column int // The last position asked for, counted from 0.
@@ -43,14 +46,25 @@ func (d *document) at(offset int) rules.Position {
 	return rules.Position{File: d.File, Line: d.line + 1, Column: d.column + 1}
 }
 
-// fault notes something wrong, given as a clause. The first that costs the whole file says why it is rejected.
-func (d *document) fault(kind rules.FaultKind, at rules.Position, clause, remedy string) {
-	message := clause
+// maxFaults is how many faults one source reports.
+const maxFaults = 200
+
+// fault notes something wrong, given as a clause. The first that costs the whole file says why it
+// is rejected. A negative offset means the file as a whole.
+func (d *document) fault(kind rules.FaultKind, offset int, clause, remedy string) {
+	rejects := (kind == rules.FileDropped || kind == rules.NoStart) && d.State == rules.Loaded
+	if len(d.Faults) >= maxFaults && !rejects {
+		return
+	}
+	at, message := rules.Position{File: d.File}, clause
+	if offset >= 0 {
+		at = d.at(offset)
+	}
 	if first := clause[0]; 'a' <= first && first <= 'z' {
 		message = strings.ToUpper(clause[:1]) + clause[1:]
 	}
 	d.Faults = append(d.Faults, rules.Fault{Kind: kind, At: at, Message: message + ".", Remedy: remedy})
-	if (kind == rules.FileDropped || kind == rules.NoStart) && d.State == rules.Loaded {
+	if rejects {
 		d.State, d.Why = rules.Rejected, clause
 		if at.Line > 0 {
 			d.Why += " (line " + strconv.Itoa(at.Line) + ")"
@@ -58,28 +72,61 @@ func (d *document) fault(kind rules.FaultKind, at rules.Position, clause, remedy
 	}
 }
 
-// parse reads the text as JSON. A fault in it is of the given kind.
+// wholeFile is the offset of a fault that has no place.
+const wholeFile = -1
+
+// skip marks a source that exists as one that the client does not look at, unless why is empty.
+func (d *document) skip(why string) {
+	if why == "" || d.State == rules.Missing || d.State == rules.Skipped {
+		return
+	}
+	d.State, d.Why, d.Faults = rules.Skipped, why, nil
+}
+
+// where spells a place in the source for a clause about another.
+func (d *document) where(place rules.Place, n *node) string {
+	if d.File == "" {
+		return "the command line"
+	}
+	return place.Short(d.File) + ":" + strconv.Itoa(d.at(n.offset).Line)
+}
+
+// parse reads the text as a JSON object. A fault in it is of the given kind.
 func (d *document) parse(cost rules.FaultKind) {
 	if strings.TrimSpace(d.text) == "" {
 		return
 	}
 	content := []byte(d.text)
-	if json.Valid(content) {
-		if d.root = gjson.Parse(d.text); !d.root.IsObject() {
-			d.fault(cost, d.at(d.root.Index), "it holds no JSON object", "Put the settings between { and }.")
-			d.root = gjson.Result{}
+	if d.validate(content, cost) {
+		d.root = newNode(gjson.Parse(d.text), maxDepth)
+	} else {
+		d.root = newNode(gjson.Parse(string(jsonc.ToJSON(content))), maxDepth)
+	}
+	if !d.root.is(object) {
+		if d.State == rules.Loaded {
+			d.fault(cost, 0, "it holds no JSON object", "Put the settings between { and }.")
 		}
-		return
+		d.root = nil
+	}
+}
+
+// validate reports whether the content is JSON, and notes the first mistake if it is not.
+func (d *document) validate(content []byte, cost rules.FaultKind) bool {
+	if json.Valid(content) {
+		return true
 	}
 	offset := len(d.text)
-	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(content, new(json.RawMessage))); ok && !strings.HasPrefix(broken.Error(), "unexpected end") {
+	broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(content, new(json.RawMessage)))
+	switch {
+	case ok && strings.HasSuffix(broken.Error(), "exceeded max depth"):
+		d.State, d.Why = rules.Unread, "it is nested more than 10,000 levels deep"
+		return false
+	case ok && !strings.HasPrefix(broken.Error(), "unexpected end"):
 		offset = int(broken.Offset) - 1
 	}
 	offset, clause, remedy := diagnose(d.text, offset)
-	d.fault(cost, d.at(offset), clause, remedy)
-	if recovered := gjson.Parse(string(jsonc.ToJSON(content))); recovered.IsObject() {
-		d.root = recovered
-	}
+	d.fault(cost, offset, clause, remedy)
+	return false
 }
 
 // diagnose names the mistake at which JSON stops being valid. It quotes nothing, because the file
@@ -115,68 +162,4 @@ func diagnose(text string, offset int) (at int, clause, remedy string) {
 		return len(before), "a comma or a colon is missing", "Add it."
 	}
 	return offset, "it is not valid JSON", "Correct the syntax here."
-}
-
-// field looks up a dotted path. As in the client, the last of two equal keys wins.
-func field(value gjson.Result, dotted string) gjson.Result {
-	for name := range strings.SplitSeq(dotted, ".") {
-		value = member(value, name)
-	}
-	return value
-}
-
-func member(object gjson.Result, name string) (found gjson.Result) {
-	if object.IsObject() {
-		for key, value := range object.ForEach {
-			if key.Str == name {
-				found = value
-			}
-		}
-	}
-	return found
-}
-
-// pair is a member of a JSON object.
-type pair struct {
-	key, value gjson.Result
-	replaced   bool // The same key comes again later.
-}
-
-// allMembers lists an object's members as written. It is empty for any other value.
-func allMembers(object gjson.Result) []pair {
-	if !object.IsObject() {
-		return nil
-	}
-	var pairs []pair
-	last := map[string]int{}
-	for key, value := range object.ForEach {
-		if i, seen := last[key.Str]; seen {
-			pairs[i].replaced = true
-		}
-		last[key.Str] = len(pairs)
-		pairs = append(pairs, pair{key: key, value: value})
-	}
-	return pairs
-}
-
-// members yields the members of an object that the client sees.
-func members(object gjson.Result) func(yield func(key, value gjson.Result) bool) {
-	return func(yield func(key, value gjson.Result) bool) {
-		for _, p := range allMembers(object) {
-			if !p.replaced && !yield(p.key, p.value) {
-				return
-			}
-		}
-	}
-}
-
-// elements yields the elements of an array, or else the value itself if it exists.
-func elements(value gjson.Result) func(yield func(gjson.Result) bool) {
-	return func(yield func(gjson.Result) bool) {
-		if value.IsArray() {
-			value.ForEach(func(_, element gjson.Result) bool { return yield(element) })
-		} else if value.Exists() {
-			yield(value)
-		}
-	}
 }

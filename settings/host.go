@@ -21,6 +21,8 @@ type Host struct {
 	os     string
 	getenv func(name string) string
 	disk   disk
+	// registry reads the policy value in one hive of the Windows registry. It is nil elsewhere.
+	registry func(hive string) (string, error)
 }
 
 // System is this machine, started in dir, or in the current folder if dir is empty.
@@ -35,7 +37,7 @@ func System(dir string) (Host, error) {
 	case !info.IsDir():
 		return Host{}, fmt.Errorf("cannot start in %s: it is not a folder", dir)
 	}
-	return Host{Dir: dir, os: runtime.GOOS, getenv: os.Getenv, disk: realDisk{}}, nil
+	return Host{Dir: dir, os: runtime.GOOS, getenv: os.Getenv, disk: realDisk{}, registry: policyRegistry()}, nil
 }
 
 // Under is a Linux machine whose / is the folder root on this one.

@@ -35,7 +35,7 @@ func arityOf(flag string) arity {
 		"--append-system-prompt-file", "--autocompact", "--debug-file", "--effort", "--environment", "--exec",
 		"--fallback-model", "--input-format", "--json-schema", "--max-budget-usd", "--max-turns", "--model", "-n", "--name",
 		"--output-format", "--plugin-url", "--ref", "--remote-control-session-name-prefix", "--session-id",
-		"--system-prompt", "--system-prompt-file", "--teammate-mode":
+		"--system-prompt", "--system-prompt-file", "--teammate-mode", "--managed-settings":
 		return oneValue
 	case "-d", "--debug", "--cloud", "--from-pr", "--prompt-suggestions", "--remote", "--remote-control", "--rc",
 		"-r", "--resume", "--teleport", "-w", "--worktree":
@@ -140,7 +140,7 @@ func applyFlag(launch *rules.Launch, flag string, values []string) (err error) {
 	case "--allowedTools", "--allowed-tools":
 		launch.Allowed = append(launch.Allowed, splitRules(values...)...)
 	case "--disallowedTools", "--disallowed-tools":
-		launch.Disallowed = append(launch.Disallowed, splitRules(values...)...)
+		launch.Disallowed = slices.Concat(launch.Disallowed, splitRules(values...), nestedRules(values))
 	case "--tools":
 		launch.Tools = append(append([]string{}, launch.Tools...), splitRules(values...)...)
 	case "--settings":
@@ -155,6 +155,12 @@ func applyFlag(launch *rules.Launch, flag string, values []string) (err error) {
 		launch.AddDirs = append(launch.AddDirs, values...)
 	case "--plugin-dir":
 		launch.PluginDirs = append(launch.PluginDirs, values...)
+	case "--managed-settings":
+		launch.HostPolicy = values[0]
+	case "--model":
+		launch.Model = values[0]
+	case "-w", "--worktree", "--plugin-url":
+		launch.Unknown = append(launch.Unknown, flag) // They act on files that do not exist yet.
 	case "--agent":
 		launch.Agent = values[0]
 	case "--agents":
@@ -203,6 +209,31 @@ func splitRules(lists ...string) []string {
 					texts = append(texts, text)
 				}
 				start = i + 1
+			}
+		}
+	}
+	return texts
+}
+
+// nestedRules finds the rules that [splitRules] tears apart at an inner parenthesis. For deny rules,
+// the client keeps the whole as well as the pieces.
+func nestedRules(lists []string) []string {
+	var texts []string
+	for _, list := range lists {
+		start, depth := 0, 0
+		for i := 0; i <= len(list); i++ {
+			switch {
+			case i == len(list) || depth == 0 && (list[i] == ',' || list[i] == ' '):
+				if text := list[start:i]; depth == 0 && len(splitRules(text)) > 1 {
+					texts = append(texts, text)
+				}
+				start = i + 1
+			case list[i] == '\\' && i+1 < len(list):
+				i++
+			case list[i] == '(':
+				depth++
+			case list[i] == ')':
+				depth = max(depth-1, 0)
 			}
 		}
 	}

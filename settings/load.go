@@ -3,11 +3,8 @@ package settings
 
 import (
 	"cmp"
-	"path"
+	"fmt"
 	"slices"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"gatewalk/rules"
 )
@@ -31,130 +28,123 @@ type loader struct {
 	files    *files
 	checkout checkout
 	place    rules.Place
+
 	sources  []*rules.Source
-	servers  []rules.Server
+	settings []*document // The settings that the client loads, highest precedence first.
+	flags    *document
+	state    state
+	plugins  []*plugin
+	agent    *document // The agent that makes the call, if a file or a flag defines it.
 }
 
 // Load reads what a query needs and merges it. A fault in a source is part of the policy, not an
-// error; see [rules.Policy.Refusal].
+// error; see [rules.Policy.Refusal]. It fails if the query names a file, a skill or an agent that
+// does not exist.
 func Load(host Host, query Query) (*rules.Policy, error) {
+	l := newLoader(host, query)
+	l.readState()
+	if err := l.readManaged(); err != nil {
+		return nil, err
+	}
+	l.readFlags()
+	l.readScopes()
+	l.readStrays()
+	l.readPlugins()
+	l.readSkills()
+	l.readAgents()
+	servers, connectors := l.readServers()
+
+	scopes := rules.Scopes()
+	slices.SortStableFunc(l.sources, func(a, b *rules.Source) int {
+		return cmp.Compare(slices.Index(scopes, a.Scope), slices.Index(scopes, b.Scope))
+	})
+	policy := rules.Merge(rules.Setup{
+		Sources: l.sources, Servers: servers, Connectors: connectors,
+		Launch: l.Launch, Place: l.place, Question: l.Question,
+	})
+	if name := l.Question.Skill; name != "" && policy.Skill(name) == nil {
+		return nil, l.notFound(rules.SkillSource, name)
+	}
+	if name := l.Question.Agent; name != "" && !policy.HasAgent(name) {
+		return nil, l.notFound(rules.AgentSource, name)
+	}
+	return policy, nil
+}
+
+func newLoader(host Host, query Query) *loader {
 	l := &loader{Query: query, host: host, files: newFiles(host)}
-	dir := l.files.real(host.posix(host.Dir))
+	dir := l.files.real(host.abs(host.Dir))
 	l.checkout = findCheckout(l.files, dir)
 	l.place = rules.Place{
 		OS: host.os, Home: host.home(), ConfigDir: host.configDir(), Dir: dir, Root: l.checkout.root,
 		Getenv: host.getenv, Files: l.files,
 	}
-	stateFile := within(cmp.Or(host.getenv("CLAUDE_CONFIG_DIR"), l.place.Home), ".claude.json")
-	state := l.open(&rules.Source{Scope: rules.User, Kind: rules.ServersSource}, stateFile, rules.FileDropped)
-	state.Text = ""
-	projects := member(state.root, "projects")
-	for up := cmp.Or(l.checkout.main, dir); ; up = path.Dir(up) {
-		l.place.Trusted = member(member(projects, up), "hasTrustDialogAccepted").Bool()
-		if l.place.Trusted || l.checkout.main != "" || up == "/" {
-			break
-		}
-	}
-	if query.Trust != nil {
-		l.place.Trusted = *query.Trust
-	}
-
-	if query.Managed != "" {
-		l.settings(rules.Managed, host.abs(query.Managed))
-	} else {
-		l.settings(rules.Managed, "/etc/claude-code/managed-settings.json")
-		for _, name := range host.disk.list("/etc/claude-code/managed-settings.d") {
-			if strings.HasSuffix(name, ".json") && name[0] != '.' {
-				l.settings(rules.Managed, "/etc/claude-code/managed-settings.d/"+name)
-			}
-		}
-	}
-	flags := &rules.Source{Scope: rules.CLI, Kind: rules.FlagsSource, State: rules.Loaded}
-	for _, text := range l.Launch.Allowed {
-		flags.AddRule(rules.AllowRule, text, rules.Position{})
-	}
-	for _, text := range l.Launch.Disallowed {
-		flags.AddRule(rules.DenyRule, text, rules.Position{})
-	}
-	l.sources = append(l.sources, flags)
-	if l.Launch.Settings != "" {
-		d := l.given(&rules.Source{Scope: rules.CLI, Kind: rules.SettingsSource}, l.Launch.Settings)
-		d.readSettings()
-		if d.File != "" {
-			d.Anchor = path.Dir(host.posix(d.File))
-		}
-	}
-	localDir := cmp.Or(l.checkout.main, dir)
-	local := l.settings(rules.Local, path.Join(localDir, ".claude/settings.local.json"))
-	local.NeedsTrust = !l.place.Trusted && len(local.Rules) > 0 && host.tracks(localDir, ".claude/settings.local.json")
-	l.settings(rules.Project, path.Join(dir, ".claude/settings.json")).NeedsTrust = true
-	l.settings(rules.User, within(l.place.ConfigDir, "settings.json")).Anchor = l.place.ConfigDir
-
-	for _, config := range l.Launch.MCPConfigs {
-		d := l.given(&rules.Source{Scope: rules.CLI, Kind: rules.ServersSource}, config)
-		l.addServers(d, d.root)
-	}
-	l.addServers(state, member(projects, localDir))
-	shared := l.open(&rules.Source{Scope: rules.Project, Kind: rules.ServersSource}, path.Join(dir, ".mcp.json"), rules.FileDropped)
-	l.addServers(shared, shared.root)
-	l.addServers(state, state.root)
-	slices.SortStableFunc(l.sources, func(a, b *rules.Source) int {
-		return slices.Index(rules.Scopes(), a.Scope) - slices.Index(rules.Scopes(), b.Scope)
-	})
-	return rules.Merge(rules.Setup{
-		Sources: l.sources, Servers: l.servers, Connectors: !l.Launch.StrictMCP,
-		Launch: l.Launch, Place: l.place, Question: l.Question,
-	}), nil
+	l.Launch.Bare = l.Launch.Bare || rules.IsTruthy(host.getenv("CLAUDE_CODE_SIMPLE"))
+	l.Launch.SafeMode = l.Launch.SafeMode || rules.IsTruthy(host.getenv("CLAUDE_CODE_SAFE_MODE"))
+	l.Launch.Restricted = l.Launch.Restricted || rules.IsTruthy(host.getenv("CLAUDE_CODE_RESTRICTED"))
+	return l
 }
 
-func (l *loader) addServers(d *document, holder gjson.Result) {
-	for name := range members(member(holder, "mcpServers")) {
-		server := rules.Server{Name: name.Str, At: d.at(name.Index), Source: d.Source}
-		if l.Launch.StrictMCP && d.Scope != rules.CLI {
-			server.Off = "--strict-mcp-config leaves only the servers of --mcp-config"
+func (l *loader) notFound(kind rules.SourceKind, name string) error {
+	for _, source := range l.sources {
+		if source.Kind == kind && source.Name == name {
+			return fmt.Errorf("the client does not load the %s %s (%s): %s", kind, name, l.place.Short(source.File), source.Why)
 		}
-		l.servers = append(l.servers, server)
 	}
+	return fmt.Errorf("no %s named %s is installed here; gatewalk rules lists those that are", kind, name)
 }
 
-func (l *loader) settings(scope rules.Scope, name string) *document {
-	cost := rules.FileDropped
-	if scope == rules.Managed {
-		cost = rules.NoStart
+// setting returns the strongest value of a key, and the source that holds it.
+func (l *loader) setting(key string) (*node, *document) {
+	for _, d := range l.settings {
+		if value := d.setting(key); value != nil {
+			return value, d
+		}
 	}
-	d := l.open(&rules.Source{Scope: scope, Kind: rules.SettingsSource}, name, cost)
-	d.readSettings()
-	chosen := l.Launch.SettingSources
-	if scope != rules.Managed && d.State != rules.Missing && (l.Launch.Restricted || chosen != nil && !slices.Contains(chosen, scope)) {
-		d.State, d.Why = rules.Skipped, "the command line leaves out "+string(scope)+" settings"
-	}
-	return d
+	return nil, nil
 }
 
-func (l *loader) given(source *rules.Source, value string) *document {
-	if !strings.HasPrefix(strings.TrimSpace(value), "{") {
-		return l.open(source, l.host.abs(value), rules.NoStart)
+// managed returns the value of a key that only managed settings can set.
+func (l *loader) managed(key string) *node {
+	if value, d := l.setting(key); d != nil && d.Scope == rules.Managed {
+		return value
 	}
-	l.sources = append(l.sources, source)
-	source.State, source.Text = rules.Loaded, value
-	d := &document{Source: source, text: value}
-	d.parse(rules.NoStart)
-	return d
+	return nil
 }
 
-func (l *loader) open(source *rules.Source, name string, cost rules.FaultKind) *document {
-	l.sources = append(l.sources, source)
-	source.File, source.State = l.host.native(name), rules.Loaded
-	d := &document{Source: source}
-	switch content, err := l.host.disk.read(name, MaxFileSize); {
-	case isAbsent(err):
-		d.State, d.Why = rules.Missing, "the file does not exist"
-	case err != nil:
-		d.State, d.Why = rules.Unread, reason(err)
-	default:
-		d.text = Text(content)
-		d.Text = d.text
-		d.parse(cost)
+// variable reads an environment variable as the client sees it: a settings file's env block wins.
+func (l *loader) variable(name string) string {
+	if value, _ := l.setting("env." + name); value != nil {
+		return value.text
 	}
-	return d
+	return l.host.getenv(name)
+}
+
+// leftOut returns a clause that says which flag leaves a scope's files out, or "" if none does.
+func (l *loader) leftOut(scope rules.Scope) string {
+	switch chosen := l.Launch.SettingSources; {
+	case scope == rules.Managed || scope == rules.CLI:
+		return ""
+	case l.Launch.Restricted:
+		return "--restricted leaves out the " + string(scope) + " scope"
+	case chosen != nil && !slices.Contains(chosen, scope):
+		return "--setting-sources leaves out the " + string(scope) + " scope"
+	}
+	return ""
+}
+
+// extrasLeftOut is leftOut for what is installed beside the settings: "skills", "agents" or "mcp".
+func (l *loader) extrasLeftOut(scope rules.Scope, what string) string {
+	lock := l.managed(string(rules.KeyPluginsOnly))
+	switch {
+	case l.Launch.SafeMode:
+		return "--safe-mode loads no skills, agents, plugins or MCP servers"
+	case scope == rules.CLI:
+		return ""
+	case l.Launch.Bare:
+		return "--bare loads only what the command line names"
+	case scope != rules.Managed && (lock.isTrue() || slices.Contains(lock.texts(), what)):
+		return "managed settings set " + string(rules.KeyPluginsOnly)
+	}
+	return l.leftOut(scope)
 }

@@ -1,48 +1,161 @@
 package settings
 
 import (
-	"github.com/tidwall/gjson"
+	"slices"
+	"strings"
 
 	"gatewalk/rules"
 )
 
 // readSettings fills in a source from its settings JSON.
-func (d *document) readSettings() {
-	cost := rules.FileDropped
-	if d.Scope == rules.Managed {
-		cost = rules.KeyDropped
+func (d *document) readSettings() *document {
+	if d.root == nil {
+		return d
 	}
-	permissions := member(d.root, "permissions")
-	for key, list := range members(permissions) {
-		switch behavior := rules.Behavior(key.Str); behavior {
-		case rules.AllowRule, rules.AskRule, rules.DenyRule:
-			if !list.IsArray() {
-				d.fault(cost, d.at(list.Index), `"permissions.`+key.Str+`" must be a list`, "Put its rules between [ and ].")
-			}
-			for text := range elements(list) {
-				if text.Type == gjson.String {
-					d.AddRule(behavior, text.Str, d.at(text.Index))
-				}
-			}
+	d.checkShapes()
+	for block := range d.root.written() {
+		if block.name == "permissions" {
+			d.readPermissions(block)
 		}
 	}
 	for _, key := range rules.Keys() {
-		for value := range elements(field(d.root, string(key))) {
-			d.Values = append(d.Values, rules.Value{Key: key, Text: value.String(), At: d.at(value.Index), Source: d.Source})
-		}
+		d.addValues(key, d.setting(string(key)), "")
 	}
-	d.readHooks(member(d.root, "hooks"))
+	d.readHooks(d.root.member("hooks"), d.cost())
+	d.findStrayHooks()
+	if d.Text != "" { // Otherwise it may be any file, behind a link.
+		d.readMisplaced()
+	}
+	return d
 }
 
-func (d *document) readHooks(hooks gjson.Result) {
-	for _, event := range []rules.HookEvent{rules.PreToolUse, rules.PermissionRequest} {
-		for group := range elements(member(hooks, string(event))) {
-			for hook := range elements(member(group, "hooks")) {
-				d.Hooks = append(d.Hooks, rules.Hook{
-					Event: event, Matcher: member(group, "matcher").Str, If: member(hook, "if").Str,
-					Command: member(hook, "command").Str, At: d.at(hook.Index), Source: d.Source,
-				})
+// cost is what a bad value does: it drops the file, except in managed settings.
+func (d *document) cost() rules.FaultKind {
+	if d.Scope == rules.Managed {
+		return rules.KeyDropped
+	}
+	return rules.FileDropped
+}
+
+func (d *document) checkShapes() {
+	c := checker{shapeOf: shapeOf}
+	if d.Scope == rules.Managed {
+		c.shapeOf = managedShapeOf
+	}
+	c.members(d.root, "", "", false)
+	for _, m := range c.found {
+		cost := d.cost()
+		switch {
+		case d.Scope == rules.CLI && d.root.member("sandbox") != nil:
+			cost = rules.NoStart // The client will not start without a sandbox that the flag asks for.
+		case d.Scope != rules.Managed || m.element:
+		case m.value.is(null):
+			continue // There, null removes a key.
+		default:
+			if d.invalid == nil {
+				d.invalid = map[string]*node{}
+			}
+			d.invalid[m.path] = m.value
+			if taken := d.setting(m.path); taken != nil {
+				m.clause += ", so the client takes it to be " + taken.text
 			}
 		}
+		d.fault(cost, m.value.offset, m.clause, m.remedy)
 	}
+}
+
+// setting returns the value of a key as the client takes it, or nil.
+func (d *document) setting(key string) *node {
+	for path := key; len(d.invalid) > 0 && path != ""; path = path[:max(strings.LastIndexByte(path, '.'), 0)] {
+		if bad := d.invalid[path]; bad != nil {
+			return failClosed(key, bad, path != key)
+		}
+	}
+	if value := d.root.field(key); value.is(^null) {
+		return value
+	}
+	return nil
+}
+
+// failClosed returns what stands in for an invalid value in managed settings.
+func failClosed(key string, bad *node, isBlock bool) *node {
+	closed, withBlock := closedValue(key)
+	switch {
+	case closed.kind == 0 || isBlock && !withBlock:
+		return nil
+	case isBlock:
+	case closed.text == "disable" && bad.isFalse():
+		return nil
+	case closed.is(boolean) && (bad.str() == "true" || bad.str() == "false"):
+		closed.text = bad.text
+	}
+	closed.offset = bad.offset
+	return &closed
+}
+
+func (d *document) addValues(key rules.Key, value *node, withheld string) {
+	for item := range value.items() {
+		if item.is(text) || !value.is(list) && item.is(boolean|number) {
+			d.Values = append(d.Values, rules.Value{Key: key, Text: item.text, At: d.at(item.offset), Source: d.Source, Withheld: withheld})
+		}
+	}
+}
+
+func (d *document) readPermissions(block *node) {
+	first := len(d.Rules)
+	var unreadable string
+	for member := range block.written() {
+		behavior := rules.Behavior(member.name)
+		if !slices.Contains(rules.Behaviors(), behavior) {
+			continue
+		}
+		var withheld string
+		switch {
+		case block.replaced:
+			withheld = d.noteReplaced(block)
+		case member.replaced:
+			withheld = d.noteReplaced(member)
+		case !member.is(list):
+			withheld = quote(member.name) + " is not a list"
+		default:
+			for entry := range member.written() {
+				if !entry.is(text) {
+					d.fault(rules.KeyDropped, entry.offset, "a rule must be a string, not "+entry.kind.String(), `Write it as "Tool(pattern)", or remove it.`)
+				}
+			}
+		}
+		added := d.addRules(behavior, member, withheld)
+		isEmpty := member.is(null) || member.is(list) && len(member.children) == 0
+		loads := slices.ContainsFunc(added, func(rule *rules.Rule) bool { return rule.Invalid+rule.Withheld == "" })
+		if behavior != rules.AllowRule && !isEmpty && !loads && !member.replaced && !block.replaced {
+			unreadable = member.name
+		}
+	}
+	if unreadable == "" || d.Scope != rules.Managed {
+		return
+	}
+	for _, rule := range d.Rules[first:] {
+		if rule.Behavior == rules.AllowRule {
+			rule.Withheld = "managed allow rules are withheld while " + quote(unreadable) + " beside them cannot be read"
+		}
+	}
+}
+
+func (d *document) noteReplaced(member *node) string {
+	clause := quote(member.name) + " comes again further down, and the client keeps only the last"
+	if last := len(d.Faults) - 1; last < 0 || d.Faults[last].At != d.at(member.nameOffset) {
+		d.fault(rules.KeyDropped, member.nameOffset, clause, "Merge the two.")
+	}
+	return clause
+}
+
+// addRules adds the strings of a list as rules, and returns them.
+func (d *document) addRules(behavior rules.Behavior, entries *node, withheld string) []*rules.Rule {
+	first := len(d.Rules)
+	for entry := range entries.items() {
+		if entry.is(text) {
+			d.AddRule(behavior, entry.text, d.at(entry.offset)).Withheld = withheld
+		}
+	}
+	return d.Rules[first:]
 }

@@ -1,0 +1,150 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// readAgents reads the subagents, if the query needs any. Their names are in their front matter, so
+// it cannot read just one.
+func (l *loader) readAgents() {
+	wanted := cmp.Or(l.Question.Agent, l.Launch.Agent, l.agentSetting())
+	agents := l.flagAgents() // A mistake in the flag keeps the client from starting.
+	if wanted != "" || l.Everything {
+		var files []markdown
+		for _, s := range append(l.projectShelves("agents"), l.userShelf("agents")) {
+			files = append(files, l.markdownFiles(s, nil)...)
+		}
+		for _, p := range l.plugins {
+			for _, s := range p.shelves("agents") {
+				files = append(files, l.markdownFiles(s, p)...)
+			}
+		}
+		agents = slices.Concat(l.agentsIn(l.markdownFiles(l.managedShelf("agents"), nil)), agents, l.agentsIn(files))
+	}
+	winners := map[string]*document{}
+	for _, d := range agents {
+		l.shelve(d, winners)
+	}
+	l.agent = winners[wanted]
+	exists := func(name string) bool {
+		return rules.IsBuiltInAgent(name) || slices.ContainsFunc(agents, func(d *document) bool { return d.State == rules.Loaded && d.Answers(name) })
+	}
+	if name := l.Launch.Agent; name != "" && !exists(name) {
+		l.flags.fault(rules.KeyDropped, wholeFile, "--agent names "+name+", and the client loads no such agent; on a terminal it would not start", "Correct the name.")
+	}
+}
+
+// agentSetting names the agent that the settings, or else a plugin, run the session as.
+func (l *loader) agentSetting() string {
+	if value, _ := l.setting(string(rules.KeyAgent)); value.str() != "" {
+		return value.text
+	}
+	for _, p := range l.plugins {
+		if p.agent != "" {
+			return p.agent
+		}
+	}
+	return ""
+}
+
+func (l *loader) agentsIn(files []markdown) []*document {
+	var agents []*document
+	for _, m := range files {
+		d := l.readMarkdown(m, rules.AgentSource, "agents")
+		name := d.root.member("name")
+		switch {
+		case d.State == rules.Missing:
+			continue
+		case m.plugin != nil:
+			own := strings.LastIndexByte(m.name, ':') + 1
+			short := cmp.Or(name.str(), m.name[own:])
+			d.Name, d.Aliases = m.qualified(m.name[:own]+short), []string{short}
+		case name.str() == "":
+			if len(d.Faults) == 0 && d.State != rules.Unread {
+				continue // Documentation, kept beside the agents.
+			}
+			if d.State == rules.Loaded {
+				d.State, d.Why = rules.Rejected, "its front matter is not valid YAML"
+			}
+		case strings.HasPrefix(name.text, "-") || strings.Contains(name.text, ":"):
+			d.fault(rules.FileDropped, name.offset, "an agent's name cannot start with a dash or hold a colon", "Rename it.")
+		default:
+			if d.Name = name.text; d.root.member("description").str() == "" {
+				d.fault(rules.FileDropped, name.nameOffset, `the agent has no "description"`, "Add one.")
+			}
+		}
+		d.readAgent(d.root)
+		agents = append(agents, d)
+	}
+	return agents
+}
+
+// flagAgents reads --agents, an object of definitions by name.
+func (l *loader) flagAgents() []*document {
+	if l.Launch.Agents == "" {
+		return nil
+	}
+	flag := l.given(rules.Source{Kind: rules.AgentSource}, "--agents", l.Launch.Agents, rules.NoStart)
+	c := checker{shapeOf: agentShapeOf}
+	c.members(flag.root, "", "", true)
+	for _, m := range c.found {
+		flag.fault(rules.NoStart, m.value.offset, "in --agents, "+m.clause, m.remedy)
+	}
+	if flag.State != rules.Loaded {
+		return []*document{flag}
+	}
+	var agents []*document
+	for definition := range flag.root.members() {
+		source := *flag.Source
+		source.Name = definition.name
+		d := &document{Source: &source, text: flag.text, root: definition}
+		d.readAgent(definition)
+		d.skip(l.extrasLeftOut(rules.CLI, "agents"))
+		agents = append(agents, d)
+	}
+	return agents
+}
+
+func agentShapeOf(path string) shape {
+	switch path {
+	case "*":
+		return shape{takes: object, required: "description prompt"}
+	case "*.description", "*.prompt":
+		return shape{takes: text}
+	case "*.tools", "*.disallowedTools":
+		return shape{takes: list, elements: text}
+	}
+	return shape{}
+}
+
+// readAgent reads what an agent's definition says about permissions.
+func (d *document) readAgent(definition *node) {
+	for _, key := range []rules.Key{rules.KeyAgentTools, rules.KeyAgentRemovedTools} {
+		value, before := definition.member(string(key)), len(d.Values)
+		d.eachTool(value, func(text string, at rules.Position) {
+			d.Values = append(d.Values, rules.Value{Key: key, Text: text, At: at, Source: d.Source})
+		})
+		if key == rules.KeyAgentTools && value != nil && len(d.Values) == before { // An empty list leaves no tools.
+			d.Values = append(d.Values, rules.Value{Key: key, At: d.at(value.nameOffset), Source: d.Source})
+		}
+	}
+	for _, name := range []string{"allowed-tools", "allowedTools", "disallowed-tools"} {
+		if member := definition.member(name); member != nil {
+			right := quote(string(rules.KeyAgentTools))
+			if meantList(name) == rules.DenyRule {
+				right = quote(string(rules.KeyAgentRemovedTools))
+			}
+			d.fault(rules.KeyMisplaced, member.nameOffset, "in an agent the client reads "+right+", not "+quote(name), "Rename it to "+right+".")
+		}
+	}
+	if d.Plugin != "" {
+		d.addValues(rules.KeyAgentMode, definition.member("permissionMode"), "the client ignores it in a plugin's agent")
+		return
+	}
+	d.addValues(rules.KeyAgentMode, definition.member("permissionMode"), "")
+	d.readHooks(definition.member("hooks"), rules.KeyDropped)
+}

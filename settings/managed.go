@@ -1,0 +1,214 @@
+package settings
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"howett.net/plist"
+
+	"gatewalk/rules"
+)
+
+// Where Windows and macOS keep a policy.
+const (
+	machineHive = "HKLM"
+	userHive    = "HKCU"
+	policyKey   = `SOFTWARE\Policies\ClaudeCode`
+	profilesDir = "/Library/Managed Preferences"
+	profileName = "com.anthropic.claudecode.plist"
+)
+
+func (l *loader) managedDir() string {
+	switch l.host.os {
+	case "darwin":
+		return "/Library/Application Support/ClaudeCode"
+	case "windows":
+		return "/c/Program Files/ClaudeCode"
+	}
+	return "/etc/claude-code"
+}
+
+func managedSource(name string) rules.Source {
+	return rules.Source{Scope: rules.Managed, Kind: rules.SettingsSource, Name: name}
+}
+
+// readManaged reads company policy. It can be delivered in several ways, and the client uses only
+// the first that delivers anything.
+func (l *loader) readManaged() error {
+	if l.Managed != "" {
+		d := l.open(managedSource("draft policy"), l.host.abs(l.Managed), rules.NoStart)
+		if d.State == rules.Missing || d.State == rules.Unread {
+			return fmt.Errorf("cannot use %s as the managed settings: %s", l.Managed, d.Why)
+		}
+		l.usePolicy([]*document{d.readSettings()})
+		return nil
+	}
+	ways := [][]*document{l.serverManaged(), l.profile(), l.registry(machineHive), l.managedFiles(), l.hostPolicy(), l.registry(userHive)}
+	const files = 3
+	chosen := slices.IndexFunc(ways, func(way []*document) bool { return slices.ContainsFunc(way, (*document).delivers) })
+	if chosen < 0 {
+		chosen = files
+	}
+	l.usePolicy(ways[chosen])
+	winner := ways[chosen][0]
+	for i, way := range ways {
+		for _, d := range way {
+			if i == chosen {
+				continue
+			}
+			if i > chosen && i <= files && d.State == rules.Loaded {
+				winner.Values = append(winner.Values, sharedValues(d, winner.Source)...)
+			}
+			if d.delivers() {
+				d.skip("the client uses only one managed source, and " + l.label(winner) + " comes first")
+			}
+			if i == files || d.State != rules.Loaded && d.State != rules.Missing {
+				l.keep(d)
+			}
+		}
+	}
+	return nil
+}
+
+func (l *loader) label(d *document) string {
+	if d.Name != "" {
+		return "the " + d.Name
+	}
+	return l.place.Short(d.File)
+}
+
+// delivers reports whether a managed source holds any policy.
+func (d *document) delivers() bool {
+	for member := range d.root.members() {
+		if member.name != "wslInheritsWindowsSettings" && d.State == rules.Loaded {
+			return true
+		}
+	}
+	return false
+}
+
+// sharedValues lists the few values that the client also takes from an administrator's source that lost.
+func sharedValues(loser *document, winner *rules.Source) []rules.Value {
+	var values []rules.Value
+	for _, value := range loser.Values {
+		if value.Key == rules.KeyAutoDuringPlan || strings.HasPrefix(string(value.Key), "env.") {
+			value.Source = winner
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// usePolicy puts the parts of one policy into effect. A later part replaces the single values of
+// an earlier one, and adds to its lists.
+func (l *loader) usePolicy(parts []*document) {
+	for _, d := range parts {
+		l.use(d)
+	}
+	slices.Reverse(l.settings)
+	for _, d := range l.settings {
+		for i, value := range d.Values {
+			if later, holder := l.setting(string(value.Key)); later != nil && holder != d && !later.is(list) && value.Withheld == "" {
+				d.Values[i].Withheld = holder.where(l.place, later) + " replaces it"
+			}
+		}
+	}
+	if helper, d := l.setting("policyHelper.path"); helper.str() != "" && d.Name != serverManagedName {
+		source := managedSource("policy helper")
+		source.State = rules.Unread
+		source.Why = "the policyHelper at " + d.where(l.place, helper) + " can replace all managed settings, and gatewalk never runs it"
+		l.sources = append(l.sources, &source)
+	}
+}
+
+func (l *loader) managedFiles() []*document {
+	dir := l.managedDir()
+	parts := []*document{l.open(managedSource(""), dir+"/managed-settings.json", rules.NoStart).readSettings()}
+	dir += "/managed-settings.d"
+	for _, name := range l.host.disk.list(dir) {
+		if file := path.Join(dir, name); path.Ext(name) == ".json" && name[0] != '.' && l.files.Kind(file) == rules.PlainFile {
+			parts = append(parts, l.open(managedSource(""), file, rules.NoStart).readSettings())
+		}
+	}
+	return parts
+}
+
+const serverManagedName = "cache of server-managed settings"
+
+func (l *loader) serverManaged() []*document {
+	d := l.open(managedSource(serverManagedName), within(l.place.ConfigDir, "remote-settings.json"), rules.FileDropped).readSettings()
+	if variable := otherProvider(l.host.getenv); variable != "" && d.delivers() {
+		d.skip("with " + variable + " set, the client does not use server-managed settings")
+	}
+	return []*document{d}
+}
+
+// otherProvider names the variable that points the client away from Anthropic's API, if one does.
+func otherProvider(getenv func(string) string) string {
+	for _, name := range []string{"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"} {
+		if rules.IsTruthy(getenv(name)) {
+			return name
+		}
+	}
+	if url := getenv("ANTHROPIC_BASE_URL"); url != "" && rules.Host(url) != "api.anthropic.com" {
+		return "ANTHROPIC_BASE_URL"
+	}
+	return ""
+}
+
+// profile reads a macOS configuration profile: the user's, or else the machine's. Its positions
+// refer to the same settings spelled as JSON.
+func (l *loader) profile() []*document {
+	if l.host.os != "darwin" {
+		return nil
+	}
+	for _, name := range []string{path.Join(profilesDir, l.host.getenv("USER"), profileName), path.Join(profilesDir, profileName)} {
+		source := managedSource("configuration profile")
+		source.File = name
+		content, err := l.host.disk.read(name, MaxFileSize)
+		if isAbsent(err) {
+			continue
+		}
+		var settings map[string]any
+		if err == nil {
+			_, err = plist.Unmarshal(content, &settings)
+		}
+		if err == nil {
+			content, err = json.MarshalIndent(settings, "", "  ")
+		}
+		return policyValue(source, string(content), err)
+	}
+	return nil
+}
+
+func (l *loader) registry(hive string) []*document {
+	if l.host.registry == nil {
+		return nil
+	}
+	value, err := l.host.registry(hive)
+	if isAbsent(err) {
+		return nil
+	}
+	source := managedSource("registry policy")
+	source.File = hive + `\` + policyKey
+	return policyValue(source, value, err)
+}
+
+func policyValue(source rules.Source, content string, err error) []*document {
+	if err != nil {
+		source.State, source.Why = rules.Unread, "cannot read "+source.File+": "+reason(err)
+		return []*document{{Source: &source}}
+	}
+	return []*document{inline(source, content, rules.FileDropped).readSettings()}
+}
+
+// hostPolicy reads the policy that a program which embeds the client passes to it.
+func (l *loader) hostPolicy() []*document {
+	if l.Launch.HostPolicy == "" {
+		return nil
+	}
+	return policyValue(managedSource("--managed-settings flag"), l.Launch.HostPolicy, nil)
+}

@@ -1,0 +1,93 @@
+package settings
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// meantList says which list of rules a key was probably meant to be.
+func meantList(name string) rules.Behavior {
+	switch strings.TrimPrefix(strings.ToLower(name), "permissions.") {
+	case "allow", "allowed", "allowedtools", "allowed_tools", "allowed-tools", "allowlist":
+		return rules.AllowRule
+	case "ask":
+		return rules.AskRule
+	case "deny", "denied", "disallow", "disallowedtools", "disallowed_tools", "disallowed-tools", "deniedtools", "denylist", "block", "blocked":
+		return rules.DenyRule
+	}
+	return ""
+}
+
+// readMisplaced finds the keys that stand where the client does not look, which it passes over in
+// silence. Their rules and values stay in view, withheld.
+func (d *document) readMisplaced() {
+	keys := rules.Keys()
+	for member := range d.root.members() {
+		switch name := member.name; {
+		case name == "permissions":
+			for inner := range member.members() {
+				d.noteMisplaced(inner, "permissions.", keys)
+			}
+		case member.is(object) && (strings.EqualFold(name, "permissions") || strings.EqualFold(name, "permission")):
+			why := "the client reads " + quote("permissions") + ", not " + quote(name)
+			d.fault(rules.KeyMisplaced, member.nameOffset, why, `Rename it to "permissions".`)
+			d.addWithheld(member, why)
+		case name == "mcpServers" && member.holds(object):
+			d.fault(rules.KeyMisplaced, member.nameOffset, `the client does not read "mcpServers" from a settings file`, "Move the servers to .mcp.json, or add them with claude mcp add.")
+		default:
+			d.noteMisplaced(member, "", keys)
+		}
+	}
+}
+
+// addWithheld adds the rules of a permissions block that the client does not read.
+func (d *document) addWithheld(block *node, why string) {
+	for member := range block.members() {
+		if behavior := meantList(member.name); behavior != "" {
+			d.addRules(behavior, member, why)
+		}
+	}
+}
+
+// noteMisplaced reports a member if it is meant as a key that belongs elsewhere. prefix is the path
+// of the object that it stands in.
+func (d *document) noteMisplaced(member *node, prefix string, keys []rules.Key) {
+	written := prefix + member.name
+	behavior := meantList(member.name)
+	meant := "permissions." + string(behavior)
+	if behavior == "" {
+		meant = meantKey(member.name, keys)
+	}
+	isRead := !strings.Contains(member.name, ".") && (written == meant || slices.Contains(keys, rules.Key(written)))
+	if meant == "" || isRead || behavior != "" && !member.holds(text) {
+		return
+	}
+	place := "at the top level"
+	if strings.HasPrefix(meant, "permissions.") {
+		place = `inside "permissions"`
+	}
+	name := quote(meant[strings.LastIndexByte(meant, '.')+1:])
+	why := "the client does not read " + quote(member.name) + " here, only " + name + " " + place
+	d.fault(rules.KeyMisplaced, member.nameOffset, why, "Make it "+name+" "+place+".")
+	if behavior != "" {
+		d.addRules(behavior, member, why)
+	} else {
+		d.addValues(rules.Key(meant), member, why)
+	}
+}
+
+// meantKey finds the permission setting that has a name, at the top level or inside permissions.
+func meantKey(name string, keys []rules.Key) string {
+	name = strings.TrimPrefix(name, "permissions.")
+	if name == "permissionMode" || name == "defaultPermissionMode" {
+		return string(rules.KeyDefaultMode)
+	}
+	for _, key := range keys {
+		if own := strings.TrimPrefix(string(key), "permissions."); !strings.Contains(own, ".") && strings.EqualFold(own, name) {
+			return string(key)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,97 @@
+package settings
+
+import (
+	"bytes"
+	"errors"
+	"path"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// clientSizeLimit is the size past which the client refuses a settings file, in bytes.
+const clientSizeLimit = 2 << 20
+
+// keep makes a source part of the policy.
+func (l *loader) keep(d *document) *document {
+	l.sources = append(l.sources, d.Source)
+	return d
+}
+
+// read reads a file's text. What makes the client give up on the file is a fault of the given kind.
+func (l *loader) read(source rules.Source, name string, cost rules.FaultKind) *document {
+	source.File, source.State = l.host.native(name), rules.Loaded
+	d := &document{Source: &source}
+	if name == "" {
+		d.State, d.Why = rules.Missing, "the environment names no home folder"
+		return d
+	}
+	content, err := l.host.disk.read(name, MaxFileSize)
+	switch isSettings := d.Kind == rules.SettingsSource; {
+	case isAbsent(err):
+		d.State, d.Why = rules.Missing, "the file does not exist"
+	case errors.Is(err, errFolder):
+		d.fault(cost, wholeFile, "it is a folder", "Put a file in its place.")
+	case isSettings && (errors.Is(err, errTooLarge) || len(content) > clientSizeLimit):
+		d.fault(cost, wholeFile, "it is larger than 2 MB", "Make it smaller.")
+	case err != nil:
+		d.State, d.Why = rules.Unread, "cannot read "+l.place.Short(d.File)+": "+reason(err)
+	case bytes.HasPrefix(content, []byte(bigEndianMark)):
+		d.fault(cost, wholeFile, "it is saved as big-endian UTF-16", "Save it as UTF-8.")
+	}
+	if len(content) > 0 {
+		d.text = Text(content)
+	}
+	return d
+}
+
+// open reads a JSON file.
+func (l *loader) open(source rules.Source, name string, cost rules.FaultKind) *document {
+	d := l.read(source, name, cost)
+	d.parse(cost)
+	if d.text != "" && l.mayShow(d, name) {
+		d.Text = d.text
+	}
+	return d
+}
+
+// mayShow reports whether a file's text may be put on screen. A repository chooses where its links
+// lead, so through one it shows only what evidently is a settings file.
+func (l *loader) mayShow(d *document, name string) bool {
+	if d.Scope == rules.User || d.Scope == rules.Managed {
+		return true
+	}
+	real := l.files.real(name)
+	if base := path.Base(real); base == stateName || base == legacyStateName {
+		return false
+	}
+	permissions := d.root.member("permissions")
+	return real == name || d.Kind == rules.SettingsSource && (strings.TrimSpace(d.text) == "{}" ||
+		permissions.member("allow").is(list) || permissions.member("ask").is(list) || permissions.member("deny").is(list))
+}
+
+// inline reads JSON that no file holds.
+func inline(source rules.Source, content string, cost rules.FaultKind) *document {
+	source.State, source.Text = rules.Loaded, content
+	d := &document{Source: &source, text: content}
+	d.parse(cost)
+	return d
+}
+
+// given reads the value of a flag that takes JSON or the name of a file, which must exist. A mistake
+// in the file is a fault of the given kind.
+func (l *loader) given(source rules.Source, flag, value string, cost rules.FaultKind) *document {
+	source.Scope = rules.CLI
+	if strings.HasPrefix(strings.TrimSpace(value), "{") {
+		source.Name = flag
+		return inline(source, value, rules.NoStart)
+	}
+	name := l.place.Abs(value)
+	if l.files.Kind(name) != rules.PlainFile {
+		source.File, source.State = l.host.native(name), rules.Loaded
+		d := &document{Source: &source}
+		d.fault(rules.NoStart, wholeFile, "the file that "+flag+" names does not exist", "Correct the path, or pass JSON.")
+		return d
+	}
+	return l.open(source, name, cost)
+}

@@ -1,0 +1,243 @@
+package settings
+
+import "math"
+
+// shapeOf is what the client demands of a value in a settings file, as measured. In a path, []
+// stands for each element of a list and * for each member of a map. A key that is not here, such as
+// theme or effortLevel, may hold anything: the client ignores a bad value and keeps the file.
+func shapeOf(path string) shape {
+	switch path {
+	case "agentPushNotifEnabled", "allowAllClaudeAiMcps", "alwaysThinkingEnabled", "attribution.sessionUrl",
+		"autoCompactEnabled", "autoDreamEnabled", "autoMemoryEnabled", "autoMode.classifyAllShell", "autoScrollEnabled",
+		"awaySummaryEnabled", "axScreenReader", "bashEditDiffEnabled", "disableAllHooks", "doneMeansMerged",
+		"emojiCompletionEnabled", "fastMode", "forceRemoteSettingsRefresh", "includeCoAuthoredBy", "includeGitInstructions",
+		"inputNeededNotifEnabled", "permissions.blockReadsOutsideWorkingDirectories",
+		"permissions.blockWritesOutsideWorkingDirectories", "permissions.denyInsteadOfPrompting",
+		"precomputeCompactionEnabled", "prefersReducedMotion", "promptSuggestionEnabled", "respectGitignore",
+		"respondToBashCommands", "sandbox.allowAppleEvents", "sandbox.allowUnsandboxedCommands",
+		"sandbox.autoAllowBashIfSandboxed", "sandbox.credentials.allowPlaintextInject", "sandbox.enabled",
+		"sandbox.enableWeakerNestedSandbox", "sandbox.enableWeakerNetworkIsolation", "sandbox.failIfUnavailable",
+		"sandbox.filesystem.allowManagedReadPathsOnly", "sandbox.filesystem.disabled", "sandbox.network.allowAllUnixSockets",
+		"sandbox.network.allowLocalBinding", "sandbox.network.allowManagedDomainsOnly", "sandbox.network.strictAllowlist",
+		"showClearContextOnPlanAccept", "showMessageTimestamps", "showThinkingSummaries", "showTurnDuration",
+		"spinnerTipsEnabled", "statusLine.hideVimModeIndicator", "switchModelsOnFlag", "syntaxHighlightingDisabled",
+		"terminalProgressBarEnabled", "terminalTitleFromRename", "todoFeatureEnabled", "verbose", "voice.autoSubmit",
+		"voice.enabled", "voiceEnabled", "wheelScrollAccelerationEnabled", "workflowKeywordTriggerEnabled",
+		"wslInheritsWindowsSettings":
+		return shape{takes: boolean}
+	case "allowManagedHooksOnly", "allowManagedMcpServersOnly", "allowManagedPermissionRulesOnly",
+		"autoContinueAtUsageLimit", "autoUploadSessions", "channelsEnabled", "disableAgentView", "disableArtifact",
+		"disableBundledSkills", "disableClaudeAiConnectors", "disableCommandPluginSources", "disableRemoteControl",
+		"disableSideloadFlags", "disableSkillShellExecution", "disableWorkflows", "enableAllProjectMcpServers",
+		"enableArtifact", "enableWorkflows", "enforceAvailableModels", "fastModePerSessionOptIn",
+		"fileCheckpointingEnabled", "isolatePeerMachines", "remoteControlAtStartup", "skipAutoPermissionPrompt",
+		"skipDangerousModePermissionPrompt", "skipWebFetchPreflight", "skipWorkflowUsageWarning", "syncClaudeAiPlugins",
+		"syncClaudeAiSkills", "useAutoModeDuringPlan":
+		return shape{takes: boolean | null}
+	case "$schema", "advisorModel", "agent", "apiKeyHelper", "attribution.commit", "attribution.pr", "autoMemoryDirectory",
+		"awsAuthRefresh", "awsCredentialExport", "claudeMd", "fileSuggestion.command", "gcpAuthRefresh", "language",
+		"minimumVersion", "model", "modelOverrides.*", "otelHeadersHelper", "outputStyle", "plansDirectory",
+		"pluginTrustMessage", "processWrapper", "proxyAuthHelper", "prUrlTemplate", "remote.defaultEnvironmentId",
+		"requiredMaximumVersion", "requiredMinimumVersion", "sandbox.ripgrep.command", "statusLine.command", "timeFormat",
+		"timeZone", "daemonColdStart", "managedSourcesBehavior", "totalTokensReminder":
+		return shape{takes: text}
+	case "allowedHttpHookUrls", "autoMode.allow", "autoMode.environment", "autoMode.hard_deny", "autoMode.soft_deny",
+		"availableModels", "claudeMdExcludes", "companyAnnouncements", "fallbackModel", "httpHookAllowedEnvVars",
+		"permissions.additionalDirectories", "pluginSuggestionMarketplaces", "sandbox.excludedCommands",
+		"sandbox.filesystem.allowRead", "sandbox.filesystem.allowWrite", "sandbox.filesystem.denyRead",
+		"sandbox.filesystem.denyWrite", "sandbox.ignoreViolations.*", "sandbox.network.allowedDomains",
+		"sandbox.network.allowMachLookup", "sandbox.network.allowUnixSockets", "sandbox.network.deniedDomains",
+		"spinnerVerbs.verbs", "worktree.sparsePaths", "worktree.symlinkDirectories":
+		return shape{takes: list, elements: text}
+	case "disabledMcpjsonServers", "enabledMcpjsonServers", "forceLoginOrgUUID":
+		return shape{takes: list | text, elements: text}
+	case "permissions.allow", "permissions.ask", "permissions.deny":
+		return shape{takes: list}
+	case "allowedChannelPlugins", "sandbox.credentials.awsPairs", "sandbox.credentials.envVars",
+		"sandbox.credentials.files", "sshConfigs":
+		return shape{takes: list, elements: object}
+	case "allowedMarketplaces", "blockedMarketplaces", "strictKnownMarketplaces":
+		return shape{takes: list | null, elements: object}
+	case "autoMode", "breakReminder", "env", "permissions", "pluginConfigs.*", "pluginConfigs.*.options", "quietHours",
+		"remote", "sandbox", "sandbox.credentials", "sandbox.credentials.sigv4", "sandbox.filesystem", "sandbox.network",
+		"sandbox.network.tlsTerminate", "voice", "worktree":
+		return shape{takes: object}
+	case "enabledPlugins", "modelOverrides", "pluginConfigs", "sandbox.ignoreViolations", "skillOverrides":
+		return shape{takes: object, isMap: true}
+	case "attribution":
+		return shape{takes: object | boolean}
+	case "enabledPlugins.*":
+		return shape{takes: boolean | list, elements: text}
+	case "sandbox.network.httpProxyPort", "sandbox.network.socksProxyPort", "statusLine.padding":
+		return shape{takes: number}
+	case "cleanupPeriodDays", "skillListingMaxDescChars":
+		return shape{takes: number, bounds: bounds{1, 1<<53 - 1, true, "a whole number, 1 or more"}}
+	case "feedbackSurveyRate":
+		return shape{takes: number, bounds: bounds{0, 1, false, "a number from 0 to 1"}}
+	case "skillListingBudgetFraction":
+		return shape{takes: number, bounds: bounds{math.SmallestNonzeroFloat64, 1, false, "a number above 0, up to 1"}}
+	}
+	if words := wordsOf(path); words != "" {
+		return shape{takes: text | besideWords(path), words: words}
+	}
+	if required := requiredOf(path); required != "" {
+		return shape{takes: object, required: required}
+	}
+	return hookShapeOf(path)
+}
+
+// wordsOf lists the only strings that a key takes.
+func wordsOf(path string) string {
+	switch path {
+	case "permissions.defaultMode":
+		return "default manual acceptEdits plan auto dontAsk bypassPermissions"
+	case "permissions.disableAutoMode", "permissions.disableBypassPermissionsMode", "disableAutoMode", "disableDeepLinkRegistration":
+		return "disable"
+	case "autoUpdatesChannel":
+		return "latest stable rc"
+	case "defaultShell":
+		return "bash powershell"
+	case "defaultView":
+		return "chat transcript"
+	case "feedbackDrafts":
+		return "notify quiet off"
+	case "fileSuggestion.type", "statusLine.type":
+		return "command"
+	case "parentSettingsBehavior":
+		return "first-wins merge"
+	case "sandbox.credentials.envVars[].mode", "sandbox.credentials.files[].mode":
+		return "deny mask"
+	case "skillOverrides.*":
+		return "on name-only user-invocable-only off"
+	case "spinnerVerbs.mode":
+		return "append replace"
+	case "tui":
+		return "default fullscreen"
+	case "voice.mode":
+		return "hold tap"
+	case "workflowSizeGuideline":
+		return "unrestricted small medium large"
+	case "worktree.baseRef":
+		return "fresh head"
+	}
+	return ""
+}
+
+func besideWords(path string) kinds {
+	switch path {
+	case "disableAutoMode", "feedbackDrafts":
+		return null
+	case "disableDeepLinkRegistration":
+		return null | boolean
+	}
+	return 0
+}
+
+// requiredOf lists the members that an object must have.
+func requiredOf(path string) string {
+	switch path {
+	case "fileSuggestion", "statusLine":
+		return "type command"
+	case "spinnerVerbs":
+		return "mode verbs"
+	case "sandbox.ripgrep":
+		return "command"
+	case "sandbox.credentials.files[]":
+		return "path mode"
+	case "sandbox.credentials.envVars[]":
+		return "name mode"
+	case "sandbox.credentials.awsPairs[]":
+		return "accessKeyIdVar secretAccessKeyVar"
+	case "sshConfigs[]":
+		return "id name sshHost"
+	case "allowedChannelPlugins[]":
+		return "marketplace plugin"
+	case "allowedMarketplaces[]", "blockedMarketplaces[]", "strictKnownMarketplaces[]":
+		return "source"
+	}
+	return ""
+}
+
+// The paths under which the parts of an event's hooks are checked. No key can spell them.
+const (
+	eventPath   = "[event]"
+	handlerPath = "[handler]"
+)
+
+func hookShapeOf(path string) shape {
+	switch path {
+	case eventPath:
+		return shape{takes: list | null, elements: object}
+	case eventPath + "[]":
+		return shape{takes: object, required: "hooks"}
+	case eventPath + "[].hooks":
+		return shape{takes: list, elements: object}
+	case eventPath + "[].matcher", handlerPath + ".command", handlerPath + ".prompt", handlerPath + ".url",
+		handlerPath + ".server", handlerPath + ".tool", handlerPath + ".if", handlerPath + ".model",
+		handlerPath + ".statusMessage", handlerPath + ".headers.*":
+		return shape{takes: text}
+	case handlerPath:
+		return shape{takes: object, required: "type"}
+	case handlerPath + ".type":
+		return shape{takes: text, words: "command prompt agent http mcp_tool"}
+	case handlerPath + ".shell":
+		return shape{takes: text, words: "bash powershell"}
+	case handlerPath + ".timeout":
+		return shape{takes: number, bounds: bounds{math.SmallestNonzeroFloat64, math.MaxFloat64, false, "a number above 0"}}
+	case handlerPath + ".async", handlerPath + ".asyncRewake", handlerPath + ".once":
+		return shape{takes: boolean}
+	case handlerPath + ".args", handlerPath + ".allowedEnvVars":
+		return shape{takes: list, elements: text}
+	case handlerPath + ".headers":
+		return shape{takes: object, isMap: true}
+	}
+	return shape{}
+}
+
+// handlerMembers lists the members that a type of hook must have. They say what it runs.
+func handlerMembers(kind string) string {
+	switch kind {
+	case "command":
+		return "command"
+	case "prompt", "agent":
+		return "prompt"
+	case "http":
+		return "url"
+	case "mcp_tool":
+		return "server tool"
+	}
+	return ""
+}
+
+// closedValue is what a restriction in managed settings is taken to be while its value is invalid.
+// Other keys are dropped. withBlock says whether that holds too when the object around it is invalid.
+func closedValue(key string) (value node, withBlock bool) {
+	switch key {
+	case "permissions.disableBypassPermissionsMode", "permissions.disableAutoMode", "disableAutoMode":
+		return node{kind: text, text: "disable"}, true
+	case "permissions.denyInsteadOfPrompting", "permissions.blockReadsOutsideWorkingDirectories",
+		"permissions.blockWritesOutsideWorkingDirectories", "allowManagedPermissionRulesOnly", "allowManagedHooksOnly",
+		"allowManagedMcpServersOnly", "disableSideloadFlags", "strictPluginOnlyCustomization":
+		return node{kind: boolean, text: "true"}, true
+	case "sandbox.autoAllowBashIfSandboxed", "sandbox.allowUnsandboxedCommands", "useAutoModeDuringPlan":
+		return node{kind: boolean, text: "false"}, true
+	case "sandbox.enabled":
+		return node{kind: boolean, text: "true"}, false
+	case "permissions.defaultMode":
+		return node{kind: text, text: "default"}, false
+	case "allowedMcpServers":
+		return node{kind: list, text: "an empty list"}, false
+	}
+	return node{}, false
+}
+
+// managedShapeOf is the shape of the keys that are checked in managed settings alone.
+func managedShapeOf(path string) shape {
+	switch path {
+	case "allowedMcpServers", "deniedMcpServers":
+		return shape{takes: list}
+	case "strictPluginOnlyCustomization":
+		return shape{takes: boolean | list}
+	}
+	return shapeOf(path)
+}

@@ -1,0 +1,186 @@
+package settings
+
+import (
+	"cmp"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// The settings files of a folder.
+const (
+	projectFile = ".claude/settings.json"
+	localFile   = ".claude/settings.local.json"
+)
+
+// use makes a settings source part of the policy, below those already in it.
+func (l *loader) use(d *document) *document {
+	if d.State == rules.Loaded {
+		l.settings = append(l.settings, d)
+	}
+	return l.keep(d)
+}
+
+// settingsAt reads a settings file outside the managed scope.
+func (l *loader) settingsAt(scope rules.Scope, name string) *document {
+	d := l.open(rules.Source{Scope: scope, Kind: rules.SettingsSource}, name, rules.FileDropped).readSettings()
+	d.skip(l.leftOut(scope))
+	return d
+}
+
+// readFlags reads the rules and settings on the command line.
+func (l *loader) readFlags() {
+	launch := &l.Launch
+	l.flags = l.keep(&document{Source: &rules.Source{Scope: rules.CLI, Kind: rules.FlagsSource, State: rules.Loaded}})
+	for _, text := range launch.Allowed {
+		l.flags.AddRule(rules.AllowRule, text, rules.Position{})
+	}
+	for _, text := range launch.Disallowed {
+		l.flags.AddRule(rules.DenyRule, text, rules.Position{})
+	}
+	if launch.Restricted && (launch.SkipPermissions || launch.Mode == rules.Bypass) {
+		l.refuse("--restricted does not go with bypassPermissions", "Drop one of them.")
+	}
+	if l.managed("disableSideloadFlags").isTrue() && (len(launch.PluginDirs)+len(launch.MCPConfigs) > 0 || launch.Agents != "") {
+		l.refuse("managed settings set disableSideloadFlags, which forbids --plugin-dir, --agents and --mcp-config", "Drop the flag.")
+	}
+	if launch.Settings == "" {
+		return
+	}
+	d := l.use(l.given(rules.Source{Kind: rules.SettingsSource}, "--settings", launch.Settings, rules.FileDropped).readSettings())
+	if d.Anchor = path.Dir(l.host.posix(d.File)); d.File == "" {
+		// The client writes inline settings to a file in its temporary folder, and /path rules start there.
+		d.Anchor = path.Join(l.host.abs(cmp.Or(l.host.getenv("CLAUDE_CODE_TMPDIR"), "/tmp")), "claude-"+strconv.Itoa(os.Getuid()))
+	}
+}
+
+// refuse notes a command line with which the client would not start.
+func (l *loader) refuse(clause, remedy string) {
+	l.flags.fault(rules.NoStart, wholeFile, clause, remedy)
+}
+
+// readScopes reads the local, project and user settings.
+func (l *loader) readScopes() {
+	dir := l.place.Dir
+	localDirs := slices.Compact([]string{l.localDir(), dir})
+	var locals []*document
+	for i, localDir := range localDirs {
+		// Older clients kept the file in the start folder. One that is still there counts too.
+		if d := l.settingsAt(rules.Local, path.Join(localDir, localFile)); i == 0 || d.State != rules.Missing {
+			locals = append(locals, l.use(d))
+		}
+	}
+	// If the repository supplies either local file, both wait for trust.
+	supplied := !l.place.Trusted && slices.ContainsFunc(locals, (*document).grants) && slices.ContainsFunc(localDirs, l.suppliesLocal)
+	for _, d := range locals {
+		d.NeedsTrust = supplied
+	}
+	l.use(l.settingsAt(rules.Project, path.Join(dir, projectFile))).NeedsTrust = !l.isOwn(dir)
+	l.use(l.settingsAt(rules.User, within(l.place.ConfigDir, "settings.json"))).Anchor = l.place.ConfigDir
+}
+
+// localDir is the folder whose local settings the client reads and writes.
+func (l *loader) localDir() string {
+	main, dir := l.checkout.main, l.place.Dir
+	if main == "" || main == dir || l.host.os == "windows" || main == l.files.real(l.place.Home) {
+		return dir
+	}
+	for _, name := range []string{main, path.Join(main, ".git"), path.Join(main, ".claude")} {
+		if onDisk, ok := l.host.disk.onDisk(name); ok && belongsToAnother(onDisk) {
+			return dir
+		}
+	}
+	return main
+}
+
+// isOwn reports whether a folder's .claude is the user's own configuration.
+func (l *loader) isOwn(dir string) bool {
+	return dir == l.files.real(l.place.Home) || dir == l.files.real(path.Dir(l.place.ConfigDir)) && path.Base(l.place.ConfigDir) == ".claude"
+}
+
+// suppliesLocal reports whether a folder's local settings may have come with the repository.
+func (l *loader) suppliesLocal(dir string) bool {
+	name := path.Join(dir, localFile)
+	if l.isOwn(dir) || l.files.Kind(name) == rules.NoFile {
+		return false
+	}
+	return len(l.files.Links(name)) > 0 || l.checkout.root != "" && l.host.tracks(dir, localFile)
+}
+
+// grants reports whether the settings hold anything that waits for workspace trust.
+func (d *document) grants() bool {
+	return d.State != rules.Skipped && (d.root.field("permissions.allow") != nil || d.setting(string(rules.KeyDirectories)) != nil)
+}
+
+// readStrays reads the files that look like settings and that the client never opens, so that a
+// rule in one can be pointed out.
+func (l *loader) readStrays() {
+	dir, home, config := l.place.Dir, l.place.Home, l.place.ConfigDir
+	for up := dir; up != l.checkout.root && l.checkout.root != ""; {
+		up = path.Dir(up)
+		l.stray(rules.Project, path.Join(up, projectFile), "the client reads project settings only from the folder that it starts in; start it in "+l.place.Short(l.host.native(up)))
+		l.stray(rules.Local, path.Join(up, localFile), "the client reads local settings only from the start folder and the repository's root")
+	}
+	if parent := path.Dir(dir); l.checkout.root == "" && !l.isOwn(parent) {
+		why := "outside a git repository, the client reads settings only from the folder that it starts in"
+		l.stray(rules.Project, path.Join(parent, projectFile), why)
+		l.stray(rules.Local, path.Join(parent, localFile), why)
+	}
+	if !l.isOwn(dir) {
+		l.misnamed(rules.Project, path.Join(dir, ".claude"), "settings.json or settings.local.json")
+		for _, name := range []string{stateName, "claude.json"} {
+			l.stray(rules.Project, path.Join(dir, name), "the client reads "+projectFile+", not "+name)
+		}
+	}
+	if config == "" {
+		return
+	}
+	l.readStateRules()
+	user := l.place.Short(l.host.native(path.Join(config, "settings.json")))
+	l.misnamed(rules.User, config, "settings.json")
+	l.stray(rules.User, path.Join(config, "settings.local.json"), "there is no local file at the user level; the client reads "+user)
+	l.stray(rules.User, within(home, projectFile), "CLAUDE_CONFIG_DIR makes the client read "+user+" instead")
+	l.stray(rules.User, within(home, ".config/claude/settings.json"), "the client reads "+user+", not a file under .config")
+}
+
+func (l *loader) misnamed(scope rules.Scope, dir, right string) {
+	if l.files.Kind(dir) != rules.Folder {
+		return
+	}
+	for _, name := range l.host.disk.list(dir) {
+		switch lower := strings.ToLower(name); lower {
+		case "settings.json", "settings.local.json":
+			// Where the disk ignores case, the client has found it.
+			if name == lower || l.files.Kind(path.Join(dir, lower)) != rules.NoFile {
+				continue
+			}
+		case "settings.jsonc", "settings.json5", "settings.local.jsonc", "settings.json.txt", "setting.json", "setting.local.json",
+			"local.settings.json", "settings-local.json", "settings_local.json", "settings.json.local", "permissions.json", "config.json":
+		default:
+			continue
+		}
+		l.stray(scope, path.Join(dir, name), "the client reads "+right+", not "+name)
+	}
+}
+
+// stray keeps a file in view as skipped, if it has rules or a mode and is not a source already.
+func (l *loader) stray(scope rules.Scope, name, why string) {
+	file := l.host.native(name)
+	if name == "" || slices.ContainsFunc(l.sources, func(s *rules.Source) bool { return s.File == file }) {
+		return
+	}
+	d := l.open(rules.Source{Scope: scope, Kind: rules.SettingsSource}, name, rules.FileDropped)
+	if d.Text == "" {
+		return
+	}
+	if d.readSettings().skip(why); len(d.Rules) > 0 || d.setting(string(rules.KeyDefaultMode)) != nil {
+		if scope == rules.User {
+			d.Anchor = l.place.ConfigDir
+		}
+		l.keep(d)
+	}
+}

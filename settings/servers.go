@@ -1,0 +1,211 @@
+package settings
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// server is an MCP server while it is being read.
+type server struct {
+	rules.Server
+	command []string // Its program and arguments, if it is local.
+	url     string
+}
+
+// readServers lists the MCP servers, strongest first, and says whether claude.ai connectors may load.
+func (l *loader) readServers() (servers []rules.Server, connectors bool) {
+	var found []server
+	exclusive := l.open(rules.Source{Scope: rules.Managed, Kind: rules.ServersSource}, l.managedDir()+"/managed-mcp.json", rules.FileDropped)
+	var displaced string
+	if exclusive.State != rules.Missing {
+		found = l.serversOfFile(l.keep(exclusive), "")
+		displaced = l.place.Short(exclusive.File) + " lists the only servers that may load"
+		if l.Launch.StrictMCP || len(l.Launch.MCPConfigs) > 0 {
+			l.refuse(displaced+", so --mcp-config and --strict-mcp-config are refused", "Drop the flag.")
+		}
+	}
+	for _, config := range l.Launch.MCPConfigs {
+		d := l.keep(l.given(rules.Source{Kind: rules.ServersSource}, "--mcp-config", config, rules.NoStart))
+		found = append(found, l.serversOfFile(d, "")...)
+	}
+	if l.Launch.StrictMCP {
+		displaced = "--strict-mcp-config leaves only the servers of --mcp-config"
+	}
+	found = append(found, l.configuredServers(displaced)...)
+
+	for i := range found {
+		s := &found[i]
+		s.Off = cmp.Or(s.Off, l.serverPolicy(s), l.switchedOff(s), l.twin(s, found[:i]))
+		servers = append(servers, s.Server)
+	}
+	connectors = (displaced == "" || !l.Launch.StrictMCP && l.managed("allowAllClaudeAiMcps").isTrue()) && l.fetchesConnectors()
+	return append(servers, l.blockedConnectors()...), connectors
+}
+
+// configuredServers lists the servers that neither a flag nor managed-mcp.json names.
+func (l *loader) configuredServers(displaced string) []server {
+	local := *l.state.Source
+	local.Scope, local.Faults = rules.Local, nil
+	found := l.serversIn(&document{Source: &local, text: l.state.text}, l.state.project.member("mcpServers"), "", cmp.Or(displaced, l.extrasLeftOut(rules.Local, "mcp")))
+	for dir := l.place.Dir; path.Dir(dir) != dir; dir = path.Dir(dir) {
+		d := l.open(rules.Source{Scope: rules.Project, Kind: rules.ServersSource}, path.Join(dir, ".mcp.json"), rules.FileDropped)
+		if d.State == rules.Missing {
+			continue
+		}
+		for _, s := range l.serversOfFile(l.keep(d), displaced) {
+			l.approve(&s)
+			found = append(found, s)
+		}
+	}
+	found = append(found, l.serversIn(l.state.document, l.state.root.member("mcpServers"), "", cmp.Or(displaced, l.extrasLeftOut(rules.User, "mcp")))...)
+	if d := l.agent; d != nil && d.Plugin == "" {
+		why := displaced
+		if d.Scope == rules.CLI && l.Launch.StrictMCP {
+			why = ""
+		} else if d.NeedsTrust && !l.place.Trusted {
+			why = "this folder is not trusted"
+		}
+		for definitions := range d.root.member("mcpServers").items() {
+			found = append(found, l.serversIn(d, definitions, "", why)...)
+		}
+	}
+	for _, p := range l.plugins {
+		found = append(found, l.pluginServers(p, displaced)...)
+	}
+	return found
+}
+
+// serversOfFile lists the servers of a file in the form of .mcp.json.
+func (l *loader) serversOfFile(d *document, off string) []server {
+	definitions := d.root.member("mcpServers")
+	if d.State == rules.Loaded && !definitions.is(object) {
+		cost := rules.FileDropped
+		if d.Scope == rules.CLI {
+			cost = rules.NoStart
+		}
+		d.fault(cost, wholeFile, `it has no "mcpServers" object`, `Put the servers inside "mcpServers".`)
+	}
+	return l.serversIn(d, definitions, "", cmp.Or(off, l.extrasLeftOut(d.Scope, "mcp")))
+}
+
+// serversIn lists the members of an object as servers. off says why none of them loads.
+func (l *loader) serversIn(d *document, definitions *node, prefix, off string) []server {
+	if d.State == rules.Rejected {
+		off = "the client drops the file: " + d.Why
+	}
+	var servers []server
+	for definition := range definitions.members() {
+		s := server{Server: rules.Server{Name: prefix + definition.name, At: d.at(definition.nameOffset), Source: d.Source}}
+		if command := definition.member("command").str(); command != "" {
+			s.command = l.expand(append([]string{command}, definition.member("args").texts()...))
+		} else {
+			s.url = l.expand([]string{definition.member("url").str()})[0]
+		}
+		flaw := serverFlaw(s.Name, definition)
+		if flaw != "" && d.State == rules.Loaded {
+			d.fault(rules.KeyDropped, definition.nameOffset, "the MCP server "+definition.name+" does not load: "+flaw, "Correct its definition.")
+		}
+		s.Off = cmp.Or(off, flaw)
+		servers = append(servers, s)
+	}
+	return servers
+}
+
+// serverFlaw says why the client skips a server's definition, or "" if it takes it.
+func serverFlaw(name string, definition *node) string {
+	switch kind := definition.member("type").str(); {
+	case name == "workspace" || name == "claude-in-chrome" || name == "computer-use":
+		return "the client reserves that name"
+	case kind == "http" || kind == "streamable-http" || kind == "sse" || kind == "ws":
+		if definition.member("url").str() == "" {
+			return `it has no "url"`
+		}
+	case kind == "sdk":
+	case kind != "" && kind != "stdio":
+		return `its "type" is not stdio, http, sse or ws`
+	case definition.member("command").str() == "" && definition.member("url") != nil:
+		return `it has a "url" and no "type"`
+	case definition.member("command").str() == "":
+		return `it has no "command"`
+	case definition.member("args").is(^list) || definition.member("args").holds(^text):
+		return `its "args" is not a list of strings`
+	case definition.member("env").holds(^text):
+		return `a value in its "env" is not a string`
+	}
+	return ""
+}
+
+// approve applies the user's answers about the servers of .mcp.json. Only a terminal asks for one.
+func (l *loader) approve(s *server) {
+	approved := l.Launch.Print
+	consult := func(d *document, settings *node, mayApprove bool) {
+		for entry := range settings.member("disabledMcpjsonServers").items() {
+			if rules.ServerPrefix(entry.str()) == rules.ServerPrefix(s.Name) {
+				s.Off = cmp.Or(s.Off, "disabledMcpjsonServers at "+d.where(l.place, entry)+" rejects it")
+			}
+		}
+		named := slices.Contains(settings.member("enabledMcpjsonServers").texts(), s.Name)
+		approved = approved || mayApprove && (named || settings.member("enableAllProjectMcpServers").isTrue())
+	}
+	for _, d := range l.settings {
+		consult(d, d.root, l.place.Trusted || d.Scope != rules.Project && d.Scope != rules.Local)
+	}
+	consult(l.state.document, l.state.project, true)
+	s.Unapproved = !approved
+}
+
+// switchedOff says whether the user has turned a server off for this project.
+func (l *loader) switchedOff(s *server) string {
+	if slices.Contains(l.state.project.member("disabledMcpServers").texts(), s.Name) {
+		return "it is switched off for this project in /mcp"
+	}
+	return ""
+}
+
+// twin says which of the stronger servers takes the place of this one. A plugin's server gives way
+// to any that runs the same thing.
+func (l *loader) twin(s *server, stronger []server) string {
+	for _, other := range stronger {
+		same := s.Source.Plugin != "" && other.url == s.url && slices.Equal(other.command, s.command)
+		if other.Off == "" && (other.Name == s.Name || same) {
+			return "the " + string(other.Source.Scope) + " server " + other.Name + " takes its place"
+		}
+	}
+	return ""
+}
+
+// fetchesConnectors reports whether the settings and the way of signing in let claude.ai connectors load.
+func (l *loader) fetchesConnectors() bool {
+	for _, d := range l.settings {
+		if d.setting("disableClaudeAiConnectors").isTrue() {
+			return false
+		}
+	}
+	allowed, isSet := l.serverList("allowedMcpServers")
+	usesKey := l.variable("ANTHROPIC_API_KEY")+l.variable("ANTHROPIC_AUTH_TOKEN") != "" && l.Launch.Print
+	return !l.Launch.Bare && !l.Launch.SafeMode && !usesKey && otherProvider(l.variable) == "" &&
+		!rules.IsFalsy(l.variable("ENABLE_CLAUDEAI_MCP_SERVERS")) &&
+		(!isSet || slices.ContainsFunc(allowed, func(e listEntry) bool { return e.member("serverUrl") != nil }))
+}
+
+// blockedConnectors lists the claude.ai connectors that a file names in order to keep them out.
+func (l *loader) blockedConnectors() []rules.Server {
+	var servers []rules.Server
+	add := func(d *document, name *node, why string) {
+		if strings.HasPrefix(name.str(), "claude.ai ") {
+			servers = append(servers, rules.Server{Name: name.text, At: d.at(name.offset), Source: d.Source, Off: why})
+		}
+	}
+	denied, _ := l.serverList("deniedMcpServers")
+	for _, entry := range denied {
+		add(entry.holder, entry.member("serverName"), "deniedMcpServers names it")
+	}
+	for name := range l.state.project.member("disabledMcpServers").items() {
+		add(l.state.document, name, "it is switched off for this project in /mcp")
+	}
+	return servers
+}

@@ -1,0 +1,220 @@
+package settings
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+const skillFile = "SKILL.md"
+
+// Bounds on a search for Markdown files, which links could otherwise make endless.
+const (
+	maxFolderDepth = 8
+	maxEntries     = 20_000
+)
+
+// shelf is a .claude folder, or the like, that can hold skills, commands and agents.
+type shelf struct {
+	scope rules.Scope
+	dir   string
+}
+
+// markdown is a skill, a command or an agent that is not read yet.
+type markdown struct {
+	scope   rules.Scope
+	file    string
+	name    string // As its path spells it, without the plugin's.
+	plugin  *plugin
+	renames bool // The name in its front matter counts too.
+}
+
+// projectShelves lists the .claude folders from the start folder up to the repository's root, and
+// those of --add-dir. A worktree that lacks a subfolder has the main checkout's.
+func (l *loader) projectShelves(subfolder string) []shelf {
+	var dirs []string
+	for dir := l.place.Dir; !l.isOwn(dir) && path.Dir(dir) != dir; dir = path.Dir(dir) {
+		if dirs = append(dirs, dir); dir == l.checkout.root {
+			break
+		}
+	}
+	if c := l.checkout; c.main != c.root && l.files.Kind(path.Join(c.root, ".claude", subfolder)) == rules.NoFile {
+		dirs = append(dirs, c.main)
+	}
+	for _, dir := range l.Launch.AddDirs {
+		if dir = l.place.Abs(dir); !slices.Contains(dirs, dir) && !l.isOwn(dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	shelves := make([]shelf, len(dirs))
+	for i, dir := range dirs {
+		shelves[i] = shelf{rules.Project, path.Join(dir, ".claude", subfolder)}
+	}
+	return shelves
+}
+
+func (l *loader) managedShelf(subfolder string) shelf {
+	return shelf{rules.Managed, path.Join(l.managedDir(), ".claude", subfolder)}
+}
+
+func (l *loader) userShelf(subfolder string) shelf {
+	return shelf{rules.User, within(l.place.ConfigDir, subfolder)}
+}
+
+// skillFolders lists the skills that a folder may hold: each subfolder's SKILL.md.
+func (l *loader) skillFolders(s shelf, p *plugin) []markdown {
+	var found []markdown
+	for _, name := range l.list(s.dir) {
+		found = append(found, markdown{s.scope, path.Join(s.dir, name, skillFile), name, p, true})
+	}
+	return found
+}
+
+func (l *loader) list(dir string) []string {
+	if dir == "" || l.files.Kind(dir) != rules.Folder {
+		return nil
+	}
+	return l.host.disk.list(dir)
+}
+
+// markdownFiles lists the .md files at or below a path. A subfolder's name becomes a prefix, as in git:commit.
+func (l *loader) markdownFiles(s shelf, p *plugin) []markdown {
+	if name, ok := strings.CutSuffix(path.Base(s.dir), ".md"); ok {
+		return []markdown{{scope: s.scope, file: s.dir, name: name, plugin: p}}
+	}
+	var found []markdown
+	seen, budget := map[string]bool{}, maxEntries
+	var walk func(dir, prefix string, depth int)
+	walk = func(dir, prefix string, depth int) {
+		real := l.files.real(dir)
+		if seen[real] || depth > maxFolderDepth {
+			return
+		}
+		seen[real] = true
+		for _, name := range l.list(dir) {
+			if budget--; budget < 0 {
+				return
+			}
+			switch stem, isMarkdown := strings.CutSuffix(name, ".md"); {
+			case name == skillFile && prefix != "":
+				found = append(found, markdown{scope: s.scope, file: path.Join(dir, name), name: prefix[:len(prefix)-1], plugin: p})
+			case isMarkdown:
+				found = append(found, markdown{scope: s.scope, file: path.Join(dir, name), name: prefix + stem, plugin: p})
+			default:
+				walk(path.Join(dir, name), prefix+name+":", depth+1)
+			}
+		}
+	}
+	walk(s.dir, "", 0)
+	return found
+}
+
+// skillFiles lists where skills and commands may be, the one that wins a name first.
+func (l *loader) skillFiles() []markdown {
+	var found []markdown
+	for _, s := range append([]shelf{l.managedShelf("skills"), l.userShelf("skills")}, l.projectShelves("skills")...) {
+		found = append(found, l.skillFolders(s, nil)...)
+	}
+	for _, s := range append([]shelf{l.managedShelf("commands"), l.userShelf("commands")}, l.projectShelves("commands")...) {
+		found = append(found, l.markdownFiles(s, nil)...)
+	}
+	for _, p := range l.plugins {
+		found = append(found, l.pluginSkills(p)...)
+	}
+	return found
+}
+
+// readSkills reads the skills and commands that the query needs.
+func (l *loader) readSkills() {
+	var wanted []string
+	for _, name := range append([]string{l.Question.Skill}, l.Skills...) {
+		if name != "" {
+			wanted = append(wanted, strings.TrimPrefix(strings.TrimSpace(name), "/"))
+		}
+	}
+	if len(wanted) == 0 && !l.Everything {
+		return
+	}
+	files := l.skillFiles()
+	// A name that no path spells may stand in any front matter.
+	all := l.Everything || slices.ContainsFunc(wanted, func(name string) bool {
+		return !slices.ContainsFunc(files, func(m markdown) bool { return m.qualified(m.name) == name })
+	})
+	winners := map[string]*document{}
+	for _, m := range files {
+		if !all && !slices.Contains(wanted, m.qualified(m.name)) {
+			continue
+		}
+		if d := l.readMarkdown(m, rules.SkillSource, "skills"); d.State != rules.Missing {
+			l.readSkill(d, m)
+			l.shelve(d, winners)
+		}
+	}
+}
+
+func (m markdown) qualified(name string) string {
+	if m.plugin == nil {
+		return name
+	}
+	return m.plugin.name + ":" + name
+}
+
+func (l *loader) readMarkdown(m markdown, kind rules.SourceKind, what string) *document {
+	d := l.read(rules.Source{Scope: m.scope, Kind: kind, Name: m.qualified(m.name), NeedsTrust: m.scope == rules.Project}, m.file, rules.FileDropped)
+	d.parseFrontMatter()
+	if m.plugin != nil {
+		d.Plugin = m.plugin.name
+	} else {
+		d.skip(l.extrasLeftOut(m.scope, what))
+	}
+	return d
+}
+
+func (l *loader) readSkill(d *document, m markdown) {
+	if name := d.root.member("name").str(); m.renames && name != "" {
+		d.Aliases = slices.Compact([]string{m.qualified(name), name})
+	}
+	variables := []string{"${CLAUDE_SKILL_DIR}", path.Dir(m.file), "${CLAUDE_PROJECT_DIR}", l.place.Dir}
+	if m.plugin != nil {
+		variables = append(variables, "${CLAUDE_PLUGIN_ROOT}", m.plugin.dir)
+	}
+	for member := range d.root.members() {
+		behavior, right := meantList(member.name), "allowed-tools"
+		if behavior == rules.DenyRule {
+			right = "disallowed-tools"
+		} else if behavior != rules.AllowRule {
+			continue
+		}
+		var withheld string
+		if member.name != right {
+			withheld = "in a skill the client reads " + quote(right) + ", not " + quote(member.name)
+			d.fault(rules.KeyMisplaced, member.nameOffset, withheld, "Rename it to "+quote(right)+".")
+		}
+		d.eachTool(member, func(written string, at rules.Position) {
+			expanded := written
+			if strings.Contains(written, "${") {
+				expanded = strings.NewReplacer(variables...).Replace(written)
+			}
+			rule := d.AddRule(behavior, expanded, at)
+			rule.Text, rule.Withheld = written, withheld
+		})
+	}
+	d.readHooks(d.root.member("hooks"), rules.KeyDropped)
+}
+
+// shelve keeps a skill or an agent, as skipped if a stronger one has its name.
+func (l *loader) shelve(d *document, winners map[string]*document) {
+	if winner := winners[d.Name]; winner != nil {
+		d.skip(cmp.Or(l.place.Short(winner.File), "--agents") + " has the same name and comes first")
+	} else if d.State == rules.Loaded {
+		winners[d.Name] = d
+	}
+	// Behind a link it may be any file that starts with three dashes.
+	if d.File != "" && len(d.Rules)+len(d.Hooks)+len(d.Values) > 0 {
+		d.Text = d.text
+	}
+	l.keep(d)
+}

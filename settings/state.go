@@ -1,0 +1,150 @@
+package settings
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"io"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gatewalk/rules"
+)
+
+// The file in which the client keeps its own state. The older name wins where both exist.
+const (
+	stateName       = ".claude.json"
+	legacyStateName = ".config.json"
+)
+
+const (
+	maxStateSize = 256 << 20
+	// smallState is the size up to which the file is validated. It grows to megabytes, of which
+	// gatewalk needs a few lines.
+	smallState = 128 << 10
+)
+
+// state is what ~/.claude.json says about this project. The file holds the user's login, so its
+// text never reaches a source.
+type state struct {
+	*document
+	project *node
+}
+
+// readState reads ~/.claude.json, and with it whether the folder is trusted.
+func (l *loader) readState() {
+	name := within(l.place.ConfigDir, legacyStateName)
+	if name == "" || l.files.Kind(name) != rules.PlainFile {
+		name = within(l.place.Home, stateName)
+		if l.host.getenv("CLAUDE_CONFIG_DIR") != "" {
+			name = within(l.place.ConfigDir, stateName)
+		}
+	}
+	// Trusting a parent folder does not count (scopes/parent-trusted-no-git).
+	dir := cmp.Or(l.checkout.main, l.place.Dir)
+	isProject := func(key string) bool { return l.host.posix(key) == dir }
+
+	d := l.keep(l.stateText(name, isProject))
+	l.state.document, d.root = d, &node{kind: object}
+	for key, value := range gjson.Parse(d.text).ForEach {
+		if key.Str == "projects" {
+			for key, project := range value.ForEach {
+				if isProject(key.Str) {
+					l.state.project = newNode(project, maxDepth)
+				}
+			}
+		} else if isWanted(key.Str) {
+			member := newNode(value, maxDepth)
+			member.name = key.Str
+			d.root.children = append(d.root.children, *member)
+		}
+	}
+	d.root.markReplaced()
+	l.place.Trusted = l.state.project.member("hasTrustDialogAccepted").isTrue()
+	if l.Trust != nil {
+		l.place.Trusted = *l.Trust
+	}
+}
+
+func isWanted(key string) bool {
+	return key == "mcpServers" || key == "permissions" || key == "allowedTools"
+}
+
+func (l *loader) stateText(name string, isProject func(key string) bool) *document {
+	d := &document{Source: &rules.Source{Scope: rules.User, Kind: rules.ServersSource, File: l.host.native(name), State: rules.Loaded}}
+	if onDisk, ok := l.host.disk.onDisk(name); ok && name != "" {
+		if file, size, err := openRegular(onDisk, maxStateSize); err == nil {
+			defer file.Close()
+			if size > smallState {
+				if d.text, ok = condense(file, isProject); ok {
+					return d
+				}
+			}
+		}
+	}
+	switch content, err := l.host.disk.read(name, maxStateSize); {
+	case name == "" || isAbsent(err):
+		d.State, d.Why = rules.Missing, "the file does not exist"
+	case err != nil:
+		d.State, d.Why = rules.Unread, "cannot read "+l.place.Short(d.File)+", which records trust and MCP servers: "+reason(err)
+	default:
+		d.text = Text(content)
+		if trimmed := strings.TrimSpace(d.text); trimmed != "" && (len(content) <= smallState || !strings.HasSuffix(trimmed, "}")) {
+			d.validate([]byte(d.text), rules.NoStart)
+		}
+	}
+	return d
+}
+
+// condense streams JSON that is laid out as the client writes it, one value a line and two spaces a
+// level, and blanks the lines that are not wanted. The rest keep their line and column. It reports
+// false for any other layout.
+func condense(source io.Reader, isProject func(key string) bool) (string, bool) {
+	lines := bufio.NewScanner(source)
+	lines.Buffer(make([]byte, 64<<10), MaxFileSize)
+	var kept strings.Builder
+	var depth, blank int
+	var inProjects, keeping bool
+	for lines.Scan() {
+		line := lines.Bytes()
+		closes := depth > 0 && len(line) > 2*depth-2 && (line[2*depth-2] == '}' || line[2*depth-2] == ']')
+		if closes {
+			depth--
+		}
+		level, indent := depth, 2*depth
+		if len(line) <= indent || line[indent] <= ' ' || indent > 0 && line[indent-1] != ' ' {
+			return "", false
+		}
+		if last := line[len(line)-1]; last == '{' || last == '[' {
+			depth++
+		}
+		keep := keeping || level == 0 || level == 1 && inProjects
+		if line[indent] == '"' && (level == 1 || level == 2 && inProjects) {
+			key := gjson.ParseBytes(line[indent : max(bytes.Index(line, []byte(`": `)), indent)+1]).Str
+			if level == 1 {
+				inProjects = key == "projects"
+			}
+			keeping = level == 1 && isWanted(key) || level == 2 && isProject(key)
+			keep = keeping || level == 1 && inProjects
+		}
+		if keep {
+			kept.WriteString(strings.Repeat("\n", blank))
+			kept.Write(line)
+			blank = 0
+		}
+		blank++
+	}
+	return kept.String(), lines.Err() == nil && depth == 0 && strings.HasPrefix(kept.String(), "{\n")
+}
+
+// readStateRules keeps in view the rules in ~/.claude.json, where older clients kept them.
+func (l *loader) readStateRules() {
+	d := &document{Source: &rules.Source{Scope: rules.User, Kind: rules.SettingsSource, File: l.state.File}, text: l.state.text}
+	d.addWithheld(l.state.root.member("permissions"), "")
+	d.addRules(rules.AllowRule, l.state.root.member("allowedTools"), "")
+	d.addRules(rules.AllowRule, l.state.project.member("allowedTools"), "")
+	if len(d.Rules) > 0 {
+		l.keep(d).skip("the client reads no rules from " + l.place.Short(d.File) + "; they belong in a settings.json")
+	}
+}
