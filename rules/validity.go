@@ -12,14 +12,14 @@ func invalid(r *Rule) string {
 	if r.Source.Kind != SettingsSource {
 		return ""
 	}
-	hasParentheses := indexUnescaped(r.Text, '(') >= 0 || indexUnescaped(r.Text, ')') >= 0
 	open, last := indexUnescaped(r.Text, '('), len(r.Text)-1
+	hasParentheses := open >= 0 || indexUnescaped(r.Text, ')') >= 0
 	first, _ := utf8.DecodeRuneInString(r.Tool)
 	switch {
 	case strings.TrimSpace(r.Text) == "":
 		return "it is empty"
-	case hasParentheses && open <= 0:
-		return "it is not of the form Tool or Tool(pattern)"
+	case hasParentheses && open < 0:
+		return "it has no opening parenthesis"
 	case hasParentheses && (r.Text[last] != ')' || isEscaped(r.Text, last)):
 		return "it does not end with its closing parenthesis"
 	case hasParentheses && open == last-1:

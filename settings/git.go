@@ -20,10 +20,12 @@ import (
 
 const gitTimeout = 10 * time.Second
 
+var errNotOnDisk = errors.New("these settings are not in a git repository on this machine")
+
 func (h Host) git(dir, input string, args ...string) ([]byte, error) {
 	folder, ok := h.disk.onDisk(dir)
 	if !ok {
-		return nil, errors.New("these settings are not in a git repository on this machine")
+		return nil, errNotOnDisk
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
@@ -35,7 +37,7 @@ func (h Host) git(dir, input string, args ...string) ([]byte, error) {
 	// Inside a git hook, GIT_DIR and its kin would point at another repository than dir's.
 	command.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "GIT_") && !strings.HasPrefix(variable, "GIT_CONFIG_")
-	}), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0")
+	}), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 	output, err := command.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
 		line, _, _ := strings.Cut(string(failed.Stderr), "\n")
@@ -44,10 +46,14 @@ func (h Host) git(dir, input string, args ...string) ([]byte, error) {
 	return output, err
 }
 
-// tracks reports whether git tracks a file, named relative to dir.
+// tracks reports whether git tracks a file, named relative to dir. Like the client, it says yes if
+// there is a repository and git cannot tell.
 func (h Host) tracks(dir, name string) bool {
 	output, err := h.git(dir, "", "ls-files", "--", name)
-	return err == nil && len(output) > 0
+	if err != nil {
+		return !errors.Is(err, errNotOnDisk) && !strings.Contains(err.Error(), "not a git repository (or any")
+	}
+	return len(output) > 0
 }
 
 // commit resolves a revision of the checkout at root to a commit's full name.
