@@ -135,11 +135,13 @@ func (d realDisk) entry(name string) (rules.FileKind, string) {
 }
 
 func (d realDisk) list(dir string) []string {
-	entries, _ := os.ReadDir(d.follow(dir))
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
+	folder, err := os.OpenFile(d.follow(dir), os.O_RDONLY|onlyFolders, 0)
+	if err != nil {
+		return nil
 	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(0) // What cannot be listed holds nothing for the client either.
+	slices.Sort(names)
 	return names
 }
 

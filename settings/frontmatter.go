@@ -51,8 +51,11 @@ func (d *document) parseFrontMatter() {
 	}
 	if len(tree.Content) > 0 && tree.Content[0].Kind == yaml.MappingNode {
 		converter := yamlConverter{text: d.text, starts: starts, budget: maxYAMLNodes}
-		root := converter.convert(tree.Content[0], maxDepth)
-		d.root = &root
+		if root := converter.convert(tree.Content[0], maxDepth); converter.budget > 0 {
+			d.root = &root
+		} else {
+			d.State, d.Why = rules.Unread, "the front matter of "+d.File+" holds more than 20,000 values"
+		}
 	}
 }
 

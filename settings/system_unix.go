@@ -7,6 +7,9 @@ import (
 	"syscall"
 )
 
+// onlyFolders keeps the listing of a pipe from waiting.
+const onlyFolders = syscall.O_DIRECTORY | syscall.O_NONBLOCK
+
 // belongsToAnother reports whether a path exists and has another owner than the user.
 func belongsToAnother(name string) bool {
 	var status syscall.Stat_t

@@ -2,6 +2,8 @@ package settings
 
 import "golang.org/x/sys/windows/registry"
 
+const onlyFolders = 0
+
 func belongsToAnother(string) bool { return false }
 
 func policyRegistry() func(hive string) (string, error) {

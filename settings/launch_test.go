@@ -1,0 +1,36 @@
+package settings
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"gatewalk/rules"
+)
+
+func TestParseLaunch(t *testing.T) {
+	for line, want := range map[string]rules.Launch{
+		"claude|-cp|fix it":                       {Print: true},
+		"--allowed-tools|Bash(a, b) Edit|Read|-p": {Print: true, Allowed: []string{"Bash(a, b)", "Edit", "Read"}},
+		"--allowedTools=Read|Edit":                {Allowed: []string{"Read"}},
+		"--disallowedTools|Bash(a(b) c)":          {Disallowed: []string{"Bash(a(b)", "c)", "Bash(a(b) c)"}},
+		"--tools|":                                {Tools: []string{}},
+		"--tools|default":                         {},
+		"--system-prompt|--bare|--model=opus":     {Model: "opus"},
+		"--resume|--bare":                         {Bare: true},
+		"--setting-sources|":                      {SettingSources: []rules.Scope{}},
+		"--new-flag|x|--permission-mode|manual":   {Unknown: []string{"--new-flag"}, Mode: rules.Manual},
+		"--|--bare":                               {},
+	} {
+		got, err := ParseLaunch(strings.Split(line, "|"))
+		if got.Args = nil; err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, %v", line, got, err)
+		}
+	}
+	for _, line := range []string{"--settings", "--permission-mode|yolo", "--setting-sources|managed", "--permission-prompts|x", "--bare=1"} {
+		flag, _, _ := strings.Cut(strings.ReplaceAll(line, "=", "|"), "|")
+		if _, err := ParseLaunch(strings.Split(line, "|")); err == nil || !strings.Contains(err.Error(), flag) {
+			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}
