@@ -112,11 +112,11 @@ func (l *loader) flagAgents() []*document {
 func agentShapeOf(path string) shape {
 	switch path {
 	case "*":
-		return shape{takes: object, required: "description prompt"}
+		return shape{takes: anObject, required: "description prompt"}
 	case "*.description", "*.prompt":
-		return shape{takes: text}
+		return shape{takes: aString}
 	case "*.tools", "*.disallowedTools":
-		return shape{takes: list, elements: text}
+		return shape{takes: aList, elements: aString}
 	}
 	return shape{}
 }

@@ -102,7 +102,7 @@ func (d *document) parse(cost rules.FaultKind) {
 	} else {
 		d.root = newNode(gjson.Parse(string(jsonc.ToJSON(content))), maxDepth)
 	}
-	if !d.root.is(object) {
+	if !d.root.is(anObject) {
 		if d.State == rules.Loaded {
 			d.fault(cost, 0, "it holds no JSON object", "Put the settings between { and }.")
 		}

@@ -97,17 +97,17 @@ func (c *yamlConverter) convert(y *yaml.Node, depth int) node {
 	if c.budget--; c.budget < 0 || depth == 0 {
 		return node{kind: null}
 	}
-	n := node{kind: text, text: y.Value, offset: c.offset(y)}
+	n := node{kind: aString, text: y.Value, offset: c.offset(y)}
 	switch {
 	case y.Kind == yaml.AliasNode:
 		return c.convert(y.Alias, depth-1)
 	case y.Kind == yaml.SequenceNode:
-		n.kind = list
+		n.kind = aList
 		for i := 0; i < len(y.Content) && c.budget > 0; i++ {
 			n.children = append(n.children, c.convert(y.Content[i], depth-1))
 		}
 	case y.Kind == yaml.MappingNode:
-		n.kind = object
+		n.kind = anObject
 		for i := 0; i+1 < len(y.Content) && c.budget > 0; i += 2 {
 			child := c.convert(y.Content[i+1], depth-1)
 			child.name, child.nameOffset = y.Content[i].Value, c.offset(y.Content[i])
@@ -117,9 +117,9 @@ func (c *yamlConverter) convert(y *yaml.Node, depth int) node {
 	case y.Tag == "!!null":
 		n.kind = null
 	case y.Tag == "!!bool":
-		n.kind, n.text = boolean, strings.ToLower(y.Value)
+		n.kind, n.text = aBoolean, strings.ToLower(y.Value)
 	case y.Tag == "!!int" || y.Tag == "!!float":
-		n.kind = number
+		n.kind = aNumber
 	}
 	return n
 }

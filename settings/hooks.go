@@ -64,7 +64,7 @@ func (d *document) addHook(event string, group, handler *node) {
 }
 
 func checkHooks(hooks *node) []mismatch {
-	if hooks.is(list) && hooks.holds(object) {
+	if hooks.is(aList) && hooks.holds(anObject) {
 		return []mismatch{{value: hooks, clause: `"hooks" must be an object, not a list`, remedy: `Put each hook under its event, such as "PreToolUse".`}}
 	}
 	c := checker{shapeOf: hookShapeOf}
@@ -76,7 +76,7 @@ func checkHooks(hooks *node) []mismatch {
 		c.check(event, eventPath, label)
 		for group := range event.items() {
 			for handler := range group.member("hooks").items() {
-				if handler.is(object) {
+				if handler.is(anObject) {
 					c.checkHandler(handler, label+".hooks")
 				}
 			}
@@ -88,7 +88,7 @@ func checkHooks(hooks *node) []mismatch {
 func (c *checker) checkHandler(handler *node, label string) {
 	c.check(handler, handlerPath, label)
 	c.require(handler, handlerPath, label, handlerMembers(handler.member("type").str()))
-	if url := handler.member("url"); url.is(text) && handler.member("type").str() == "http" && !strings.Contains(url.text, ":") {
+	if url := handler.member("url"); url.is(aString) && handler.member("type").str() == "http" && !strings.Contains(url.text, ":") {
 		c.found = append(c.found, mismatch{value: url, clause: quote(label+".url") + " must be a URL", remedy: "Start it with http:// or https://."})
 	}
 }
@@ -110,7 +110,7 @@ func (d *document) findStrayHooks() {
 			}
 			for event := range member.members() {
 				if stray == nil {
-					stray = strayHookBelow(event, strayDepth, !isEvent(event.name) && !event.is(list))
+					stray = strayHookBelow(event, strayDepth, !isEvent(event.name) && !event.is(aList))
 				}
 			}
 		default:
@@ -126,7 +126,7 @@ func (d *document) findStrayHooks() {
 
 // strayHook finds a deciding event at or below a value. With groups, a matcher that has no event counts too.
 func strayHook(n *node, depth int, groups bool) *node {
-	if decides(n.name) && n.is(^null) && (!n.is(list) || len(n.children) > 0) {
+	if decides(n.name) && n.is(^null) && (!n.is(aList) || len(n.children) > 0) {
 		return n
 	}
 	return strayHookBelow(n, depth, groups && !isEvent(n.name))
@@ -150,5 +150,5 @@ func strayHookBelow(n *node, depth int, groups bool) *node {
 // isGroup reports whether a value looks like a matcher with its hooks.
 func isGroup(n *node) bool {
 	hooks := n.member("hooks")
-	return hooks.is(list) && hooks.holds(object) || hooks.holds(^null) && n.member("matcher") != nil
+	return hooks.is(aList) && hooks.holds(anObject) || hooks.holds(^null) && n.member("matcher") != nil
 }

@@ -111,7 +111,7 @@ func (l *loader) usePolicy(parts []*document) {
 	slices.Reverse(l.settings)
 	for _, d := range l.settings {
 		for i, value := range d.Values {
-			if later, holder := l.setting(string(value.Key)); later != nil && holder != d && !later.is(list) && value.Withheld == "" {
+			if later, holder := l.setting(string(value.Key)); later != nil && holder != d && !later.is(aList) && value.Withheld == "" {
 				d.Values[i].Withheld = holder.where(l.place, later) + " replaces it"
 			}
 		}

@@ -30,11 +30,11 @@ func (d *document) readMisplaced() {
 			for inner := range member.members() {
 				d.noteMisplaced(inner, "permissions.", keys)
 			}
-		case member.is(object) && (strings.EqualFold(name, "permissions") || strings.EqualFold(name, "permission")):
+		case member.is(anObject) && (strings.EqualFold(name, "permissions") || strings.EqualFold(name, "permission")):
 			why := "the client reads " + quote("permissions") + ", not " + quote(name)
 			d.fault(rules.KeyMisplaced, member.nameOffset, why, `Rename it to "permissions".`)
 			d.addWithheld(member, why)
-		case name == "mcpServers" && member.holds(object):
+		case name == "mcpServers" && member.holds(anObject):
 			d.fault(rules.KeyMisplaced, member.nameOffset, `the client does not read "mcpServers" from a settings file`, "Move the servers to .mcp.json, or add them with claude mcp add.")
 		default:
 			d.noteMisplaced(member, "", keys)
@@ -61,7 +61,7 @@ func (d *document) noteMisplaced(member *node, prefix string, keys []rules.Key) 
 		meant = meantKey(member.name, keys)
 	}
 	isRead := !strings.Contains(member.name, ".") && (written == meant || slices.Contains(keys, rules.Key(written)))
-	if meant == "" || isRead || behavior != "" && !member.holds(text) {
+	if meant == "" || isRead || behavior != "" && !member.holds(aString) {
 		return
 	}
 	place := "at the top level"

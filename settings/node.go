@@ -16,11 +16,11 @@ type kinds uint8
 
 const (
 	null kinds = 1 << iota
-	boolean
-	number
-	text
-	list
-	object
+	aBoolean
+	aNumber
+	aString
+	aList
+	anObject
 )
 
 // node is a value in JSON or YAML, with its place. Nil is a value that is absent, and has no members.
@@ -47,14 +47,14 @@ func (n *node) fill(value gjson.Result, depth int) {
 	case gjson.Null:
 		n.kind = null
 	case gjson.True, gjson.False:
-		n.kind = boolean
+		n.kind = aBoolean
 	case gjson.Number:
-		n.kind = number
+		n.kind = aNumber
 	case gjson.String:
-		n.kind, n.text = text, value.Str
+		n.kind, n.text = aString, value.Str
 	case gjson.JSON:
-		if n.kind, n.text = list, ""; value.IsObject() {
-			n.kind = object
+		if n.kind, n.text = aList, ""; value.IsObject() {
+			n.kind = anObject
 		}
 		if depth == 0 {
 			return
@@ -68,7 +68,7 @@ func (n *node) fill(value gjson.Result, depth int) {
 }
 
 func (n *node) markReplaced() {
-	if n.kind != object || len(n.children) < 2 {
+	if n.kind != anObject || len(n.children) < 2 {
 		return
 	}
 	later := make(map[string]bool, len(n.children))
@@ -79,12 +79,12 @@ func (n *node) markReplaced() {
 }
 
 func (n *node) is(wanted kinds) bool { return n != nil && n.kind&wanted != 0 }
-func (n *node) isTrue() bool         { return n.is(boolean) && n.text == "true" }
-func (n *node) isFalse() bool        { return n.is(boolean) && n.text == "false" }
+func (n *node) isTrue() bool         { return n.is(aBoolean) && n.text == "true" }
+func (n *node) isFalse() bool        { return n.is(aBoolean) && n.text == "false" }
 
 // str returns a string's content, and "" for any other value.
 func (n *node) str() string {
-	if !n.is(text) {
+	if !n.is(aString) {
 		return ""
 	}
 	return n.text
@@ -122,7 +122,7 @@ func (n *node) written() iter.Seq[*node] {
 // members yields the members of an object that the client sees.
 func (n *node) members() iter.Seq[*node] {
 	return func(yield func(*node) bool) {
-		for i := 0; n.is(object) && i < len(n.children); i++ {
+		for i := 0; n.is(anObject) && i < len(n.children); i++ {
 			if !n.children[i].replaced && !yield(&n.children[i]) {
 				return
 			}
@@ -133,7 +133,7 @@ func (n *node) members() iter.Seq[*node] {
 // items yields the elements of a list, or else the value itself, unless it is absent or null.
 func (n *node) items() iter.Seq[*node] {
 	return func(yield func(*node) bool) {
-		if n.is(list) {
+		if n.is(aList) {
 			n.written()(yield)
 		} else if n.is(^null) {
 			yield(n)
@@ -145,7 +145,7 @@ func (n *node) items() iter.Seq[*node] {
 func (n *node) texts() []string {
 	var texts []string
 	for item := range n.items() {
-		if item.is(text) {
+		if item.is(aString) {
 			texts = append(texts, item.text)
 		}
 	}

@@ -67,7 +67,7 @@ func (l *loader) mayShow(d *document, name string) bool {
 	}
 	permissions := d.root.member("permissions")
 	return real == name || d.Kind == rules.SettingsSource && (strings.TrimSpace(d.text) == "{}" ||
-		permissions.member("allow").is(list) || permissions.member("ask").is(list) || permissions.member("deny").is(list))
+		permissions.member("allow").is(aList) || permissions.member("ask").is(aList) || permissions.member("deny").is(aList))
 }
 
 // inline reads JSON that no file holds.

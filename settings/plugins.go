@@ -139,7 +139,7 @@ func (m *marketplaces) add(scope rules.Scope, id string) {
 			return
 		}
 	}
-	if _, entry := listing(); entry.member("source").is(text) {
+	if _, entry := listing(); entry.member("source").is(aString) {
 		m.addPlugin(scope, path.Join(location, entry.member("source").text), "", listing)
 	}
 }
@@ -192,7 +192,7 @@ func (l *loader) pluginFile(p *plugin, kind rules.SourceKind, name string) *docu
 func (l *loader) readPluginHooks(p *plugin) bool {
 	parts, names := []*document{p.manifest}, []string{"hooks/hooks.json"}
 	for hooks := range p.entry.member("hooks").items() {
-		if name := path.Clean(hooks.str()); !hooks.is(text) {
+		if name := path.Clean(hooks.str()); !hooks.is(aString) {
 			p.manifest.readHooks(cmp.Or(hooks.member("hooks"), hooks), rules.FileDropped)
 		} else if !slices.Contains(names, name) {
 			names = append(names, name)
@@ -265,7 +265,7 @@ func (l *loader) pluginServers(p *plugin, off string) []server {
 	var servers []server
 	prefix, names := "plugin:"+p.name+":", []string{".mcp.json"}
 	for definitions := range p.entry.member("mcpServers").items() {
-		if name := path.Clean(definitions.str()); !definitions.is(text) {
+		if name := path.Clean(definitions.str()); !definitions.is(aString) {
 			servers = append(servers, l.serversIn(p.manifest, definitions, prefix, off)...)
 		} else if !slices.Contains(names, name) {
 			names = append(names, name)

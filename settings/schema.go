@@ -24,7 +24,7 @@ func shapeOf(path string) shape {
 		"terminalProgressBarEnabled", "terminalTitleFromRename", "todoFeatureEnabled", "verbose", "voice.autoSubmit",
 		"voice.enabled", "voiceEnabled", "wheelScrollAccelerationEnabled", "workflowKeywordTriggerEnabled",
 		"wslInheritsWindowsSettings":
-		return shape{takes: boolean}
+		return shape{takes: aBoolean}
 	case "allowManagedHooksOnly", "allowManagedMcpServersOnly", "allowManagedPermissionRulesOnly",
 		"autoContinueAtUsageLimit", "autoUploadSessions", "channelsEnabled", "disableAgentView", "disableArtifact",
 		"disableBundledSkills", "disableClaudeAiConnectors", "disableCommandPluginSources", "disableRemoteControl",
@@ -33,14 +33,14 @@ func shapeOf(path string) shape {
 		"fileCheckpointingEnabled", "isolatePeerMachines", "remoteControlAtStartup", "skipAutoPermissionPrompt",
 		"skipDangerousModePermissionPrompt", "skipWebFetchPreflight", "skipWorkflowUsageWarning", "syncClaudeAiPlugins",
 		"syncClaudeAiSkills", "useAutoModeDuringPlan":
-		return shape{takes: boolean | null}
+		return shape{takes: aBoolean | null}
 	case "$schema", "advisorModel", "agent", "apiKeyHelper", "attribution.commit", "attribution.pr", "autoMemoryDirectory",
 		"awsAuthRefresh", "awsCredentialExport", "claudeMd", "fileSuggestion.command", "gcpAuthRefresh", "language",
 		"minimumVersion", "model", "modelOverrides.*", "otelHeadersHelper", "outputStyle", "plansDirectory",
 		"pluginTrustMessage", "processWrapper", "proxyAuthHelper", "prUrlTemplate", "remote.defaultEnvironmentId",
 		"requiredMaximumVersion", "requiredMinimumVersion", "sandbox.ripgrep.command", "statusLine.command", "timeFormat",
 		"timeZone", "daemonColdStart", "managedSourcesBehavior", "totalTokensReminder":
-		return shape{takes: text}
+		return shape{takes: aString}
 	case "allowedHttpHookUrls", "autoMode.allow", "autoMode.environment", "autoMode.hard_deny", "autoMode.soft_deny",
 		"availableModels", "claudeMdExcludes", "companyAnnouncements", "fallbackModel", "httpHookAllowedEnvVars",
 		"permissions.additionalDirectories", "pluginSuggestionMarketplaces", "sandbox.excludedCommands",
@@ -48,40 +48,40 @@ func shapeOf(path string) shape {
 		"sandbox.filesystem.denyWrite", "sandbox.ignoreViolations.*", "sandbox.network.allowedDomains",
 		"sandbox.network.allowMachLookup", "sandbox.network.allowUnixSockets", "sandbox.network.deniedDomains",
 		"spinnerVerbs.verbs", "worktree.sparsePaths", "worktree.symlinkDirectories":
-		return shape{takes: list, elements: text}
+		return shape{takes: aList, elements: aString}
 	case "disabledMcpjsonServers", "enabledMcpjsonServers", "forceLoginOrgUUID":
-		return shape{takes: list | text, elements: text}
+		return shape{takes: aList | aString, elements: aString}
 	case "permissions.allow", "permissions.ask", "permissions.deny":
-		return shape{takes: list}
+		return shape{takes: aList}
 	case "allowedChannelPlugins", "sandbox.credentials.awsPairs", "sandbox.credentials.envVars",
 		"sandbox.credentials.files", "sshConfigs":
-		return shape{takes: list, elements: object}
+		return shape{takes: aList, elements: anObject}
 	case "allowedMarketplaces", "blockedMarketplaces", "strictKnownMarketplaces":
-		return shape{takes: list | null, elements: object}
+		return shape{takes: aList | null, elements: anObject}
 	case "autoMode", "breakReminder", "env", "permissions", "pluginConfigs.*", "pluginConfigs.*.options", "quietHours",
 		"remote", "sandbox", "sandbox.credentials", "sandbox.credentials.sigv4", "sandbox.filesystem", "sandbox.network",
 		"sandbox.network.tlsTerminate", "voice", "worktree":
-		return shape{takes: object}
+		return shape{takes: anObject}
 	case "enabledPlugins", "modelOverrides", "pluginConfigs", "sandbox.ignoreViolations", "skillOverrides":
-		return shape{takes: object, isMap: true}
+		return shape{takes: anObject, isMap: true}
 	case "attribution":
-		return shape{takes: object | boolean}
+		return shape{takes: anObject | aBoolean}
 	case "enabledPlugins.*":
-		return shape{takes: boolean | list, elements: text}
+		return shape{takes: aBoolean | aList, elements: aString}
 	case "sandbox.network.httpProxyPort", "sandbox.network.socksProxyPort", "statusLine.padding":
-		return shape{takes: number}
+		return shape{takes: aNumber}
 	case "cleanupPeriodDays", "skillListingMaxDescChars":
-		return shape{takes: number, bounds: bounds{1, 1<<53 - 1, true, "a whole number, 1 or more"}}
+		return shape{takes: aNumber, bounds: bounds{1, 1<<53 - 1, true, "a whole number, 1 or more"}}
 	case "feedbackSurveyRate":
-		return shape{takes: number, bounds: bounds{0, 1, false, "a number from 0 to 1"}}
+		return shape{takes: aNumber, bounds: bounds{0, 1, false, "a number from 0 to 1"}}
 	case "skillListingBudgetFraction":
-		return shape{takes: number, bounds: bounds{math.SmallestNonzeroFloat64, 1, false, "a number above 0, up to 1"}}
+		return shape{takes: aNumber, bounds: bounds{math.SmallestNonzeroFloat64, 1, false, "a number above 0, up to 1"}}
 	}
 	if words := wordsOf(path); words != "" {
-		return shape{takes: text | besideWords(path), words: words}
+		return shape{takes: aString | besideWords(path), words: words}
 	}
 	if required := requiredOf(path); required != "" {
-		return shape{takes: object, required: required}
+		return shape{takes: anObject, required: required}
 	}
 	return hookShapeOf(path)
 }
@@ -128,7 +128,7 @@ func besideWords(path string) kinds {
 	case "disableAutoMode", "feedbackDrafts":
 		return null
 	case "disableDeepLinkRegistration":
-		return null | boolean
+		return null | aBoolean
 	}
 	return 0
 }
@@ -167,29 +167,29 @@ const (
 func hookShapeOf(path string) shape {
 	switch path {
 	case eventPath:
-		return shape{takes: list | null, elements: object}
+		return shape{takes: aList | null, elements: anObject}
 	case eventPath + "[]":
-		return shape{takes: object, required: "hooks"}
+		return shape{takes: anObject, required: "hooks"}
 	case eventPath + "[].hooks":
-		return shape{takes: list, elements: object}
+		return shape{takes: aList, elements: anObject}
 	case eventPath + "[].matcher", handlerPath + ".command", handlerPath + ".prompt", handlerPath + ".url",
 		handlerPath + ".server", handlerPath + ".tool", handlerPath + ".if", handlerPath + ".model",
 		handlerPath + ".statusMessage", handlerPath + ".headers.*":
-		return shape{takes: text}
+		return shape{takes: aString}
 	case handlerPath:
-		return shape{takes: object, required: "type"}
+		return shape{takes: anObject, required: "type"}
 	case handlerPath + ".type":
-		return shape{takes: text, words: "command prompt agent http mcp_tool"}
+		return shape{takes: aString, words: "command prompt agent http mcp_tool"}
 	case handlerPath + ".shell":
-		return shape{takes: text, words: "bash powershell"}
+		return shape{takes: aString, words: "bash powershell"}
 	case handlerPath + ".timeout":
-		return shape{takes: number, bounds: bounds{math.SmallestNonzeroFloat64, math.MaxFloat64, false, "a number above 0"}}
+		return shape{takes: aNumber, bounds: bounds{math.SmallestNonzeroFloat64, math.MaxFloat64, false, "a number above 0"}}
 	case handlerPath + ".async", handlerPath + ".asyncRewake", handlerPath + ".once":
-		return shape{takes: boolean}
+		return shape{takes: aBoolean}
 	case handlerPath + ".args", handlerPath + ".allowedEnvVars":
-		return shape{takes: list, elements: text}
+		return shape{takes: aList, elements: aString}
 	case handlerPath + ".headers":
-		return shape{takes: object, isMap: true}
+		return shape{takes: anObject, isMap: true}
 	}
 	return shape{}
 }
@@ -214,19 +214,19 @@ func handlerMembers(kind string) string {
 func closedValue(key string) (value node, withBlock bool) {
 	switch key {
 	case "permissions.disableBypassPermissionsMode", "permissions.disableAutoMode", "disableAutoMode":
-		return node{kind: text, text: "disable"}, true
+		return node{kind: aString, text: "disable"}, true
 	case "permissions.denyInsteadOfPrompting", "permissions.blockReadsOutsideWorkingDirectories",
 		"permissions.blockWritesOutsideWorkingDirectories", "allowManagedPermissionRulesOnly", "allowManagedHooksOnly",
 		"allowManagedMcpServersOnly", "disableSideloadFlags", "strictPluginOnlyCustomization":
-		return node{kind: boolean, text: "true"}, true
+		return node{kind: aBoolean, text: "true"}, true
 	case "sandbox.autoAllowBashIfSandboxed", "sandbox.allowUnsandboxedCommands", "useAutoModeDuringPlan":
-		return node{kind: boolean, text: "false"}, true
+		return node{kind: aBoolean, text: "false"}, true
 	case "sandbox.enabled":
-		return node{kind: boolean, text: "true"}, false
+		return node{kind: aBoolean, text: "true"}, false
 	case "permissions.defaultMode":
-		return node{kind: text, text: "default"}, false
+		return node{kind: aString, text: "default"}, false
 	case "allowedMcpServers":
-		return node{kind: list, text: "an empty list"}, false
+		return node{kind: aList, text: "an empty list"}, false
 	}
 	return node{}, false
 }
@@ -235,9 +235,9 @@ func closedValue(key string) (value node, withBlock bool) {
 func managedShapeOf(path string) shape {
 	switch path {
 	case "allowedMcpServers", "deniedMcpServers":
-		return shape{takes: list}
+		return shape{takes: aList}
 	case "strictPluginOnlyCustomization":
-		return shape{takes: boolean | list}
+		return shape{takes: aBoolean | aList}
 	}
 	return shapeOf(path)
 }

@@ -174,7 +174,7 @@ func (l *loader) stray(scope rules.Scope, name, why string) {
 		return
 	}
 	d := l.open(rules.Source{Scope: scope, Kind: rules.SettingsSource}, name, rules.FileDropped)
-	if d.Text == "" {
+	if d.root == nil || d.Text == "" && len(l.files.Links(name)) > 0 {
 		return
 	}
 	if d.readSettings().skip(why); len(d.Rules) > 0 || d.setting(string(rules.KeyDefaultMode)) != nil {

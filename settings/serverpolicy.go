@@ -18,7 +18,7 @@ type listEntry struct {
 func (l *loader) serverList(key string) (entries []listEntry, isSet bool) {
 	managedOnly := key == "allowedMcpServers" && l.managed("allowManagedMcpServersOnly").isTrue()
 	for _, d := range l.settings {
-		if value := d.setting(key); value.is(list) && (!managedOnly || d.Scope == rules.Managed) {
+		if value := d.setting(key); value.is(aList) && (!managedOnly || d.Scope == rules.Managed) {
 			isSet = true
 			for entry := range value.written() {
 				entries = append(entries, listEntry{entry, d})

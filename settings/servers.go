@@ -82,7 +82,7 @@ func (l *loader) configuredServers(displaced string) []server {
 // serversOfFile lists the servers of a file in the form of .mcp.json.
 func (l *loader) serversOfFile(d *document, off string) []server {
 	definitions := d.root.member("mcpServers")
-	if d.State == rules.Loaded && !definitions.is(object) {
+	if d.State == rules.Loaded && !definitions.is(anObject) {
 		cost := rules.FileDropped
 		if d.Scope == rules.CLI {
 			cost = rules.NoStart
@@ -131,9 +131,9 @@ func serverFlaw(name string, definition *node) string {
 		return `it has a "url" and no "type"`
 	case definition.member("command").str() == "":
 		return `it has no "command"`
-	case definition.member("args").is(^list) || definition.member("args").holds(^text):
+	case definition.member("args").is(^aList) || definition.member("args").holds(^aString):
 		return `its "args" is not a list of strings`
-	case definition.member("env").holds(^text):
+	case definition.member("env").holds(^aString):
 		return `a value in its "env" is not a string`
 	}
 	return ""

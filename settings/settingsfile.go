@@ -86,7 +86,7 @@ func failClosed(key string, bad *node, isBlock bool) *node {
 	case isBlock:
 	case closed.text == "disable" && bad.isFalse():
 		return nil
-	case closed.is(boolean) && (bad.str() == "true" || bad.str() == "false"):
+	case closed.is(aBoolean) && (bad.str() == "true" || bad.str() == "false"):
 		closed.text = bad.text
 	}
 	closed.offset = bad.offset
@@ -95,7 +95,7 @@ func failClosed(key string, bad *node, isBlock bool) *node {
 
 func (d *document) addValues(key rules.Key, value *node, withheld string) {
 	for item := range value.items() {
-		if item.is(text) || !value.is(list) && item.is(boolean|number) {
+		if item.is(aString) || !value.is(aList) && item.is(aBoolean|aNumber) {
 			d.Values = append(d.Values, rules.Value{Key: key, Text: item.text, At: d.at(item.offset), Source: d.Source, Withheld: withheld})
 		}
 	}
@@ -115,17 +115,17 @@ func (d *document) readPermissions(block *node) {
 			withheld = d.noteReplaced(block)
 		case member.replaced:
 			withheld = d.noteReplaced(member)
-		case !member.is(list):
+		case !member.is(aList):
 			withheld = quote(member.name) + " is not a list"
 		default:
 			for entry := range member.written() {
-				if !entry.is(text) {
+				if !entry.is(aString) {
 					d.fault(rules.KeyDropped, entry.offset, "a rule must be a string, not "+entry.kind.String(), `Write it as "Tool(pattern)", or remove it.`)
 				}
 			}
 		}
 		added := d.addRules(behavior, member, withheld)
-		isEmpty := member.is(null) || member.is(list) && len(member.children) == 0
+		isEmpty := member.is(null) || member.is(aList) && len(member.children) == 0
 		loads := slices.ContainsFunc(added, func(rule *rules.Rule) bool { return rule.Invalid+rule.Withheld == "" })
 		if behavior != rules.AllowRule && !isEmpty && !loads && !member.replaced && !block.replaced {
 			unreadable = member.name
@@ -153,7 +153,7 @@ func (d *document) noteReplaced(member *node) string {
 func (d *document) addRules(behavior rules.Behavior, entries *node, withheld string) []*rules.Rule {
 	first := len(d.Rules)
 	for entry := range entries.items() {
-		if entry.is(text) {
+		if entry.is(aString) {
 			d.AddRule(behavior, entry.text, d.at(entry.offset)).Withheld = withheld
 		}
 	}

@@ -56,10 +56,10 @@ func (c *checker) check(n *node, path, label string) {
 	case s.takes == 0:
 	case !s.fits(n):
 		c.found = append(c.found, mismatch{path: path, value: n, clause: quote(label) + " must be " + s.String() + s.contrast(n), remedy: s.remedy(n)})
-	case n.is(object):
+	case n.is(anObject):
 		c.require(n, path, label, s.required)
 		c.members(n, path+".", label+".", s.isMap)
-	case n.is(list) && s.elements != 0:
+	case n.is(aList) && s.elements != 0:
 		for element := range n.written() {
 			if element.is(s.elements) {
 				c.check(element, path+"[]", label)
@@ -83,9 +83,9 @@ func (s shape) fits(n *node) bool {
 	switch {
 	case !n.is(s.takes):
 		return false
-	case n.is(text) && s.words != "":
+	case n.is(aString) && s.words != "":
 		return slices.Contains(strings.Fields(s.words), n.text)
-	case n.is(number) && s.bounds.inWords != "":
+	case n.is(aNumber) && s.bounds.inWords != "":
 		value, _ := strconv.ParseFloat(n.text, 64)
 		return s.bounds.least <= value && value <= s.bounds.most && (!s.bounds.whole || value == math.Trunc(value))
 	}
@@ -117,9 +117,9 @@ func (s shape) contrast(n *node) string {
 func (s shape) remedy(n *node) string {
 	_, err := strconv.ParseFloat(n.text, 64)
 	switch {
-	case n.is(text) && (s.takes&boolean != 0 && (n.text == "true" || n.text == "false") || s.takes&number != 0 && err == nil):
+	case n.is(aString) && (s.takes&aBoolean != 0 && (n.text == "true" || n.text == "false") || s.takes&aNumber != 0 && err == nil):
 		return "Write it without quotes."
-	case s.takes&list != 0 && !n.is(null):
+	case s.takes&aList != 0 && !n.is(null):
 		return "Put it between [ and ]."
 	}
 	return "Correct the value, or remove the key."

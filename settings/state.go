@@ -46,7 +46,7 @@ func (l *loader) readState() {
 	isProject := func(key string) bool { return l.host.posix(key) == dir }
 
 	d := l.keep(l.stateText(name, isProject))
-	l.state.document, d.root = d, &node{kind: object}
+	l.state.document, d.root = d, &node{kind: anObject}
 	for key, value := range gjson.Parse(d.text).ForEach {
 		if key.Str == "projects" {
 			for key, project := range value.ForEach {
