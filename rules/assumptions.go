@@ -21,6 +21,11 @@ func (w *walk) assumptions(d *Decision) []string {
 			assumed = append(assumed, "A "+source.Label()+" source is unread and assumed to be empty: "+source.Why+".")
 		}
 	}
+	if IsMCP(w.call.Tool) && !refused {
+		if sentence := w.serverAssumption(w.call.Tool); sentence != "" {
+			assumed = append(assumed, sentence)
+		}
+	}
 	if IsMCP(w.call.Tool) && d.Cause == PlanBlocks {
 		assumed = append(assumed, "The server is assumed not to mark this tool as read-only.")
 	}

@@ -102,7 +102,7 @@ func (w *walk) toolRules() hits {
 	found := w.find(toolFamily, name, func(rule *Rule) bool {
 		if rule.param.name != "" {
 			value, ok := w.call.Param(rule.param.name)
-			return rule.Tool == name && ok && matchWildcard(rule.param.value, value)
+			return rule.Tool == name && ok && MatchWildcard(rule.param.value, value)
 		}
 		return rule.Specifier == "" && coversTool(rule.Tool, name) &&
 			(rule.Behavior != AllowRule || !strings.Contains(rule.Tool, "*") || namesServer(rule.Tool))

@@ -74,17 +74,18 @@ func (w *walk) checkSkill() finding {
 	if rule := found.strictest(); rule != nil {
 		return byRule(rule)
 	}
-	i := slices.IndexFunc(w.Sources, func(s *Source) bool { return s.Kind == SkillSource && s.State == Loaded && s.Name == name })
-	switch {
-	case i >= 0 && w.Sources[i].bringsPermissions():
-		return needsApproval(NoRule, "No rule allows it, and this skill brings rules or hooks of its own ("+w.Place.Short(w.Sources[i].File)+").")
-	case i < 0 && slices.Contains(grantingSkills, name):
+	switch skill := w.Skill(name); {
+	case skill != nil && skill.bringsPermissions():
+		return needsApproval(NoRule, "No rule allows it, and this skill brings rules or hooks of its own ("+w.Place.Short(skill.File)+").")
+	case skill == nil && slices.Contains(grantingSkills, name):
 		return needsApproval(NoRule, "No rule allows it, and this built-in skill brings allow rules of its own.")
 	}
 	return approved(Preapproved, "A skill that brings no rules or hooks needs no approval.")
 }
 
-func (s *Source) bringsPermissions() bool { return len(s.Rules)+len(s.Hooks) > 0 }
+func (s *Source) bringsPermissions() bool {
+	return len(s.Hooks)+s.OtherHooks > 0 || slices.ContainsFunc(s.Rules, func(rule *Rule) bool { return rule.Withheld == "" })
+}
 
 func (w *walk) checkWorkflow() finding {
 	if rule := w.namedRules(func(specifier string) bool { return specifier == w.call.Argument }).strictest(); rule != nil {

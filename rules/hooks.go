@@ -23,6 +23,8 @@ func (p *Policy) HookStatus(hook Hook) Status {
 		return Status{NotLoaded, "--bare skips hooks"}
 	case p.isOn(KeyManagedHooksOnly):
 		return Status{ManagedOnly, "managed settings allow only their own hooks"}
+	case source.Plugin == "" && p.onlyFromPlugins("hooks"):
+		return Status{ManagedOnly, "managed settings allow only their own hooks and those of plugins"}
 	case p.Launch.SafeMode:
 		return Status{NotLoaded, "--safe-mode skips hooks"}
 	case source.Kind == AgentSource && source.NeedsTrust && !p.Place.Trusted:

@@ -136,12 +136,6 @@ func (p *Policy) variable(key Key) string {
 	return p.Place.Getenv(string(key[len("env."):]))
 }
 
-// IsTruthy reports whether the client reads an environment variable's value as "on".
-func IsTruthy(value string) bool { return isTruthy(value) }
-
-// IsFalsy reports whether the client reads an environment variable's value as "off".
-func IsFalsy(value string) bool { return isFalsy(value) }
-
 // onlyFromPlugins reports whether managed settings admit a kind of thing, such as "hooks", only from
 // plugins and from themselves.
 func (p *Policy) onlyFromPlugins(kind string) bool {

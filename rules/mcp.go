@@ -36,7 +36,7 @@ func ServerPrefix(name string) string {
 // coversTool reports whether the tool part of a rule names a tool. A bare mcp__server covers the
 // server's tools.
 func coversTool(pattern, tool string) bool {
-	if matchWildcard(pattern, tool) {
+	if MatchWildcard(pattern, tool) {
 		return true
 	}
 	server, _ := SplitMCP(tool)
@@ -48,9 +48,6 @@ func offersTool(server, tool string) bool {
 	rest, ok := strings.CutPrefix(tool, ServerPrefix(server))
 	return ok && (rest == "" || strings.HasPrefix(rest, "__"))
 }
-
-// MatchWildcard reports whether a subject fits a pattern in which each * stands for any text.
-func MatchWildcard(pattern, subject string) bool { return matchWildcard(pattern, subject) }
 
 // OffersConnectors reports whether claude.ai connectors, which no file lists, may add tools.
 func (p *Policy) OffersConnectors() bool { return p.Offer(connectorPrefix + "any").Offered() }

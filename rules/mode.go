@@ -68,6 +68,13 @@ func (p *Policy) chooseMode() ModeChoice {
 	} else {
 		choice = p.unsetMode(settings)
 	}
+	switch own := p.subagentMode(choice.Mode); {
+	case own.Mode == "":
+	case own.Ignored != "":
+		choice.Overridden = append(choice.Overridden, own)
+	default:
+		choice = ModeChoice{ModeSetting: own, Overridden: append([]ModeSetting{choice.ModeSetting}, choice.Overridden...)}
+	}
 	// Only the interactive client lets plan mode bypass (plan-bypass-terminal, plan-bypass-p).
 	choice.bypasses = choice.Mode == Bypass ||
 		choice.Mode == Plan && p.Launch.BypassAvailable && !p.Launch.Print && p.Disables(Bypass) == ""
@@ -102,17 +109,13 @@ func (p *Policy) modeSettings() []ModeSetting {
 		}
 	}
 	add(ModeSetting{Mode: p.Question.Mode, Origin: "your choice"})
-	if isTruthy(p.Place.Getenv(scrubVariable)) {
+	if IsTruthy(p.Place.Getenv(scrubVariable)) {
 		add(ModeSetting{Mode: Manual, Origin: scrubVariable})
 	}
 	if p.Launch.SkipPermissions {
 		add(ModeSetting{Mode: Bypass, Origin: "--dangerously-skip-permissions", Scope: CLI})
 	}
 	add(ModeSetting{Mode: p.Launch.Mode, Origin: "--permission-mode", Scope: CLI})
-	for _, value := range p.Values(KeyAgentMode) {
-		mode, _ := ParseMode(value.Text)
-		add(ModeSetting{Mode: mode, Origin: "permissionMode", Scope: value.Source.Scope, At: value.At})
-	}
 	for _, setting := range p.defaultModes() {
 		add(setting)
 	}

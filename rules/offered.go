@@ -76,7 +76,7 @@ func (p *Policy) launchWithholds(name string) string {
 		return "it needs a person, and under -p there is none"
 	case name == "Skill" && launch.NoSkills:
 		return "--disable-slash-commands removes it"
-	case t.offer&searches != 0 && !listed && !p.requests(searches) && !launch.Restricted && p.removingRule("Bash") == nil:
+	case t.offer&searches != 0 && !listed && !p.requests(searches) && !launch.Restricted && !p.agentSearches(name) && p.removingRule("Bash") == nil:
 		return "Bash does the searching, unless --tools or --allowedTools names Grep or Glob"
 	}
 	return p.switchWithholds(t)
@@ -90,15 +90,15 @@ func (p *Policy) switchWithholds(t tool) string {
 		return "it needs a person, and denyInsteadOfPrompting asks none"
 	case t.offer&withPowerShell != 0 && !p.hasPowerShell():
 		return "it is offered on Windows, or with CLAUDE_CODE_USE_POWERSHELL_TOOL=1"
-	case t.offer&tracksTasks != 0 && !p.requests(tracksTasks) && !p.modelPrecedes(firstWithoutTaskTools) && !isTruthy(p.variable(envTaskTools)):
+	case t.offer&tracksTasks != 0 && !p.requests(tracksTasks) && !p.modelPrecedes(firstWithoutTaskTools) && !IsTruthy(p.variable(envTaskTools)):
 		return "current models get it only when --tools or --allowedTools names it"
-	case t.offer&tracksTasks != 0 && (t.name == "TodoWrite") != isFalsy(p.variable(envTasks)):
+	case t.offer&tracksTasks != 0 && (t.name == "TodoWrite") != IsFalsy(p.variable(envTasks)):
 		return "CLAUDE_CODE_ENABLE_TASKS chooses between TodoWrite and the Task tools"
-	case t.offer&schedules != 0 && isTruthy(p.variable(envDisableCron)):
+	case t.offer&schedules != 0 && IsTruthy(p.variable(envDisableCron)):
 		return "CLAUDE_CODE_DISABLE_CRON removes it"
 	case t.offer&movesFolder != 0 && blocksWrites:
 		return "blockWritesOutsideWorkingDirectories removes it"
-	case t.kind == workflowTool && (p.isOn(keyDisableWorkflows) || isTruthy(p.variable(envDisableWorkflows))):
+	case t.kind == workflowTool && (p.isOn(keyDisableWorkflows) || IsTruthy(p.variable(envDisableWorkflows))):
 		return "workflows are disabled"
 	case t.kind == monitorTool && p.bansAllCommands():
 		return "it runs commands, and a deny rule covers all of Bash"
@@ -129,5 +129,5 @@ func (p *Policy) hasPowerShell() bool {
 	if value == "" {
 		return p.Place.OS == "windows"
 	}
-	return isTruthy(value)
+	return IsTruthy(value)
 }

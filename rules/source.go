@@ -93,6 +93,7 @@ type Fault struct {
 	At      Position
 	Message string // What is wrong, as a sentence.
 	Remedy  string // What to do, as a sentence.
+	Meant   Key    // Where a misplaced key of a settings file belongs, if moving it would help.
 }
 
 // FaultKind says what a fault costs.

@@ -76,10 +76,12 @@ func (p *Policy) setsAside(rule *Rule) bool {
 	return rule.RunsAnything() || (rule.Tool == "Bash" || rule.Tool == "PowerShell") && p.isOn(keyClassifyAllShell)
 }
 
-func isTruthy(value string) bool {
+// IsTruthy reports whether the client reads an environment variable's value as "on".
+func IsTruthy(value string) bool {
 	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
 }
 
-func isFalsy(value string) bool {
+// IsFalsy reports whether the client reads an environment variable's value as "off".
+func IsFalsy(value string) bool {
 	return slices.Contains([]string{"0", "false", "no", "off"}, strings.ToLower(strings.TrimSpace(value)))
 }

@@ -6,9 +6,12 @@ import (
 	"unicode/utf8"
 )
 
-// invalid says why the client skips a rule as it loads it. Only settings files are checked: a rule
-// in a flag or a skill is loaded whatever it looks like.
+// invalid says why the client skips a rule as it loads it. Only in settings files does it
+// check a rule's form.
 func invalid(r *Rule) string {
+	if r.Behavior == AllowRule && isOpenWildcard(r.Tool) {
+		return "an allow rule may have * in a tool's name only after mcp__server__"
+	}
 	if r.Source.Kind != SettingsSource {
 		return ""
 	}
@@ -26,15 +29,11 @@ func invalid(r *Rule) string {
 		return "its parentheses are empty"
 	case IsMCP(r.Tool) && hasParentheses:
 		return invalidMCPParam(r)
-	case r.Behavior == AllowRule && isOpenWildcard(r.Tool):
-		return openWildcard
 	case unicode.IsLower(first) && !strings.Contains(r.Tool, "_"):
 		return "a tool's name starts with a capital letter"
 	}
 	return invalidSpecifier(r)
 }
-
-const openWildcard = "an allow rule may have * in a tool's name only after mcp__server__"
 
 func isOpenWildcard(tool string) bool { return strings.Contains(tool, "*") && !namesServer(tool) }
 
@@ -88,8 +87,6 @@ func deadName(r *Rule) string {
 	switch {
 	case strings.ContainsAny(r.Tool, "( )"):
 		return "the client reads all of it as a tool's name, and no tool has that name"
-	case r.Behavior == AllowRule && isOpenWildcard(r.Tool):
-		return openWildcard
 	case strings.Contains(r.Tool, "*") || IsMCP(r.Tool) || IsKnownTool(r.Tool):
 		return ""
 	}

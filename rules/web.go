@@ -54,7 +54,7 @@ func matchDomain(pattern, host string) bool {
 	if wanted[0] == "*" && len(labels) > len(wanted) {
 		labels = labels[len(labels)-len(wanted):]
 	}
-	return slices.EqualFunc(wanted, labels, matchWildcard)
+	return slices.EqualFunc(wanted, labels, MatchWildcard)
 }
 
 func (w *walk) domainRules(host string) hits {

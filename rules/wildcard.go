@@ -46,8 +46,8 @@ func (w wildcard) scan(subject string, spans *[]Span) bool {
 	return true
 }
 
-// matchWildcard matches a pattern that is not worth keeping in its split form.
-func matchWildcard(pattern, subject string) bool {
+// MatchWildcard reports whether a subject fits a pattern in which each * stands for any text.
+func MatchWildcard(pattern, subject string) bool {
 	if !strings.Contains(pattern, "*") {
 		return pattern == subject
 	}

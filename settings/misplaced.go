@@ -32,13 +32,20 @@ func (d *document) readMisplaced() {
 			}
 		case member.is(anObject) && (strings.EqualFold(name, "permissions") || strings.EqualFold(name, "permission")):
 			why := "the client reads " + quote("permissions") + ", not " + quote(name)
-			d.fault(rules.KeyMisplaced, member.nameOffset, why, `Rename it to "permissions".`)
+			d.misplaced(member, "permissions", why, `Rename it to "permissions".`)
 			d.addWithheld(member, why)
 		case name == "mcpServers" && member.holds(anObject):
 			d.fault(rules.KeyMisplaced, member.nameOffset, `the client does not read "mcpServers" from a settings file`, "Move the servers to .mcp.json, or add them with claude mcp add.")
 		default:
 			d.noteMisplaced(member, "", keys)
 		}
+	}
+}
+
+func (d *document) misplaced(member *node, meant, clause, remedy string) {
+	next := len(d.Faults)
+	if d.fault(rules.KeyMisplaced, member.nameOffset, clause, remedy); next < len(d.Faults) {
+		d.Faults[next].Meant = rules.Key(meant)
 	}
 }
 
@@ -70,7 +77,7 @@ func (d *document) noteMisplaced(member *node, prefix string, keys []rules.Key) 
 	}
 	name := quote(meant[strings.LastIndexByte(meant, '.')+1:])
 	why := "the client does not read " + quote(member.name) + " here, only " + name + " " + place
-	d.fault(rules.KeyMisplaced, member.nameOffset, why, "Make it "+name+" "+place+".")
+	d.misplaced(member, meant, why, "Make it "+name+" "+place+".")
 	if behavior != "" {
 		d.addRules(behavior, member, why)
 	} else {

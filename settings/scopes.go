@@ -28,7 +28,9 @@ func (l *loader) use(d *document) *document {
 // settingsAt reads a settings file outside the managed scope.
 func (l *loader) settingsAt(scope rules.Scope, name string) *document {
 	d := l.open(rules.Source{Scope: scope, Kind: rules.SettingsSource}, name, rules.FileDropped).readSettings()
-	d.skip(l.leftOut(scope))
+	if why := l.leftOut(scope); why != "" { // Even if it is missing: creating it would change nothing.
+		d.State, d.Why, d.Faults = rules.Skipped, why, nil
+	}
 	return d
 }
 
@@ -70,7 +72,7 @@ func (l *loader) readScopes() {
 	var locals []*document
 	for i, localDir := range localDirs {
 		// Older clients kept the file in the start folder. One that is still there counts too.
-		if d := l.settingsAt(rules.Local, path.Join(localDir, localFile)); i == 0 || d.State != rules.Missing {
+		if d := l.settingsAt(rules.Local, path.Join(localDir, localFile)); i == 0 || l.files.Kind(path.Join(localDir, localFile)) != rules.NoFile {
 			locals = append(locals, l.use(d))
 		}
 	}
