@@ -13,9 +13,7 @@ func newViews() []view.View {
 	return []view.View{
 		explore.New(),
 		rulesview.New(),
-
 		historyview.New(),
-
 		learn.New(),
 	}
 }

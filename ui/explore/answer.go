@@ -45,9 +45,10 @@ func newAnswer(s *view.Session, call rules.Call) *answer {
 		a.modes = append(a.modes, in)
 	}
 	a.goal = advice.GoalFor(&a.Decision)
-	a.remedies = advice.Fixes(p, &a.Decision, a.goal)
+	misses := advice.NearMisses(p, &a.Decision, s.Recorded.Tools...)
+	a.remedies = advice.FixesAfter(p, &a.Decision, a.goal, misses)
 	a.caveats = a.findCaveats()
-	a.rows = a.findRows()
+	a.rows = a.findRows(misses)
 	return a
 }
 
@@ -75,8 +76,7 @@ func (a *answer) findCaveats() []caveat {
 const matchesBeforeFixes = 8
 
 // findRows lists the rules that match, those that nearly do, the hooks, the fixes and the caveats.
-func (a *answer) findRows() []row {
-	misses := advice.NearMisses(a.session.Policy, &a.Decision, a.session.Recorded.Tools...)
+func (a *answer) findRows(misses []advice.NearMiss) []row {
 	matches := make([]row, len(a.Matches))
 	for i, match := range a.Matches {
 		r := matchRow{Match: match}
