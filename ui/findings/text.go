@@ -9,15 +9,11 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
+	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
-
-// Role is the colour of a severity.
-func Role(severity lint.Severity) theme.Role {
-	return [...]theme.Role{theme.Bad, theme.Warn, theme.Muted}[severity]
-}
 
 // Counts sums findings up, as "1 error, 2 warnings". It is empty if there are none.
 func Counts(found []lint.Finding) string {
@@ -80,7 +76,7 @@ func Text(w *bufio.Writer, p *rules.Policy, found []lint.Finding, width int, all
 		for count < len(rest) && rest[count].Check == check {
 			count++
 		}
-		heading := Role(check.Severity()).Paint(check.Severity().String()) + " " + theme.Strong.Paint(string(check))
+		heading := report.SeverityRole(check.Severity()).Paint(check.Severity().String()) + " " + theme.Strong.Paint(string(check))
 		if count > 1 {
 			heading += theme.Muted.Paint(" (" + strconv.Itoa(count) + ")")
 		}

@@ -7,6 +7,7 @@ import (
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/ui/findings"
+	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -92,7 +93,7 @@ func ruleLines(s *view.Session, p *rules.Policy, r row, width, height int) []str
 		if r.rule.Invalid != "" || r.rule.Dead != "" { // The reading has said why.
 			text = f.Remedy
 		}
-		lines = append(lines, view.Wrap(findings.Role(f.Check.Severity()), view.OneLine(text), width)...)
+		lines = append(lines, view.Wrap(report.SeverityRole(f.Check.Severity()), view.OneLine(text), width)...)
 	}
 	var usage []string
 	if s.Recorded.Calls > 0 && !r.draft {

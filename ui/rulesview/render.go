@@ -53,7 +53,7 @@ func (v *View) tabs(s *view.Session, width int) string {
 		case page(i) == v.page:
 			line.WriteString(theme.AccentBadge.Paint("[" + name + "]"))
 		case page(i) == findingsPage && v.base == s.Base && len(v.found) > 0:
-			line.WriteString(findings.Role(v.found[0].Check.Severity()).Paint(" " + name + " "))
+			line.WriteString(report.SeverityRole(v.found[0].Check.Severity()).Paint(" " + name + " "))
 		default:
 			line.WriteString(theme.Muted.Paint(" " + name + " "))
 		}
@@ -192,7 +192,7 @@ func findingLine(r row, width int) string {
 		text = f.Rule.Text
 	}
 	severity := f.Check.Severity()
-	return findings.Role(severity).Paint(view.Fit(severity.String(), 8)) + view.Fit(string(f.Check), checkWidth) + " " +
+	return report.SeverityRole(severity).Paint(view.Fit(severity.String(), 8)) + view.Fit(string(f.Check), checkWidth) + " " +
 		view.Fit(view.OneLine(text), width-8-checkWidth-placeWidth-2) + " " + theme.Muted.Paint(place(r.source, f.At))
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
-	"gatewalk/ui/findings"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -188,7 +188,7 @@ func markOf(s *view.Session, r row) (string, theme.Role) {
 	case r.draft:
 		return "trying", theme.Warn
 	case r.finding != nil:
-		return r.finding.Check.Mark(), findings.Role(r.finding.Check.Severity())
+		return r.finding.Check.Mark(), report.SeverityRole(r.finding.Check.Severity())
 	case isUnused(s, r.rule):
 		return "unused", theme.Muted
 	}
