@@ -1,34 +1,250 @@
 package rules
 
-import "strings"
-
-// anyCodeRunners are the commands that run whatever follows them (modes/auto keeps ...).
-var anyCodeRunners = []string{
-	"python", "python3", "python2", "node", "deno", "tsx", "ruby", "perl", "php", "lua",
-	"npx", "bunx", "npm run", "yarn run", "pnpm run", "bun run",
-	"bash", "sh", "zsh", "fish", "ssh", "eval", "exec", "env", "xargs", "sudo",
-}
+import (
+	"slices"
+	"strings"
+)
 
 // RunsAnything reports whether the client regards an allow rule as a licence to run any code.
 // Auto mode sets such rules aside.
 func (r *Rule) RunsAnything() bool {
 	switch r.Tool {
-	case "Agent", "Monitor":
+	case "Agent", "CronCreate", "Monitor", "ScheduleWakeup":
 		return true
 	case "Bash", "PowerShell":
 	default:
 		return false
 	}
 	pattern := strings.ToLower(strings.TrimSpace(r.Specifier))
-	if pattern == "" || pattern == "*" {
+	if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {
+		pattern = prefix + " *"
+	}
+	reader := openReader{powerShell: r.Tool == "PowerShell"}
+	if reader.powerShell {
+		pattern = strings.ReplaceAll(pattern, `\`, "/")
+	}
+	// A wildcard could add to a substitution, or close a parenthesis.
+	if strings.Contains(pattern, "*") && (strings.Contains(pattern, "$(") || strings.Contains(pattern, "`") ||
+		strings.Count(pattern, "(") > strings.Count(pattern, ")") && !strings.HasPrefix(pattern, "( ")) {
 		return true
 	}
-	for _, runner := range anyCodeRunners {
-		rest, ok := strings.CutPrefix(pattern, runner)
-		if ok && (rest == "" || rest == "*" || rest == ":*" || rest == " *" ||
-			strings.HasPrefix(rest, " -") && strings.HasSuffix(rest, "*")) {
-			return true
+	return pattern == "" || strings.Contains(pattern, `"$(`) || reader.line(pattern)
+}
+
+// patternCommands splits a pattern into commands, and those into words without their quotes.
+func patternCommands(pattern string) [][]string {
+	var (
+		commands [][]string
+		words    []string
+		quote    byte
+		start    int
+	)
+	pattern = strings.ReplaceAll(pattern, "\\\n", " ") + "\n"
+	for i := range len(pattern) {
+		c := pattern[i]
+		redirects := c == '&' && (i > 0 && pattern[i-1] == '>' || pattern[i+1] == '>')
+		switch {
+		case quote != 0 && i < len(pattern)-1:
+			if c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'':
+			quote = c
+		case strings.IndexByte(" \t\n;|&", c) >= 0 && !redirects:
+			if start < i {
+				words = append(words, pattern[start:i])
+			}
+			start = i + 1
+			if c != ' ' && c != '\t' && len(words) > 0 {
+				commands, words = append(commands, words), nil
+			}
 		}
 	}
-	return false
+	return commands
 }
+
+// openReader finds out whether a pattern leaves open which code runs. It follows each command that
+// runs another to the word that names that one: fixed there, the pattern is closed.
+type openReader struct{ powerShell bool }
+
+// line reports whether any command of a line leaves the program open.
+func (o openReader) line(text string) bool {
+	commands := patternCommands(text)
+	return slices.ContainsFunc(commands, func(words []string) bool {
+		setsVariable := len(commands) > 1 && len(words) == 1 && isAssignment(words[0]) && !strings.ContainsAny(words[0], "*$")
+		return !setsVariable && o.command(words)
+	})
+}
+
+// command reports whether the words, read as a command, leave the program open.
+func (o openReader) command(words []string) bool {
+	for len(words) > 0 && isAssignment(words[0]) {
+		if strings.ContainsAny(words[0], "*$") {
+			return true
+		}
+		words = words[1:]
+	}
+	if len(words) == 0 {
+		return true
+	}
+	word, rest := unquoted(words[0]), words[1:]
+	switch {
+	case word != words[0] && strings.Contains(word, " ") && word[0] != '/':
+		return o.line(word)
+	case hasWord("( ! . : #", word) || isDuration(word):
+		return o.command(rest)
+	case !o.isProgramName(word):
+		return true
+	case strings.Contains(word, "*"):
+		return o.couldNameRunner(word, len(rest) > 0)
+	}
+	name := programName(word)
+	switch kind := o.kindOf(name); kind {
+	case notARunner:
+		return false
+	case runsAnyway:
+		return true
+	case runsText:
+		return len(rest) == 0 || strings.Contains(strings.Join(rest, " "), "*") || o.command(rest)
+	case runsAfterOperand:
+		return o.afterOperand(name, rest)
+	case hasRunningSubcommands:
+		return o.subcommand(name, rest)
+	default:
+		return o.operands(name, kind, rest)
+	}
+}
+
+// operands judges what follows an interpreter or a wrapper.
+func (o openReader) operands(name string, kind runnerKind, words []string) bool {
+	fixed := !strings.ContainsAny(strings.Join(words, " "), "*$`")
+	switch {
+	case len(words) < 2:
+	case kind == interpreter && len(words) == 2 && fixed && (words[0] == "-e" || words[0] == "-c" && takesCodeAfterC(name)):
+		code := unquoted(words[1])
+		called, _, _ := strings.Cut(code, "(")
+		return strings.ContainsAny(code, `={[\`) || o.line(called)
+	case isPython(name) && words[0] == "-m":
+		// A dotted module is taken for the project's own, so that its arguments may stay open.
+		dotted := strings.Contains(words[1], ".") && !strings.ContainsAny(words[1], "*$") && len(words) > 2 && words[2] == "*"
+		return !fixed && (!dotted || o.powerShell)
+	case (name == "nice" || name == "gnice") && words[0] == "-n":
+		return strings.Contains(words[1], "*") || o.command(words[2:])
+	case name == "tsx" && words[0] == "watch":
+		return !fixed
+	}
+	return o.command(words)
+}
+
+// afterOperand judges what follows a command that takes a duration, a host or a file before the command.
+func (o openReader) afterOperand(name string, words []string) bool {
+	timeout := strings.HasSuffix(name, "timeout")
+	if timeout && len(words) > 2 && words[0] == "-k" {
+		words = words[2:]
+	}
+	switch {
+	case len(words) == 0 || strings.ContainsAny(words[0][:1], "-$*"):
+		return true
+	case (name == "ssh" || name == "rsh") && strings.Contains(strings.Join(words, " "), "*"):
+		return o.command(words[:1])
+	}
+	return strings.Contains(words[0], "*") || o.command(words[1:])
+}
+
+// subcommand judges what follows a package manager or a runtime with subcommands.
+func (o openReader) subcommand(name string, words []string) bool {
+	runners, runtime := runningSubcommands(name), name == "bun" || name == "deno"
+	for !runtime && len(words) > 0 && words[0][0] == '-' {
+		if hasWord(packageManagerOptions, words[0]) && len(words) > 1 && !strings.Contains(words[1], "*") {
+			words = words[1:]
+		}
+		words = words[1:]
+	}
+	if name == "yarn" && len(words) > 2 && words[0] == "workspace" {
+		words = words[2:]
+	}
+	if len(words) == 0 || words[0][0] == '*' {
+		return runtime
+	}
+	stem, _, open := strings.Cut(words[0], "*")
+	switch {
+	case open && hasWordStarting(runners, stem):
+		return true
+	case hasWord(runners, stem):
+		always := stem == "explore" || stem == "eval" && slices.Contains(words, "*")
+		isScript := len(words) > 1 && (stem == "task" || stem == "run" && strings.HasSuffix(name, "npm")) && hasWord(ordinaryScripts, words[1])
+		return always || !isScript && o.command(words[1:])
+	}
+	return name != "npm" && o.command(words)
+}
+
+// isProgramName reports whether the client can read a word as the name of a program.
+func (o openReader) isProgramName(word string) bool {
+	if word == "" || strings.ContainsAny(word, "$`?[{<>\\") || strings.ContainsAny(word[:1], "-+") || word[0] >= 0x80 {
+		return false
+	}
+	if o.powerShell {
+		return word != "%"
+	}
+	return !strings.HasPrefix(word, "/dev/") && !strings.HasPrefix(word, "/proc/")
+}
+
+// couldNameRunner reports whether a word with a wildcard could stand for a runner.
+func (o openReader) couldNameRunner(word string, more bool) bool {
+	prefix, suffix, _ := strings.Cut(word, "*")
+	slash := strings.LastIndexByte(prefix, '/')
+	folder, stem := prefix[:slash+1], prefix[slash+1:]
+	switch {
+	case strings.HasPrefix(folder, "/") || strings.HasPrefix(folder, "~") || strings.Contains(folder, "../"):
+		return true
+	case stem != "":
+		return o.isRunner(programName(strings.TrimSuffix(stem, "."))) || hasWordStarting(o.runnerNames(), stem) ||
+			isPython(stem) && (suffix == "" || !more)
+	}
+	folder = strings.TrimPrefix(folder, "./")
+	return folder == "" || strings.HasSuffix(folder, "/bin/") || strings.HasSuffix(folder, ".bin/") || strings.HasSuffix(folder, "venv/scripts/")
+}
+
+func isAssignment(word string) bool {
+	name, _, found := strings.Cut(word, "=")
+	return found && name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789_+") == ""
+}
+
+func isDuration(word string) bool {
+	number := strings.TrimRight(word, "smhd")
+	return number != "" && len(word)-len(number) <= 1 && number != "." && strings.Trim(number, "0123456789.") == ""
+}
+
+func unquoted(word string) string {
+	if len(word) > 1 && (word[0] == '"' || word[0] == '\'') && word[len(word)-1] == word[0] {
+		return word[1 : len(word)-1]
+	}
+	if word[0] == '"' || word[0] == '\'' {
+		return ""
+	}
+	return word
+}
+
+// programName strips a program's folder, Windows extension and version: /usr/bin/python3.12 is python.
+func programName(word string) string {
+	name := word[strings.LastIndexByte(word, '/')+1:]
+	for _, extension := range [...]string{".exe", ".cmd", ".bat", ".ps1", ".com"} {
+		name = strings.TrimSuffix(name, extension)
+	}
+	if isPython(name) {
+		return "python"
+	}
+	return strings.TrimRight(name, "0123456789.")
+}
+
+// isPython knows the names of its builds too, such as python3.13t and python3-dbg.
+func isPython(name string) bool {
+	name = strings.TrimRight(strings.TrimSuffix(name, "-dbg"), "0123456789.dmtw-_")
+	return name == "python" || name == "pypy" || name == "py"
+}
+
+func hasWord(list, word string) bool {
+	return word != "" && strings.Contains(" "+list+" ", " "+word+" ")
+}
+
+func hasWordStarting(list, prefix string) bool { return strings.Contains(" "+list, " "+prefix) }

@@ -39,9 +39,26 @@ func Check(args []Arg) (ok bool, why string) {
 	case obstacle == "" && glob >= 0:
 		obstacle = "the unquoted glob " + args[glob].Text + ", which could expand to a flag"
 	case obstacle == "":
-		return true, ""
+		if obstacle = runTimeValue(args); obstacle == "" {
+			return true, ""
+		}
 	}
 	return false, name + " is read-only, but not with " + obstacle
+}
+
+// runTimeValue finds an expansion that could turn into a flag. A test takes no variable at all,
+// even one whose value the client knows.
+func runTimeValue(args []Arg) string {
+	isTest := listed("[ [[", args[0].Text)
+	if !isTest && listed(withoutGlobs, args[0].Text) {
+		return ""
+	}
+	for _, arg := range args {
+		if arg.Expands || isTest && strings.Contains(arg.Raw, "$") && !strings.Contains(arg.Text, "$") {
+			return "the expansion in " + arg.Raw
+		}
+	}
+	return ""
 }
 
 // judge returns the name under which the client knows a command, if it does, and what in the

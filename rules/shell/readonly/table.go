@@ -5,7 +5,7 @@ const (
 	// withGlobs stay so when an argument is an unquoted glob.
 	withGlobs = "basename cat cd cmp column cut df diff dirname du echo head hexdump ls nl od readlink realpath rev " +
 		"stat strings tac tail tr wc"
-	withoutGlobs = "[ cal comm expand expr false fmt fold free groups id locale nproc numfmt paste pr seq sleep true " +
+	withoutGlobs = "[ [[ cal comm expand expr false fmt fold free groups id locale nproc numfmt paste pr seq sleep true " +
 		"tsort type uname unexpand uptime"
 )
 
