@@ -1,0 +1,129 @@
+package rules
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"gatewalk/rules/shell"
+	"gatewalk/rules/shell/powershell"
+)
+
+// checkCmdletFiles checks the paths that a PowerShell command names. It returns the first refusal,
+// or else the first prompt, if any.
+func (w *walk) checkCmdletFiles(c *powershell.Command) finding {
+	var denial, prompt finding
+	note := func(f finding) {
+		if f.verdict == Deny {
+			denial = cmp.Or(denial, f)
+		}
+		prompt = cmp.Or(prompt, f)
+	}
+	files := c.Files()
+	for _, word := range files.Paths {
+		if c.Cmdlet() == "remove-item" {
+			note(w.checkRemoveItem(word, c.Recurses()))
+		}
+		f := w.checkCmdletPath(word, files.Access)
+		if files.Guessed && f.rule != nil {
+			f = shellCheck("It may read " + w.Place.Short(f.path) + ", which " + f.rule.Text + " denies.")
+		}
+		note(f)
+	}
+	for _, word := range c.Outputs {
+		if f := w.checkCmdletPath(word, powershell.Writes); f.verdict == Deny {
+			note(f)
+		}
+		note(shellCheck("It is redirected to a file, which in PowerShell no rule with a pattern approves."))
+	}
+	if files.Doubt != "" {
+		note(shellCheck("The client cannot tell which files " + shell.Quoted(c.Name) + " touches: " + files.Doubt + "."))
+	}
+	return cmp.Or(denial, prompt)
+}
+
+func slashed(word powershell.Word) string { return strings.ReplaceAll(word.Text, `\`, "/") }
+
+func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) finding {
+	name := slashed(word)
+	wild := strings.IndexAny(name, globCharacters)
+	if wild >= 0 {
+		name, _ = path.Split(name[:wild])
+	}
+	t := w.targetAt(w.Place.Abs(name))
+	use := shell.Reads
+	if access == powershell.Writes {
+		use = shell.Writes
+	}
+	allow, result := (&shellWalk{walk: w}).fileRules(shell.File{Use: use}, t)
+	unclear := func(clause string) finding {
+		return shellCheck("The client cannot tell which file " + shell.Quoted(word.Raw) + " is: " + clause + ". No rule for the command approves it.")
+	}
+	switch {
+	case result.verdict == Deny:
+	case wild >= 0:
+		result = unclear("*, ? and [ count as wildcards, even in quotes")
+	case strings.ContainsAny(name, "$`'\""):
+		result = unclear("it holds a $, a backtick or a quote")
+	case strings.Contains(t.named(), ":"):
+		result = unclear("it names a drive or a provider")
+	case climbsBack(name):
+		result = unclear("`..` follows a folder, which could be a link")
+	default:
+		result = w.cmdletPlace(t, access, allow)
+	}
+	if result.verdict != "" {
+		result.path = cmp.Or(result.path, t.named())
+	}
+	return result
+}
+
+// cmdletPlace returns the prompt or the refusal for where a file lies, if any.
+func (w *walk) cmdletPlace(t target, access powershell.Access, allow *Rule) finding {
+	inside := w.inWorkingDirectories(t)
+	if access == powershell.Reads {
+		if blocked, ok := w.blockedOutside(t, KeyBlockReads); ok {
+			return blocked
+		}
+		if inside || allow != nil || w.readsFreely(t) {
+			return finding{}
+		}
+		return needsApproval(Outside, w.outsideClause(t)+", and no Read rule allows it. Even a read-only or allowed command prompts for that.")
+	}
+	if protection, ok := w.protection(t); ok {
+		protection.resists &^= resistsToolRule // Unlike Bash, a rule for all of PowerShell lifts it.
+		return protection
+	}
+	switch {
+	case allow != nil, inside && w.acceptsEdits():
+		return finding{}
+	case inside:
+		return shellCheck("It may change " + w.Place.Short(t.named()) + ", and no Edit rule allows that. A PowerShell rule approves the command, not the path.")
+	}
+	return needsApproval(Outside, w.outsideClause(t)+", and no Edit rule allows writing it. A PowerShell rule approves the command, not the path.")
+}
+
+// checkRemoveItem returns the refusal or the prompt for a removal that could destroy too much.
+func (w *walk) checkRemoveItem(word powershell.Word, recurses bool) finding {
+	name := slashed(word)
+	absolute := w.Place.Abs(name)
+	refuse := func(clause string) finding {
+		return finding{
+			gate: SafetyGate, verdict: Deny, cause: DangerousRm, resists: resistsAll,
+			why: "The client refuses this removal in every mode: " + shell.Quoted(word.Raw) + " " + clause + ".",
+		}
+	}
+	_, holdsWork := under(w.Place.Dir, absolute)
+	switch isDrive := len(name) > 1 && name[1] == ':'; {
+	case name == "*" || strings.HasSuffix(name, "/*"):
+		return refuse("covers everything in a folder")
+	case word.Variable:
+	case path.Dir(absolute) == "/" || isDrive && strings.Count(strings.TrimRight(name, "/"), "/") <= 1:
+		return refuse("is a top-level folder of the system")
+	case absolute == w.Place.Home:
+		return refuse("is your home folder")
+	case holdsWork && recurses:
+		return needsApproval(DangerousRm, "It would remove the whole working directory, which no rule with a pattern approves.")
+	}
+	return finding{}
+}

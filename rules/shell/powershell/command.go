@@ -1,0 +1,205 @@
+package powershell
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"gatewalk/rules/shell/readonly"
+)
+
+// Canonical returns a command's name in lower case, with an alias replaced by its cmdlet.
+func Canonical(name string) string {
+	name = strings.ToLower(name)
+	for _, pair := range aliases {
+		if among(pair[1], name) {
+			return pair[0]
+		}
+	}
+	return name
+}
+
+// Cmdlet returns the canonical name.
+func (c *Command) Cmdlet() string { return Canonical(c.Name) }
+
+// Program returns the canonical name without a module before it or a Windows extension after it.
+func (c *Command) Program() string {
+	name := strings.ToLower(c.Name)
+	if module, cmdlet, ok := strings.Cut(name, `\`); ok && module != "" && !strings.ContainsAny(module[:1], ".~") && !strings.ContainsAny(name, ":/") {
+		name = cmdlet
+	}
+	for _, extension := range [...]string{".exe", ".cmd", ".bat", ".com"} {
+		name = strings.TrimSuffix(name, extension)
+	}
+	return Canonical(name)
+}
+
+// Edits reports whether acceptEdits approves the cmdlet, given paths in the working directories.
+func (c *Command) Edits() bool { return among(editors, c.Cmdlet()) }
+
+// ChangesFolder reports whether paths after it mean something else.
+func (c *Command) ChangesFolder() bool { return among(folderChangers, c.Cmdlet()) }
+
+// Objection is a clause that says why no rule with a wildcard can approve the command, or "".
+func (c *Command) Objection() string {
+	switch {
+	case among(codeRunners, c.Program()):
+		return "`" + c.Name + "` runs code that the client cannot see into"
+	case slices.ContainsFunc(c.Args, func(w Word) bool { return w.Variable }):
+		return "the value of a variable is not known until it runs"
+	}
+	return ""
+}
+
+func (c *Command) known() *cmdlet {
+	name := c.Cmdlet()
+	if i := slices.IndexFunc(cmdlets, func(known cmdlet) bool { return known.name == name }); i >= 0 {
+		return &cmdlets[i]
+	}
+	return nil
+}
+
+// parameter splits -Name or -Name:value. The name is in lower case, and empty for any other word.
+func parameter(w Word) (name, value string, joined bool) {
+	if len(w.Raw) < 2 || w.Raw[0] != '-' || strings.Contains("0123456789", w.Raw[1:2]) {
+		return "", "", false
+	}
+	name, value, joined = strings.Cut(w.Text, ":")
+	return strings.ToLower(name), value, joined
+}
+
+// ReadOnly reports whether the client runs the command without a rule. If not, why may be a clause
+// that says what stands in the way.
+func (c *Command) ReadOnly() (ok bool, why string) {
+	name := c.Cmdlet()
+	switch {
+	case name == "git" || name == "docker":
+		return c.readOnlyAsInBash()
+	case name == "hostname":
+		return !slices.ContainsFunc(c.Args, func(w Word) bool { return !strings.HasPrefix(w.Text, "-") }), ""
+	case among(formatters, name), among(programs, name):
+		return true, ""
+	}
+	known := c.known()
+	if known == nil || !known.readOnly {
+		return false, ""
+	}
+	for _, arg := range c.Args {
+		if p, _, _ := parameter(arg); p != "" && (known.role(p) == unknownParameter || among(known.unsafe, p)) {
+			return false, c.Name + " is read-only, but not with " + arg.Raw
+		}
+	}
+	return true, ""
+}
+
+func (c *Command) readOnlyAsInBash() (bool, string) {
+	args := []readonly.Arg{{Text: c.Cmdlet()}}
+	for _, w := range c.Args {
+		switch {
+		case w.List:
+			return false, c.Name + " is read-only, but not with the array " + w.Raw
+		case len(args) > 1:
+			args = append(args, readonly.Arg{Text: w.Text, Raw: w.Raw})
+		case !among("--no-pager -P", w.Text):
+			args = append(args, readonly.Arg{Text: strings.ToLower(w.Text), Raw: w.Raw})
+		}
+	}
+	return readonly.Check(args)
+}
+
+type role uint8
+
+const (
+	unknownParameter role = iota
+	switchParameter
+	valueParameter
+	pathParameter
+)
+
+func (k *cmdlet) role(parameter string) role {
+	switch {
+	case among(pathParameters, parameter), among(k.paths, parameter):
+		return pathParameter
+	case among(k.values, parameter), among(commonValues, parameter):
+		return valueParameter
+	case among(k.switches, parameter), among(commonSwitches, parameter):
+		return switchParameter
+	}
+	return unknownParameter
+}
+
+// Files are the paths that the client checks for a command.
+type Files struct {
+	Access  Access
+	Paths   []Word
+	Guessed bool   // They are only words that may be paths, so a deny rule makes the client ask.
+	Doubt   string // A clause that says why there may be others, or "".
+}
+
+// Files finds the paths that a command names. The client takes every argument without a
+// parameter's name for one, even the text after Set-Content's path.
+func (c *Command) Files() Files {
+	known := c.known()
+	if known == nil || known.access == NoFiles {
+		return c.programFiles()
+	}
+	files := Files{Access: known.access}
+	if c.Upstream != "" && (known.name != "select-string" || !among("get-childitem get-item", c.Upstream)) {
+		files.Doubt = "it may get a path from the pipe"
+	}
+	expected := pathParameter
+	for _, arg := range c.Args {
+		if name, value, joined := parameter(arg); name != "" {
+			switch expected = known.role(name); {
+			case expected == unknownParameter:
+				files.Doubt = "it does not know the parameter " + arg.Raw + ", or not in a short form"
+				expected = pathParameter
+				continue
+			case expected == switchParameter:
+				expected = pathParameter
+				continue
+			case !joined:
+				continue
+			}
+			arg.Text = value
+		}
+		switch {
+		case arg.List:
+			files.Doubt = "it does not follow an array such as " + arg.Raw
+		case expected == pathParameter:
+			files.Paths = append(files.Paths, arg)
+		}
+		expected = pathParameter
+	}
+	if known.access == Writes && len(files.Paths) == 0 {
+		files.Doubt = cmp.Or(files.Doubt, "it names none")
+	}
+	return files
+}
+
+// programFiles finds the paths of the read-only programs that print files.
+func (c *Command) programFiles() Files {
+	args := c.Args
+	switch name := c.Cmdlet(); {
+	case name == "git" && len(args) > 0 && among("diff grep", args[0].Text):
+		args = args[1:]
+	case !among("findstr tree", name):
+		return Files{}
+	}
+	files := Files{Access: Reads, Guessed: true}
+	for _, arg := range args {
+		isOption := strings.HasPrefix(arg.Text, "-") || strings.HasPrefix(arg.Text, "/") && len(arg.Text) == 2
+		if !isOption && !strings.ContainsAny(arg.Text, "*?[:") {
+			files.Paths = append(files.Paths, arg)
+		}
+	}
+	return files
+}
+
+// Recurses reports whether it has -Recurse, in any short form.
+func (c *Command) Recurses() bool {
+	return slices.ContainsFunc(c.Args, func(w Word) bool {
+		name, _, _ := parameter(w)
+		return name != "" && strings.HasPrefix("-recurse", name)
+	})
+}
