@@ -80,11 +80,12 @@ func (s *shellWalk) checkCommand(l *lane, i int) finding {
 		}
 	}
 	switch {
-	case files.verdict == Ask && files.cause != NoRule:
+	case files.verdict == Ask && files.cause != changesFile:
 		return files
 	case found.allow.rule != nil:
 		return ruleFinding(l, c, found.allow)
 	case files.verdict == Ask:
+		files.cause = NoRule
 		return files
 	}
 	return s.withoutRule(i)

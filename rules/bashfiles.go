@@ -10,8 +10,11 @@ import (
 
 const globCharacters = "*?["
 
-// checkFiles checks the paths that a command names, and returns the strictest finding, if any. One
-// whose cause is NoRule is a write in the working directories, which a Bash rule may still approve.
+// changesFile marks a write in the working directories that a Bash rule may still approve. If none
+// does, the cause becomes NoRule.
+const changesFile Cause = "changes-file"
+
+// checkFiles checks the paths that a command names, and returns the strictest finding, if any.
 func (s *shellWalk) checkFiles(c *shell.Command) finding {
 	worst := s.checkRemoval(c)
 	note := func(f finding) {
@@ -31,6 +34,9 @@ func (s *shellWalk) checkFiles(c *shell.Command) finding {
 			stopped = stopped || file.Redirected && f.verdict != ""
 		}
 	}
+	if s.lost && c.IsWriter() {
+		note(shellCheck("The line changes folder, and the client takes " + shell.Quoted(c.Text) + " for a command that changes files." + followedCd))
+	}
 	if s.isOn(KeyBlockReads) {
 		note(s.checkReadBlock(c))
 	}
@@ -48,7 +54,7 @@ func weight(f finding) int {
 		return 4
 	case f.resists != 0:
 		return 3
-	case f.cause != NoRule:
+	case f.cause != changesFile:
 		return 2
 	}
 	return 1
@@ -70,7 +76,7 @@ func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
 		_, denial = s.fileRules(file, s.targetAt(s.Place.absFrom(s.likely, name)))
 	}
 	switch {
-	case denial.verdict != "" && (wild < 0 || !writes):
+	case denial.verdict != "" && (!writes || (wild < 0 || file.Redirected) && !file.Expands && !strings.Contains(name, "$")):
 		return denial
 	case file.Use&shell.Implied != 0:
 		return finding{}
@@ -185,9 +191,9 @@ func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, al
 	case !inside:
 		return needsApproval(Outside, s.outsideClause(t)+", and no Read rule allows it. Even a read-only or allowed command prompts for that.")
 	case file.Redirected:
-		return needsApproval(ShellCheck, "It writes "+s.Place.Short(t.named())+" by redirection, and no Edit rule allows that. A Bash rule approves the command, not the file.")
+		return needsApproval(NoRule, "It writes "+s.Place.Short(t.named())+" by redirection, and no Edit rule allows that. A Bash rule approves the command, not the file.")
 	}
-	return needsApproval(NoRule, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place.Short(t.named())+", which needs approval.")
+	return needsApproval(changesFile, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place.Short(t.named())+", which needs approval.")
 }
 
 // checkReadBlock applies blockReadsOutsideWorkingDirectories beyond the files that are always checked.

@@ -16,9 +16,13 @@ type commandHit struct {
 }
 
 // commandHits holds the hit that the client would name, for each behavior.
-type commandHits struct{ deny, ask, allow commandHit }
+type commandHits struct {
+	deny, ask, allow commandHit
+	unranked         bool // Exact hits do not go first, as in a line that is too complex.
+}
 
 func (h *commandHits) add(hit commandHit) {
+	hit.exact = hit.exact && !h.unranked
 	best := &h.allow
 	switch hit.rule.Behavior {
 	case DenyRule:
@@ -63,20 +67,19 @@ func (w *walk) tryRules(found *commandHits, subject string, applies func(*Rule) 
 
 // commandRules finds the rules for a command. Deny and ask rules see all of its spellings; allow
 // rules see only the typed one and the one without harmless wrappers.
-func (w *walk) commandRules(c *shell.Command) commandHits {
-	var found commandHits
-	stripped, from := c.Stripped(), len(w.matches)
+func (s *shellWalk) commandRules(c *shell.Command) commandHits {
+	found := commandHits{unranked: s.line.Obstacle != ""}
+	stripped, from := c.Stripped(), len(s.matches)
 	for _, form := range c.Spellings() {
 		visible := form == c.Text || form == stripped
-		w.tryRules(&found, form, func(rule *Rule) bool { return visible || rule.Behavior != AllowRule })
+		s.tryRules(&found, form, func(rule *Rule) bool { return visible || rule.Behavior != AllowRule })
 	}
-	if rest, ok := strings.CutPrefix(stripped, "xargs "); ok && w.xargsObstacle(c) == "" {
-		w.tryRules(&found, strings.TrimLeft(rest, " \t"), func(rule *Rule) bool {
+	if rest, ok := strings.CutPrefix(stripped, "xargs "); ok && s.xargsObstacle(c) == "" {
+		s.tryRules(&found, strings.TrimLeft(rest, " \t"), func(rule *Rule) bool {
 			return rule.Behavior == AllowRule && rule.command.isOpenEnded()
 		})
-		found.allow.exact = found.allow.exact && found.allow.subject != rest
 	}
-	return found.withTwins(w.matches[from:])
+	return found.withTwins(s.matches[from:])
 }
 
 // xargsObstacle is a clause that says why only a rule for xargs itself approves a command, or "".

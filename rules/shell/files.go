@@ -29,16 +29,16 @@ const (
 const (
 	// readers take only files as operands. The client does not know which of their flags take
 	// values, so it checks those as paths too.
-	readers = "cat tac nl head tail wc sort uniq file stat diff cmp comm strings hexdump od base64 " +
-		"md5sum sha1sum sha256sum rev fold fmt pr expand unexpand tsort numfmt man"
+	readers = "cat nl head tail wc sort uniq file stat diff cmp strings hexdump od base64 " +
+		"md5sum sha1sum sha256sum rev fmt expand unexpand tsort man"
 	writers = "mkdir touch rm rmdir tee"
 	// fileFlags name a file to read, as --flag=FILE.
 	fileFlags = "--file --from-file --to-file --files0-from --exclude-from --ignore-file"
 
-	grepValued = "-A -B -C -m --after-context --before-context --context --max-count --include --exclude --include-dir"
+	grepValued = "-A -B -C -m --after-context --before-context --context --max-count --include --exclude --include-dir --exclude-dir"
 	rgValued   = "-A -B -C -m -g -t -T -r --after-context --before-context --context --max-count --max-depth --glob --type --type-not --replace"
 	// findPathTests compare against another path.
-	findPathTests = "-newer -anewer -cnewer -mnewer -samefile -path -wholename -ipath -iwholename -lname -ilname"
+	findPathTests = "-anewer -cnewer -mnewer -samefile -path -wholename -ipath -iwholename -lname -ilname"
 )
 
 // Files lists the paths that the client checks for the command: its redirections, and its
@@ -69,7 +69,7 @@ func operandFiles(words []Word) []File {
 	case name == "cp" || name == "mv":
 		return transferFiles(name, operandsOf(args, ""))
 	case name == "sed" && (!readonly.SedReads(words) || slices.ContainsFunc(args, func(w Word) bool { return w.Glob })):
-		return used(Reads|Writes|Guarded, afterPattern(args, "-e --expression", "-f --file", ""))
+		return used(Reads|Writes|Guarded, sedOperands(args))
 	case name == "tee":
 		return used(Writes|Guarded, slices.DeleteFunc(operandsOf(args, ""), func(w Word) bool {
 			return among("/dev/null /dev/stdout /dev/stderr /dev/tty", w.Text)
@@ -77,7 +77,9 @@ func operandFiles(words []Word) []File {
 	case among(writers, name):
 		return used(Writes|Guarded, operandsOf(args, ""))
 	}
-	return used(Reads, slices.DeleteFunc(readOperands(name, args), func(w Word) bool { return w.Text == "/dev/stdin" }))
+	return used(Reads, slices.DeleteFunc(readOperands(name, args), func(w Word) bool {
+		return among("/dev/stdin /dev/stdout", w.Text) || strings.HasPrefix(w.Text, "/dev/fd/") || name == "git" && w.Text == "/dev/null"
+	}))
 }
 
 func used(use Use, words []Word) []File {
@@ -88,18 +90,27 @@ func used(use Use, words []Word) []File {
 	return files
 }
 
+// valuedFlags lists the readers whose flags the client knows, and those flags that take a value.
+var valuedFlags = [][2]string{
+	{"cut", "-d -f -c -b --delimiter --fields --characters --bytes --output-delimiter"},
+	{"paste", "-d -sd --delimiters"},
+	{"column", "-s -o -c --separator --output-separator"},
+	{"comm", "--output-delimiter"},
+	{"fold", "-w --width"},
+	{"pr", "-h -l -w -o --header"},
+	{"tac", "-s --separator"},
+	{"numfmt", "-d --delimiter --suffix --format --from --to --field --padding"},
+}
+
 func readOperands(name string, args []Word) []Word {
+	if i := slices.IndexFunc(valuedFlags, func(row [2]string) bool { return row[0] == name }); i >= 0 {
+		return operandsOf(args, valuedFlags[i][1])
+	}
 	switch {
 	case name == "cd":
 		return orElse(operandsOf(args, ""), "~")
 	case name == "ls":
 		return orElse(operandsOf(args, ""), ".")
-	case name == "cut":
-		return operandsOf(args, "-d -f -c -b --delimiter --fields --characters --bytes --output-delimiter")
-	case name == "paste":
-		return operandsOf(args, "-d --delimiters")
-	case name == "column":
-		return operandsOf(args, "-s -o -c --separator --output-separator")
 	case name == "find":
 		return orElse(findOperands(args), ".")
 	case name == "rg":
@@ -111,11 +122,15 @@ func readOperands(name string, args []Word) []Word {
 		}
 		return files
 	case name == "sed":
-		return afterPattern(args, "-e --expression", "-f --file", "")
+		return sedOperands(args)
 	case among(awks, name):
 		return afterPattern(args, "-e --source", "-f --file", "-F -v --field-separator --assign")
 	case name == "jq":
-		return afterPattern(args, "", "-f --from-file", "--arg --argjson --indent")
+		if i := slices.IndexFunc(args, func(w Word) bool { return among("--args --jsonargs", w.Text) }); i >= 0 {
+			args = args[:i]
+		}
+		operands := operandsOf(args, "--arg --argjson --indent")
+		return operands[min(1, len(operands)):]
 	case name == "git":
 		return gitOperands(args)
 	case among(readers, name):
@@ -152,29 +167,31 @@ func operandsOf(args []Word, valued string) []Word {
 }
 
 // afterPattern returns the files of a program whose first operand is a pattern or a script, unless
-// a flag gives that as text or in a file.
+// a flag gives that as text or in a file. Every word after the first operand counts, flags too.
 func afterPattern(args []Word, textFlags, fileFlag, valued string) []Word {
 	var files []Word
-	hasPattern, flagsEnded := false, false
+	hasPattern := false
 	for i := 0; i < len(args); i++ {
 		text := args[i].Text
 		flag, value, attached := strings.Cut(text, "=")
 		switch {
-		case flagsEnded || !isFlag(text):
-			if hasPattern {
-				files = append(files, args[i])
+		case text == "--" || !isFlag(text):
+			if text == "--" {
+				i++
 			}
-			hasPattern = true
-		case text == "--":
-			flagsEnded = true
+			if !hasPattern {
+				i++
+			}
+			return append(files, args[min(i, len(args)):]...)
 		case attached && among(fileFlags, flag):
-			files = append(files, literal(value))
-			hasPattern = hasPattern || among(fileFlag, flag)
+			files, hasPattern = append(files, literal(value)), hasPattern || among(fileFlag, flag)
 		case (among(fileFlag, text) || among(fileFlags, text)) && i+1 < len(args):
 			i++
 			files, hasPattern = append(files, args[i]), hasPattern || among(fileFlag, text)
 		case len(text) > 2 && among(fileFlag, text[:2]):
 			files, hasPattern = append(files, literal(text[2:])), true
+		case len(text) > 2 && among(textFlags, text[:2]):
+			hasPattern = true
 		case among(textFlags, flag), among(valued, flag):
 			hasPattern = hasPattern || among(textFlags, flag)
 			if !attached {
@@ -185,15 +202,28 @@ func afterPattern(args []Word, textFlags, fileFlag, valued string) []Word {
 	return files
 }
 
+// sedOperands returns the files of sed. The client takes the e of -ne for a flag with its script attached.
+func sedOperands(args []Word) []Word {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if arg.Text == "" && i > 0 && args[i-1].Text == "-i" {
+			args[i].Text = "-i"
+		} else if len(arg.Text) > 2 && isFlag(arg.Text) && !isFlag(arg.Text[1:]) && strings.HasSuffix(arg.Text, "e") {
+			args[i].Text = "-en"
+		}
+	}
+	return afterPattern(args, "-e --expression", "-f --file", "")
+}
+
 func findOperands(args []Word) []Word {
 	var operands []Word
 	inTests := false
 	for i, arg := range args {
 		switch {
-		case among("-H -L -P", arg.Text):
+		case among("-H -L -P --", arg.Text):
 		case isFlag(arg.Text):
 			inTests = true
-			if among(findPathTests, arg.Text) && i+1 < len(args) {
+			if (among(findPathTests, arg.Text) || strings.HasPrefix(arg.Text, "-newer")) && i+1 < len(args) {
 				operands = append(operands, args[i+1])
 			}
 		case !inTests:
@@ -261,8 +291,18 @@ func (c *Command) FeedsFiles() Use {
 	if first(words) != "xargs" || len(words) == 1 {
 		return 0
 	}
+	return useOf(words[1:])
+}
+
+// IsWriter reports whether the client takes the program for one that changes files, whether or not it names any.
+func (c *Command) IsWriter() bool {
+	return first(c.Program()) != "tee" && useOf(c.Program())&Writes != 0
+}
+
+// useOf says how a program would use further operands.
+func useOf(words []Word) Use {
 	var use Use
-	for _, file := range operandFiles(append(slices.Clone(words[1:]), literal("a"), literal("b"))) {
+	for _, file := range operandFiles(append(slices.Clone(words), literal("a"), literal("b"))) {
 		use |= file.Use
 	}
 	return use

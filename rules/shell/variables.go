@@ -21,15 +21,16 @@ const (
 
 	// steeringVariables change how later commands are found or run. Case is ignored, as zsh ties
 	// path to PATH.
-	steeringVariables = "PATH HOME SHELL ENV BASH_ENV CDPATH FPATH MANPATH SHELLOPTS BASHOPTS GLOBIGNORE PROMPT_COMMAND LANG LC_ALL LC_CTYPE"
+	steeringVariables = "PATH HOME SHELL ENV BASH_ENV CDPATH FPATH MANPATH ZDOTDIR GLOBIGNORE LANG HISTFILE " +
+		"OPTIND UID SECONDS STATUS TMOUT"
 
 	// alwaysExported are in the environment of every command that the client runs.
-	alwaysExported = "USER PWD TMPDIR"
+	alwaysExported = "USER PWD OLDPWD TMPDIR TMP TEMP _"
 )
 
 func steersShell(name string) bool {
 	upper := strings.ToUpper(name)
-	return among(steeringVariables, upper) || strings.HasPrefix(upper, "LD_") || strings.HasPrefix(upper, "DYLD_")
+	return among(steeringVariables, upper) || strings.HasPrefix(upper, "LC_") || strings.HasPrefix(upper, "LD_") || strings.HasPrefix(upper, "DYLD_")
 }
 
 // AlwaysExported reports whether setting a variable reaches later commands, whatever the user's environment.
@@ -39,7 +40,7 @@ func AlwaysExported(name string) bool { return among(alwaysExported, name) }
 func (a Assign) Harmless() bool {
 	if among(localeVariables, a.Name) {
 		value := strings.ToLower(a.Value.Text)
-		return value == "c" || value == "posix" || strings.HasSuffix(value, ".utf-8") || strings.HasSuffix(value, ".utf8")
+		return among("c posix", value) || among("utf-8 utf8", value[strings.LastIndexByte(value, '.')+1:])
 	}
 	return among(harmlessVariables, a.Name) && !a.Value.Expands
 }
