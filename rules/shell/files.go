@@ -291,19 +291,15 @@ func (c *Command) FeedsFiles() Use {
 	if first(words) != "xargs" || len(words) == 1 {
 		return 0
 	}
-	return useOf(words[1:])
+	var use Use
+	for _, file := range operandFiles(append(slices.Clone(words[1:]), literal("a"), literal("b"))) {
+		use |= file.Use
+	}
+	return use
 }
 
 // IsWriter reports whether the client takes the program for one that changes files, whether or not it names any.
 func (c *Command) IsWriter() bool {
-	return first(c.Program()) != "tee" && useOf(c.Program())&Writes != 0
-}
-
-// useOf says how a program would use further operands.
-func useOf(words []Word) Use {
-	var use Use
-	for _, file := range operandFiles(append(slices.Clone(words), literal("a"), literal("b"))) {
-		use |= file.Use
-	}
-	return use
+	words := c.Program()
+	return among("mkdir touch rm rmdir cp mv", first(words)) || first(words) == "sed" && !readonly.SedReads(words)
 }
