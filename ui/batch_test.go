@@ -42,7 +42,9 @@ func TestABatchAnswersBeforeItWaits(t *testing.T) {
 		{strings.Repeat("x", rules.MaxCallSize+1) + "\n", `{"error":"the line is longer than 16 MB"}`},
 		{bashLine("npm test"), `{"verdict":"allow"`},
 	} {
-		io.WriteString(ask, step[0])
+		if _, err := io.WriteString(ask, step[0]); err != nil {
+			t.Fatal(err)
+		}
 		if answer, err := lines.ReadString('\n'); err != nil || !strings.HasPrefix(answer, step[1]) {
 			t.Fatalf("got %s (%v), want %s", answer, err, step[1])
 		}

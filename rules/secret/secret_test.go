@@ -2,6 +2,7 @@ package secret
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -67,10 +68,7 @@ var harmless = []string{
 func TestCredentialsAreMasked(t *testing.T) {
 	for _, marked := range credentials {
 		text := strings.NewReplacer("«", "", "»", "", "§", random).Replace(marked)
-		want := marked
-		for strings.Contains(want, "«") {
-			want = want[:strings.Index(want, "«")] + Placeholder + want[strings.Index(want, "»")+len("»"):]
-		}
+		want := regexp.MustCompile("«.*?»").ReplaceAllString(marked, Placeholder)
 		if got := Mask(text); got != want || !Holds(text) {
 			t.Errorf("Mask(%s)\n got %s\nwant %s", text, got, want)
 		}

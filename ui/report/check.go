@@ -49,7 +49,7 @@ func (c *Check) JSON(w *bufio.Writer) {
 		b = appendObjects(appendObjects(b, "add", fix.Change.Add, members), "remove", fix.Change.Off, members)
 		return appendTexts(b, "flags", fix.Flags)
 	})
-	w.Write(append(AppendField(b, "obstacle", c.remedies.Obstacle), "}\n"...))
+	writeLines(w, string(AppendField(b, "obstacle", c.remedies.Obstacle))+"}")
 }
 
 // Text writes the answer for a terminal.

@@ -60,8 +60,7 @@ func (c cell) shown() string { return view.Truncate(safe.Line(c.text), longest) 
 
 func writeLines(w *bufio.Writer, lines ...string) {
 	for _, line := range lines {
-		w.WriteString(strings.TrimRight(line, " "))
-		w.WriteByte('\n')
+		_, _ = w.WriteString(strings.TrimRight(line, " ") + "\n") // Flush returns the first error.
 	}
 }
 
