@@ -115,7 +115,7 @@ func offered(p *rules.Policy) []string {
 // openings says what could offer tools that no file lists.
 func openings(p *rules.Policy) []string {
 	var open []string
-	if p.Offer(rules.ServerPrefix("claude.ai any")).Offered() {
+	if p.OffersConnectors() {
 		open = append(open, "claude.ai connectors, which no file lists; --strict-mcp-config excludes them")
 	}
 	for _, source := range p.Sources {

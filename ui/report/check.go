@@ -29,9 +29,10 @@ type Check struct {
 // NewCheck decides a call.
 func NewCheck(p *rules.Policy, call rules.Call) *Check {
 	c := &Check{Decision: p.Decide(call), p: p}
-	c.misses = slices.DeleteFunc(advice.NearMisses(p, &c.Decision), advice.NearMiss.Matched)
+	misses := advice.NearMisses(p, &c.Decision)
 	c.goal = advice.GoalFor(&c.Decision)
-	c.remedies = advice.Fixes(p, &c.Decision, c.goal)
+	c.remedies = advice.FixesAfter(p, &c.Decision, c.goal, misses)
+	c.misses = slices.DeleteFunc(misses, advice.NearMiss.Matched)
 	return c
 }
 

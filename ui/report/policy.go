@@ -282,11 +282,13 @@ func servers(p *rules.Policy) section {
 			status = muted("not loaded: " + server.Off)
 		} else if !offer.Offered() {
 			status = muted("removed: " + whyRemoved(p, offer))
+		} else if server.Unapproved {
+			status = plain("offered if you approve it, when the client asks as it starts").as(theme.Warn)
 		}
 		s.add(code(name), code(p.Where(server.At)).as(theme.Muted), status)
 	}
 	switch {
-	case p.Offer(rules.ServerPrefix("claude.ai any")).Offered():
+	case p.OffersConnectors():
 		s.remark(muted("claude.ai connectors are in no file, and may add tools. --strict-mcp-config excludes them."))
 	case len(s.rows) == 0:
 		s.remark(muted("None, and claude.ai connectors are excluded."))

@@ -64,7 +64,7 @@ type faultJSON struct {
 // NewPolicy describes a policy, with the given rules of it.
 func NewPolicy(p *rules.Policy, listed []*rules.Rule) Policy {
 	view := Policy{
-		Mode: p.Mode().Mode, ModeAssumed: p.Mode().Assumed, Trusted: p.Place.Trusted, Connectors: p.Offer(rules.ServerPrefix("claude.ai any")).Offered(),
+		Mode: p.Mode().Mode, ModeAssumed: p.Mode().Assumed, Trusted: p.Place.Trusted, Connectors: p.OffersConnectors(),
 		Directories: each(p.Directories(), func(dir rules.Directory) string { return dir.Path }),
 		Rules:       each(listed, func(rule *rules.Rule) Rule { return Rule{p, rule} }),
 		Sources:     each(p.Sources, newSourceJSON),
