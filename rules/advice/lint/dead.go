@@ -34,6 +34,8 @@ func (l *linter) checkDead(rule *rules.Rule) bool {
 		m = commandMistake(rule)
 	case rule.Tool == "WebFetch":
 		m = hostMistake(rule)
+	case rules.IsMCP(rule.Tool):
+		m = l.serverMistake(rule)
 	}
 	if m.why == "" {
 		return false
@@ -178,7 +180,7 @@ func commandMistake(rule *rules.Rule) mistake {
 		return mistake{why: ":* works only at the end of a pattern", meant: as(strings.TrimSuffix(program, ":*") + " * " + rest)}
 	case strings.Contains(specifier, "*") && !strings.ContainsAny(specifier, `"'`) &&
 		(strings.Contains(specifier, "|") || strings.Contains(specifier, "&&") || strings.Contains(strings.ReplaceAll(specifier, `\;`, ""), "; ")):
-		return mistake{why: "a pattern is matched against each command of a line, not across |, && or ;", remedy: "Write a rule for each command."}
+		return mistake{why: "it spans several commands, and the client matches this pattern against each on its own", remedy: "Write a rule for each command."}
 	}
 	return mistake{}
 }
@@ -189,4 +191,19 @@ func hostMistake(rule *rules.Rule) mistake {
 		return mistake{}
 	}
 	return mistake{why: "a domain has no path, port or space", meant: []string{"WebFetch(domain:" + rules.Host(host) + ")"}}
+}
+
+func (l *linter) serverMistake(rule *rules.Rule) mistake {
+	server, tool := rules.SplitMCP(rule.Tool)
+	proper := rules.ServerPrefix(server)
+	if strings.Contains(server, "*") || rule.Specifier != "" || strings.HasPrefix(rule.Tool, proper) {
+		return mistake{}
+	}
+	if tool != "" {
+		proper += "__" + tool
+	}
+	if strings.Contains(server, ":") && tool == "" {
+		proper = cmp.Or(advice.Mend(l.Policy, rule), proper)
+	}
+	return mistake{why: "a server's name is spelt with letters, digits, _ and - only, and __ comes before a tool's", meant: []string{proper}}
 }

@@ -58,6 +58,7 @@ const (
 	DroppedFile     Check = "dropped-file"
 	Credential      Check = "credential"
 	MisplacedKey    Check = "misplaced-key"
+	DroppedKey      Check = "dropped-key"
 	NeverMatches    Check = "never-matches"
 	WrongAnchor     Check = "wrong-anchor"
 	BypassAllowlist Check = "allowlist-under-bypass"
@@ -91,6 +92,7 @@ var checkTable = []checkRow{
 	{DroppedFile, Error, "dropped", "The client drops a whole settings file"},
 	{Credential, Error, "credential", "A rule holds a credential"},
 	{MisplacedKey, Error, "misplaced", "A key stands where the client does not look"},
+	{DroppedKey, Error, "dropped", "The client drops a list of deny or ask rules"},
 	{NeverMatches, Error, "dead", "A deny or ask rule can never match"},
 	{WrongAnchor, Error, "wrong anchor", "A deny or ask rule guards another path than it seems to"},
 	{BypassAllowlist, Warning, "no effect", "An allowlist does nothing under bypassPermissions"},

@@ -65,7 +65,7 @@ func (l *linter) checkRule(rule, twin *rules.Rule) {
 		l.reportCredential(rule)
 	}
 	hold := l.Status(rule).Hold
-	if hold != "" && hold != rules.Malformed && hold != rules.InsideOnly && hold != rules.Untrusted {
+	if rule.Withheld != "" || hold != "" && hold != rules.Malformed && hold != rules.InsideOnly && hold != rules.Untrusted {
 		return // Its source has the finding.
 	}
 	switch {
@@ -112,7 +112,7 @@ func (l *linter) sorted() []Finding {
 		if a.Check != b.Check {
 			return cmp.Compare(a.Check.rank(), b.Check.rank())
 		}
-		return cmp.Or(cmp.Compare(a.At.File, b.At.File), cmp.Compare(a.At.Line, b.At.Line), cmp.Compare(a.At.Column, b.At.Column))
+		return cmp.Or(cmp.Compare(a.At.File, b.At.File), compareAt(a.At, b.At))
 	})
 	return l.findings
 }

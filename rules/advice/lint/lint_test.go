@@ -88,6 +88,9 @@ func TestFindings(t *testing.T) {
 	}{
 		{files{rules.Project: `{"permissions": {"deny": ["Bash(deploy)",]}}`}, "", "dropped-file: deploy ask"},
 		{files{rules.Project: `{"deny": ["Read(.env)"]}`}, "", "misplaced-key → permissions.deny: Read(.env) allow"},
+		{files{rules.Project: `{"defaultMode": "acceptEdits", "ask": ["Bash(ls)"]}`}, "-p", "misplaced-key → permissions.defaultMode: Edit(src/main.go) deny; misplaced-key → permissions.ask: ls allow"},
+		{files{rules.Project: `{"permissions": {"deny": ["Read(a)"], "deny": []}}`}, "", "dropped-key: Read(a) allow"},
+		{project("deny mcp__db:drop"), "", "never-matches mcp__db:drop → mcp__db__drop: mcp__db__drop ask"},
 		{project("allow Bash(login " + token + ")"), "", "credential Bash(login " + token + ")"},
 		{project("deny Write(a.key)"), "", "never-matches Write(a.key) → Edit(a.key): Write(a.key) ask"},
 		{project("deny Read(a.{pem,key})"), "", "never-matches Read(a.{pem,key}) → Read(a.pem) → Read(a.key): Read(a.pem) allow"},

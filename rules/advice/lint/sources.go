@@ -1,11 +1,10 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
@@ -22,11 +21,17 @@ func (l *linter) checkSource(source *rules.Source) {
 	if source.State == rules.Skipped {
 		return
 	}
-	for _, fault := range source.Faults {
-		l.reportFault(source, fault)
+	faults := slices.SortedStableFunc(slices.Values(source.Faults), func(a, b rules.Fault) int { return compareAt(a.At, b.At) })
+	withheld := slices.DeleteFunc(slices.Clone(source.Rules), func(rule *rules.Rule) bool { return rule.Withheld == "" })
+	slices.SortStableFunc(withheld, func(a, b *rules.Rule) int { return compareAt(a.At, b.At) })
+	for _, fault := range slices.Backward(faults) {
+		// A fault costs the withheld rules between it and the next.
+		first, _ := slices.BinarySearchFunc(withheld, fault.At, func(rule *rules.Rule, at rules.Position) int { return compareAt(rule.At, at) })
+		l.reportFault(source, fault, withheld[first:])
+		withheld = withheld[:first]
 	}
 	for _, value := range source.Values {
-		if why := l.Ignores(value); why != "" && value.Key != rules.KeyDefaultMode && l.SourceStatus(source).Active() {
+		if why := l.Ignores(value); why != "" && value.Withheld == "" && value.Key != rules.KeyDefaultMode && l.SourceStatus(source).Active() {
 			l.findings = append(l.findings, Finding{
 				Check: IgnoredSetting, At: value.At,
 				Message: string(value.Key) + " does nothing here: " + why + ".", Remedy: "Move it to a scope that may set it, or remove it.",
@@ -62,7 +67,7 @@ func (l *linter) reportIgnoredFile(source *rules.Source) {
 	l.findings = append(l.findings, f)
 }
 
-func (l *linter) reportFault(source *rules.Source, fault rules.Fault) {
+func (l *linter) reportFault(source *rules.Source, fault rules.Fault, held []*rules.Rule) {
 	f := Finding{At: fault.At, Message: fault.Message, Remedy: fault.Remedy}
 	if f.At.File != "" {
 		f.At.Line = max(f.At.Line, 1)
@@ -77,15 +82,23 @@ func (l *linter) reportFault(source *rules.Source, fault rules.Fault) {
 		f.Message += "."
 		f.Repair = &Repair{Summary: "Take the comments and trailing commas out of " + l.Place.Short(source.File), Source: source}
 	case rules.KeyMisplaced:
-		f.Check, f.Proof = MisplacedKey, l.proveLost(withheldAfter(source, fault.At))
-		if key := properKey(source, fault.At); key != "" {
+		f.Check, f.Proof = MisplacedKey, l.proveLost(held)
+		for _, value := range source.Values {
+			if mode, ok := rules.ParseMode(value.Text); ok && value.Withheld != "" && fault.Meant == rules.KeyDefaultMode {
+				f.Proof = l.proveNotIn(mode)
+			}
+		}
+		if key := fault.Meant; key != "" {
 			f.Repair = &Repair{Summary: "Move the key at " + l.Where(fault.At) + " to " + string(key), Source: source, Key: key}
 		}
 	default:
-		if slices.ContainsFunc(source.Rules, func(rule *rules.Rule) bool { return rule.At == fault.At && rule.Invalid != "" }) {
-			return // The rule has its own finding.
+		if source.State == rules.Rejected {
+			return // What is read of a broken file is a guess.
 		}
-		f.Check = IgnoredSetting
+		f.Check, f.Proof = IgnoredSetting, l.proveLost(held)
+		if slices.ContainsFunc(held, func(rule *rules.Rule) bool { return rule.Behavior != rules.AllowRule }) {
+			f.Check = DroppedKey
+		}
 	}
 	if !writable(source) {
 		f.Repair = nil
@@ -93,36 +106,8 @@ func (l *linter) reportFault(source *rules.Source, fault rules.Fault) {
 	l.findings = append(l.findings, f)
 }
 
-// properKey returns where the key at a position belongs, or "" if its name does not tell.
-func properKey(source *rules.Source, at rules.Position) rules.Key {
-	lines := strings.SplitN(source.Text, "\n", at.Line+1)
-	if at.Line < 1 || at.Line > len(lines) {
-		return ""
-	}
-	line := []rune(lines[at.Line-1])
-	written := gjson.Parse(string(line[min(max(at.Column-1, 0), len(line)):])).Str
-	keys := rules.Keys()
-	for _, behavior := range rules.Behaviors() {
-		keys = append(keys, rules.Key("permissions."+behavior))
-	}
-	for _, key := range keys {
-		if strings.HasSuffix(strings.ToLower("."+string(key)), strings.ToLower("."+written)) {
-			return key
-		}
-	}
-	return ""
-}
-
-// withheldAfter returns the rules that a misplaced key holds: the run of withheld ones after it.
-func withheldAfter(source *rules.Source, key rules.Position) []*rules.Rule {
-	var held []*rules.Rule
-	for _, rule := range source.Rules {
-		after := rule.At.Line > key.Line || rule.At.Line == key.Line && rule.At.Column > key.Column
-		if after && rule.Withheld != "" && (held == nil || rule.Behavior == held[0].Behavior) {
-			held = append(held, rule)
-		}
-	}
-	return held
+func compareAt(a, b rules.Position) int {
+	return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 }
 
 // proveLost finds a call that one of some rules would decide if it were loaded, a deny rule's first.
@@ -172,7 +157,7 @@ var everyday = []rules.Call{
 func (l *linter) checkMode() {
 	for _, source := range l.Sources {
 		for _, value := range source.Values {
-			if value.Key != rules.KeyDefaultMode || !l.SourceStatus(value.Source).Active() {
+			if value.Key != rules.KeyDefaultMode || value.Withheld != "" || !l.SourceStatus(value.Source).Active() {
 				continue
 			}
 			for _, setting := range l.launched.Mode().Overridden {
@@ -189,13 +174,17 @@ func (l *linter) reportIgnoredMode(setting rules.ModeSetting) {
 	if l.Disables(setting.Mode) != "" {
 		remedy = "Remove it."
 	}
-	wanted := l.InMode(setting.Mode)
 	l.findings = append(l.findings, Finding{
-		Check: IgnoredMode, At: setting.At, Remedy: remedy,
+		Check: IgnoredMode, At: setting.At, Remedy: remedy, Proof: l.proveNotIn(setting.Mode),
 		Message: "defaultMode " + string(setting.Mode) + " is ignored: " + setting.Ignored + ".",
-		Proof: firstProof(l.launched, everyday, func(p *Proof) bool {
-			verdict, _ := wanted.Verdict(p.Call)
-			return verdict != p.Verdict
-		}),
+	})
+}
+
+// proveNotIn finds a call that shows that the session does not start in a mode.
+func (l *linter) proveNotIn(mode rules.Mode) *Proof {
+	wanted := l.InMode(mode)
+	return firstProof(l.launched, everyday, func(p *Proof) bool {
+		verdict, _ := wanted.Verdict(p.Call)
+		return verdict != p.Verdict
 	})
 }
