@@ -65,6 +65,11 @@ func (s *shellWalk) checkCommand(l *lane, i int) finding {
 	}
 	found := s.commandRules(c)
 	files := s.checkFiles(c)
+	if found.deny.rule != nil && found.ask.exact && !found.deny.exact && s.triesExactFirst() {
+		l.remark(DenyGate, found.deny.rule.Text+" matches, but the client first tries rules that spell out the whole command, and "+
+			found.ask.rule.Text+" does. This is the one case in which ask beats deny.")
+		found.deny = commandHit{}
+	}
 	switch {
 	case found.deny.rule != nil:
 		return ruleFinding(l, c, found.deny)
@@ -89,6 +94,13 @@ func (s *shellWalk) checkCommand(l *lane, i int) finding {
 		return files
 	}
 	return s.withoutRule(i)
+}
+
+// triesExactFirst reports whether the line gets as far as the check that prefers exact rules. The
+// earlier ways out, for odd lines and for the sandbox, try all deny rules at once.
+func (s *shellWalk) triesExactFirst() bool {
+	objects := func(c shell.Command) bool { return c.Objection() != "" }
+	return !s.line.Has(shell.Subshell) && len(s.changes) < 2 && !s.sandboxStandsIn() && !slices.ContainsFunc(s.line.Commands, objects)
 }
 
 // withoutRule decides a command that no rule matches and whose files are in order.
