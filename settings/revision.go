@@ -32,12 +32,13 @@ func LoadRevision(host Host, query Query, revision string) (Revision, error) {
 	if err != nil && (revision != "HEAD" || !host.isUnborn(checkout.root)) {
 		return Revision{}, err
 	}
-	now := host.impersonal(checkout, &query)
-	then, err := now.at(checkout.root, commit, readPaths(host, checkout.root, dir, query))
+	now := host.impersonal(checkout.root, &query)
+	named := namedPaths(host, dir, query.Launch)
+	then, err := now.at(checkout.root, commit, append(projectPaths(checkout.root, dir), named...))
 	if err != nil {
 		return Revision{}, err
 	}
-	for !now.hasProjectSettings(dir) && !then.hasProjectSettings(dir) && dir != checkout.root {
+	for len(named) == 0 && !now.hasProjectSettings(dir) && !then.hasProjectSettings(dir) && dir != checkout.root {
 		dir = path.Dir(dir)
 	}
 	now.Dir, then.Dir = host.native(dir), host.native(dir)
@@ -69,14 +70,11 @@ func (h Host) hasProjectSettings(dir string) bool {
 }
 
 // impersonal returns the host as a newcomer has it, and completes the query to match.
-func (h Host) impersonal(c checkout, query *Query) Host {
-	config := path.Join(c.root, ".git", "nobody") // In memory only, where no settings can be.
+func (h Host) impersonal(root string, query *Query) Host {
+	// No project keeps files there. It also makes a worktree look like a clone, apart from its main checkout.
+	config := path.Join(root, ".git", "nobody")
 	env := map[string]string{"HOME": h.getenv("HOME"), "USERPROFILE": h.getenv("USERPROFILE"), "CLAUDE_CONFIG_DIR": h.native(config)}
 	files := map[string]string{config + "/settings.json": `{"enableAllProjectMcpServers": true}`, config + "/managed.json": "{}"}
-	var removed []string
-	if c.main != c.root {
-		removed = append(removed, path.Join(c.main, localSettings))
-	}
 	if query.Managed == "" {
 		query.Managed = config + "/managed.json"
 	}
@@ -85,7 +83,7 @@ func (h Host) impersonal(c checkout, query *Query) Host {
 		query.Trust = new(true)
 	}
 	query.Everything = true
-	h.getenv, h.disk = lookup(env), newOverlay(h.disk, files, removed)
+	h.getenv, h.disk = lookup(env), newOverlay(h.disk, files, nil)
 	return h
 }
 
@@ -103,8 +101,8 @@ func loadEquipped(host Host, query Query) (*rules.Policy, error) {
 	return p.Asking(p.Question), nil
 }
 
-// readPaths lists the files and folders of a checkout that a load may read.
-func readPaths(h Host, root, dir string, query Query) []string {
+// projectPaths lists where a checkout may keep settings for a start folder.
+func projectPaths(root, dir string) []string {
 	var paths []string
 	for up := dir; contains(root, up); up = path.Dir(up) {
 		paths = append(paths, path.Join(up, ".claude"), path.Join(up, ".mcp.json"))
@@ -112,7 +110,13 @@ func readPaths(h Host, root, dir string, query Query) []string {
 			break
 		}
 	}
-	for _, name := range slices.Concat(query.Launch.MCPConfigs, query.Launch.PluginDirs, []string{query.Launch.Settings}) {
+	return paths
+}
+
+// namedPaths lists the files and folders that a command line names.
+func namedPaths(h Host, dir string, launch rules.Launch) []string {
+	var paths []string
+	for _, name := range slices.Concat(launch.MCPConfigs, launch.PluginDirs, []string{launch.Settings}) {
 		if name != "" && !strings.HasPrefix(strings.TrimSpace(name), "{") {
 			paths = append(paths, absFrom(dir, h.posix(name)))
 		}

@@ -33,7 +33,7 @@ func TestNearMisses(t *testing.T) {
 		{"allow Bash (make *)", "make all", advice.Miswritten, " ", "Bash(make *)"},
 		{"allow make all", "make all", advice.Miswritten, "make all", "Bash(make all)"},
 		{"deny Bsah(make *)", "make all", advice.Misspelt, "Bsah", "Bash(make *)"},
-		{"allow Bash()", "make", advice.Miswritten, "()", ""},
+		{"allow Bash()", "make", advice.NotLoaded, "()", ""},
 		{"allow Bash(make *)", "make $TARGET", advice.Lost, "", ""},
 
 		{"deny Read(/srv/data/**)", "Read(/srv/data/a)", advice.OneSlash, "/", "Read(//srv/data/**)"},

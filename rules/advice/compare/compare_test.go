@@ -99,7 +99,7 @@ func TestPolicies(t *testing.T) {
 	} {
 		report := compare.Policies(c.before.load(t), c.after.load(t))
 		for got, want := range map[string]string{"looser: " + first(report.Looser): "looser: " + c.looser, "tighter: " + first(report.Tighter): "tighter: " + c.tighter} {
-			if got != want && !(strings.HasSuffix(want, "json: ") && strings.HasPrefix(got, want)) {
+			if got, _, _ = strings.Cut(got, "json: "); got != strings.TrimSuffix(want, "json: ") {
 				t.Errorf("%q to %q:\n got %s\nwant %s", c.before, c.after, got, want)
 			}
 		}
