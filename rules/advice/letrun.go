@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -33,6 +34,9 @@ func (f *fixer) letRun() {
 		if !f.offer(fix) && !byRule {
 			narrowly(fix)
 		}
+	}
+	if f.d.Verdict == rules.Hidden { // Naming some tools in --allowedTools also offers them.
+		homes = append(homes[:1], rules.CLI)
 	}
 	if len(homes) > 1 {
 		byRule = f.offerCleared(Fix{}, homes[1], exact) || byRule
@@ -74,11 +78,12 @@ func (f *fixer) allowHomes() []rules.Scope {
 // in its way go, and each piece that still needs approval gets an allow rule.
 func (f *fixer) offerCleared(fix Fix, scope rules.Scope, w width) bool {
 	lifts := len(fix.Change.Off) > 0 && fix.Change.Off[0].Behavior != rules.AllowRule
+	given := len(fix.Change.Add)
 	for range mostRounds {
 		q, call := fix.Try(f.p, f.d.Call)
 		d := q.Decide(call)
 		if d.Verdict == rules.Allow {
-			return f.offer(fix)
+			return f.offer(f.pruned(fix, given))
 		}
 		before := len(fix.Change.Add) + len(fix.Change.Off)
 		tried := map[string]bool{}
@@ -103,6 +108,23 @@ func (f *fixer) offerCleared(fix Fix, scope rules.Scope, w width) bool {
 		}
 	}
 	return false
+}
+
+// pruned drops the added rules, after the given ones, that turn out not to be needed: a rule for
+// the whole line makes those for its commands idle.
+func (f *fixer) pruned(fix Fix, given int) Fix {
+	line := rules.RuleText(f.d.Call.Tool, strings.TrimSpace(cmp.Or(fix.Call.Argument, f.d.Call.Argument)))
+	i := slices.IndexFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Text == line })
+	if i < given || len(fix.Change.Add) == given+1 {
+		return fix
+	}
+	shorter := fix
+	shorter.Change.Add = append(slices.Clone(fix.Change.Add[:given]), fix.Change.Add[i])
+	q, call := shorter.Try(f.p, f.d.Call)
+	if verdict, _ := q.Verdict(call); verdict == rules.Allow {
+		return shorter
+	}
+	return fix
 }
 
 func appendNew(list []*rules.Rule, rule *rules.Rule) []*rules.Rule {
@@ -193,7 +215,8 @@ func (f *fixer) otherChanges() []Fix {
 		if !p.Place.Trusted {
 			f.offer(f.trust())
 		}
-		if dir := folderOf(p, piece.Path); !strings.HasPrefix(p.Place.Home+"/", strings.TrimSuffix(dir, "/")+"/") {
+		spellings := append([]string{piece.Path}, p.Place.Files.Links(piece.Path)...)
+		if dir := folderOf(p, spellings[len(spellings)-1]); !strings.HasPrefix(p.Place.Home+"/", strings.TrimSuffix(dir, "/")+"/") {
 			fixes = append(fixes, Fix{
 				Kind: AddDirectory, Directory: dir, Flags: []string{"--add-dir", dir},
 				Effect: "All of " + homely(p, dir) + " can then be read without asking. To keep it, list it in permissions.additionalDirectories.",

@@ -26,6 +26,7 @@ var commandTexts = []string{
 	"npm run test:unit", "CI=1 make all", "AWS_PROFILE=x aws s3 ls", "timeout 5 make", "rm -rf build", "rm -rf ~", "rm *.log", "node --version",
 	"docker logs web", "cat .env", "cat /srv/data/a", "ls ~/.ssh", "echo hi > out.log", "make > /srv/data/log", "cp a /srv/data/b", "cd src",
 	"wc -l {a,b}.txt", "make $TARGET", "ls $HOME/project", `grep 'a\|b' x > y`, "python3 tool.py x", "sudo make install", "sh",
+	"for x in a b; do npm test $x; done", "make &", "(git status)", "cd src && git log | head -3",
 	"curl -H 'Authorization: Bearer abcdef0123456789abcdef' https://example.com",
 }
 

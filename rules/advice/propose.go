@@ -91,7 +91,11 @@ func commandRules(tool, command string, w width) []string {
 		tool = "Bash"
 	}
 	if w == family {
-		if prefix := commandPrefix(command); prefix != "" {
+		prefix := commandPrefix(command)
+		if cmdlet, _, _ := strings.Cut(prefix, " "); tool == "PowerShell" && strings.Contains(cmdlet, "-") {
+			prefix = cmdlet // It has no subcommands.
+		}
+		if prefix != "" {
 			return []string{rules.RuleText(tool, prefix+" *")}
 		}
 		return nil

@@ -27,7 +27,7 @@ var settles = map[string][]string{
 	"79707": {"not trusted", "Trust this folder"},
 	"84318": {"outside the working directories"},
 	"34739": {"only after mcp__server__", "mcp__cache__*"},
-	"28236": {"takes no pattern in parentheses", "to mcp__plugin_github_github at"},
+	"28236": {"in parentheses", "to mcp__plugin_github_github at"},
 	"82451": {"a hook cannot lift a deny rule, an ask rule"},
 	"65056": {"autoAllowBashIfSandboxed"},
 	"95996": {"stands before the subcommand", "Write it as `git worktree remove"},

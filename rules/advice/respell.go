@@ -61,8 +61,12 @@ func simplified(place rules.Place, line string) string {
 	if len(s.rewrites) == 0 {
 		syntax.Walk(file, s.visit)
 	}
+	return s.rewritten()
+}
+
+func (s *simplifier) rewritten() string {
 	slices.SortFunc(s.rewrites, func(a, b rewrite) int { return b.Start - a.Start })
-	end := len(line)
+	line, end := s.line, len(s.line)
 	for _, r := range s.rewrites {
 		if r.End <= end {
 			line, end = line[:r.Start]+r.text+line[r.End:], r.Start
@@ -84,7 +88,7 @@ func (s *simplifier) replace(first, last syntax.Node, text string) {
 	s.rewrites = append(s.rewrites, rewrite{spanOfNodes(first, last), text})
 }
 
-// whole simplifies a line that is one statement: needless parentheses,
+// whole simplifies a line that is one statement: needless parentheses, a loop over a fixed list,
 // a cd to where the client already is, or a cd for the sake of one git command.
 func (s *simplifier) whole(stmt *syntax.Stmt) {
 	if len(stmt.Redirs) > 0 || stmt.Background || stmt.Negated || strings.Contains(s.line, "<<") {
@@ -94,6 +98,10 @@ func (s *simplifier) whole(stmt *syntax.Stmt) {
 	case *syntax.Subshell:
 		if len(command.Stmts) > 0 && (!s.moves || len(command.Stmts) == 1 && s.gitElsewhere(command.Stmts[0]) != "") {
 			s.replace(stmt, stmt, s.source(command.Stmts[0], command.Stmts[len(command.Stmts)-1]))
+		}
+	case *syntax.ForClause:
+		if text := s.unrolled(command); text != "" {
+			s.replace(stmt, stmt, text)
 		}
 	case *syntax.BinaryCmd:
 		if first, rest, ok := strings.Cut(s.line, " && "); ok {
@@ -106,6 +114,35 @@ func (s *simplifier) whole(stmt *syntax.Stmt) {
 			s.replace(stmt, stmt, text)
 		}
 	}
+}
+
+// unrolled spells a loop of one command over plain words as a list of commands, or returns "".
+func (s *simplifier) unrolled(loop *syntax.ForClause) string {
+	over, ok := loop.Loop.(*syntax.WordIter)
+	if !ok || loop.Select || len(loop.Do) != 1 || loop.Do[0].Background {
+		return ""
+	}
+	body, ok := loop.Do[0].Cmd.(*syntax.CallExpr)
+	if !ok || len(loop.Do[0].Redirs) > 0 || loop.Do[0].Negated {
+		return ""
+	}
+	var commands []string
+	for _, item := range over.Items {
+		value := item.Lit()
+		if value == "" || quoted(value) != value {
+			return ""
+		}
+		inner := &simplifier{line: s.line}
+		syntax.Walk(body, func(node syntax.Node) bool {
+			if use, ok := node.(*syntax.ParamExp); ok && strings.Trim(s.source(use, use), "${}") == over.Name.Value {
+				inner.replace(use, use, value)
+			}
+			return true
+		})
+		span, rewritten := spanOfNodes(body, body), inner.rewritten()
+		commands = append(commands, rewritten[span.Start:span.End+len(rewritten)-len(s.line)])
+	}
+	return strings.Join(commands, "; ")
 }
 
 // gitElsewhere spells `cd dir && git …` with -C, or returns "".

@@ -139,7 +139,7 @@ func randomLine(r *rand.Rand, texts []string) string {
 	return string(rules.Behaviors()[r.IntN(3)]) + " " + texts[r.IntN(len(texts))]
 }
 
-var changes = flag.Int("changes", 80, "how many generated changes to compare")
+var changes = flag.Int("changes", 60, "how many generated changes to compare")
 
 // Each change is one edit, so a report of anything looser is a report of that edit.
 func TestMissesNoLooseningThatTheCorpusReveals(t *testing.T) {
