@@ -99,7 +99,8 @@ func sourcesPane(title string, p *rules.Policy, sources []*rules.Source, width, 
 		case source.NeedsTrust && !p.Place.Trusted:
 			state += theme.Warn.Paint("; folder not trusted")
 		}
-		lines[i] = "  " + name.Paint(view.Fit(string(source.Scope), 9)+view.Fit(names[i], file)) + "  " + state
+		column := max(min(file, width-15-view.Width(state)), view.Width(names[i])) // A long reason starts early.
+		lines[i] = "  " + name.Paint(view.Fit(string(source.Scope), 9)+view.Fit(names[i], column)) + "  " + state
 	}
 	return pane.Render(lines, width, len(lines)+2)
 }
