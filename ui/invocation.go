@@ -87,11 +87,11 @@ func (in *invocation) load(query settings.Query) (*rules.Policy, error) {
 }
 
 // policyFor returns the policy that decides a call: p, unless that is nil or has not read the skill
-// that the call starts. In a series, every skill is then read, so as not to load again for each.
+// or agent that the call starts. In a series, all are then read, so as not to load again for each.
 func (in *invocation) policyFor(call rules.Call, p *rules.Policy) (*rules.Policy, error) {
-	unread := call.Tool == "Skill" && !in.query.Everything
+	unread := (call.Tool == "Skill" || call.Tool == "Agent") && !in.query.Everything
 	switch {
-	case unread && p == nil:
+	case unread && p == nil && call.Tool == "Skill":
 		in.query.Skills = []string{call.Argument}
 	case unread:
 		in.query.Everything = true

@@ -74,7 +74,9 @@ func (s Section) policy(query settings.Query, load Loader) (_ *rules.Policy, err
 	if query.Launch, err = settings.ParseLaunch(slices.Concat(query.Launch.Args, args)); err != nil {
 		return nil, err
 	}
-	query.Everything = query.Everything || slices.ContainsFunc(s.Expectations, func(e Expectation) bool { return e.Call.Tool == "Skill" })
+	query.Everything = query.Everything || slices.ContainsFunc(s.Expectations, func(e Expectation) bool {
+		return e.Call.Tool == "Skill" || e.Call.Tool == "Agent"
+	})
 	return load(query)
 }
 

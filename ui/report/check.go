@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,18 +21,24 @@ type Check struct {
 	// Verbose tells every step, and cuts no list short.
 	Verbose bool
 
-	p        *rules.Policy
-	misses   []advice.NearMiss
-	goal     advice.Goal
-	remedies advice.Remedies
+	p      *rules.Policy
+	misses []advice.NearMiss
+	ways   []way // The likelier goal first.
+}
+
+// way is how to reach a goal.
+type way struct {
+	goal advice.Goal
+	advice.Remedies
 }
 
 // NewCheck decides a call.
 func NewCheck(p *rules.Policy, call rules.Call) *Check {
 	c := &Check{Decision: p.Decide(call), p: p}
 	misses := advice.NearMisses(p, &c.Decision)
-	c.goal = advice.GoalFor(&c.Decision)
-	c.remedies = advice.FixesAfter(p, &c.Decision, c.goal, misses)
+	for _, goal := range advice.Goals(&c.Decision, misses) {
+		c.ways = append(c.ways, way{goal, advice.FixesAfter(p, &c.Decision, goal, misses)})
+	}
 	c.misses = slices.DeleteFunc(misses, advice.NearMiss.Matched)
 	return c
 }
@@ -43,14 +50,18 @@ func (c *Check) JSON(w *bufio.Writer) {
 		b = AppendRule(AppendKey(appendWord(b, "kind", string(m.Kind)), "rule"), c.p, m.Rule)
 		return AppendField(AppendField(b, "why", m.Why), "repair", m.Repair)
 	})
-	b = appendObjects(b, "fixes", c.remedies.Fixes, func(b []byte, fix advice.Fix) []byte {
+	var all advice.Remedies
+	for _, way := range c.ways {
+		all.Fixes, all.Obstacle = append(all.Fixes, way.Fixes...), cmp.Or(all.Obstacle, way.Obstacle)
+	}
+	b = appendObjects(b, "fixes", all.Fixes, func(b []byte, fix advice.Fix) []byte {
 		b = appendWord(appendWord(b, "kind", string(fix.Kind)), "verdict", string(fix.Verdict))
 		b = AppendField(AppendField(b, "summary", fix.Summary), "effect", fix.Effect)
 		members := func(b []byte, rule *rules.Rule) []byte { return appendRuleMembers(b, rule, c.p.Status(rule)) }
 		b = appendObjects(appendObjects(b, "add", fix.Change.Add, members), "remove", fix.Change.Off, members)
 		return appendTexts(b, "flags", fix.Flags)
 	})
-	writeLines(w, string(AppendField(b, "obstacle", c.remedies.Obstacle))+"}")
+	writeLines(w, string(AppendField(b, "obstacle", all.Obstacle))+"}")
 }
 
 // Text writes the answer for a terminal.
@@ -65,7 +76,7 @@ func (c *Check) Text(w *bufio.Writer, width int) {
 	if c.Verbose {
 		steps = c.steps()
 	}
-	writeText(w, width, steps, c.matches(), c.nearMisses(), c.context(), c.fixes())
+	writeText(w, width, append([]section{steps, c.matches(), c.nearMisses(), c.context()}, each(c.ways, c.fixes)...)...)
 }
 
 // Markdown writes the answer for a review or a wiki.
@@ -75,7 +86,8 @@ func (c *Check) Markdown(w *bufio.Writer) {
 		writeLines(w, "By "+safe.Code(c.Rule.Text)+", "+safe.Markdown(c.Rule.Source.Label())+", "+safe.Code(c.p.Where(c.Rule.At))+".", "")
 	}
 	writeLines(w, plain(c.Reason).markdown())
-	writeMarkdown(w, c.context(), c.steps(), c.matches(), c.nearMisses(), c.fixes())
+	writeMarkdown(w, c.context(), c.steps(), c.matches(), c.nearMisses())
+	writeMarkdown(w, each(c.ways, c.fixes)...)
 }
 
 func (c *Check) limit(brief int) int {
@@ -132,7 +144,11 @@ func (c *Check) nearMisses() section {
 			s.remark(plain(m.Why))
 			continue
 		}
-		s.add(ruleCells(c.p, m.Rule, false)...).detail(plain(m.Why))
+		r := s.add(ruleCells(c.p, m.Rule, false)...)
+		r.detail(plain(m.Why))
+		if m.Repair != "" && !strings.Contains(m.Why, m.Repair) {
+			r.detail(muted("It would match as " + m.Repair))
+		}
 	}
 	return s
 }
@@ -145,6 +161,12 @@ func (c *Check) context() section {
 		listed := slices.ContainsFunc(c.Matches, func(m rules.Match) bool { return m.Rule.Source == source })
 		if source.State == rules.Rejected && !listed {
 			s.remark(plain("Warning: the client drops " + c.p.Where(rules.Position{File: source.File}) + ": " + source.Why + ".").as(theme.Warn))
+		}
+	}
+	// A hook that answers and does not decide has been overruled, which no other line would tell.
+	for _, step := range c.Trace {
+		if step.Gate == rules.HooksGate && step.Verdict == "" && step.Piece == c.Deciding && c.p.Question.Hook != "" {
+			s.remark(plain(step.Text))
 		}
 	}
 	for _, text := range c.Assumptions {
@@ -180,16 +202,16 @@ func (c *Check) otherModes() string {
 	return "Otherwise: " + strings.Join(clauses, "; ") + "."
 }
 
-func (c *Check) fixes() section {
-	s := section{title: "To " + string(c.goal)}
-	if c.remedies.Obstacle != "" {
-		s.remark(plain(c.remedies.Obstacle))
+func (c *Check) fixes(way way) section {
+	s := section{title: "To " + string(way.goal)}
+	if way.Obstacle != "" {
+		s.remark(plain(way.Obstacle))
 	}
 	brief := 2
-	if c.goal == advice.Stop {
+	if c.Verdict == rules.Allow || len(c.ways) > 1 {
 		brief = 1
 	}
-	for i, fix := range c.remedies.Fixes[:min(len(c.remedies.Fixes), c.limit(brief))] {
+	for i, fix := range way.Fixes[:min(len(way.Fixes), c.limit(brief))] {
 		text := strings.TrimSpace(fix.Summary + " " + fix.Effect)
 		if i > 0 {
 			text = "Or: " + text
