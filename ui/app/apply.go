@@ -5,10 +5,8 @@ import (
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
-	"github.com/charmbracelet/x/ansi"
 
 	"gatewalk/settings/edit"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -34,7 +32,7 @@ func (m *Model) preview(apply view.Apply) tea.Cmd {
 		d := newDialog("Preview", func(width int) []string {
 			lines := view.Wrap(theme.Strong, view.OneLine(apply.Title), width)
 			lines = append(lines, view.Wrap(role, footnote, width)...)
-			return append(lines, diffLines(plan.Diff(), width)...)
+			return append(lines, view.DiffLines(plan.Diff(), width)...)
 		})
 		d.confirm = confirm
 		return d
@@ -63,27 +61,4 @@ func write(plan *edit.Plan) tea.Cmd {
 		}
 		return filesChanged{view.Notice{Text: strings.Join(said, " "), Failed: err != nil}}
 	}
-}
-
-// diffLines paints a diff. Long lines are wrapped: nobody should confirm what they cannot see.
-func diffLines(diff string, width int) []string {
-	var lines []string
-	for line := range strings.Lines(diff) {
-		role := theme.Muted
-		switch {
-		case strings.HasPrefix(line, "--- "):
-			continue
-		case strings.HasPrefix(line, "+++ "):
-			lines, line, role = append(lines, ""), line[len("+++ "):], theme.Strong
-		case line[0] == '+':
-			role = theme.Good
-		case line[0] == '-':
-			role = theme.Bad
-		}
-		line = safe.Escape(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "  "))
-		for part := range strings.SplitSeq(ansi.Hardwrap(line, width, true), "\n") {
-			lines = append(lines, role.Paint(part))
-		}
-	}
-	return lines
 }

@@ -44,8 +44,8 @@ func newAnswer(s *view.Session, call rules.Call) *answer {
 		}
 		a.modes = append(a.modes, in)
 	}
-	a.goal = advice.GoalFor(&a.Decision)
 	misses := advice.NearMisses(p, &a.Decision, s.Recorded.Tools...)
+	a.goal = advice.Goals(&a.Decision, misses)[0]
 	a.remedies = advice.FixesAfter(p, &a.Decision, a.goal, misses)
 	a.caveats = a.findCaveats()
 	a.rows = a.findRows(misses)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -27,7 +26,7 @@ func (v *View) tip() tip {
 		return tip{"About the selected line", []string{a.prose(row.explain(a))}, true}
 	}
 	t := tip{title: "To " + string(a.goal)}
-	if i := slices.IndexFunc(a.rows, isMiss); i >= 0 && a.Rule == nil && a.goal == advice.LetRun {
+	if i := slices.IndexFunc(a.rows, isMiss); i >= 0 && a.Rule == nil && a.Verdict != rules.Allow {
 		t = tip{title: "Near miss", paragraphs: []string{a.prose(a.rows[i].explain(a))}}
 	}
 	if a.remedies.Obstacle != "" {

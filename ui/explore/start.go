@@ -11,7 +11,7 @@ import (
 	"gatewalk/ui/walk"
 )
 
-const exampleCount = 6
+const exampleCount = 5
 
 // start is the screen before there is a call: some calls to try, and the settings that were found.
 type start struct {
@@ -86,7 +86,8 @@ func sourcesPane(title string, p *rules.Policy, sources []*rules.Source, width, 
 		names[i] = view.TruncateLeft(safe.Line(p.Where(rules.Position{File: source.File})), width/2)
 		file = max(file, view.Width(names[i]))
 	}
-	lines := make([]string, len(sources))
+	var lines []string
+	spare := height - 2 - len(sources)
 	for i, source := range sources {
 		name, state := theme.Plain, view.Count(len(source.Rules), "rule")
 		switch {
@@ -99,8 +100,12 @@ func sourcesPane(title string, p *rules.Policy, sources []*rules.Source, width, 
 		case source.NeedsTrust && !p.Place.Trusted:
 			state += theme.Warn.Paint("; folder not trusted")
 		}
-		column := max(min(file, width-15-view.Width(state)), view.Width(names[i])) // A long reason starts early.
-		lines[i] = "  " + name.Paint(view.Fit(string(source.Scope), 9)+view.Fit(names[i], column)) + "  " + state
+		line := "  " + name.Paint(view.Fit(string(source.Scope), 9)+view.Fit(names[i], file))
+		if spare > 0 && view.Width(line+state) > width-4 { // A long reason gets a line of its own.
+			lines, line = append(lines, line), view.Spaces(9)
+			spare--
+		}
+		lines = append(lines, line+"  "+state)
 	}
 	return pane.Render(lines, width, len(lines)+2)
 }
