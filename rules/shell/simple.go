@@ -211,6 +211,7 @@ func (r *reader) redirect(c *Command, s *syntax.Stmt, node *syntax.Redirect) {
 	switch {
 	case s.Cmd == nil:
 	case node.Pos().Offset() < s.Cmd.Pos().Offset():
+		r.fancy("a redirection before the command")
 		c.Text, c.starts = r.between(s.Pos(), s.Cmd.End()), nil
 	case node.Pos().Offset() < s.Cmd.End().Offset() && node.Op != syntax.WordHdoc:
 		r.opaque("it has words after a redirection (put the redirection last)")
