@@ -43,8 +43,8 @@ func LoadRevision(host Host, query Query, revision string) (Revision, error) {
 	}
 	now.Dir, then.Dir = host.native(dir), host.native(dir)
 	for _, folder := range slices.Compact([]string{dir, checkout.root}) {
-		if !host.tracks(folder, localSettings) {
-			now = now.Overlay(nil, host.native(path.Join(folder, localSettings)))
+		if !host.tracks(folder, localFile) {
+			now = now.Overlay(nil, host.native(path.Join(folder, localFile)))
 		}
 	}
 	result := Revision{Commit: commit}
@@ -55,8 +55,6 @@ func LoadRevision(host Host, query Query, revision string) (Revision, error) {
 	return result, err
 }
 
-const localSettings = ".claude/settings.local.json"
-
 // isUnborn reports whether HEAD names a branch, which may have no commit yet.
 func (h Host) isUnborn(root string) bool {
 	_, err := h.git(root, "", "symbolic-ref", "--quiet", "HEAD")
@@ -66,7 +64,7 @@ func (h Host) isUnborn(root string) bool {
 // hasProjectSettings tells where the project is. Below that, the client would load nothing, and a
 // comparison would wrongly find no change.
 func (h Host) hasProjectSettings(dir string) bool {
-	return newFiles(h).Kind(path.Join(dir, ".claude/settings.json")) != rules.NoFile
+	return newFiles(h).Kind(path.Join(dir, projectFile)) != rules.NoFile
 }
 
 // impersonal returns the host as a newcomer has it, and completes the query to match.

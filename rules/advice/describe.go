@@ -79,7 +79,7 @@ func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
 		}
 	}
 	for _, rule := range fix.Change.Add {
-		if isExact(rule) || slices.ContainsFunc(fix.Change.Off, func(old *rules.Rule) bool { return old.Text == rule.Text }) {
+		if isExact(rule) || slices.ContainsFunc(fix.Change.Off, func(old *rules.Rule) bool { return old.Text == rule.Text && old.Behavior != rule.Behavior }) {
 			continue
 		}
 		text := "It " + verb(rule.Behavior) + " " + subject(f.p, rule)

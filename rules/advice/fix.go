@@ -243,10 +243,7 @@ func ruleFlags(added []*rules.Rule) []string {
 func (f *fixer) home(behavior rules.Behavior, scopes ...rules.Scope) (rules.Scope, bool) {
 	for _, scope := range scopes {
 		draft := f.p.Draft(behavior, "WebSearch", scope)
-		// A file that does not exist yet does not show that the command line leaves it out.
-		chosen := f.p.Launch.SettingSources
-		read := draft.Source.File != "" && !f.p.Launch.Restricted && (chosen == nil || slices.Contains(chosen, scope))
-		if f.p.Status(draft).Active() && (scope == rules.CLI || read) {
+		if f.p.Status(draft).Active() && (scope == rules.CLI || draft.Source.File != "") {
 			return scope, true
 		}
 	}
@@ -271,8 +268,16 @@ func (f *fixer) mendMisses(complete func(Fix) bool) {
 		case miss.Kind != NotLoaded:
 		case hold == rules.Untrusted:
 			complete(f.trust())
-		case hold == rules.FileBroken || hold == rules.NotLoaded && rule.Source.State == rules.Skipped && len(rule.Source.Faults) > 0:
+		case hold == rules.FileBroken:
 			complete(f.repair(rule.Source))
+		case hold == rules.NotLoaded && rule.Source.State == rules.Skipped:
+			scope := rules.Local
+			if rule.Source.Scope == rules.User {
+				scope = rules.User
+			}
+			if _, ok := f.home(rule.Behavior, scope); ok {
+				complete(Fix{Change: rules.Change{Add: []*rules.Rule{f.p.Draft(rule.Behavior, rule.Text, scope)}}})
+			}
 		case hold == rules.NotLoaded && rule.Source.State == rules.Loaded:
 			complete(Fix{Change: replace(rule.Text)})
 		}
@@ -297,7 +302,7 @@ func (f *fixer) trust() Fix {
 }
 
 func (f *fixer) repair(source *rules.Source) Fix {
-	fix := Fix{Kind: RepairFile, Source: source, Summary: "repair " + f.p.Place.Short(source.File) + " (" + source.Why + ")"}
+	fix := Fix{Kind: RepairFile, Source: source, Summary: "repair " + f.p.Place.Short(source.File) + ": " + source.Why}
 	if len(source.Faults) > 0 {
 		fix.Effect = source.Faults[0].Remedy + " "
 	}

@@ -31,6 +31,8 @@ func TestFixes(t *testing.T) {
 		{none.started("--disallowedTools", "Bash(ls *)"), "ls", advice.LetRun, []string{"Take Bash(ls *) out of --disallowedTools."}},
 		{untrusted, "make", advice.LetRun, []string{"Trust this folder"}},
 		{none.with(projectFile, `{"permissions": {"deny": ["Bash(make *)",]}}`), "make", advice.Stop, []string{"Repair .claude/settings.json"}},
+		{none.with(projectFile, `{"allow": ["Bash(make *)"]}`), "make", advice.LetRun, []string{"Move Bash(make *) at .claude/settings.json:1 into permissions.allow. It allows `make`"}},
+		{none.with(home+"/.claude/settings.local.json", permissions("deny Bash(ls *)")), "ls", advice.Stop, []string{"Add Bash(ls *) to deny in ~/.claude/settings.json."}},
 		{inProject("deny Bash(aws *)", "allow Bash(aws ec2 *)"), "aws ec2 x", advice.LetRun, []string{
 			"Remove Bash(aws *) from deny at .claude/settings.json:7. Other calls that it matched change too: `aws ec2 describe-instances` would run without asking.",
 			"Move Bash(aws *) from deny to ask",
@@ -79,5 +81,14 @@ func TestNoSpellingGetsRoundARule(t *testing.T) {
 		if fix.Kind == advice.Respell {
 			t.Error(fix.Summary)
 		}
+	}
+}
+
+func TestAMisplacedRuleReallyMoves(t *testing.T) {
+	m := inProject().with(projectFile, `{"allow": ["Bash(make *)"]}`)
+	p := m.load(t)
+	fix := advice.Fixes(p, decide(t, p, "make"), advice.LetRun).Fixes[0]
+	if moved := m.fixed(t, fix).load(t); len(moved.Rules()) != 1 || decide(t, moved, "make").Rule == nil {
+		t.Errorf("%s gives %v", fix.Summary, m.fixed(t, fix))
 	}
 }
