@@ -12,12 +12,13 @@ import (
 // answer is all that is worked out for a call, on each keystroke.
 type answer struct {
 	rules.Decision
-	session  *view.Session
-	modes    []inMode
-	goal     advice.Goal
-	remedies advice.Remedies
-	caveats  []caveat
-	rows     []row
+	session    *view.Session
+	modes      []inMode
+	goal       advice.Goal
+	remedies   advice.Remedies
+	otherFixes []advice.Fix // For a less likely goal.
+	caveats    []caveat
+	rows       []row
 }
 
 // inMode is the decision in one of the six modes.
@@ -45,8 +46,12 @@ func newAnswer(s *view.Session, call rules.Call) *answer {
 		a.modes = append(a.modes, in)
 	}
 	misses := advice.NearMisses(p, &a.Decision, s.Recorded.Tools...)
-	a.goal = advice.Goals(&a.Decision, misses)[0]
+	goals := advice.Goals(&a.Decision, misses)
+	a.goal = goals[0]
 	a.remedies = advice.FixesAfter(p, &a.Decision, a.goal, misses)
+	for _, goal := range goals[1:] {
+		a.otherFixes = append(a.otherFixes, advice.FixesAfter(p, &a.Decision, goal, misses).Fixes...)
+	}
 	a.caveats = a.findCaveats()
 	a.rows = a.findRows(misses)
 	return a
@@ -94,7 +99,7 @@ func (a *answer) findRows(misses []advice.NearMiss) []row {
 	for _, hook := range a.Hooks {
 		others = append(others, hookRow{hook})
 	}
-	for _, fix := range a.remedies.Fixes {
+	for _, fix := range slices.Concat(a.remedies.Fixes, a.otherFixes) {
 		others = append(others, fixRow{fix})
 	}
 	if a.remedies.Obstacle != "" {

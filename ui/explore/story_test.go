@@ -150,6 +150,11 @@ func TestANearMiss(t *testing.T) {
 	selectRow(t, u, "near miss").Press(" ").Sees("✓ ALLOWED", "WHAT IF")
 }
 
+func TestACallThatSlipsPastADenyRuleCanBeStoppedOrLetRun(t *testing.T) {
+	withSettings(t, `{"permissions": {"deny": ["Bash(terraform destroy)"]}}`).Resize(160, 40).
+		Type("terraform destroy -auto-approve").Sees("? ASKS", "near miss", "→ ✗ denied", "to allow in")
+}
+
 func TestWhatAStarConsumed(t *testing.T) {
 	demo(t).Resize(200, 40).Press("down").Sees("* stands for “s3 ls”")
 }
@@ -195,7 +200,7 @@ func TestAnOpenedCallKeepsAllItsInput(t *testing.T) {
 }
 
 func TestWithNothingTypedThereAreCallsToTry(t *testing.T) {
-	demo(t).Press("ctrl+u").Sees("Calls to try", ".claude/settings.local.json ✗ dropped").
+	demo(t).Press("ctrl+u").Sees("Calls to try", ".claude/settings.local.json", "✗ dropped: a trailing comma", "line 5").
 		Press("down", "enter").Sees("Rules that bear").SeesNo("Calls to try")
 }
 
