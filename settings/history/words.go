@@ -57,7 +57,7 @@ var wordings = []wording{
 // shellPrompts are phrases from the many prompts for a shell command. Another tool's own error
 // could hold one, so they count for shells alone.
 var shellPrompts = []string{
-	"This command ", "Compound command ", "Command contains ", "Contains ", "Parser aborted", "Redirect involving",
+	"This command ", "Compound command ", "Command contains ", "Contains ", "Parser aborted", "Redirect involving", "Path contains '..'",
 	"Run outside of the sandbox", "was blocked. For security", "can't be checked", "doesn't cover it",
 	"needs approval", "requires approval", "require approval", "manual approval", "explicit approval",
 }
