@@ -123,8 +123,8 @@ func withParam(calls []rules.Call, name, value string) []rules.Call {
 	return calls
 }
 
-// starred spells a command pattern's :* ending as " *", which means the same.
-func starred(specifier string) string {
+// Starred spells a command pattern's :* ending as " *", which means the same.
+func Starred(specifier string) string {
 	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok {
 		return prefix + " *"
 	}
@@ -139,7 +139,7 @@ func commandHead(specifier string) string {
 
 // commandsLike returns commands for a pattern: usual ones that fit it, then made-up ones.
 func commandsLike(specifier string) []string {
-	pattern := starred(specifier)
+	pattern := Starred(specifier)
 	if !strings.Contains(pattern, "*") {
 		return []string{pattern}
 	}

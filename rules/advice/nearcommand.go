@@ -119,7 +119,7 @@ func onlyFlags(words []word) bool {
 
 // unreached finds an allow rule that fits a command which the client does not take apart.
 func (c *command) unreached(rule *rules.Rule) (NearMiss, bool) {
-	if rule.Behavior != rules.AllowRule || c.Cause == rules.NoRule || !fits(starred(rule.Specifier), c.Text) {
+	if rule.Behavior != rules.AllowRule || c.Cause == rules.NoRule || !fits(Starred(rule.Specifier), c.Text) {
 		return NearMiss{}, false
 	}
 	return NearMiss{Kind: Unreached, Why: "It fits the text, but " + shortfall(c.Piece) + "."}, true
@@ -129,7 +129,7 @@ func (c *command) unreached(rule *rules.Rule) (NearMiss, bool) {
 func (c *command) miswritten(rule *rules.Rule) (NearMiss, bool) {
 	specifier := rule.Specifier
 	try := func(meant, why string) (NearMiss, bool) {
-		if !fits(starred(meant), c.Text) {
+		if !fits(Starred(meant), c.Text) {
 			return NearMiss{}, false
 		}
 		return c.repaired(c.target, rule, Miswritten, rules.RuleText(rule.Tool, meant), why)
@@ -144,7 +144,7 @@ func (c *command) miswritten(rule *rules.Rule) (NearMiss, bool) {
 		return try(strings.Trim(strings.ReplaceAll(specifier, ".*", "*"), "^$"), "A rule is no regular expression: the dot of `.*` must stand in the command.")
 	case strings.HasSuffix(body, " ") || strings.HasPrefix(body, " "):
 		return try(strings.TrimSpace(body)+specifier[len(body):], "The stray space counts as part of the pattern.")
-	case strings.ContainsAny(body, "|&;") && len(c.d.Pieces) > 1 && fits(starred(specifier), c.d.Call.Argument):
+	case strings.ContainsAny(body, "|&;") && len(c.d.Pieces) > 1 && fits(Starred(specifier), c.d.Call.Argument):
 		at := strings.IndexAny(rule.Text, "|&;")
 		return NearMiss{
 			Kind: Miswritten, InRule: rules.Span{Start: at, End: len(rule.Text) - len(strings.TrimLeft(rule.Text[at:], "|&;"))},
@@ -156,7 +156,7 @@ func (c *command) miswritten(rule *rules.Rule) (NearMiss, bool) {
 
 // ending finds a rule that stops short of the command.
 func (c *command) ending(rule *rules.Rule) (NearMiss, bool) {
-	stem, open := strings.CutSuffix(starred(rule.Specifier), " *")
+	stem, open := strings.CutSuffix(Starred(rule.Specifier), " *")
 	rest, starts := strings.CutPrefix(c.Text, stem)
 	switch {
 	case !starts && !open && fits(stem+" *", c.Text):
@@ -190,7 +190,7 @@ func continuesNumber(stem, rest string) bool {
 
 // inFront finds a rule that matches once something is taken out of the command.
 func (c *command) inFront(rule *rules.Rule) (NearMiss, bool) {
-	pattern := starred(rule.Specifier)
+	pattern := Starred(rule.Specifier)
 	for _, v := range c.variants {
 		if !fits(pattern, v.text) || !c.proves(rule, rule.Text, rules.Call{Tool: c.call.Tool, Argument: v.text}) {
 			continue
@@ -223,7 +223,7 @@ func (c *command) inFront(rule *rules.Rule) (NearMiss, bool) {
 // pastFlags returns a deny or ask rule with a star for the flags before its subcommand. In an
 // allow rule, that star would let in any other subcommand.
 func (c *command) pastFlags(rule *rules.Rule) string {
-	program, rest, ok := strings.Cut(starred(rule.Specifier), " ")
+	program, rest, ok := strings.Cut(Starred(rule.Specifier), " ")
 	if !ok || rule.Behavior == rules.AllowRule {
 		return ""
 	}
@@ -240,7 +240,7 @@ func (c *command) reordered(rule *rules.Rule) (NearMiss, bool) {
 	if rule.Behavior == rules.AllowRule || c.program == len(c.words) || !strings.Contains(rule.Specifier, " -") {
 		return NearMiss{}, false
 	}
-	wanted := strings.Fields(strings.ReplaceAll(starred(rule.Specifier), "*", ""))
+	wanted := strings.Fields(strings.ReplaceAll(Starred(rule.Specifier), "*", ""))
 	next := c.program
 	var flags []string
 	miss := NearMiss{Kind: WordOrder}
@@ -289,7 +289,7 @@ func singleFlags(text string) []string {
 
 // misspelt finds a rule that differs in its quotes or by a slip in one word.
 func (c *command) misspelt(rule *rules.Rule) (NearMiss, bool) {
-	pattern := starred(rule.Specifier)
+	pattern := Starred(rule.Specifier)
 	if quotes := commandHead(pattern) + c.Text; strings.ContainsAny(quotes, `"'`) && pattern[0] != '*' && !fits(pattern, c.Text) && fits(unquoted(pattern), unquoted(c.Text)) {
 		head, _ := parting(pattern, c.Text)
 		at := min(head.Start, len(c.Text)-1)

@@ -76,7 +76,7 @@ func tools(pattern string) string {
 }
 
 func commands(specifier string) string {
-	pattern := starred(specifier)
+	pattern := Starred(specifier)
 	head, tail, wild := strings.Cut(pattern, "*")
 	switch {
 	case pattern != specifier && strings.Count(specifier, "*") > 1:

@@ -76,8 +76,10 @@ func EverydayCalls() []rules.Call {
 	for _, tool := range rules.KnownTools() {
 		calls = append(calls, callsOf(tool, usualArguments(tool)...)...)
 	}
-	// The client treats these in ways of its own: a change of folder, a redirection, a site that it knows.
-	special := append(callsOf("Bash", "cd src && cat README.md", "cd src && make test", "make test > out.log", "cat /etc/hosts"),
-		callsOf("WebFetch", "https://docs.python.org/3/")...)
+	// Each of these meets a check of the client's own, which settings can switch on or off from afar.
+	special := append(callsOf("Bash",
+		"cd src && cat README.md", "cd src && make test", "cd src && git status", "make test > out.log", "cat /etc/hosts", "cat *.md",
+		"git ls-files | xargs grep TODO", "make $TARGET", "(make test)", "make test &", "rm -rf ~", "touch .git/config", "source env.sh",
+	), callsOf("WebFetch", "https://docs.python.org/3/")...)
 	return slices.Concat(calls, callsOf("Bash", usualCommands...), special)
 }
