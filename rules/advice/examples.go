@@ -147,7 +147,7 @@ func commandsLike(specifier string) []string {
 	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok && strings.Contains(prefix, "*") {
 		commands = append(commands, fill(strings.Split(pattern, "*")), prefix) // What it seems to mean, and what it does.
 	}
-	literals := strings.Split(pattern, "*")
+	literals := literalsOf(pattern)
 	for _, command := range usualCommands {
 		if strings.HasPrefix(command, literals[0]) && len(commands) < mostExamples-1 && holdsAll(command, literals[1:]) {
 			commands = append(commands, command)
@@ -157,9 +157,20 @@ func commandsLike(specifier string) []string {
 		commands = append(commands, fill(literals))
 	}
 	if bare, ok := strings.CutSuffix(pattern, "*"); ok && strings.TrimSpace(bare) != "" {
-		commands = append(commands, strings.TrimSpace(fill(strings.Split(bare, "*"))))
+		commands = append(commands, strings.TrimSpace(fill(literalsOf(bare))))
+	}
+	if strings.Contains(pattern, `\*`) { // With no other star, it is no pattern at all.
+		commands = append(commands, strings.TrimSuffix(specifier, ":*"))
 	}
 	return append(commands, fill(literals))
+}
+
+// literalsOf cuts a command pattern at its stars. In one that has any, \* is a plain star and \\ a backslash.
+func literalsOf(pattern string) []string {
+	if !strings.Contains(pattern, `\`) {
+		return strings.Split(pattern, "*")
+	}
+	return strings.Split(strings.NewReplacer(`\\`, `\`, `\*`, "*", "*", "\x00").Replace(pattern), "\x00")
 }
 
 func holdsAll(text string, parts []string) bool {

@@ -88,20 +88,21 @@ func edges(p *rules.Policy, rule *rules.Rule) []rules.Call {
 	var calls []rules.Call
 	switch first := all[0]; first.Tool {
 	case "Bash", "PowerShell":
+		// Behind a wrapper, even a read-only command needs its rule.
+		calls = append(calls, rules.Call{Tool: first.Tool, Argument: "time " + first.Argument})
 		if !strings.Contains(rule.Specifier, "*") {
 			break
 		}
-		pattern := rule.Specifier
-		if prefix, ok := strings.CutSuffix(pattern, ":*"); ok {
-			pattern = prefix + " *"
-		}
-		for _, filler := range []string{"--example", "-o example", "*.txt", "x", "--version", "list"} {
+		pattern := advice.Starred(rule.Specifier)
+		for _, filler := range []string{"--example", "-o example", "*.txt", "x", "--version", "list", "ls"} {
 			calls = append(calls, rules.Call{Tool: first.Tool, Argument: strings.ReplaceAll(pattern, "*", filler)})
 		}
 	case "Read", "Edit":
 		for _, call := range slices.Compact(all) {
 			calls = append(calls, fileCalls(call.Argument)...)
 		}
+		name := advice.ShellWords([]string{p.Place.Abs(first.Argument)})
+		calls = append(calls, rules.Call{Tool: "Bash", Argument: "cat " + name}, rules.Call{Tool: "Bash", Argument: "touch " + name})
 		calls = append(calls, rules.Call{Tool: first.Tool, Argument: path.Join(path.Dir(first.Argument), "sub", "dir", path.Base(first.Argument))})
 	case "WebFetch":
 		calls = append(calls, rules.Call{Tool: first.Tool, Argument: strings.Replace(first.Argument, "://", "://sub.", 1)})
