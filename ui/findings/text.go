@@ -4,6 +4,7 @@ package findings
 
 import (
 	"bufio"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -68,7 +69,7 @@ func Text(w *bufio.Writer, p *rules.Policy, found []lint.Finding, width int, all
 	const margin = "  "
 	write := func(lines ...string) {
 		for _, line := range lines {
-			w.WriteString(strings.TrimRight(line, " ") + "\n")
+			fmt.Fprintln(w, strings.TrimRight(line, " "))
 		}
 	}
 	for rest := found; len(rest) > 0; {
