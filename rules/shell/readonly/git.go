@@ -31,11 +31,15 @@ func isPlainFormat(format string) bool {
 		strings.HasPrefix(format, "tformat:") || listed("oneline short medium full fuller email raw", format)
 }
 
-func branchName(p parsed) string { return because(createdName(p), "which would create a branch") }
-func tagName(p parsed) string    { return because(createdName(p), "which would create a tag") }
+func branchName(p parsed) string {
+	return because(createdName(p, "--merged --no-merged"), "which would create a branch")
+}
 
-// createdName returns an operand that is neither a pattern after --list nor the commit of --merged.
-func createdName(p parsed) string {
+func tagName(p parsed) string { return because(createdName(p, ""), "which would create a tag") }
+
+// createdName returns an operand that is neither a pattern after --list nor the value of a
+// flag whose value is optional.
+func createdName(p parsed, optional string) string {
 	for i, operand := range p.operands {
 		lists, last := false, ""
 		for _, o := range p.options {
@@ -44,7 +48,7 @@ func createdName(p parsed) string {
 				lists = lists || last == "--list" || !strings.HasPrefix(last, "--") && strings.Contains(last, "l")
 			}
 		}
-		if operand != "" && operand != "-" && !lists && !listed("--merged --no-merged", last) {
+		if operand != "" && operand != "-" && !lists && !listed(optional, last) {
 			return "the name " + shown(operand)
 		}
 	}
