@@ -23,12 +23,18 @@ func (r *Rule) RunsAnything() bool {
 	if reader.powerShell {
 		pattern = strings.ReplaceAll(pattern, `\`, "/")
 	}
-	// A wildcard could add to a substitution, or close a parenthesis.
-	if strings.Contains(pattern, "*") && (strings.Contains(pattern, "$(") || strings.Contains(pattern, "`") ||
-		strings.Count(pattern, "(") > strings.Count(pattern, ")") && !strings.HasPrefix(pattern, "( ")) {
-		return true
+	return pattern == "" || reader.line(pattern)
+}
+
+// hidesCommand reports whether a word holds an expansion that the client cannot see the end of.
+func hidesCommand(word string, open bool) bool {
+	bare, quoted, _ := strings.Cut(word, `"`)
+	if strings.Contains(bare, "'") {
+		return false
 	}
-	return pattern == "" || strings.Contains(pattern, `"$(`) || reader.line(pattern)
+	brace := strings.IndexByte(bare, '{')
+	return strings.Contains(quoted, "$(") || strings.Contains(quoted, "`") || open && strings.Contains(bare, "`") ||
+		brace > 0 && (open || bare[brace-1] != '$' && !strings.Contains(bare, ","))
 }
 
 // patternCommands splits a pattern into commands, and those into words without their quotes.
@@ -69,8 +75,14 @@ type openReader struct{ powerShell bool }
 
 // line reports whether any command of a line leaves the program open.
 func (o openReader) line(text string) bool {
-	commands := patternCommands(text)
+	commands, open := patternCommands(text), strings.Contains(text, "*")
+	if _, substitution, _ := strings.Cut(text, "$("); open && strings.Contains(substitution, ")") {
+		return true
+	}
 	return slices.ContainsFunc(commands, func(words []string) bool {
+		if slices.ContainsFunc(words, func(word string) bool { return hidesCommand(word, open) }) {
+			return true
+		}
 		setsVariable := len(commands) > 1 && len(words) == 1 && isAssignment(words[0]) && !strings.ContainsAny(words[0], "*$")
 		return !setsVariable && o.command(words)
 	})
@@ -91,7 +103,7 @@ func (o openReader) command(words []string) bool {
 	switch {
 	case word != words[0] && strings.Contains(word, " ") && word[0] != '/':
 		return o.line(word)
-	case hasWord("( ! . : #", word) || isDuration(word):
+	case hasWord("! . : #", word) || strings.HasPrefix(word, "(") && !strings.Contains(word, ")") || isDuration(word):
 		return o.command(rest)
 	case !o.isProgramName(word):
 		return true
@@ -130,6 +142,8 @@ func (o openReader) operands(name string, kind runnerKind, words []string) bool 
 		return !fixed && (!dotted || o.powerShell)
 	case (name == "nice" || name == "gnice") && words[0] == "-n":
 		return strings.Contains(words[1], "*") || o.command(words[2:])
+	case name == "stdbuf" && fixed && words[0][0] == '-':
+		return o.command(words[1:])
 	case name == "tsx" && words[0] == "watch":
 		return !fixed
 	}
@@ -155,6 +169,9 @@ func (o openReader) afterOperand(name string, words []string) bool {
 func (o openReader) subcommand(name string, words []string) bool {
 	runners, runtime := runningSubcommands(name), name == "bun" || name == "deno"
 	for !runtime && len(words) > 0 && words[0][0] == '-' {
+		if name != "npm" && strings.Contains(words[0], "*") {
+			return true
+		}
 		if hasWord(packageManagerOptions, words[0]) && len(words) > 1 && !strings.Contains(words[1], "*") {
 			words = words[1:]
 		}

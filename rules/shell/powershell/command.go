@@ -45,10 +45,21 @@ func (c *Command) Objection() string {
 	switch {
 	case among(codeRunners, c.Program()):
 		return "`" + c.Name + "` runs code that the client cannot see into"
+	case among(sessionChangers, c.Program()):
+		return "`" + c.Name + "` can change what later commands do"
+	case c.Cmdlet() == "start-process" && c.has("-verb"):
+		return "`-Verb` can ask for elevated privileges"
+	case slices.ContainsFunc(c.Args, func(w Word) bool { return namesProvider(w.Text) }):
+		return "it names a provider, such as env:, instead of a file"
 	case slices.ContainsFunc(c.Args, func(w Word) bool { return w.Variable }):
 		return "the value of a variable is not known until it runs"
 	}
 	return ""
+}
+
+func namesProvider(text string) bool {
+	drive, _, found := strings.Cut(strings.ToLower(text), ":")
+	return found && among("alias cert env function hkcu hklm registry variable wsman", drive)
 }
 
 func (c *Command) known() *cmdlet {
@@ -144,7 +155,7 @@ func (c *Command) Files() Files {
 		return c.programFiles()
 	}
 	files := Files{Access: known.access}
-	if c.Upstream != "" && (known.name != "select-string" || !among("get-childitem get-item", c.Upstream)) {
+	if c.Upstream != nil && (known.name != "select-string" || !c.Upstream.listsPlainly()) {
 		files.Doubt = "it may get a path from the pipe"
 	}
 	expected := pathParameter
@@ -177,6 +188,14 @@ func (c *Command) Files() Files {
 	return files
 }
 
+// listsPlainly reports whether the client trusts the file names that a command sends down a pipe.
+func (c *Command) listsPlainly() bool {
+	if !among("get-childitem get-item", c.Cmdlet()) || c.Upstream != nil || c.has("-include") || c.has("-exclude") {
+		return false
+	}
+	return !c.Recurses() || !slices.ContainsFunc(c.Files().Paths, func(w Word) bool { return w.Text != "." })
+}
+
 // programFiles finds the paths of the read-only programs that print files.
 func (c *Command) programFiles() Files {
 	args := c.Args
@@ -197,9 +216,11 @@ func (c *Command) programFiles() Files {
 }
 
 // Recurses reports whether it has -Recurse, in any short form.
-func (c *Command) Recurses() bool {
+func (c *Command) Recurses() bool { return c.has("-recurse") }
+
+func (c *Command) has(fullName string) bool {
 	return slices.ContainsFunc(c.Args, func(w Word) bool {
 		name, _, _ := parameter(w)
-		return name != "" && strings.HasPrefix("-recurse", name)
+		return name != "" && strings.HasPrefix(fullName, name)
 	})
 }

@@ -21,9 +21,9 @@ type Command struct {
 	Text     string // As typed.
 	Name     string // Without quotes.
 	Args     []Word
-	Outputs  []Word // The files that it is redirected to.
-	Invoked  bool   // It follows the call operator, & or a dot.
-	Upstream string // The cmdlet that is piped into it, or "".
+	Outputs  []Word   // The files that it is redirected to.
+	Invoked  bool     // It follows the call operator, & or a dot.
+	Upstream *Command // What is piped into it, or nil. An expression has no name.
 }
 
 // Word is a name or an argument.
@@ -95,7 +95,7 @@ func (p *parser) statements(closer byte) {
 		p.at = len(p.text)
 	}
 	defer func() { p.depth-- }()
-	previous, upstream := "", ""
+	var previous, upstream *Command
 	for p.skipBlanks(); p.at < len(p.text); p.skipBlanks() {
 		switch c := p.text[p.at]; {
 		case c == closer && closer != 0:
@@ -109,10 +109,10 @@ func (p *parser) statements(closer byte) {
 		case p.take(")"), p.take("}"):
 			p.object("a `" + string(c) + "` closes nothing")
 		default:
-			previous, upstream = p.element(upstream), ""
+			previous, upstream = p.element(upstream), nil
 		}
 	}
-	if upstream != "" {
+	if upstream != nil {
 		p.object("nothing follows its last `|`")
 	}
 	if closer != 0 {
@@ -124,15 +124,15 @@ func (p *parser) atElementEnd() bool {
 	return p.at == len(p.text) || strings.IndexByte(";\n|)}", p.text[p.at]) >= 0 || strings.HasPrefix(p.rest(), "&&")
 }
 
-// element reads one command or expression of a pipeline, and returns its canonical name.
-func (p *parser) element(upstream string) string {
+// element reads one command or expression of a pipeline.
+func (p *parser) element(upstream *Command) *Command {
 	start := p.at
 	c := Command{Upstream: upstream, Invoked: p.take("&") || p.take(". ")}
 	p.skipBlanks()
 	name := p.word()
 	if !c.Invoked && isExpression(name.Raw) {
 		p.expression(name)
-		return "an expression"
+		return &Command{}
 	}
 	if name.Variable || name.Raw == "" || p.text[start] == '.' && c.Invoked {
 		p.object("it runs a script in place, or a command whose name is not known until it runs")
@@ -146,7 +146,7 @@ func (p *parser) element(upstream string) string {
 	}
 	c.Text = p.text[start:end]
 	p.Commands[place] = c
-	return cmp.Or(c.Cmdlet(), "an expression")
+	return &c
 }
 
 func isExpression(raw string) bool {
@@ -248,7 +248,7 @@ func (p *parser) word() Word {
 			text.WriteByte(c)
 			p.skipBlanks()
 		default:
-			if c == '@' && p.at == start {
+			if c == '@' && p.at == start && isSplat(p.rest()) {
 				p.object("it takes arguments from a variable with `@`")
 			}
 			if c == '`' && p.at+1 < len(p.text) {
@@ -286,6 +286,12 @@ func (p *parser) expandable(text *strings.Builder, end string) {
 		p.at++
 	}
 	p.object("a closing `\"` is missing")
+}
+
+// isSplat tells @name from a word such as @scope/package.
+func isSplat(text string) bool {
+	after := strings.TrimLeft(text[1:], "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+	return !strings.HasPrefix(after, "/") && !strings.HasPrefix(after, "-")
 }
 
 func startsVariable(text string) bool {

@@ -41,8 +41,10 @@ const (
 
 	folderChangers = "new-psdrive pop-location push-location set-location"
 
-	// codeRunners are approved by no rule with a wildcard.
-	codeRunners = "invoke-expression powershell pwsh"
+	// No rule with a wildcard approves these.
+	codeRunners = "add-type foreach-object get-module import-module install-module invoke-expression invoke-item new-object " +
+		"powershell pwsh"
+	sessionChangers = "new-alias new-variable set-alias set-variable"
 )
 
 var cmdlets = []cmdlet{
