@@ -29,12 +29,15 @@ func (w *walk) checkPowerShell() {
 		c := &line.Commands[i]
 		l := w.newLane(c.Text)
 		l.finding = w.checkCmdlet(l, c, len(line.Commands) > 1)
-		if l.cause == NoRule && len(line.Commands) > 1 {
-			var whole commandHits
-			w.tryPowerShellRules(&whole, text, func(rule *Rule) bool { return rule.Behavior == AllowRule && rule.command.isExact() })
-			if whole.allow.rule != nil {
-				l.finding = whole.allow.wholeLine()
-			}
+	}
+	if len(line.Commands) == 1 {
+		return
+	}
+	var whole commandHits
+	w.tryPowerShellRules(&whole, text, func(rule *Rule) bool { return rule.Behavior == AllowRule && rule.command.isExact() })
+	for _, l := range w.lanes {
+		if l.cause == NoRule && whole.allow.rule != nil {
+			l.finding = whole.allow.wholeLine()
 		}
 	}
 }

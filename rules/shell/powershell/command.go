@@ -72,7 +72,7 @@ func (c *Command) known() *cmdlet {
 
 // parameter splits -Name or -Name:value. The name is in lower case, and empty for any other word.
 func parameter(w Word) (name, value string, joined bool) {
-	if len(w.Raw) < 2 || w.Raw[0] != '-' || strings.Contains("0123456789", w.Raw[1:2]) {
+	if len(w.Raw) < 2 || w.Raw[0] != '-' || strings.ContainsAny(w.Raw[1:2], "0123456789") {
 		return "", "", false
 	}
 	name, value, joined = strings.Cut(w.Text, ":")

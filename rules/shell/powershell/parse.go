@@ -6,7 +6,6 @@ package powershell
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -288,15 +287,19 @@ func (p *parser) expandable(text *strings.Builder, end string) {
 	p.object("a closing `\"` is missing")
 }
 
+const nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
 // isSplat tells @name from a word such as @scope/package.
 func isSplat(text string) bool {
-	after := strings.TrimLeft(text[1:], "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+	after := strings.TrimLeft(text[1:], nameCharacters)
 	return !strings.HasPrefix(after, "/") && !strings.HasPrefix(after, "-")
 }
 
 func startsVariable(text string) bool {
-	return len(text) > 1 && text[0] == '$' && strings.Contains("abcdefghijklmnopqrstuvwxyz0123456789_{?$^", strings.ToLower(text[1:2]))
+	return len(text) > 1 && text[0] == '$' && strings.ContainsAny(text[1:2], nameCharacters+"{?$^")
 }
 
 // among reports whether a list of words, separated by spaces, holds one.
-func among(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+func among(list, word string) bool {
+	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
+}

@@ -106,7 +106,7 @@ func printfFormat(words []string) string {
 		if strings.HasPrefix(verb, `\x`) || len(verb) > 1 && verb[0] == '\\' && madeOf(verb[1:2], digits) {
 			return "an escape inside a conversion"
 		}
-		numeric = numeric || verb != "" && strings.Contains("diouxXeEfFgGaAn*", verb[:1])
+		numeric = numeric || verb != "" && strings.ContainsAny(verb[:1], "diouxXeEfFgGaAn*")
 	}
 	if !numeric {
 		return ""
