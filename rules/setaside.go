@@ -142,8 +142,8 @@ func (o openReader) operands(name string, kind runnerKind, words []string) bool 
 		return !fixed && (!dotted || o.powerShell)
 	case (name == "nice" || name == "gnice") && words[0] == "-n":
 		return strings.Contains(words[1], "*") || o.command(words[2:])
-	case name == "stdbuf" && fixed && words[0][0] == '-':
-		return o.command(words[1:])
+	case kind == wrapper && name != "xargs" && fixed && words[0][0] == '-': // The flag is taken to have a value.
+		return o.command(words[2:])
 	case name == "tsx" && words[0] == "watch":
 		return !fixed
 	}
