@@ -107,18 +107,7 @@ func (f *fixer) offerRepairs(p *rules.Policy, found []lint.Finding) *edit.Plan {
 
 // confirm shows a plan, and reports whether to write it.
 func (f *fixer) confirm(plan *edit.Plan) bool {
-	f.say("")
-	for line := range strings.Lines(plan.Diff()) {
-		role := theme.Muted
-		switch line[0] {
-		case '+':
-			role = theme.Good
-		case '-':
-			role = theme.Bad
-		}
-		f.say(role.Paint(safe.Escape(strings.ReplaceAll(strings.TrimSuffix(line, "\n"), "\t", "  "))))
-	}
-	f.say("")
+	f.say(append(view.DiffLines(plan.Diff(), textWidth()), "")...)
 	if f.demo {
 		f.say("The demo is only in memory, so nothing is written.", "")
 		return false

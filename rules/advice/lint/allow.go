@@ -41,7 +41,7 @@ func (l *linter) checkReadOnly(rule *rules.Rule) {
 		return
 	}
 	command, exact := head(rule.Specifier)
-	if !isPlain(rule) || !exact && (starred(rule.Specifier) != command+" *" || slices.Contains(readOnlyByFlags, command)) {
+	if !isPlain(rule) || !exact && (advice.Starred(rule.Specifier) != command+" *" || slices.Contains(readOnlyByFlags, command)) {
 		return
 	}
 	without := l.With(rules.Change{Off: []*rules.Rule{rule}})

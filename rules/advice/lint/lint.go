@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/rules/secret"
 )
 
@@ -198,16 +199,8 @@ func isPath(rule *rules.Rule) bool {
 	return (rule.Tool == "Read" || rule.Tool == "Edit") && rule.Specifier != "" && param == ""
 }
 
-// starred spells a command pattern's :* ending as " *", which means the same.
-func starred(specifier string) string {
-	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok {
-		return prefix + " *"
-	}
-	return specifier
-}
-
 // head returns what every command that a pattern matches starts with, and whether that is all of it.
 func head(specifier string) (text string, exact bool) {
-	text, _, wild := strings.Cut(starred(specifier), "*")
+	text, _, wild := strings.Cut(advice.Starred(specifier), "*")
 	return strings.TrimSpace(text), !wild
 }

@@ -127,6 +127,9 @@ func TestFindings(t *testing.T) {
 		{files{rules.User: permissions("allow Bash(make test)"), rules.Project: permissions("allow Bash(make *)")}, "", ""},
 		{files{rules.Local: permissions("allow Bash(make)"), rules.Project: permissions("allow Bash(make)")}, "", "duplicate Bash(make)"},
 		{files{rules.Managed: permissions("deny Read(a)", "deny Read(a)")}, "", "duplicate Read(a)"},
+		// Without the exact deny rule, someone's exact ask rule would beat the pattern.
+		{project("deny Bash(aws *)", "deny Bash(aws s3 ls)"), "", "covered Bash(aws s3 ls): aws s3 ls deny"},
+		{project("deny Bash(aws *)", "deny Bash(aws:*)", "deny Bash(aws s3 *)"), "", "duplicate Bash(aws *) removable; covered Bash(aws s3 *) removable: aws s3 ls deny"},
 		// Auto mode sets the broad rule aside, and then the narrow one counts.
 		{project("allow Bash(node *)", "allow Bash(node build.js)"), "", "arbitrary-code Bash(node *): node -e 'any code' allow"},
 

@@ -51,7 +51,7 @@ func (l *linter) extremes(rule *rules.Rule) []rules.Call {
 	switch param, _ := rule.Param(); {
 	case param != "" || rule.Negates():
 	case isCommand(rule):
-		pattern := starred(specifier)
+		pattern := advice.Starred(specifier)
 		arguments = []string{strings.ReplaceAll(pattern, "*", stranger)}
 		if bare, open := strings.CutSuffix(pattern, "*"); open && !strings.Contains(bare, "*") {
 			arguments = append(arguments, strings.TrimSpace(bare))
@@ -193,6 +193,7 @@ func (l *linter) checkCovers(rule *rules.Rule, others []*rules.Rule, calls []rul
 		for _, other := range others[:min(len(others), mostTried)] {
 			same := alike(rule, other)
 			if (other.Source == rule.Source) != sameFile || !sameFile && !givesWay(rule, other, same) ||
+				same && goesFirst(rule) && !goesFirst(other) ||
 				isPath(rule) && (l.negates[rule.Source] || l.negates[other.Source]) || !l.standsIn(other, rule, calls) {
 				continue
 			}
@@ -200,7 +201,7 @@ func (l *linter) checkCovers(rule *rules.Rule, others []*rules.Rule, calls []rul
 			if !same {
 				check, proof = Covered, prove(l.With(rules.Change{Off: []*rules.Rule{rule}}), l.example(rule, calls[0]))
 			}
-			l.reportRedundant(check, rule, other, proof, sameFile && isPlain(rule) && (same || isFirm(other)))
+			l.reportRedundant(check, rule, other, proof, sameFile && isPlain(rule) && (same || isFirm(other) && !goesFirst(rule)))
 			return true
 		}
 	}
@@ -210,7 +211,7 @@ func (l *linter) checkCovers(rule *rules.Rule, others []*rules.Rule, calls []rul
 // alike reports whether two rules are spellings of one.
 func alike(a, b *rules.Rule) bool {
 	if isCommand(a) {
-		return starred(a.Specifier) == starred(b.Specifier)
+		return advice.Starred(a.Specifier) == advice.Starred(b.Specifier)
 	}
 	return strings.TrimSuffix(a.Tool, "__*") == strings.TrimSuffix(b.Tool, "__*") && a.Specifier == b.Specifier
 }
@@ -257,6 +258,12 @@ func (l *linter) standsIn(broad, narrow *rules.Rule, calls []rules.Call) bool {
 // other tools and the sandbox read the patterns too; nor does a rule that auto mode sets aside.
 func isFirm(cover *rules.Rule) bool {
 	return (cover.Specifier != "" || rules.IsMCP(cover.Tool)) && (cover.Behavior != rules.AllowRule || !cover.RunsAnything())
+}
+
+// goesFirst reports whether a deny or ask rule spells a command out, exactly or before :*. The client
+// tries those before all patterns, so one can decide between its cover and another person's rule.
+func goesFirst(rule *rules.Rule) bool {
+	return rule.Behavior != rules.AllowRule && isCommand(rule) && !strings.Contains(strings.TrimSuffix(rule.Specifier, ":*"), "*")
 }
 
 // isPlain reports whether a rule is free of the shell syntax by which an exact rule can do more
