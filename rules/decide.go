@@ -104,7 +104,7 @@ func (w *walk) toolRules() hits {
 			value, ok := w.call.Param(rule.param.name)
 			return rule.Tool == name && ok && MatchWildcard(rule.param.value, value)
 		}
-		return rule.Specifier == "" && coversTool(rule.Tool, name) &&
+		return rule.Specifier == "" && coversTool(rule.Tool, name) && w.reaches(rule) &&
 			(rule.Behavior != AllowRule || !strings.Contains(rule.Tool, "*") || namesServer(rule.Tool))
 	})
 	if w.tool.kind == monitorTool && found.ask == nil { // An ask rule for Bash covers Monitor; an allow rule does not.

@@ -123,6 +123,18 @@ func (w *walk) editFinding(t target, edits hits) finding {
 	return needsApproval(Outside, w.outsideClause(t)+", and no Edit rule allows it.")
 }
 
+// reaches reports whether a rule for a whole tool extends to where the call's file lies.
+func (w *walk) reaches(rule *Rule) bool {
+	l := w.lanes[0]
+	if !rule.WorkingDirectoriesOnly() || l.path == "" || l.cause != ProtectedPath && w.inWorkingDirectories(w.targetAt(l.path)) {
+		return true
+	}
+	if l.cause == Outside && w.Status(rule).Active() {
+		l.why += " " + rule.Text + " covers only the working directories; a bare " + rule.Tool + " covers every path."
+	}
+	return false
+}
+
 // acceptsEdits reports whether the mode approves edits inside the working directories.
 func (p *Policy) acceptsEdits() bool { return p.mode.Mode == AcceptEdits || p.mode.Mode == Auto }
 

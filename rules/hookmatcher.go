@@ -47,14 +47,18 @@ func compileMatcher(matcher string) func(string) bool {
 
 // sees reports whether a hook fires for the call.
 func (w *walk) sees(hook liveHook) bool {
-	if !hook.covers(w.call.Tool) {
+	name := w.call.Tool
+	if w.tool.kind == monitorTool && w.call.Argument != "" && !hook.covers(name) {
+		name = "Bash" // Hooks for Bash see Monitor's commands too.
+	}
+	if !hook.covers(name) {
 		return false
 	}
 	tool, specifier := splitRule(hook.If)
 	switch {
 	case hook.If == "":
 		return true
-	case !coversTool(CurrentName(tool), w.call.Tool):
+	case !coversTool(CurrentName(tool), name):
 		return false
 	case specifier == "":
 		return true

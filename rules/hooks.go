@@ -50,9 +50,11 @@ func (w *walk) runHooks() {
 	if slices.ContainsFunc(w.lanes, func(l *lane) bool { return l.resists&precedesHooks != 0 }) {
 		return
 	}
+	canApprove := false
 	for _, hook := range w.hooks {
 		if hook.Event == PreToolUse && w.sees(hook) {
 			w.seenBy = append(w.seenBy, hook.Hook)
+			canApprove = canApprove || hook.covers(w.call.Tool)
 		}
 	}
 	if len(w.seenBy) == 0 {
@@ -66,13 +68,21 @@ func (w *walk) runHooks() {
 		case answer == "":
 			l.remark(HooksGate, hook+" sees it, and is assumed to stay silent.")
 		case answer != Deny && overruled:
-			l.remark(HooksGate, hook+" answers "+string(answer)+", but a hook cannot lift a deny rule, an ask rule or a safety check.")
+			l.overrule(hook + " answers " + string(answer) + ", but a hook cannot lift a deny rule, an ask rule or a safety check.")
 		case answer == Allow && w.mode.Mode == Plan && w.planOverrulesHook(l):
-			l.remark(HooksGate, hook+" answers allow, but in plan mode a hook cannot approve what may change things.")
+			l.overrule(hook + " answers allow, but in plan mode a hook cannot approve what may change things.")
+		case answer == Allow && !canApprove:
+			l.overrule(hook + " answers allow, but a hook for Bash cannot approve a call of " + w.call.Tool + ".")
 		default:
 			l.finding = finding{gate: HooksGate, verdict: answer, cause: ByHook, why: hook + " answers " + string(answer) + ", as --hook supposes."}
 		}
 	}
+}
+
+// overrule records that a hook's answer does not count.
+func (l *lane) overrule(why string) {
+	l.remark(HooksGate, why)
+	l.overruled = why
 }
 
 // planOverrulesHook reports whether plan mode decides a lane as if no hook had allowed it.

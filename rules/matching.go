@@ -38,6 +38,9 @@ func (w *walk) find(f family, subject string, matches func(*Rule) bool) hits {
 // noteMatch records that a rule matches the current lane, and reports whether it is in effect.
 func (w *walk) noteMatch(rule *Rule, subject string) bool {
 	status := w.Status(rule)
+	if status.Hold == SetAside && w.tool.kind == reviewedTool {
+		status = Status{} // The client lists such a rule as set aside, and obeys it all the same (allowall-auto).
+	}
 	w.matches = append(w.matches, Match{Rule: rule, Piece: max(len(w.lanes)-1, 0), Subject: subject, Status: status})
 	return status.Active()
 }

@@ -143,5 +143,15 @@ func parseParam(r *Rule) paramPattern {
 // Param returns the parameter and value of a Tool(name:value) rule; both are empty for other rules.
 func (r *Rule) Param() (name, value string) { return r.param.name, r.param.value }
 
+// WorkingDirectoriesOnly reports whether it is an allow rule such as Read(*) or Write(*). Unlike the
+// bare name, that covers only the working directories.
+func (r *Rule) WorkingDirectoriesOnly() bool {
+	if r.Behavior != AllowRule || r.Specifier != "" || !strings.HasSuffix(r.Text, ")") {
+		return false
+	}
+	kind := toolNamed(r.Tool).kind
+	return kind == readingTool || kind == editingTool
+}
+
 // Negates reports whether it is a path rule that takes paths out of the rules before it.
 func (r *Rule) Negates() bool { return r.path.negated }

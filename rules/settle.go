@@ -14,6 +14,7 @@ func (w *walk) settle(prompt finding) finding {
 		return finish(Allow, Bypassed, "With bypassPermissions available, plan mode on a terminal skips that prompt.")
 	case mode == DontAsk:
 		return finish(Deny, DontAskDenies, "dontAsk mode denies whatever would prompt.")
+	case mode == Plan && w.Launch.BypassAvailable && prompt.resists&deniedInAuto != 0: // It stays a prompt.
 	case w.mode.classifies && prompt.resists&deniedInAuto != 0:
 		return finish(Deny, prompt.cause, "In "+string(mode)+" mode the client refuses it outright.")
 	case w.mode.classifies && prompt.resists&resistsClassifier == 0:

@@ -140,6 +140,9 @@ func (w *walk) reason(l *lane, d *Decision) string {
 	if l.rule != nil && l.rule.Behavior != AllowRule && l.verdict != Hidden {
 		reason += precedenceLesson(l, d)
 	}
+	if l.overruled != "" && l.verdict != Allow {
+		reason += " " + l.overruled
+	}
 	if l.finish.verdict != "" {
 		reason += " " + l.finish.why
 	}

@@ -13,9 +13,10 @@ type walk struct {
 
 // lane is one piece on its way through the gates.
 type lane struct {
-	index   int
-	text    string
-	remarks []Step // Things worth a step of their own, such as a wrapper that was stripped.
+	index     int
+	text      string
+	remarks   []Step // Things worth a step of their own, such as a wrapper that was stripped.
+	overruled string // Why a hook's answer does not count, if it does not.
 	finding
 	finish finding // What the mode made of a prompt, if it did not leave it one.
 }
