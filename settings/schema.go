@@ -39,7 +39,10 @@ func shapeOf(path string) shape {
 		"minimumVersion", "model", "modelOverrides.*", "otelHeadersHelper", "outputStyle", "plansDirectory",
 		"pluginTrustMessage", "processWrapper", "proxyAuthHelper", "prUrlTemplate", "remote.defaultEnvironmentId",
 		"requiredMaximumVersion", "requiredMinimumVersion", "sandbox.ripgrep.command", "statusLine.command", "timeFormat",
-		"timeZone", "daemonColdStart", "managedSourcesBehavior", "totalTokensReminder":
+		"timeZone", "daemonColdStart", "managedSourcesBehavior", "totalTokensReminder", "allowedChannelPlugins[].marketplace",
+		"allowedChannelPlugins[].plugin", "sandbox.credentials.envVars[].name", "sandbox.credentials.files[].path",
+		"sshConfigs[].id", "sshConfigs[].name", "sshConfigs[].sshHost", "sshConfigs[].sshIdentityFile", "marketplaces[].repo",
+		"marketplaces[].ref", "marketplaces[].url", "marketplaces[].path", "marketplaces[].hostPattern", "marketplaces[].pathPattern":
 		return shape{takes: aString}
 	case "allowedHttpHookUrls", "autoMode.allow", "autoMode.environment", "autoMode.hard_deny", "autoMode.soft_deny",
 		"availableModels", "claudeMdExcludes", "companyAnnouncements", "fallbackModel", "httpHookAllowedEnvVars",
@@ -57,18 +60,20 @@ func shapeOf(path string) shape {
 		"sandbox.credentials.files", "sshConfigs":
 		return shape{takes: aList, elements: anObject}
 	case "allowedMarketplaces", "blockedMarketplaces", "strictKnownMarketplaces":
-		return shape{takes: aList | null, elements: anObject}
-	case "autoMode", "breakReminder", "env", "permissions", "pluginConfigs.*", "pluginConfigs.*.options", "quietHours",
+		return shape{takes: aList | null, elements: anObject, like: "marketplaces"}
+	case "autoMode", "breakReminder", "env", "permissions", "pluginConfigs.*", "quietHours",
 		"remote", "sandbox", "sandbox.credentials", "sandbox.credentials.sigv4", "sandbox.filesystem", "sandbox.network",
 		"sandbox.network.tlsTerminate", "voice", "worktree":
 		return shape{takes: anObject}
-	case "enabledPlugins", "modelOverrides", "pluginConfigs", "sandbox.ignoreViolations", "skillOverrides":
+	case "enabledPlugins", "modelOverrides", "pluginConfigs", "pluginConfigs.*.options", "sandbox.ignoreViolations", "skillOverrides":
 		return shape{takes: anObject, isMap: true}
+	case "pluginConfigs.*.options.*":
+		return shape{takes: aString | aNumber | aBoolean | aList, elements: aString}
 	case "attribution":
 		return shape{takes: anObject | aBoolean}
 	case "enabledPlugins.*":
 		return shape{takes: aBoolean | aList, elements: aString}
-	case "sandbox.network.httpProxyPort", "sandbox.network.socksProxyPort", "statusLine.padding":
+	case "sandbox.network.httpProxyPort", "sandbox.network.socksProxyPort", "sshConfigs[].sshPort", "statusLine.padding":
 		return shape{takes: aNumber}
 	case "cleanupPeriodDays", "skillListingMaxDescChars":
 		return shape{takes: aNumber, bounds: bounds{1, 1<<53 - 1, true, "a whole number, 1 or more"}}
@@ -103,6 +108,8 @@ func wordsOf(path string) string {
 		return "notify quiet off"
 	case "fileSuggestion.type", "statusLine.type":
 		return "command"
+	case "marketplaces[].source":
+		return "github git url npm file directory hostPattern pathPattern settings skills-dir"
 	case "parentSettingsBehavior":
 		return "first-wins merge"
 	case "sandbox.credentials.envVars[].mode", "sandbox.credentials.files[].mode":
@@ -152,7 +159,7 @@ func requiredOf(path string) string {
 		return "id name sshHost"
 	case "allowedChannelPlugins[]":
 		return "marketplace plugin"
-	case "allowedMarketplaces[]", "blockedMarketplaces[]", "strictKnownMarketplaces[]":
+	case "marketplaces[]":
 		return "source"
 	}
 	return ""

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ type shape struct {
 	bounds   bounds
 	elements kinds
 	required string // The members that it must have, with spaces between.
+	like     string // The path whose shapes its elements have, if not its own.
 	isMap    bool   // Its members' names are free, and all have one shape.
 }
 
@@ -62,7 +64,7 @@ func (c *checker) check(n *node, path, label string) {
 	case n.is(aList) && s.elements != 0:
 		for element := range n.written() {
 			if element.is(s.elements) {
-				c.check(element, path+"[]", label)
+				c.check(element, cmp.Or(s.like, path)+"[]", label)
 			} else if len(c.found) < maxFaults {
 				clause := "each entry of " + quote(label) + " must be " + s.elements.String() + ", not " + element.kind.String()
 				c.found = append(c.found, mismatch{path: path, value: element, clause: clause, remedy: "Correct or remove the entry.", element: true})
