@@ -117,6 +117,7 @@ func TestALargeStateFile(t *testing.T) {
 		"as the client writes it": laidOut,
 		"with CRLF":               strings.ReplaceAll(laidOut, "\n", "\r\n"),
 		"with a mark":             "\ufeff" + laidOut,
+		"with two keys on a line": strings.Replace(laidOut, `"mcpServers": {`, `"a": 1, "mcpServers": {`, 1),
 		"edited by hand":          strings.Replace(laidOut, "\n  \"mcpServers\"", "\n    \"mcpServers\"", 1),
 	} {
 		_, host := onDisk(t, tree{home + "/.claude.json": text}, nil)

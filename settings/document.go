@@ -84,11 +84,11 @@ func (d *document) skip(why string) {
 }
 
 // where spells a place in the source for a clause about another.
-func (d *document) where(place rules.Place, n *node) string {
+func (d *document) where(place rules.Place, offset int) string {
 	if d.File == "" {
 		return "the command line"
 	}
-	return place.Short(d.File) + ":" + strconv.Itoa(d.at(n.offset).Line)
+	return place.Short(d.File) + ":" + strconv.Itoa(d.at(offset).Line)
 }
 
 // parse reads the text as a JSON object. A fault in it is of the given kind.
@@ -98,9 +98,9 @@ func (d *document) parse(cost rules.FaultKind) {
 	}
 	content := []byte(d.text)
 	if d.validate(content, cost) {
-		d.root = newNode(gjson.Parse(d.text), maxDepth)
+		d.root = newNode(gjson.Parse(d.text))
 	} else {
-		d.root = newNode(gjson.Parse(string(jsonc.ToJSON(content))), maxDepth)
+		d.root = newNode(gjson.Parse(string(jsonc.ToJSON(content))))
 	}
 	if !d.root.is(anObject) {
 		if d.State == rules.Loaded {

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -105,17 +106,22 @@ func FuzzLaunch(f *testing.F) {
 	})
 }
 
-// Whatever valid JSON condense accepts, it keeps the wanted members as they are.
+// Laid out as the client writes it, any JSON that condense accepts keeps the wanted members.
 func FuzzCondense(f *testing.F) {
 	f.Add(largeState(0))
 	f.Fuzz(func(t *testing.T, text string) {
-		kept, ok := condense(strings.NewReader(text), func(key string) bool { return key == project })
-		if !ok || !json.Valid([]byte(text)) {
+		var laidOut bytes.Buffer
+		if json.Indent(&laidOut, []byte(text), "", "  ") != nil {
+			condense(strings.NewReader(text), func(string) bool { return true })
+			return
+		}
+		kept, ok := condense(&laidOut, func(key string) bool { return key == project })
+		if !ok {
 			return
 		}
 		for _, path := range []string{"mcpServers", "projects." + project} {
-			whole := newNode(gjson.Parse(text), maxDepth).field(path)
-			if part := newNode(gjson.Parse(kept), maxDepth).field(path); (whole == nil) != (part == nil) || whole != nil && len(whole.children) != len(part.children) {
+			whole := newNode(gjson.Parse(text)).field(path)
+			if part := newNode(gjson.Parse(kept)).field(path); (whole == nil) != (part == nil) || whole != nil && len(whole.children) != len(part.children) {
 				t.Fatalf("%s differs in %q", path, kept)
 			}
 		}

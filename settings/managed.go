@@ -112,14 +112,14 @@ func (l *loader) usePolicy(parts []*document) {
 	for _, d := range l.settings {
 		for i, value := range d.Values {
 			if later, holder := l.setting(string(value.Key)); later != nil && holder != d && !later.is(aList) && value.Withheld == "" {
-				d.Values[i].Withheld = holder.where(l.place, later) + " replaces it"
+				d.Values[i].Withheld = holder.where(l.place, later.offset) + " replaces it"
 			}
 		}
 	}
 	if helper, d := l.setting("policyHelper.path"); helper.str() != "" && d.Name != serverManagedName {
 		source := managedSource("policy helper")
 		source.State = rules.Unread
-		source.Why = "the policyHelper at " + d.where(l.place, helper) + " can replace all managed settings, and gatewalk never runs it"
+		source.Why = "the policyHelper at " + d.where(l.place, helper.offset) + " can replace all managed settings, and gatewalk never runs it"
 		l.sources = append(l.sources, &source)
 	}
 }

@@ -72,7 +72,7 @@ func TestWindowsPaths(t *testing.T) {
 	}, nil), Query{Question: rules.Question{Mode: rules.Manual}})
 	expect(t, "file", p.Home(rules.Project).File, `C:\Users\u\p\.claude\settings.json`)
 	for call, want := range map[string]rules.Verdict{
-		`Read(D:\data\a.csv)`: rules.Allow, `Read(D:\other)`: rules.Ask, `Read(C:\Users\u\.ssh\id)`: rules.Deny,
+		`Read(D:\data\a.csv)`: rules.Allow, `Read(D:\rest)`: rules.Ask, `Read(C:\Users\u\.ssh\id)`: rules.Deny,
 		`Read(secret\key)`: rules.Deny, `Read(c:/Users/u/p/main.go)`: rules.Allow,
 	} {
 		expect(t, call, verdict(t, p, call), want)

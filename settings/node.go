@@ -35,9 +35,9 @@ type node struct {
 	replaced   bool // The same key comes again later, and the client keeps the last.
 }
 
-func newNode(value gjson.Result, depth int) *node {
+func newNode(value gjson.Result) *node {
 	n := &node{}
-	n.fill(value, depth)
+	n.fill(value, maxDepth)
 	return n
 }
 

@@ -61,12 +61,12 @@ func (l *loader) mayShow(d *document, name string) bool {
 	if d.Scope == rules.User || d.Scope == rules.Managed {
 		return true
 	}
-	real := l.files.real(name)
-	if base := path.Base(real); base == stateName || base == legacyStateName {
+	target := l.files.real(name)
+	if base := path.Base(target); base == stateName || base == legacyStateName {
 		return false
 	}
 	permissions := d.root.member("permissions")
-	return real == name || d.Kind == rules.SettingsSource && (strings.TrimSpace(d.text) == "{}" ||
+	return target == name || d.Kind == rules.SettingsSource && (strings.TrimSpace(d.text) == "{}" ||
 		permissions.member("allow").is(aList) || permissions.member("ask").is(aList) || permissions.member("deny").is(aList))
 }
 

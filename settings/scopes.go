@@ -180,8 +180,11 @@ func (l *loader) stray(scope rules.Scope, name, why string) {
 		return
 	}
 	if d.readSettings().skip(why); len(d.Rules) > 0 || d.setting(string(rules.KeyDefaultMode)) != nil {
+		// Where its /path rules were meant to start.
 		if scope == rules.User {
 			d.Anchor = l.place.ConfigDir
+		} else if dir, ok := strings.CutSuffix(name, "/"+projectFile); ok {
+			d.Anchor = dir
 		}
 		l.keep(d)
 	}

@@ -8,62 +8,81 @@ import (
 	"gatewalk/rules"
 )
 
-// listEntry is one entry of allowedMcpServers or deniedMcpServers.
+// listEntry is one entry of allowedMcpServers or deniedMcpServers. It has a name, a command or a URL.
 type listEntry struct {
-	*node
-	holder *document
+	name    string
+	command []string
+	url     string
+	holder  *document
+	offset  int
 }
 
-// serverList merges a list of servers over all settings. isSet tells an empty list from none.
-func (l *loader) serverList(key string) (entries []listEntry, isSet bool) {
-	managedOnly := key == "allowedMcpServers" && l.managed("allowManagedMcpServersOnly").isTrue()
+// serverLists is the allowed and the denied servers, merged over all settings.
+type serverLists struct {
+	place           rules.Place
+	allowed, denied []listEntry
+	allowedAt       string // Where the strongest allowed list stands; empty if there is none.
+}
+
+func (l *loader) serverLists() serverLists {
+	lists := serverLists{place: l.place}
+	entries := func(d *document, value *node) (entries []listEntry) {
+		for entry := range value.written() {
+			entries = append(entries, listEntry{
+				name: entry.member("serverName").str(), command: l.expand(entry.member("serverCommand").texts()),
+				url: l.expand([]string{entry.member("serverUrl").str()})[0], holder: d, offset: entry.offset,
+			})
+		}
+		return entries
+	}
+	managedOnly := l.managed("allowManagedMcpServersOnly").isTrue()
 	for _, d := range l.settings {
-		if value := d.setting(key); value.is(aList) && (!managedOnly || d.Scope == rules.Managed) {
-			isSet = true
-			for entry := range value.written() {
-				entries = append(entries, listEntry{entry, d})
-			}
+		if value := d.setting("deniedMcpServers"); value.is(aList) {
+			lists.denied = append(lists.denied, entries(d, value)...)
+		}
+		if value := d.setting("allowedMcpServers"); value.is(aList) && (!managedOnly || d.Scope == rules.Managed) {
+			lists.allowed = append(lists.allowed, entries(d, value)...)
+			lists.allowedAt = cmp.Or(lists.allowedAt, d.where(l.place, value.offset))
 		}
 	}
-	return entries, isSet
+	return lists
 }
 
-// serverPolicy says why the allowed and denied lists keep a server out, or "" if they admit it.
-func (l *loader) serverPolicy(s *server) string {
-	denied, _ := l.serverList("deniedMcpServers")
-	for _, entry := range denied {
-		if entry.member("serverName").str() == s.Name || l.namesEndpoint(entry, s) {
-			return "deniedMcpServers at " + entry.holder.where(l.place, entry.node) + " names it"
+// keepOut says why the lists keep a server out, or "" if they admit it.
+func (lists serverLists) keepOut(s *server) string {
+	for _, entry := range lists.denied {
+		if entry.name == s.Name || entry.namesEndpoint(s) {
+			return "deniedMcpServers at " + entry.holder.where(lists.place, entry.offset) + " names it"
 		}
 	}
-	allowed, isSet := l.serverList("allowedMcpServers")
-	if !isSet || s.Source.Scope == rules.Managed && s.Source.Plugin == "" {
+	if lists.allowedAt == "" || s.Source.Scope == rules.Managed && s.Source.Plugin == "" {
 		return ""
 	}
 	// A name counts only while no entry identifies a server of this sort by what it runs.
-	stricter := "serverUrl"
-	if s.command != nil {
-		stricter = "serverCommand"
+	var stricter string
+	if s.command != nil && slices.ContainsFunc(lists.allowed, func(e listEntry) bool { return e.command != nil }) {
+		stricter = " by serverCommand"
+	} else if s.command == nil && lists.allowURLs() {
+		stricter = " by serverUrl"
 	}
-	byName := !slices.ContainsFunc(allowed, func(entry listEntry) bool { return entry.member(stricter) != nil })
-	if slices.ContainsFunc(allowed, func(entry listEntry) bool {
-		return byName && entry.member("serverName").str() == s.Name || l.namesEndpoint(entry, s)
-	}) {
+	if slices.ContainsFunc(lists.allowed, func(e listEntry) bool { return stricter == "" && e.name == s.Name || e.namesEndpoint(s) }) {
 		return ""
 	}
-	value, holder := l.setting("allowedMcpServers")
-	why := "allowedMcpServers at " + holder.where(l.place, value) + " does not list it"
-	if !byName {
-		why += " by " + stricter
-	}
-	return why
+	return "allowedMcpServers at " + lists.allowedAt + " does not list it" + stricter
 }
 
-func (l *loader) namesEndpoint(entry listEntry, s *server) bool {
+func (lists serverLists) allowURLs() bool {
+	return slices.ContainsFunc(lists.allowed, func(e listEntry) bool { return e.url != "" })
+}
+
+// admitConnectors reports whether a claude.ai connector can pass. Only its URL can allow it.
+func (lists serverLists) admitConnectors() bool { return lists.allowedAt == "" || lists.allowURLs() }
+
+func (e listEntry) namesEndpoint(s *server) bool {
 	if s.command != nil {
-		return slices.Equal(l.expand(entry.member("serverCommand").texts()), s.command)
+		return slices.Equal(e.command, s.command)
 	}
-	return slices.ContainsFunc(l.expand(entry.member("serverUrl").texts()), func(pattern string) bool { return matchesURL(pattern, s.url) })
+	return e.url != "" && matchesURL(e.url, s.url)
 }
 
 // matchesURL matches a serverUrl pattern. A * in its host cannot reach into the path.

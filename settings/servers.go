@@ -9,6 +9,9 @@ import (
 	"gatewalk/rules"
 )
 
+// maxServers is how many servers of one file are read.
+const maxServers = 1000
+
 // server is an MCP server while it is being read.
 type server struct {
 	rules.Server
@@ -37,13 +40,15 @@ func (l *loader) readServers() (servers []rules.Server, connectors bool) {
 	}
 	found = append(found, l.configuredServers(displaced)...)
 
+	lists := l.serverLists()
 	for i := range found {
 		s := &found[i]
-		s.Off = cmp.Or(s.Off, l.serverPolicy(s), l.switchedOff(s), l.twin(s, found[:i]))
+		s.Off = cmp.Or(s.Off, lists.keepOut(s), l.switchedOff(s), twin(s, found[:i]))
 		servers = append(servers, s.Server)
 	}
-	connectors = (displaced == "" || !l.Launch.StrictMCP && l.managed("allowAllClaudeAiMcps").isTrue()) && l.fetchesConnectors()
-	return append(servers, l.blockedConnectors()...), connectors
+	connectors = (displaced == "" || !l.Launch.StrictMCP && l.managed("allowAllClaudeAiMcps").isTrue()) &&
+		lists.admitConnectors() && l.fetchesConnectors()
+	return append(servers, l.blockedConnectors(lists.denied)...), connectors
 }
 
 // configuredServers lists the servers that neither a flag nor managed-mcp.json names.
@@ -56,10 +61,7 @@ func (l *loader) configuredServers(displaced string) []server {
 		if d.State == rules.Missing {
 			continue
 		}
-		for _, s := range l.serversOfFile(l.keep(d), displaced) {
-			l.approve(&s)
-			found = append(found, s)
-		}
+		found = append(found, l.approve(l.serversOfFile(l.keep(d), displaced))...)
 	}
 	found = append(found, l.serversIn(l.state.document, l.state.root.member("mcpServers"), "", cmp.Or(displaced, l.extrasLeftOut(rules.User, "mcp")))...)
 	if d := l.agent; d != nil && d.Plugin == "" {
@@ -96,6 +98,10 @@ func (l *loader) serversOfFile(d *document, off string) []server {
 func (l *loader) serversIn(d *document, definitions *node, prefix, off string) []server {
 	if d.State == rules.Rejected {
 		off = "the client drops the file: " + d.Why
+	}
+	if definitions != nil && len(definitions.children) > maxServers {
+		d.State, d.Why = rules.Unread, l.place.Short(d.File)+" lists more than 1,000 MCP servers"
+		return nil
 	}
 	var servers []server
 	for definition := range definitions.members() {
@@ -140,22 +146,27 @@ func serverFlaw(name string, definition *node) string {
 }
 
 // approve applies the user's answers about the servers of .mcp.json. Only a terminal asks for one.
-func (l *loader) approve(s *server) {
-	approved := l.Launch.Print
+func (l *loader) approve(servers []server) []server {
+	all, approved, rejected := l.Launch.Print, map[string]bool{}, map[string]string{}
 	consult := func(d *document, settings *node, mayApprove bool) {
 		for entry := range settings.member("disabledMcpjsonServers").items() {
-			if rules.ServerPrefix(entry.str()) == rules.ServerPrefix(s.Name) {
-				s.Off = cmp.Or(s.Off, "disabledMcpjsonServers at "+d.where(l.place, entry)+" rejects it")
+			rejected[rules.ServerPrefix(entry.str())] = "disabledMcpjsonServers at " + d.where(l.place, entry.offset) + " rejects it"
+		}
+		if mayApprove {
+			all = all || settings.member("enableAllProjectMcpServers").isTrue()
+			for _, name := range settings.member("enabledMcpjsonServers").texts() {
+				approved[name] = true
 			}
 		}
-		named := slices.Contains(settings.member("enabledMcpjsonServers").texts(), s.Name)
-		approved = approved || mayApprove && (named || settings.member("enableAllProjectMcpServers").isTrue())
 	}
 	for _, d := range l.settings {
 		consult(d, d.root, l.place.Trusted || d.Scope != rules.Project && d.Scope != rules.Local)
 	}
 	consult(l.state.document, l.state.project, true)
-	s.Unapproved = !approved
+	for i, s := range servers {
+		servers[i].Off, servers[i].Unapproved = cmp.Or(s.Off, rejected[rules.ServerPrefix(s.Name)]), !all && !approved[s.Name]
+	}
+	return servers
 }
 
 // switchedOff says whether the user has turned a server off for this project.
@@ -168,7 +179,7 @@ func (l *loader) switchedOff(s *server) string {
 
 // twin says which of the stronger servers takes the place of this one. A plugin's server gives way
 // to any that runs the same thing.
-func (l *loader) twin(s *server, stronger []server) string {
+func twin(s *server, stronger []server) string {
 	for _, other := range stronger {
 		same := s.Source.Plugin != "" && other.url == s.url && slices.Equal(other.command, s.command)
 		if other.Off == "" && (other.Name == s.Name || same) {
@@ -185,27 +196,24 @@ func (l *loader) fetchesConnectors() bool {
 			return false
 		}
 	}
-	allowed, isSet := l.serverList("allowedMcpServers")
 	usesKey := l.variable("ANTHROPIC_API_KEY")+l.variable("ANTHROPIC_AUTH_TOKEN") != "" && l.Launch.Print
 	return !l.Launch.Bare && !l.Launch.SafeMode && !usesKey && otherProvider(l.variable) == "" &&
-		!rules.IsFalsy(l.variable("ENABLE_CLAUDEAI_MCP_SERVERS")) &&
-		(!isSet || slices.ContainsFunc(allowed, func(e listEntry) bool { return e.member("serverUrl") != nil }))
+		!rules.IsFalsy(l.variable("ENABLE_CLAUDEAI_MCP_SERVERS"))
 }
 
 // blockedConnectors lists the claude.ai connectors that a file names in order to keep them out.
-func (l *loader) blockedConnectors() []rules.Server {
+func (l *loader) blockedConnectors(denied []listEntry) []rules.Server {
 	var servers []rules.Server
-	add := func(d *document, name *node, why string) {
-		if strings.HasPrefix(name.str(), "claude.ai ") {
-			servers = append(servers, rules.Server{Name: name.text, At: d.at(name.offset), Source: d.Source, Off: why})
+	add := func(d *document, name string, offset int, why string) {
+		if strings.HasPrefix(name, "claude.ai ") && len(servers) < maxServers {
+			servers = append(servers, rules.Server{Name: name, At: d.at(offset), Source: d.Source, Off: why})
 		}
 	}
-	denied, _ := l.serverList("deniedMcpServers")
 	for _, entry := range denied {
-		add(entry.holder, entry.member("serverName"), "deniedMcpServers names it")
+		add(entry.holder, entry.name, entry.offset, "deniedMcpServers names it")
 	}
 	for name := range l.state.project.member("disabledMcpServers").items() {
-		add(l.state.document, name, "it is switched off for this project in /mcp")
+		add(l.state.document, name.str(), name.offset, "it is switched off for this project in /mcp")
 	}
 	return servers
 }

@@ -89,11 +89,11 @@ func (l *loader) markdownFiles(s shelf, p *plugin) []markdown {
 	seen, budget := map[string]bool{}, maxEntries
 	var walk func(dir, prefix string, depth int)
 	walk = func(dir, prefix string, depth int) {
-		real := l.files.real(dir)
-		if seen[real] || depth > maxFolderDepth {
+		target := l.files.real(dir)
+		if seen[target] || depth > maxFolderDepth {
 			return
 		}
-		seen[real] = true
+		seen[target] = true
 		for _, name := range l.list(dir) {
 			if budget--; budget < 0 {
 				return

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"io"
 	"strings"
 
@@ -51,11 +52,11 @@ func (l *loader) readState() {
 		if key.Str == "projects" {
 			for key, project := range value.ForEach {
 				if isProject(key.Str) {
-					l.state.project = newNode(project, maxDepth)
+					l.state.project = newNode(project)
 				}
 			}
 		} else if isWanted(key.Str) {
-			member := newNode(value, maxDepth)
+			member := newNode(value)
 			member.name = key.Str
 			d.root.children = append(d.root.children, *member)
 		}
@@ -120,13 +121,16 @@ func condense(source io.Reader, isProject func(key string) bool) (string, bool) 
 			depth++
 		}
 		keep := keeping || level == 0 || level == 1 && inProjects
-		if line[indent] == '"' && (level == 1 || level == 2 && inProjects) {
-			key := gjson.ParseBytes(line[indent : max(bytes.Index(line, []byte(`": `)), indent)+1]).Str
-			if level == 1 {
-				inProjects = key == "projects"
+		if level == 1 || level == 2 && inProjects {
+			key, ok := loneKey(line[indent:], closes)
+			if !ok {
+				return "", false
 			}
-			keeping = level == 1 && isWanted(key) || level == 2 && isProject(key)
-			keep = keeping || level == 1 && inProjects
+			if !closes {
+				inProjects = level == 2 || key == "projects"
+				keeping = level == 1 && isWanted(key) || level == 2 && isProject(key)
+				keep = keeping || level == 1 && inProjects
+			}
 		}
 		if keep {
 			kept.WriteString(strings.Repeat("\n", blank))
@@ -136,6 +140,17 @@ func condense(source io.Reader, isProject func(key string) bool) (string, bool) 
 		blank++
 	}
 	return kept.String(), lines.Err() == nil && depth == 0 && strings.HasPrefix(kept.String(), "{\n")
+}
+
+// loneKey returns the key of a line, and reports whether the line holds no more than one member.
+func loneKey(line []byte, closes bool) (string, bool) {
+	line = bytes.TrimSuffix(line, []byte(","))
+	if closes {
+		return "", len(line) == 1
+	}
+	key := gjson.ParseBytes(line)
+	value, ok := bytes.CutPrefix(line[len(key.Raw):], []byte(": "))
+	return key.Str, ok && (string(value) == "{" || string(value) == "[" || json.Valid(value))
 }
 
 // readStateRules keeps in view the rules in ~/.claude.json, where older clients kept them.
