@@ -30,7 +30,7 @@ var usualCommands = []string{
 	"curl https://example.com", "curl -s https://example.com", "wget https://example.com", "ssh host uptime", "scp a.txt host:",
 	"rm notes.txt", "rm -rf build", "rm -r build", "rm -f notes.txt", "rmdir build", "mv a.txt b.txt", "cp a.txt b.txt", "mkdir -p build",
 	"touch notes.txt", "chmod +x run.sh", "chmod 777 run.sh", "chown me notes.txt", "ln -s a.txt b.txt", "tar -xf a.tar", "kill 1234",
-	"sed -i s/a/b/ notes.txt", "tee notes.txt", "sudo apt install jq", "apt install jq", "brew install jq", "bash run.sh", "sh run.sh",
+	"sed -i s/a/b/ notes.txt", "sed -n 1,20p README.md", "tee notes.txt", "sudo apt install jq", "apt install jq", "brew install jq", "bash run.sh", "sh run.sh",
 	"ls -la", "lsof -i", "cat README.md", "head README.md", "tail README.md", "grep -r TODO src", "rg TODO", "find . -name README.md",
 	"wc -l README.md", "echo hello", "cd src", "jq . package.json", "ps aux", "ip addr", "df -h",
 }

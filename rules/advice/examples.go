@@ -227,6 +227,8 @@ func pathsLike(p *rules.Policy, rule *rules.Rule) []string {
 	paths := []string{plain, fillPath(strings.ReplaceAll(pattern, "**/", "sub/")), "sub/" + plain}
 	if name := path.Base(pattern); !strings.ContainsAny(name, ".*") {
 		paths = append(paths, plain+"/"+filler+".txt")
+	} else if strings.Contains(name, "*") && name != "*" { // In the plain path, a star beside a word stands for nothing.
+		paths = append(paths, path.Join(path.Dir(plain), fillPath(strings.ReplaceAll(name, "*", "."+filler))))
 	}
 	for i, relative := range paths {
 		paths[i] = p.Place.Short(path.Join(anchor, relative))
