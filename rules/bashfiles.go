@@ -143,6 +143,8 @@ func (s *shellWalk) unclearPath(file shell.File) finding {
 		f := unclear("a wildcard stands before its `..`")
 		f.resists = resistsAll
 		return f
+	case strings.HasPrefix(name, "//"):
+		return unclear("it could be a network path")
 	case climbsBack(name):
 		return unclear("`..` follows a folder, which could be a link")
 	}

@@ -215,7 +215,7 @@ func (l *Line) Outlined() bool {
 	for i := 0; i < len(l.Commands); i += 1 + l.Commands[i].Inner {
 		c := &l.Commands[i]
 		words := c.Program()
-		if len(words) == 0 || words[0].Raw != words[0].Text || strings.Contains(words[0].Raw, "$") ||
+		if len(words) == 0 || words[0].Raw != words[0].Text || strings.ContainsAny(words[0].Raw, `${\`) ||
 			among("rm rmdir jq unset "+awks, baseName(words[0].Text)) || len(c.Assigns) > 0 && strings.Contains(c.Assigns[0].Value.Raw, "$") ||
 			words[0].Text == "find" && slices.ContainsFunc(words, func(w Word) bool { return strings.HasPrefix(w.Raw, "$") }) || words[0].Text != "printf" && !c.Confinable() {
 			return false

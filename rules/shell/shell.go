@@ -130,7 +130,7 @@ func Parse(text, home string) *Line {
 }
 
 // parse forgives what the client's parser forgives: a single quote or a here-document that the
-// text leaves open.
+// text leaves open, and a final | or ;;.
 func parse(text string) (*syntax.File, error) {
 	parser := parsers.Get().(*syntax.Parser)
 	defer parsers.Put(parser)
@@ -139,14 +139,18 @@ func parse(text string) (*syntax.File, error) {
 		return file, nil
 	}
 	message := syntaxError(err)
-	var ending string
-	if marker, ok := strings.CutPrefix(message, "unclosed here-document "); ok {
-		ending = "\n" + strings.Trim(marker, "`\"")
-	} else if strings.HasSuffix(message, "closing quote `'`") {
-		ending = "'"
+	var mended string
+	marker, inHereDocument := strings.CutPrefix(message, "unclosed here-document ")
+	switch trimmed := strings.TrimSpace(text); {
+	case inHereDocument:
+		mended = text + "\n" + strings.Trim(marker, "`\"")
+	case strings.HasSuffix(message, "closing quote `'`"):
+		mended = text + "'"
+	case strings.HasSuffix(trimmed, ";;"), strings.HasSuffix(trimmed, "|") && !strings.HasSuffix(trimmed, "||"):
+		mended = strings.TrimRight(text, ";| \t\n")
 	}
-	if ending != "" {
-		if file, again := parser.Parse(strings.NewReader(text+ending), ""); again == nil {
+	if mended != "" {
+		if file, again := parser.Parse(strings.NewReader(mended), ""); again == nil {
 			return file, nil
 		}
 	}

@@ -246,6 +246,8 @@ func (r *reader) fileRedirect(c *Command, node *syntax.Redirect) {
 		r.obstacle("it closes a descriptor with " + Quoted(r.raw(node)))
 	case duplicates && isNumber(target.Text):
 		return
+	case startsWithAny(target.Raw, "!="):
+		r.obstacle("zsh would expand the file in " + Quoted(r.raw(node)))
 	case target.Expands || slices.ContainsFunc(node.Word.Parts, isBare):
 		r.obstacle("the file in " + Quoted(r.raw(node)) + " is not known until it runs")
 	}

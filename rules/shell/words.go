@@ -65,8 +65,10 @@ func (r *reader) value(node *syntax.Word) Word {
 				r.obstacle(Quoted(word.Raw) + " has an unquoted `$`")
 			}
 		case *syntax.SglQuoted:
-			word.Text += part.Value
-			if part.Dollar {
+			if !part.Dollar {
+				word.Text += part.Value
+			} else {
+				word.Text += r.raw(part)
 				r.obstacle("it has escape codes in " + Quoted(r.raw(part)))
 			}
 		case *syntax.DblQuoted:

@@ -237,6 +237,9 @@ func (c *Command) Spellings() []string {
 				add(name + rest)
 			}
 		}
+		if program, ok := strings.CutSuffix(name, ".exe"); ok {
+			add(program + join(words)[len(words[0].Text):])
+		}
 		words = launched(name, words)
 	}
 	return forms
