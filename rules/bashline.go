@@ -34,6 +34,8 @@ func (s *shellWalk) checkLine() {
 	}
 	if !s.anyLane(isOpen) {
 		s.checkLeftovers(spelledOut)
+	} else if last := s.commands[len(s.commands)-1]; last.Background && last.Fed && piped && !isOpen(s.lanes[len(s.lanes)-1].finding) {
+		s.lanes[len(s.lanes)-1].finding = inBackground() // Each part of a pipeline is checked as a line.
 	}
 }
 

@@ -102,6 +102,14 @@ func (s *shellWalk) exactRules() commandHits {
 	s.tryRules(&found, text, func(rule *Rule) bool {
 		return rule.command.spellsOut(text) && (rule.Behavior != AskRule || s.line.Obstacle != "")
 	})
+	if s.line.Obstacle != "" && found.allow.rule != nil {
+		// The client takes the first rule that names the line without its redirections, too. If
+		// that is a prefix rule such as Bash(cat:*), it hides the exact one.
+		bare := s.line.Bare()
+		s.tryRules(&found, bare, func(rule *Rule) bool {
+			return rule.Behavior == AllowRule && rule.command.prefix && rule.command.spellsOut(bare)
+		})
+	}
 	return found.withTwins(s.matches[from:])
 }
 

@@ -223,6 +223,9 @@ func (r *reader) redirect(c *Command, s *syntax.Stmt, node *syntax.Redirect) {
 	case syntax.WordHdoc:
 		c.Fed = true
 		r.fancy("a here-string")
+		if s.Cmd != nil && node == s.Redirs[0] && c.Text == r.raw(s.Cmd) && node.End().After(s.Cmd.End()) { // Rules see it as an argument.
+			c.Text = r.between(s.Cmd.Pos(), node.End())
+		}
 		r.word(node.Word, "")
 	case syntax.RdrInOut:
 		r.opaque("it redirects with `<>`")

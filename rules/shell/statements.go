@@ -118,7 +118,9 @@ func (r *reader) statement(s *syntax.Stmt) {
 	from := len(r.Commands)
 	r.comments(s.Comments)
 	for _, redirect := range s.Redirs {
-		r.omit(redirect.Pos(), redirect.Word.End())
+		if redirect.Op != syntax.WordHdoc {
+			r.omit(redirect.Pos(), redirect.Word.End())
+		}
 		if redirect.Hdoc != nil {
 			r.omit(redirect.Hdoc.Pos(), redirect.Hdoc.End())
 		}

@@ -24,6 +24,9 @@ const (
 	steeringVariables = "PATH HOME SHELL ENV BASH_ENV CDPATH FPATH MANPATH ZDOTDIR GLOBIGNORE LANG HISTFILE " +
 		"OPTIND UID SECONDS STATUS TMOUT"
 
+	// ddOperands look like assignments, and the client knows that they are none.
+	ddOperands = "if of bs ibs obs count skip seek conv status iflag oflag"
+
 	// alwaysExported are in the environment of every command that the client runs.
 	alwaysExported = "USER PWD OLDPWD TMPDIR TMP TEMP _"
 )
@@ -76,7 +79,8 @@ func (l *Line) RiskyAssignment() string {
 			}
 		}
 		for _, word := range c.Words {
-			if name, value, ok := strings.Cut(word.Text, "="); ok && !isFlag(name) && !(Assign{name, literal(value)}).Harmless() {
+			name, value, ok := strings.Cut(word.Text, "=")
+			if ok && !isFlag(name) && !(Assign{name, literal(value)}).Harmless() && (c.Name() != "dd" || !among(ddOperands, name)) {
 				return word.Raw
 			}
 		}
