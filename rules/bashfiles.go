@@ -205,8 +205,8 @@ func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
 			return blocked
 		}
 	}
-	if word := c.MayNamePath(); s.lost && word != "" && !c.ChangesFolder() {
-		return s.hidesReads(shellCheck("The line changes folder, so the client cannot tell what " + shell.Quoted(word) + " names." + followedCd))
+	if s.lost && c.MayNamePath() && !c.ChangesFolder() {
+		return s.hidesReads(shellCheck("The line changes folder, so the client cannot tell which files the arguments name." + followedCd))
 	}
 	if clause := c.HiddenReads(); clause != "" {
 		return s.hidesReads(shellCheck("The client cannot tell what it reads: " + clause + "."))

@@ -121,14 +121,32 @@ func (s *shellWalk) sandboxHindrance() string {
 		return "ask rules and dangerous removals still prompt"
 	case !analysed && !s.line.Outlined(), has(func(c *shell.Command) bool { return !c.Confinable() }):
 		return "too little of the line is clear"
-	case analysed && s.line.RiskyAssignment() != "":
-		return "the client takes " + shell.Quoted(s.line.RiskyAssignment()) + " for a variable that is not known to be harmless"
+	case analysed && s.line.RiskyVariable() != "":
+		return "the line sets " + s.line.RiskyVariable() + ", which is not known to be harmless"
+	case analysed && s.maySetVariable():
+		return "the client takes any word with `=`, other than a flag, for a variable that may not be harmless"
 	case analysed && s.line.Uses != "":
 		return "the line sets $" + s.line.Uses + " and then uses it"
 	case len(s.changes) > 0 && has(func(c *shell.Command) bool { return len(s.line.Removals(c)) > 0 }):
 		return "the line changes folder and removes files"
 	}
 	return ""
+}
+
+// maySetVariable reports whether a word with = keeps the sandbox from approving the line. Each part
+// of a pipeline is judged alone, so one that is approved anyway does not count.
+func (s *shellWalk) maySetVariable() bool {
+	var sets, open bool
+	for i, c := range s.commands {
+		if c.Fed && s.line.Has(shell.Pipe) {
+			sets, open = false, false
+		}
+		sets, open = sets || c.MaySetVariable(), open || isOpen(s.lanes[i].finding)
+		if sets && open {
+			return true
+		}
+	}
+	return false
 }
 
 // confinement says what a sandboxed command may still not do, and which settings bear on that.

@@ -34,18 +34,12 @@ func (c *Command) Visits() []Word {
 	return nil
 }
 
-// MayNamePath returns the first word that could be a relative path, or "".
-func (c *Command) MayNamePath() string {
+// MayNamePath reports whether one of its words could be a relative path.
+func (c *Command) MayNamePath() bool {
 	words := c.Program()
-	if len(words) == 0 || words[0].Text == "echo" {
-		return ""
-	}
-	for _, word := range words[1:] {
-		if !startsWithAny(word.Text, "/~-") || isFlag(word.Text) && strings.Contains(word.Text, "=") {
-			return word.Raw
-		}
-	}
-	return ""
+	return len(words) > 0 && words[0].Text != "echo" && slices.ContainsFunc(words[1:], func(w Word) bool {
+		return !startsWithAny(w.Text, "/~-") || isFlag(w.Text) && strings.Contains(w.Text, "=")
+	})
 }
 
 // HiddenReads is a clause that says why the client cannot tell what the command reads, or "".

@@ -123,7 +123,6 @@ func exercise(t *testing.T, text string) {
 	line.Bare()
 	line.Outlined()
 	line.OnlyLooks()
-	line.RiskyAssignment()
 	for i := range line.Commands {
 		c := &line.Commands[i]
 		if forms := c.Spellings(); forms[0] != c.Text || !slices.Contains(forms, c.Stripped()) {
@@ -137,6 +136,7 @@ func exercise(t *testing.T, text string) {
 			target.Blind()
 		}
 		c.Objection()
+		c.MaySetVariable()
 		c.Files()
 		c.FeedsFiles()
 		c.EditsFiles()

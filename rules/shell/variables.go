@@ -65,25 +65,19 @@ func (l *Line) SetsQuietly(matters func(name string, harmless bool) bool) string
 	return ""
 }
 
-// RiskyAssignment returns what keeps the sandbox from approving the line: the first variable that
-// it sets and that is not known to be safe. Any word with = counts, unless it is a flag.
-func (l *Line) RiskyAssignment() string {
+// RiskyVariable returns the first variable that the line sets and that is not known to be safe, or "".
+func (l *Line) RiskyVariable() string {
 	if i := slices.IndexFunc(l.sets, func(name string) bool { return !among(harmlessVariables, name) }); i >= 0 {
-		return l.sets[i] + "="
-	}
-	for i := range l.Commands {
-		c := &l.Commands[i]
-		for _, assign := range c.Assigns {
-			if !assign.Harmless() {
-				return assign.Name + "=" + assign.Value.Raw
-			}
-		}
-		for _, word := range c.Words {
-			name, value, ok := strings.Cut(word.Text, "=")
-			if ok && !isFlag(name) && !(Assign{name, literal(value)}).Harmless() && (c.Name() != "dd" || !among(ddOperands, name)) {
-				return word.Raw
-			}
-		}
+		return l.sets[i]
 	}
 	return ""
+}
+
+// MaySetVariable reports whether the sandbox takes the command to set a variable that is not known
+// to be safe. Any word with = counts, unless it is a flag.
+func (c *Command) MaySetVariable() bool {
+	return slices.ContainsFunc(c.Assigns, func(a Assign) bool { return !a.Harmless() }) || slices.ContainsFunc(c.Words, func(w Word) bool {
+		name, value, ok := strings.Cut(w.Text, "=")
+		return ok && !isFlag(name) && !(Assign{name, literal(value)}).Harmless() && (c.Name() != "dd" || !among(ddOperands, name))
+	})
 }

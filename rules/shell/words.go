@@ -62,7 +62,7 @@ func (r *reader) value(node *syntax.Word) Word {
 			word.Text += unescape(part.Value, "")
 			word.Glob = word.Glob || hasUnescaped(part.Value, "*?") || hasUnescaped(part.Value, "[") && strings.Contains(word.Raw, "]")
 			if hasUnescaped(part.Value, "$") {
-				r.obstacle(Quoted(word.Raw) + " has an unquoted `$`")
+				r.obstacle("a word has an unquoted `$` that starts no variable (put it in single quotes)")
 			}
 		case *syntax.SglQuoted:
 			if !part.Dollar {
