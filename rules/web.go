@@ -68,7 +68,7 @@ func (w *walk) checkFetch() finding {
 	if rule := w.domainRules(plainHost(host)).strictest(); rule != nil {
 		return byRule(rule)
 	}
-	if isPreapproved(host, folder) {
+	if isPreapproved(host, folder) || isPreapprovedRepository(host, folder) {
 		return approved(Preapproved, host+" is one of the documentation sites that the client approves by itself.")
 	}
 	return needsApproval(NoRule, "No rule allows the host "+host+".")
