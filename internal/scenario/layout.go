@@ -53,7 +53,9 @@ type layout struct {
 // Lay writes the scenario's machine into the folder root, which stands for /.
 func (s Scenario) Lay(root string) error {
 	l := &layout{root: root}
-	l.write(Project+"/", "")
+	for _, dir := range []string{Project, "/tmp", "/srv", "/etc"} {
+		l.write(dir+"/", "")
+	}
 	codec, known := encodings[s.Encoding]
 	if !known {
 		return fmt.Errorf("%s: unknown encoding %q", s.Name, s.Encoding)
