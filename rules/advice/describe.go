@@ -75,7 +75,8 @@ func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
 			continue
 		}
 		if call, verdict := f.changedBy(q, rule); verdict != "" {
-			sentences = append(sentences, "Other calls that it matched change too: "+code(call.String())+" "+future(verdict)+".")
+			sentences = append(sentences, "Then others change too: "+code(call.String())+" "+future(verdict)+".")
+			break
 		}
 	}
 	for _, rule := range fix.Change.Add {
@@ -106,13 +107,13 @@ func (f *fixer) noEffect(fix Fix) string {
 	case f.goal == LetRun && f.d.Cause == rules.TooComplex && strings.ContainsAny(f.d.Call.Argument, "$`"):
 		return "It covers only this exact line, but whatever its variables and substitutions come to."
 	case slices.ContainsFunc(fix.Change.Off, func(rule *rules.Rule) bool { return flaw(rule) == "" && !isExact(rule) }):
-		return "Whatever else it matched is left to the other rules and the mode."
+		return "Other calls under that rule are left to the remaining rules and the mode."
 	case f.goal == LetRun:
-		return "Nothing else gets through."
+		return "It allows only this call."
 	case isShell(f.d.Call.Tool):
 		return "It stops only this exact command."
 	}
-	return "Nothing else is stopped."
+	return "It stops only this call."
 }
 
 // isExact reports whether a rule is for one command, file or MCP tool.

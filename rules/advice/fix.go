@@ -143,6 +143,8 @@ func Fixes(p *rules.Policy, d *rules.Decision, goal Goal) Remedies {
 func FixesAfter(p *rules.Policy, d *rules.Decision, goal Goal, misses []NearMiss) Remedies {
 	f := &fixer{p: p, d: d, goal: goal, misses: misses}
 	switch {
+	case d.Cause == rules.TooComplex && isBrokenBash(d.Call):
+		f.Obstacle = "It is not complete, valid Bash, so no rule is worth writing for it."
 	case goal == LetRun && d.Verdict != rules.Allow:
 		f.letRun()
 	case goal == Stop && d.Verdict.Looseness() > 0:
@@ -286,13 +288,9 @@ func (f *fixer) mendMisses(complete func(Fix) bool) {
 
 func (f *fixer) trust() Fix {
 	held := 0
-	for _, source := range f.p.Sources {
-		if source.NeedsTrust && source.State == rules.Loaded && source.Kind == rules.SettingsSource {
-			for _, rule := range source.Rules {
-				if rule.Behavior == rules.AllowRule {
-					held++
-				}
-			}
+	for _, rule := range f.p.Rules() {
+		if f.p.Status(rule).Hold == rules.Untrusted {
+			held++
 		}
 	}
 	return Fix{

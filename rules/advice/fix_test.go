@@ -19,7 +19,7 @@ func TestFixes(t *testing.T) {
 		want []string // The start of the obstacle, if there is one, and of the first fixes, each with its effect.
 	}{
 		{none, "npm run build --silent", advice.LetRun, []string{
-			"Add Bash(npm run build --silent) to allow" + local + " Nothing else gets through.",
+			"Add Bash(npm run build --silent) to allow" + local + " It allows only this call.",
 			"Add Bash(npm run build *) to allow" + local + " It allows `npm run build`, with or without arguments.",
 		}},
 		{none, "make a && ls && timeout 5 make b", advice.LetRun, []string{"Add Bash(make a) and Bash(make b) to allow"}},
@@ -34,13 +34,14 @@ func TestFixes(t *testing.T) {
 		{none.with(projectFile, `{"allow": ["Bash(make *)"]}`), "make", advice.LetRun, []string{"Move Bash(make *) at .claude/settings.json:1 into permissions.allow. It allows `make`"}},
 		{none.with(home+"/.claude/settings.local.json", permissions("deny Bash(ls *)")), "ls", advice.Stop, []string{"Add Bash(ls *) to deny in ~/.claude/settings.json."}},
 		{inProject("deny Bash(aws *)", "allow Bash(aws ec2 *)"), "aws ec2 x", advice.LetRun, []string{
-			"Remove Bash(aws *) from deny at .claude/settings.json:7. Other calls that it matched change too: `aws ec2 describe-instances` would run without asking.",
+			"Remove Bash(aws *) from deny at .claude/settings.json:7. Then others change too: `aws ec2 describe-instances` would run without asking.",
 			"Move Bash(aws *) from deny to ask",
 		}},
 		{inProject("deny Read(.env*)"), "Read(.env.example)", advice.LetRun, []string{"Add Read(!/.env.example) to deny in .claude/settings.json."}},
 		{none.with(managedFile, permissions("deny Bash(make *)")), "make", advice.LetRun, []string{"Nothing that you can set overrides the managed deny rule"}},
 		{none, strings.Repeat("make x && ", 900) + "ls", advice.LetRun, []string{"Add Bash(make x) to allow"}},
 		{none, "a; b; c; d; e; f; g; h; i; j", advice.LetRun, []string{"It has 10 commands to approve"}},
+		{none, `echo "abc`, advice.LetRun, []string{"It is not complete, valid Bash"}},
 		{none, "Edit(.git/config)", advice.LetRun, []string{"No allow rule can approve a write to a protected path."}},
 		{inProject("allow Bash(make *)"), "make {a,b}.o", advice.LetRun, []string{"Write it as `make a.o b.o`. No setting changes."}},
 		{inProject("allow Bash(make *)"), `for x in a b; do make "$x.o" ${x}; done`, advice.LetRun, []string{"Write it as `make \"a.o\" a; make \"b.o\" b`."}},

@@ -195,9 +195,6 @@ func (s *search) unmatched() {
 			}
 			if miss, ok := s.compare(t, rule); ok && !s.matched[rule] && s.counts(rule, miss, t) {
 				miss.Rule, miss.Piece = rule, t.index
-				if rule.Source.State == rules.Skipped {
-					miss.Why, miss.Repair = "It is not loaded: "+rule.Source.Why+".", ""
-				}
 				if miss.Repair != "" && !isFit(s.p, draftBeside(s.p, rule, miss.Repair)) {
 					miss.Repair = ""
 				}
@@ -241,8 +238,7 @@ func (s *search) compare(t *target, rule *rules.Rule) (NearMiss, bool) {
 // not even loaded is two steps away, and so is an allow rule for a piece that no rule can approve.
 func (s *search) counts(rule *rules.Rule, miss NearMiss, t *target) bool {
 	if status := s.p.Status(rule); !status.Active() && status.Hold != rules.Malformed {
-		// Starting below the project costs both at once: the file, and the folder that its paths start from.
-		return miss.Kind == Elsewhere && rule.Source.State == rules.Skipped && rule.Source.Scope == rules.Project
+		return false
 	}
 	return rule.Behavior != rules.AllowRule || miss.Kind == Unreached || flaw(rule) != "" ||
 		t.Cause == rules.NoRule || t.Cause == rules.Outside && !isShell(t.call.Tool)

@@ -44,6 +44,7 @@ func TestNearMisses(t *testing.T) {
 		{"allow Edit(src/*.ts)", "Edit(src/a/b.ts)", advice.Depth, "", ""},
 		{"allow Write(src/**)", "Write(src/a.ts)", advice.OtherTool, "Write", "Edit(src/**)"},
 		{"allow Write(/srv/data/**)", "Write(/srv/data/a)", advice.OtherTool, "Write", "Edit(//srv/data/**)"},
+		{"allow Read(*)", "Read(/srv/data/a)", advice.Elsewhere, "*", ""},
 		{"allow Edit", "Write(src/a.ts)", advice.OtherTool, "Write", ""},
 		{"deny Read(.env)", "xxd .env", advice.OtherTool, ".env", ""},
 		{"deny WebFetch(domain:example.com)", "curl https://example.com/a", advice.OtherTool, "https://example.com/a", ""},
@@ -149,5 +150,14 @@ func TestNoCredentialIsQuoted(t *testing.T) {
 	}
 	if len(misses) != 2 {
 		t.Errorf("got %d near misses, want 2", len(misses))
+	}
+}
+
+func TestAFileTypedAsACommand(t *testing.T) {
+	p := inProject().load(t)
+	for call, want := range map[string]int{".env": 1, "src/a.js": 1, "./run.js": 0, "scripts/test.sh": 0, "python3.12": 0} {
+		if misses := advice.NearMisses(p, decide(t, p, call)); len(misses) != want {
+			t.Errorf("%s: got %+v", call, misses)
+		}
 	}
 }

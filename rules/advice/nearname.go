@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -72,6 +73,10 @@ func (s *search) compareName(t *target, rule *rules.Rule) (NearMiss, bool) {
 			Kind: OtherTool, Subject: t.call.String(), InRule: spanOf(rule.Text, rule.Tool), InCall: rules.Span{End: len(tool)},
 			Why: "Without a path, it covers only the " + rule.Tool + " tool, and this call uses " + tool + ".",
 		}, true
+	case rule.Tool == tool && rule.WorkingDirectoriesOnly():
+		miss := NearMiss{Kind: Elsewhere, Subject: t.call.Argument, InRule: spanOf(rule.Text, "*")}
+		miss.Why = "With `(*)`, it covers only the working directories."
+		return miss, t.Cause == rules.Outside
 	case rule.Tool == tool && isSlip(rule.Specifier, t.call.Argument):
 		return s.repaired(t, rule, Misspelt, rules.RuleText(tool, t.call.Argument), "It says "+code(rule.Specifier)+" where the call has "+code(t.call.Argument)+".")
 	}
@@ -132,6 +137,12 @@ func (s *search) isServer(name string) bool { return slices.Contains(s.servers()
 // misspeltCall looks whether the call names a tool that does not exist, and is close to one that does.
 func (s *search) misspeltCall() {
 	name := s.d.Call.Tool
+	if text := s.d.Call.Argument; name == "Bash" && s.d.Cause == rules.NoRule && looksLikeFile(text) {
+		s.add(NearMiss{
+			Kind: Misspelt, Subject: text, InCall: rules.Span{End: len(text)},
+			Why: "This is taken as a shell command. For the file, write " + rules.RuleText("Read", text) + " or " + rules.RuleText("Edit", text) + ".",
+		})
+	}
 	server, tool := rules.SplitMCP(name)
 	var meant string
 	switch {
@@ -153,6 +164,13 @@ func (s *search) misspeltCall() {
 		inCall, _ := parting(name, meant)
 		s.add(NearMiss{Kind: Misspelt, Subject: name, InCall: inCall, Why: "No tool is known as " + name + ". Did you mean " + meant + "?"})
 	}
+}
+
+// looksLikeFile reports whether a whole command is more likely the name of a file than of a program.
+func looksLikeFile(command string) bool {
+	extension := strings.TrimPrefix(path.Ext(command), ".")
+	return isName(extension) && quoted(command) == command && !strings.HasPrefix(command, "./") &&
+		!slices.Contains([]string{"sh", "bash", "py", "exe", "bat", "cmd", "ps1"}, extension)
 }
 
 func (s *search) hostComparer(t *target) func(*rules.Rule) (NearMiss, bool) {

@@ -39,6 +39,8 @@ func subject(p *rules.Policy, rule *rules.Rule) string {
 		return "any call to " + tools(rule.Tool) + " whose " + name + " is " + code(value)
 	}
 	switch {
+	case rule.WorkingDirectoriesOnly():
+		return "any call to " + tools(rule.Tool) + " inside the working directories"
 	case rule.Specifier == "":
 		if named := tools(rule.Tool); strings.HasPrefix(named, "every ") {
 			return named

@@ -18,6 +18,7 @@ func TestReading(t *testing.T) {
 		{"allow Edit(src/**)", "Allows changing anything in `~/project/src`.", "Edit(src/example.txt)", "Edit(sub/src/example.txt)"},
 		{"deny Edit(/etc/**)", "Refuses changing anything in `~/project/etc`.", "Edit(etc/example.txt)", "Edit(/etc/example.txt)"},
 		{"allow WebFetch(domain:example.com)", "Allows fetching from example.com, but not its subdomains.", "WebFetch(https://example.com/)", "WebFetch(https://www.example.com/)"},
+		{"allow Write(*)", "Allows any call to the Write tool inside the working directories.", "Write(src/main.go)", "Write(/srv/notes.txt)"},
 		{"allow mcp__github", "Allows every tool of the MCP server github.", "mcp__github__example", ""},
 		{"deny WebSearch", "Removes the WebSearch tool: the model is never offered it.", "WebSearch", ""},
 		{"deny Agent(model:opus)", "Refuses any call to the Agent tool whose model is `opus`.", "Agent(Explore)", "Agent(Explore)"},
@@ -63,7 +64,7 @@ func TestRiskOf(t *testing.T) {
 		advice.WritesAnywhere: {"Edit", "Edit(//**)", "Edit(~/**)"},
 		"": {
 			"Bash(npm test *)", "Bash(npm run build *)", "Bash(rm -rf build)", "Bash(git commit *)", "Bash(python3 -m pytest *)",
-			"Bash(go test *)", "Bash(rmdir *)", "Edit(**)", "Edit(~/notes/**)", "Read", "WebSearch", "Write(//**)",
+			"Bash(go test *)", "Bash(rmdir *)", "Edit(**)", "Edit(~/notes/**)", "Read", "WebSearch", "Write(//**)", "Edit(*)",
 		},
 	} {
 		for _, text := range texts {

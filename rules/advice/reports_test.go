@@ -25,7 +25,7 @@ var settles = map[string][]string{
 	"74567": {"Edit(path) rules only", "Change Write(test.txt) to Edit(test.txt) in --allowedTools"},
 	"67268": {"would not help either, because the path is protected"},
 	"79707": {"not trusted", "Trust this folder"},
-	"84318": {"It is not loaded", "only from the folder that it starts in"},
+	"84318": {"Read(/build/**) would match", "only from the folder that it starts in"},
 	"34739": {"only after mcp__server__", "mcp__cache__*"},
 	"28236": {"in parentheses", "to mcp__plugin_github_github at"},
 	"82451": {"a hook cannot lift a deny rule, an ask rule"},

@@ -37,6 +37,15 @@ func wordsOf(command string) []word {
 	return words
 }
 
+// isBrokenBash reports whether Bash itself would refuse a call, as it does one that is half typed.
+func isBrokenBash(call rules.Call) bool {
+	if call.Tool != "Bash" || len(call.Argument) > mostBytes {
+		return false
+	}
+	_, err := syntax.NewParser().Parse(strings.NewReader(call.Argument), "")
+	return err != nil
+}
+
 // programIndex returns how many variable assignments stand before the program.
 func programIndex(words []word) int {
 	for i, w := range words {

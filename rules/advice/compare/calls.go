@@ -94,7 +94,7 @@ func edges(p *rules.Policy, rule *rules.Rule) []rules.Call {
 			break
 		}
 		pattern := advice.Starred(rule.Specifier)
-		for _, filler := range []string{"--example", "-o example", "*.txt", "x", "--version", "list", "ls"} {
+		for _, filler := range []string{"--example", "-o example", "*.txt", "x", "--version", "list", "ls", "5 ls"} {
 			calls = append(calls, rules.Call{Tool: first.Tool, Argument: strings.ReplaceAll(pattern, "*", filler)})
 		}
 	case "Read", "Edit":

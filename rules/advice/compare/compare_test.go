@@ -69,6 +69,10 @@ func TestPolicies(t *testing.T) {
 		{after: project{"allow Bash(git *)"}, looser: "git -c alias.x=!any-command x: ask to allow. The allow rule Bash(git *) is new."},
 		{before: project{"allow Edit(src/**)"}, tighter: "Edit(src/example.txt): allow to ask. The allow rule Edit(src/**) was removed."},
 		{before: project{"ask Bash(make *)"}, looser: "if sessions start in auto mode make test: ask to classifier. The ask rule Bash(make *) was removed."},
+		{
+			before: project{"allow Write(*)"}, after: project{"allow Write"},
+			looser: "Write(/srv/notes.txt): ask to allow. The allow rule Write is new.",
+		},
 		{after: project{"allow mcp__linear"}, looser: "mcp__linear__example: ask to allow. The allow rule mcp__linear is new."},
 		{
 			before: project{"defaultMode default"}, after: project{"defaultMode acceptEdits"},
