@@ -15,29 +15,19 @@ func (s *shellWalk) checkLine() {
 	if s.anyLane(isDenial) {
 		return
 	}
-	piped := s.line.Has(shell.Pipe)
-	objects := s.anyLane(func(f finding) bool { return f.cause == TooComplex })
-	rule := exact.allow.rule
-	spelledOut := rule != nil && rule.command.isExact() && (objects || s.line.Uses != "") && !piped && !s.anyLane(resists)
-	if !spelledOut && !objects {
-		if i, f := s.structure(); f.verdict != "" {
-			s.overrule(i, f)
-		} else {
-			spelledOut = rule != nil && !piped && s.line.Uses == "" && s.yieldsToExactRule()
-		}
-	}
-	if spelledOut {
+	i, structural := s.structure()
+	spelledOut := s.yieldsTo(exact.allow.rule, structural)
+	switch {
+	case spelledOut:
 		s.approveAll(exact.allow)
+	case structural.verdict != "" && !s.anyLane(isObjection):
+		s.overrule(i, structural)
 	}
-	if s.sandboxTakes() || s.anyLane(func(f finding) bool { return isOpen(f) && (piped || !isUnmatched(f)) }) {
-		s.restrictWholeLine()
-	}
-	if !s.anyLane(isOpen) {
-		s.checkLeftovers(spelledOut)
-	} else if last := s.commands[len(s.commands)-1]; last.Background && last.Fed && piped && !isOpen(s.lanes[len(s.lanes)-1].finding) {
-		s.lanes[len(s.lanes)-1].finding = inBackground() // Each part of a pipeline is checked as a line.
-	}
+	s.restrictWholeLine()
+	s.checkLeftovers(spelledOut)
 }
+
+func isObjection(f finding) bool { return f.cause == TooComplex }
 
 // isUnmatched reports whether nothing speaks for or against a command.
 func isUnmatched(f finding) bool { return f.cause == NoRule && f.path == "" }
@@ -46,7 +36,8 @@ func isUnmatched(f finding) bool { return f.cause == NoRule && f.path == "" }
 // client does that only before it prompts for a pipeline or a check, or lets the sandbox approve.
 func (s *shellWalk) restrictWholeLine() {
 	last := s.lanes[len(s.lanes)-1]
-	if len(s.lanes) == 1 && last.text == s.line.Text || s.anyLane(isAskRule) && !s.sandboxTakes() {
+	checked := func(f finding) bool { return isOpen(f) && (s.line.Has(shell.Pipe) || !isUnmatched(f)) }
+	if last.text == s.line.Text || !s.sandboxTakes() && (!s.anyLane(checked) || s.anyLane(isAskRule)) {
 		return
 	}
 	switch found := s.spanningRules(); {
@@ -57,10 +48,18 @@ func (s *shellWalk) restrictWholeLine() {
 	}
 }
 
-// yieldsToExactRule reports whether a rule that spells out the line approves it. Oddly, it does
-// not when exactly one command is held up by a check, but does when several are
+// yieldsTo reports whether an allow rule that spells out the line approves it. Oddly, it does not
+// when exactly one command is held up by a check, but does when several are
 // (bash-syntax/whole-line-rules).
-func (s *shellWalk) yieldsToExactRule() bool {
+func (s *shellWalk) yieldsTo(rule *Rule, structural finding) bool {
+	switch {
+	case rule == nil || s.line.Has(shell.Pipe):
+		return false
+	case s.anyLane(isObjection) || s.line.Uses != "":
+		return rule.command.isExact() && !s.anyLane(resists)
+	case structural.verdict != "":
+		return false
+	}
 	held := slices.DeleteFunc(slices.Clone(s.lanes), func(l *lane) bool { return l.verdict == Allow })
 	if len(held) == 1 {
 		return isUnmatched(held[0].finding)
@@ -113,12 +112,21 @@ func (s *shellWalk) overrule(i int, f finding) {
 	}
 }
 
-// checkLeftovers applies the checks that come last, to a line whose commands are all approved.
+// checkLeftovers applies the checks that come last, to a line whose commands are all approved. The
+// last part of a pipeline counts as a line of its own.
 func (s *shellWalk) checkLeftovers(spelledOut bool) {
-	if i := slices.IndexFunc(s.commands, func(c *shell.Command) bool { return c.Background }); i >= 0 {
-		s.lanes[i].finding = inBackground()
-	} else if why := s.variableDoubt(); why != "" && !spelledOut {
-		s.lanes[len(s.lanes)-1].finding = shellCheck(why)
+	last := s.lanes[len(s.lanes)-1]
+	background := slices.IndexFunc(s.commands, func(c *shell.Command) bool { return c.Background })
+	switch {
+	case background == last.index && s.commands[background].Fed && !isOpen(last.finding):
+		last.finding = inBackground()
+	case s.anyLane(isOpen):
+	case background >= 0:
+		s.lanes[background].finding = inBackground()
+	case !spelledOut:
+		if why := s.variableDoubt(); why != "" {
+			last.finding = shellCheck(why)
+		}
 	}
 }
 

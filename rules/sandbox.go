@@ -134,11 +134,16 @@ func (s *shellWalk) sandboxHindrance() string {
 }
 
 // maySetVariable reports whether a word with = keeps the sandbox from approving the line. Each part
-// of a pipeline is judged alone, so one that is approved anyway does not count.
+// of a pipeline is judged alone, so one that is approved anyway does not count, unless a
+// redirection needs approval.
 func (s *shellWalk) maySetVariable() bool {
+	inParts := s.line.Has(shell.Pipe)
+	for i, c := range s.commands {
+		inParts = inParts && (len(c.Redirects) == 0 || s.lanes[i].path == "")
+	}
 	var sets, open bool
 	for i, c := range s.commands {
-		if c.Fed && s.line.Has(shell.Pipe) {
+		if c.Fed && inParts {
 			sets, open = false, false
 		}
 		sets, open = sets || c.MaySetVariable(), open || isOpen(s.lanes[i].finding)
