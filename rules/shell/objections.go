@@ -223,3 +223,10 @@ func (l *Line) Outlined() bool {
 	}
 	return !l.shapeless && !l.Has(Subshell)
 }
+
+// HasOnlyUnknownArguments reports whether the line is one named command, with an argument such as
+// $NAME or $(…) in the way of its analysis.
+func (l *Line) HasOnlyUnknownArguments() bool {
+	isBare := func(w Word) bool { return startsWithAny(w.Raw, "$`") && !startsWithAny(w.Raw[1:], `{'"`) }
+	return len(l.Commands) > 0 && l.Commands[0].Inner == len(l.Commands)-1 && l.Outlined() && slices.ContainsFunc(l.Commands[0].Words, isBare)
+}
