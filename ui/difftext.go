@@ -98,11 +98,13 @@ func (c comparison) writeText(out io.Writer) {
 			for _, change := range group[:min(len(group), mostPerCause)] {
 				line := "    " + theme.Of(change.Before).Paint(string(change.Before)) + " → " + theme.Of(change.After).Paint(string(change.After)) +
 					view.Spaces(max(len("classifierallow")-len(change.Before)-len(change.After), 0)+2) + theme.Strong.Paint(safe.Line(spelled(change.Call)))
+				// Without colour, only the brackets part the call from what is said about it.
+				aside := change.When
 				if rule := ownRule(change); rule != "" {
-					line += "  " + theme.Muted.Paint(safe.Line(string(change.Rule.Behavior)+" rule "+rule))
+					aside = strings.TrimSuffix(string(change.Rule.Behavior)+" rule "+rule+", "+aside, ", ")
 				}
-				if change.When != "" {
-					line += "  " + theme.Muted.Paint(safe.Line("("+change.When+")"))
+				if aside != "" {
+					line += "  " + theme.Muted.Paint(safe.Line("("+aside+")"))
 				}
 				fmt.Fprintln(out, line)
 			}

@@ -17,9 +17,11 @@ func rulesCommand(in *invocation) *cobra.Command {
 		Long: `Show the merged scopes: every source and what the client makes of it, the mode,
 the tools that the model is offered, and every rule.
 
-With words, show only the rules that hold them all, each read out with examples.`,
+With words, show only the rules that hold them all, each read out with examples.
+A word may be part of the rule, or its list, scope or mark.`,
 		Example: `  gatewalk rules
   gatewalk rules deny git
+  gatewalk rules shadowed
   gatewalk rules -- -p --allowedTools WebSearch`,
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,

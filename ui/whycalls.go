@@ -232,7 +232,7 @@ func (t *telling) conclude(full bool) error {
 	case t.shown == 0 && t.call != nil:
 		return t.explainUnrecorded()
 	case t.shown == 0 && len(t.scan.Runs) == 0:
-		fmt.Fprintln(out, strings.Join(view.Wrap(theme.Plain, safe.Line(t.nothingFound("No refusal or prompt")), t.width), "\n"))
+		t.writeNothing(out, "No refusal or prompt")
 	case t.named && t.refused:
 		return exitFailed
 	}
@@ -268,6 +268,15 @@ func (t *telling) writeRuns(out io.Writer) {
 	}
 }
 
+// writeNothing says that the logs hold nothing of a kind and, if they were looked up, what to try next.
+func (w *why) writeNothing(out io.Writer, what string) {
+	text := w.nothingFound(what)
+	if !w.named && !w.all {
+		text += " `gatewalk why --all` covers every project, and `gatewalk check CALL` needs no transcript."
+	}
+	fmt.Fprintln(out, strings.Join(view.Wrap(theme.Plain, safe.Line(text), textWidth()), "\n"))
+}
+
 func (w *why) nothingFound(what string) string {
 	since := ""
 	if w.since != "" {
@@ -279,7 +288,7 @@ func (w *why) nothingFound(what string) string {
 	case len(w.logs) == 0 && w.all:
 		return "There are no transcripts in " + w.where + "."
 	case len(w.logs) == 0:
-		return "This project has no transcripts in " + w.where + ". Run gatewalk why where you run claude, or add --all."
+		return "This project has no transcripts in " + w.where + "."
 	}
 	return what + " is recorded" + since + " in " + view.Count(len(w.logs), "transcript") + "."
 }

@@ -9,7 +9,6 @@ import (
 	"gatewalk/settings/history/replay"
 	"gatewalk/ui/historyview/story"
 	"gatewalk/ui/report"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -36,9 +35,10 @@ func (w *why) summarise(ctx context.Context) error {
 	}
 	width, headline := textWidth(), story.PromptsHeadline(w.replayer.Base, summary)
 	if summary.Prompts == 0 {
-		headline = safe.Line(w.nothingFound("No prompt"))
+		w.writeNothing(w.out, "No prompt")
+	} else {
+		fmt.Fprintln(w.out, strings.Join(view.Wrap(theme.Plain, headline, width), "\n"))
 	}
-	fmt.Fprintln(w.out, strings.Join(view.Wrap(theme.Plain, headline, width), "\n"))
 	var heading string
 	for _, group := range summary.Groups {
 		next, role, detail := "Saves  Rule to allow", theme.Good, "Such as "+story.Call(group.Example)

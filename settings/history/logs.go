@@ -38,7 +38,7 @@ func Stream(name string, stream io.Reader) Log { return Log{Path: name, stream: 
 func File(name string) (Log, error) {
 	info, err := os.Stat(name)
 	if err != nil {
-		return Log{}, err
+		return Log{}, fmt.Errorf("cannot read the log %s: %w", name, errors.Unwrap(err))
 	}
 	if info.IsDir() {
 		return Log{}, fmt.Errorf("%s is a folder, not a log", name)

@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"gatewalk/rules"
 	"gatewalk/settings/edit"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -25,7 +26,7 @@ func (m *Model) preview(apply view.Apply) tea.Cmd {
 		if err != nil {
 			return view.Fail(err)()
 		}
-		role, footnote, confirm := theme.Muted, "Each file is backed up first, outside the repository.", write(plan)
+		role, footnote, confirm := theme.Muted, "Each file is backed up first, outside the repository.", write(plan, s.Policy.Place)
 		if !onDisk(s, plan) {
 			role, footnote, confirm = theme.Warn, "This is an example, so nothing can be written.", nil
 		}
@@ -49,11 +50,12 @@ func onDisk(s *view.Session, plan *edit.Plan) bool {
 	return s.Example == ""
 }
 
-func write(plan *edit.Plan) tea.Cmd {
+func write(plan *edit.Plan, place rules.Place) tea.Cmd {
 	return func() tea.Msg {
 		written, err := plan.Apply()
 		var said []string
 		for _, file := range written {
+			file.Path, file.Backup = place.Short(file.Path), place.Short(file.Backup)
 			said = append(said, file.String())
 		}
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"mvdan.cc/sh/v3/shell"
 
+	"gatewalk/rules/advice"
 	"gatewalk/settings"
 	"gatewalk/ui/view"
 )
@@ -14,7 +15,7 @@ import (
 func (m *Model) editFlags() {
 	m.flags = &view.Input{Placeholder: "flags, such as -p --permission-mode acceptEdits"}
 	if args := m.wanted.Launch.Args; len(args) > 0 {
-		m.flags.Set(view.ShellWords(args) + " ")
+		m.flags.Set(advice.ShellWords(args) + " ")
 	}
 }
 
@@ -52,7 +53,7 @@ func (m *Model) launch(args []string) tea.Cmd {
 	query := m.wanted
 	query.Launch = launch
 	if len(launch.Unknown) > 0 {
-		m.notice.Text = "gatewalk does not know " + view.ShellWords(launch.Unknown) + ", and takes it to change nothing."
+		m.notice.Text = "gatewalk does not know " + advice.ShellWords(launch.Unknown) + ", and takes it to change nothing."
 	}
 	return m.reload(query)
 }

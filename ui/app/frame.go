@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/settings"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
@@ -90,8 +91,12 @@ func (m *Model) launchLine() string {
 	if m.flags != nil {
 		return prompt + m.flags.Render(m.width-view.Width(prompt)-1, true)
 	}
-	line, mode := strings.TrimSuffix(prompt+view.OneLine(view.ShellWords(p.Launch.Args)), " "), m.modeLabel()+" "
-	if hint := view.HintLine([]view.Key{keyFlags, keyHeadless}, m.width-view.Width(line+mode)-6); hint != "" {
+	line, mode := strings.TrimSuffix(prompt+view.OneLine(advice.ShellWords(p.Launch.Args)), " "), m.modeLabel()+" "
+	toggle := keyHeadless
+	if p.Launch.Print {
+		toggle = toggle.As("drop -p")
+	}
+	if hint := view.HintLine([]view.Key{keyFlags, toggle}, m.width-view.Width(line+mode)-6); hint != "" {
 		line += "   " + hint
 	}
 	return view.Spread(line, mode, m.width)

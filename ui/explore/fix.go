@@ -17,20 +17,30 @@ import (
 // fixRow is a change that is proven to give another verdict.
 type fixRow struct{ advice.Fix }
 
-// brief is the fix's summary, with its files named by scope as they are in the rest of the list.
-func (r fixRow) brief(a *answer) string {
-	text, p := r.Summary, a.session.Policy
+// summaries shortens the fix's summary: brief names its files by scope, as the rest of the list
+// does, and terse leaves them out.
+func (r fixRow) summaries(p *rules.Policy) (brief, terse string) {
+	brief, terse = r.Summary, r.Summary
+	shorten := func(long, short string) {
+		brief, terse = strings.Replace(brief, long, short, 1), strings.Replace(terse, long, "", 1)
+	}
 	for _, rule := range r.Change.Off {
-		text = strings.Replace(text, " at "+p.Where(rule.At), " at "+shortPlace(rule.Source, rule.At), 1)
+		shorten(" at "+p.Where(rule.At), " at "+shortPlace(rule.Source, rule.At))
 	}
 	for _, rule := range r.Change.Add {
-		text = strings.Replace(text, " in "+p.Where(rule.At), " in "+string(rule.Source.Scope)+" settings", 1)
+		shorten(" in "+p.Where(rule.At), " in "+string(rule.Source.Scope)+" settings")
 	}
-	return text
+	return brief, terse
 }
 
 func (r fixRow) cells(a *answer) cells {
-	return cells{kind: theme.Accent.Paint("fix"), text: view.OneLine(strings.TrimSuffix(r.brief(a), ".")), standing: theme.Verdict(r.Verdict)}
+	kind := "fix"
+	if r.Verdict.Looseness() < a.Verdict.Looseness() {
+		kind = "stop" // A call that runs may be just what the user wants, and then needs no fix.
+	}
+	shown := func(summary string) string { return view.OneLine(strings.TrimSuffix(summary, ".")) }
+	brief, terse := r.summaries(a.session.Policy)
+	return cells{kind: theme.Accent.Paint(kind), text: shown(brief), terse: shown(terse), standing: theme.Verdict(r.Verdict)}
 }
 
 func (r fixRow) explain(*answer) string { return strings.TrimSpace(r.Summary + " " + r.Effect) }

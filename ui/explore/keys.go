@@ -7,7 +7,7 @@ var (
 	keyReplay   = view.Key{Keys: []string{"enter"}, Hint: "replay", Help: "Replay the walk slowly, with a sentence for each step"}
 	keyComplete = view.Key{Keys: []string{"tab"}, Hint: "complete", Help: "Complete a tool's name, or a call that one of your rules matches; again for the next"}
 	keyEarlier  = view.Key{Keys: []string{"up"}, Hint: "earlier", Help: "Bring back an earlier call"}
-	keyLater    = view.Key{Keys: []string{"down"}, Hint: "rules", Help: "Bring back a later call, or go down to the list"}
+	keyLater    = view.Key{Keys: []string{"down"}, Hint: "rules and fixes", Help: "Bring back a later call, or go down to the list"}
 	keyLeave    = view.Key{Keys: []string{"esc"}, Hint: "keys and views", Help: "Go to the list, where letters are keys"}
 	keyNewline  = view.Key{Keys: []string{"ctrl+j", "alt+enter"}, Help: "Add a line break"}
 	keyStepWith = view.Key{Keys: []string{"shift+left", "shift+right"}, Label: "shift+←→", Hint: "step", Help: "Step back or forwards through the walk"}
@@ -42,7 +42,7 @@ func (v *View) Hints() []view.Key {
 	case v.answer == nil:
 		return []view.Key{view.KeySelect, keyUse.As("try it"), keyType, view.KeyMode}
 	case v.Typing():
-		return []view.Key{keyLater, keyReplay, view.KeyMode, view.KeyClear, keyLeave.As("more"), keyStepWith, keyEarlier, keyExpect}
+		return []view.Key{keyLater, keyReplay, view.KeyMode, view.KeyClear, keyStepWith, keyEarlier, keyExpect}
 	}
 	var hints []view.Key
 	if row := v.selected(); row != nil {

@@ -97,7 +97,7 @@ func (a *answer) modesPane(width int) []string {
 		if in.mode == a.Mode {
 			name = theme.Strong
 		}
-		lines[i] = view.Gutter(in.mode == a.Mode) + view.Fit(name.Paint(in.mode.Label()), 19) + view.Fit(in.verdict(), 14)
+		lines[i] = view.Gutter(in.mode == a.Mode) + view.Fit(name.Paint(in.mode.Label()), 18) + view.Fit(in.verdict(), 13)
 		if width >= 50 && !in.disabled {
 			lines[i] += theme.Muted.Paint(walk.Gist(in.decision, in.decision.Deciding))
 		}

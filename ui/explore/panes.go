@@ -12,6 +12,9 @@ import (
 // From this width on, the source stands beside the list.
 const minSplit = 72
 
+// listWidth is the share of the window that the list takes, and the walk above it.
+func listWidth(width int) int { return min(width*5/8, max(width/2, 82)) }
+
 // tip is what stands under the list: safe paragraphs, of which a small window shows the first.
 type tip struct {
 	title      string
@@ -33,7 +36,8 @@ func (v *View) tip() tip {
 		t.paragraphs = append(t.paragraphs, a.prose(a.remedies.Obstacle))
 	}
 	for _, fix := range a.remedies.Fixes {
-		t.paragraphs = append(t.paragraphs, a.prose(fixRow{fix}.brief(a)+" "+fix.Effect))
+		brief, _ := fixRow{fix}.summaries(a.session.Policy)
+		t.paragraphs = append(t.paragraphs, a.prose(brief+" "+fix.Effect))
 	}
 	return t
 }
@@ -75,13 +79,15 @@ func (v *View) panes(s *view.Session, width, height int, t *tip) []string {
 	if row := v.selected(); row != nil {
 		source, at = row.place()
 	}
-	// A fix is a whole sentence, and in a narrow window needs the width more than its file does.
+	// A narrow window has no room for a file beside a fix, which is a whole sentence, or beside a
+	// what-if, which has no line to show.
 	_, onFix := v.selected().(fixRow)
-	left := min(width*5/8, max(width/2, 84))
+	unwritten := onFix || at.File != "" && at.Line == 0
+	left := listWidth(width)
 	if isLong := func(m rules.Match) bool { return len(m.Rule.Text) > left-31 }; slices.ContainsFunc(v.answer.Matches, isLong) {
 		left = max(left, width*11/16) // Long rules take room from the source, which can wrap them.
 	}
-	if source == nil || source.Text == "" && source.File != "" || width < minSplit || onFix && width < minSideways {
+	if source == nil || source.Text == "" && source.File != "" || width < minSplit || unwritten && width < minSideways {
 		left = width
 	}
 	var lines []string
@@ -122,12 +128,14 @@ func (v *View) listPane(width, height int) []string {
 	}
 	text = min(text, room-place-standing-2*len(gap))
 	for i, c := range shown {
-		line := view.Truncate(c.text, room)
+		var line string
 		switch {
 		case c.place != "":
 			line = view.Fit(c.text, text) + gap + view.Fit(c.place, place) + gap + c.standing
 		case c.standing != "" && room >= roomy:
-			line = view.Truncate(c.text, room-view.Width(c.standing)-3) + theme.Faint.Paint(" → ") + c.standing
+			line = c.within(room-view.Width(c.standing)-3) + theme.Faint.Paint(" → ") + c.standing
+		default:
+			line = c.within(room)
 		}
 		lines = append(lines, gutters[i]+view.Fit(c.kind, kind)+line)
 	}

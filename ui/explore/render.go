@@ -28,7 +28,7 @@ func (v *View) Render(s *view.Session, width, height int) []string {
 	upper, modes := width, []string(nil)
 	sideways := width >= minSideways && height >= 20
 	if sideways {
-		upper -= min(width*2/5, 64)
+		upper = max(listWidth(width), width-64)
 	} else {
 		modes = a.modesBand(width)
 	}
@@ -132,23 +132,14 @@ func (v *View) marks() []rules.Span {
 }
 
 // prose makes sentences safe and ready to wrap. If they quote a long call, that is cut so that the
-// rest can be read; a short call or rule is kept on one line.
+// rest can be read.
 func (a *answer) prose(text string) string {
-	const longestQuote, longestUnbroken = 48, 28
+	const longestQuote = 48
 	text = view.OneLine(text)
 	piece := a.Pieces[a.Deciding].Text
 	if len(piece) > longestQuote {
 		piece = view.OneLine(piece)
 		text = strings.ReplaceAll(text, piece, view.Truncate(piece, longestQuote))
-	}
-	phrases := []string{"`" + piece + "`"}
-	for _, match := range a.Matches[:min(len(a.Matches), matchesBeforeFixes)] {
-		phrases = append(phrases, match.Rule.Text)
-	}
-	for _, phrase := range phrases {
-		if len(phrase) <= longestUnbroken {
-			text = strings.ReplaceAll(text, phrase, view.Unbroken(phrase))
-		}
 	}
 	return text
 }
@@ -184,7 +175,7 @@ func (v *View) steps(width, height int) []string {
 	lines, names := []string{""}, 0
 	if len(a.Pieces) > 1 {
 		for _, piece := range a.Pieces {
-			names = min(max(names, len(piece.Text)+2), width/5)
+			names = min(max(names, len(piece.Text)+2), width/3)
 		}
 	}
 	for i, step := range a.Trace {

@@ -30,7 +30,17 @@ type row interface {
 }
 
 // cells are a row's columns, safe and painted. Without a place, the text takes that column too.
-type cells struct{ kind, text, place, standing string }
+type cells struct {
+	kind, text, place, standing string
+	terse                       string // Stands in for a text that does not fit, if it is not empty.
+}
+
+func (c cells) within(width int) string {
+	if c.terse != "" && view.Width(c.text) > width {
+		return view.Truncate(c.terse, width)
+	}
+	return view.Truncate(c.text, width)
+}
 
 // shortPlace spells where something is written, as "user:4".
 func shortPlace(source *rules.Source, at rules.Position) string {
@@ -49,7 +59,7 @@ func ruleCells(s *view.Session, rule *rules.Rule, text, standing string) cells {
 	if s.IsDraft(rule) {
 		place = theme.Warn.Paint("what-if")
 	}
-	return cells{theme.Of(rule.Behavior.Verdict()).Paint(string(rule.Behavior)), text, place, standing}
+	return cells{kind: theme.Of(rule.Behavior.Verdict()).Paint(string(rule.Behavior)), text: text, place: place, standing: standing}
 }
 
 // matchRow is a rule that matches, whether or not it gets its way.
@@ -180,7 +190,7 @@ func (r hookRow) cells(a *answer) cells {
 	if said := a.session.Policy.Question.Hook; said != "" {
 		standing = "says " + string(said)
 	}
-	return cells{theme.Unsure.Paint("hook"), view.OneLine(r.Command), theme.Muted.Paint(shortPlace(r.Source, r.At)), theme.Muted.Paint(standing)}
+	return cells{kind: theme.Unsure.Paint("hook"), text: view.OneLine(r.Command), place: theme.Muted.Paint(shortPlace(r.Source, r.At)), standing: theme.Muted.Paint(standing)}
 }
 
 func (r hookRow) explain(*answer) string {

@@ -92,13 +92,13 @@ func sourcesPane(title string, p *rules.Policy, sources []*rules.Source, width, 
 		name, state := theme.Plain, view.Count(len(source.Rules), "rule")
 		switch {
 		case source.State == rules.Missing:
-			name, state = theme.Muted, theme.Muted.Paint("not there")
+			name, state = theme.Muted, theme.Muted.Paint("missing")
 		case source.State == rules.Rejected:
 			state = theme.Bad.Paint("✗ dropped: " + view.OneLine(source.Why))
 		case source.State != rules.Loaded:
 			state = theme.Warn.Paint("! " + string(source.State) + ": " + view.OneLine(source.Why))
 		case source.NeedsTrust && !p.Place.Trusted:
-			state += theme.Warn.Paint("; folder not trusted")
+			state += theme.Warn.Paint(", untrusted")
 		}
 		line := "  " + name.Paint(view.Fit(string(source.Scope), 9)+view.Fit(names[i], file))
 		if spare > 0 && view.Width(line+state) > width-4 { // A long reason gets a line of its own.

@@ -152,7 +152,13 @@ func TestANearMiss(t *testing.T) {
 
 func TestACallThatSlipsPastADenyRuleCanBeStoppedOrLetRun(t *testing.T) {
 	withSettings(t, `{"permissions": {"deny": ["Bash(terraform destroy)"]}}`).Resize(160, 40).
-		Type("terraform destroy -auto-approve").Sees("? ASKS", "near miss", "→ ✗ denied", "to allow in")
+		Type("terraform destroy -auto-approve").Sees("? ASKS", "near miss", "stop Change", "→ ✗ denied", "fix Add", "→ ✓ allowed")
+}
+
+func TestANarrowListKeepsFixesWhole(t *testing.T) {
+	u := demo(t).Press("ctrl+u").Type("make deploy").Sees("Add Bash(make deploy *) to allow │")
+	selectRow(t, u, "Add Bash(make deploy)").Sees("Add Bash(make deploy) to allow in user settings → ✓ allowed")
+	u.Press(" ").Sees("what-if wins").SeesNo(`"permissions"`)
 }
 
 func TestWhatAStarConsumed(t *testing.T) {
@@ -205,7 +211,7 @@ func TestWithNothingTypedThereAreCallsToTry(t *testing.T) {
 }
 
 func TestWithNoSettingsTheDemoIsOffered(t *testing.T) {
-	u := withSettings(t, "").Sees("Where gatewalk looked", "~/.claude/settings.json not there", "ctrl+o")
+	u := withSettings(t, "").Sees("Where gatewalk looked", "~/.claude/settings.json missing", "ctrl+o")
 	u.Press("ctrl+o").Sees("gatewalk demo", "✗ DENIED by Bash(aws *)")
 	u.Press("ctrl+o").Sees("~/app $").SeesNo("Bash(aws *)")
 }

@@ -65,7 +65,7 @@ func (q *question) facts() []string {
 	p := q.policy
 	var facts []string
 	if len(p.Launch.Args) > 0 {
-		facts = append(facts, "Started as claude "+view.Truncate(view.OneLine(view.ShellWords(p.Launch.Args)), 60)+".")
+		facts = append(facts, "Started as claude "+view.Truncate(view.OneLine(advice.ShellWords(p.Launch.Args)), 60)+".")
 	}
 	switch mode := p.Mode(); {
 	case q.lesson != nil && len(mode.Overridden) > 0:

@@ -85,7 +85,7 @@ func (c *Check) Markdown(w *bufio.Writer) {
 	if c.Rule != nil {
 		writeLines(w, "By "+safe.Code(c.Rule.Text)+", "+safe.Markdown(c.Rule.Source.Label())+", "+safe.Code(c.p.Where(c.Rule.At))+".", "")
 	}
-	writeLines(w, plain(c.Reason).markdown())
+	writeLines(w, plain(c.Reason).prose(safe.Code))
 	writeMarkdown(w, c.context(), c.steps(), c.matches(), c.nearMisses())
 	writeMarkdown(w, each(c.ways, c.fixes)...)
 }
@@ -124,12 +124,15 @@ func (c *Check) matches() section {
 		return s // The headline has said it all.
 	}
 	shown := c.Matches[:min(len(c.Matches), c.limit(6))]
-	for _, m := range shown {
+	for i, m := range shown {
 		standing := muted(c.Standing(m))
 		if m.Rule == c.Rule {
 			standing.role = theme.Strong
 		}
-		s.add(append(ruleCells(c.p, m.Rule, c.Beaten(m)), standing)...).detail(muted(sentence(m.Status.Why)))
+		r := s.add(append(ruleCells(c.p, m.Rule, c.Beaten(m)), standing)...)
+		if i+1 == len(shown) || shown[i+1].Status.Why != m.Status.Why { // Neighbours share one sentence.
+			r.detail(muted(sentence(m.Status.Why)))
+		}
 	}
 	if more := len(c.Matches) - len(shown); more > 0 {
 		s.remark(muted(strconv.Itoa(more) + " more; --verbose lists them all."))

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"strings"
 
 	"gatewalk/ui/safe"
@@ -152,17 +153,35 @@ func writeMarkdown(w *bufio.Writer, sections ...section) {
 			writeLines(w, tableLine(cells))
 		}
 		for _, remark := range s.remarks {
-			writeLines(w, "", remark.markdown())
+			writeLines(w, "", remark.prose(safe.Code))
 		}
 	}
 }
 
 func tableLine(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }
 
+// prose is a sentence as Markdown. What it quotes in backticks becomes code, spelt by span.
+func (c cell) prose(span func(string) string) string {
+	parts := strings.Split(c.shown(), "`")
+	// Stray or doubled backticks are a user's, and stay text.
+	if len(parts)%2 == 0 || strings.Contains(c.text, "``") {
+		return safe.Markdown(c.shown())
+	}
+	for i, part := range parts {
+		if i%2 == 0 {
+			parts[i] = safe.Markdown(part)
+		} else {
+			parts[i] = cmp.Or(span(part), part)
+		}
+	}
+	return strings.Join(parts, "")
+}
+
+// markdown is a cell of a table.
 func (c cell) markdown() string {
 	switch {
 	case !c.code:
-		return safe.Markdown(c.shown())
+		return c.prose(safe.Cell)
 	case c.role == theme.Struck:
 		return "~~" + safe.Cell(c.shown()) + "~~"
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -58,7 +59,7 @@ func (o Overview) setup() []section {
 }
 
 func start(p *rules.Policy) section {
-	text := "For " + strings.TrimSpace("claude "+view.ShellWords(p.Launch.Args)) + " in " + fromHome(p, p.Place.Dir) + ", "
+	text := "For " + strings.TrimSpace("claude "+advice.ShellWords(p.Launch.Args)) + " in " + fromHome(p, p.Place.Dir) + ", "
 	if p.Place.Trusted {
 		text += "a trusted folder."
 	} else {
@@ -135,7 +136,7 @@ func state(p *rules.Policy, source *rules.Source) cell {
 	case rules.Missing:
 		return muted("missing")
 	case rules.Rejected:
-		return plain("rejected whole, with " + count + ": " + source.Why).as(theme.Bad)
+		return plain("dropped whole, with " + count + ": " + source.Why).as(theme.Bad)
 	case rules.Skipped, rules.Unread:
 		return plain(string(source.State) + ": " + source.Why).as(theme.Warn)
 	default:
@@ -151,6 +152,9 @@ func state(p *rules.Policy, source *rules.Source) cell {
 	}
 	if held > 0 {
 		return plain("loaded, with " + view.Count(held, "rule") + " held back: " + why).as(theme.Warn)
+	}
+	if len(source.Rules) == 0 && source.Kind != rules.SettingsSource {
+		return plain("loaded").as(theme.Good)
 	}
 	return plain("loaded, " + count).as(theme.Good)
 }

@@ -11,14 +11,15 @@ import (
 	"gatewalk/ui/theme"
 )
 
-// Rules lists the rules that the search finds, by its text, list, scope or file.
+// Rules lists the rules that the search finds, by its text, list, scope or mark.
 func (o Overview) Rules() []*rules.Rule {
 	p, words := o.Policy, strings.Fields(strings.ToLower(o.Search))
 	if len(words) == 0 {
 		return p.Rules()
 	}
+	marks := lint.Marks(lint.Run(p))
 	return slices.DeleteFunc(p.Rules(), func(rule *rules.Rule) bool {
-		text := strings.ToLower(secret.Mask(rule.Text) + " " + string(rule.Behavior) + " " + rule.Source.Label() + " " + string(p.Status(rule).Hold))
+		text := strings.ToLower(secret.Mask(rule.Text) + " " + string(rule.Behavior) + " " + rule.Source.Label() + " " + markOf(p, rule, marks).text)
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 	})
 }
@@ -47,25 +48,28 @@ func (o Overview) ruleSections() []section {
 	for _, rule := range listed {
 		s := &sections[group(rule)]
 		s.columns = []string{"List", "Rule", "Where", "Remarks"}
-		status := o.Policy.Status(rule)
-		cells := ruleCells(o.Policy, rule, !status.Active())
-		finding, marked := marks[rule]
-		var mark cell
-		if !status.Active() {
-			mark = plain("inactive: " + string(status.Hold)).as(theme.Warn)
-		} else if marked {
-			mark = plain(finding.Check.Mark()).as(SeverityRole(finding.Check.Severity()))
-		}
+		cells, mark := ruleCells(o.Policy, rule, !o.Policy.Status(rule).Active()), markOf(o.Policy, rule, marks)
 		if !o.ByScope {
 			s.columns[0], cells[0] = "Scope", plain(string(rule.Source.Scope))
 		}
 		r := s.add(append(cells, mark)...)
 		if readOut {
 			r.read(o.Policy, rule)
-			r.detail(plain(finding.Message).as(mark.role))
+			r.detail(plain(marks[rule].Message).as(mark.role))
 		}
 	}
 	return sections
+}
+
+// markOf says in a word or two what is amiss with a rule, if anything is.
+func markOf(p *rules.Policy, rule *rules.Rule, marks map[*rules.Rule]lint.Finding) cell {
+	if status := p.Status(rule); !status.Active() {
+		return plain("inactive: " + string(status.Hold)).as(theme.Warn)
+	}
+	if finding, marked := marks[rule]; marked {
+		return plain(finding.Check.Mark()).as(SeverityRole(finding.Check.Severity()))
+	}
+	return cell{}
 }
 
 // SeverityRole is the colour of a finding.

@@ -44,7 +44,7 @@ func (sp *SourcePane) Render(p *rules.Policy, source *rules.Source, at rules.Pos
 	pane := Pane{Title: TruncateLeft(safe.Line(p.Where(rules.Position{File: source.File})), width-6), Note: safe.Line(source.Label())}
 	switch {
 	case source.File == "":
-		line := safe.Line("claude " + ShellWords(p.Launch.Args))
+		line := safe.Line("claude " + advice.ShellWords(p.Launch.Args))
 		return pane.Render(Indent(" ", Wrap(theme.Plain, line, width-4)), width, height)
 	case source.Text == "":
 		return pane.Render(Indent(" ", Wrap(theme.Muted, "There is nothing in this file to show.", width-4)), width, height)
@@ -128,6 +128,3 @@ func cellsBefore(text string, at rules.Position) int {
 	}
 	return 0
 }
-
-// ShellWords spells arguments as one would type them.
-func ShellWords(args []string) string { return advice.ShellWords(args) }

@@ -21,10 +21,18 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func TestWrapKeepsFlagsAndMarkedPhrasesWhole(t *testing.T) {
-	got := Wrap(theme.Plain, "start with --add-dir and "+Unbroken("Bash(git push *)"), 18)
-	if want := []string{"start with", "--add-dir and", "Bash(git push *)"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+func TestWrapKeepsFlagsRulesAndQuotationsWhole(t *testing.T) {
+	for _, want := range [][]string{
+		{"Start the client with", "--add-dir"},
+		{"Add the deny rule", "Bash(git push *)."},
+		{"It would then allow", "`git push`."},
+		{"An aside may be split (as", "this is)."},
+		{"Too long: `git push origin", "main` is split, and so on", "`ls -l`."},
+		{"An open ` or Bash( is only", "text."},
+	} {
+		if got := Wrap(theme.Plain, strings.Join(want, " "), 26); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

@@ -20,7 +20,8 @@ func Gist(d *rules.Decision, i int) string {
 	if piece.Rule != nil {
 		words = string(piece.Rule.Behavior) + " rule"
 	}
-	if d.Finish != "" && piece.Verdict == d.Verdict && (prompts || i == d.Deciding) {
+	// The verdict itself says "classifier", and a cause that also finishes the walk is named once.
+	if d.Finish != "" && d.Finish != rules.Classified && d.Finish != piece.Cause && piece.Verdict == d.Verdict && (prompts || i == d.Deciding) {
 		finish, _ := causeWords(d.Finish)
 		return words + "; " + finish
 	}
@@ -65,7 +66,7 @@ func causeWords(cause rules.Cause) (words string, prompts bool) {
 	case rules.Bypassed:
 		return "bypassed", false
 	case rules.Classified:
-		return "classified", false
+		return "left to the classifier", false
 	case rules.DontAskDenies:
 		return "never asks", false
 	case rules.NobodyToAsk:

@@ -20,7 +20,7 @@ const All = 1 << 30
 func Headline(p *rules.Policy, d *rules.Decision, width int) string {
 	badge := theme.Badge(d.Verdict)
 	if d.Rule == nil {
-		return view.Truncate(badge+" "+theme.Strong.Paint(theme.Meaning(d.Verdict))+"  "+theme.Muted.Paint(Because(d, d.Deciding)), width)
+		return view.Truncate(badge+" "+theme.Strong.Paint(theme.Meaning(d.Verdict))+theme.Muted.Paint(" · "+Because(d, d.Deciding)), width)
 	}
 	place := safe.Line(d.Rule.Source.Label() + " · " + p.Where(d.Rule.At))
 	text := safe.Line(d.Rule.Text)

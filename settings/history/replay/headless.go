@@ -85,7 +85,7 @@ func (r *Replay) notApproved() string {
 	case d.Verdict == rules.Allow && len(d.Hooks) > 0:
 		return "The hook at " + r.Policy.Where(d.Hooks[0].At) + " may have asked about calls that the settings allow."
 	case d.Verdict == rules.Allow:
-		return "These settings and flags would allow " + r.Call.Tool + " calls that were refused, so the run had others."
+		return "Some refused " + r.Call.Tool + " calls would be allowed here, so the run had other settings or flags."
 	case d.Rule != nil && d.Rule.Behavior == rules.AskRule:
 		return "The ask rule " + d.Rule.Text + " (" + r.Policy.Where(d.Rule.At) + ") prompts in every mode, whatever allows the call."
 	case d.Cause == rules.Outside:

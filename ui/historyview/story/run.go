@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
 	"gatewalk/ui/safe"
@@ -102,7 +103,7 @@ func Diagnosis(d *replay.Diagnosis, width int) []string {
 		return lines
 	}
 	// The command line is never broken, so that it can be copied.
-	lines = append(lines, beside("Run with", []string{theme.Accent.Paint(safe.Line("claude " + view.ShellWords(c.Args)))})...)
+	lines = append(lines, beside("Run with", []string{theme.Accent.Paint(safe.Line("claude " + advice.ShellWords(c.Args)))})...)
 	note := "Decided again with these flags, every refused call runs."
 	if c.Runs < c.Refused {
 		note = "Decided again with these flags, " + strconv.Itoa(c.Runs) + " of the " + strconv.Itoa(c.Refused) + " different refused calls would run."
