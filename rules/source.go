@@ -133,6 +133,8 @@ func (s *Source) Label() string {
 	label := string(s.Scope)
 	if s.Kind == SkillSource || s.Kind == AgentSource {
 		label = string(s.Kind) + " " + s.Name
+	} else if s.Plugin != "" {
+		return "plugin " + s.Plugin
 	}
 	if s.Plugin != "" {
 		label += " (plugin " + s.Plugin + ")"

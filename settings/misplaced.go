@@ -77,7 +77,11 @@ func (d *document) noteMisplaced(member *node, prefix string, keys []rules.Key) 
 	}
 	name := quote(meant[strings.LastIndexByte(meant, '.')+1:])
 	why := "the client does not read " + quote(member.name) + " here, only " + name + " " + place
-	d.misplaced(member, meant, why, "Make it "+name+" "+place+".")
+	remedy := "Make it " + name + " " + place + "."
+	if name == quote(member.name) {
+		why, remedy = "the client reads "+name+" only "+place, "Move it there."
+	}
+	d.misplaced(member, meant, why, remedy)
 	if behavior != "" {
 		d.addRules(behavior, member, why)
 	} else {

@@ -42,7 +42,9 @@ func shapeOf(path string) shape {
 		"timeZone", "daemonColdStart", "managedSourcesBehavior", "totalTokensReminder", "allowedChannelPlugins[].marketplace",
 		"allowedChannelPlugins[].plugin", "sandbox.credentials.envVars[].name", "sandbox.credentials.files[].path",
 		"sshConfigs[].id", "sshConfigs[].name", "sshConfigs[].sshHost", "sshConfigs[].sshIdentityFile", "marketplaces[].repo",
-		"marketplaces[].ref", "marketplaces[].url", "marketplaces[].path", "marketplaces[].hostPattern", "marketplaces[].pathPattern":
+		"marketplaces[].ref", "marketplaces[].url", "marketplaces[].path", "marketplaces[].hostPattern", "marketplaces[].pathPattern",
+		"sandbox.credentials.awsPairs[].accessKeyIdVar", "sandbox.credentials.awsPairs[].secretAccessKeyVar",
+		"sandbox.credentials.awsPairs[].sessionTokenVar", "sandbox.credentials.envVars[].onExtractNoMatch":
 		return shape{takes: aString}
 	case "allowedHttpHookUrls", "autoMode.allow", "autoMode.environment", "autoMode.hard_deny", "autoMode.soft_deny",
 		"availableModels", "claudeMdExcludes", "companyAnnouncements", "fallbackModel", "httpHookAllowedEnvVars",
@@ -50,7 +52,8 @@ func shapeOf(path string) shape {
 		"sandbox.filesystem.allowRead", "sandbox.filesystem.allowWrite", "sandbox.filesystem.denyRead",
 		"sandbox.filesystem.denyWrite", "sandbox.ignoreViolations.*", "sandbox.network.allowedDomains",
 		"sandbox.network.allowMachLookup", "sandbox.network.allowUnixSockets", "sandbox.network.deniedDomains",
-		"spinnerVerbs.verbs", "worktree.sparsePaths", "worktree.symlinkDirectories":
+		"spinnerVerbs.verbs", "worktree.sparsePaths", "worktree.symlinkDirectories",
+		"sandbox.credentials.envVars[].injectHosts", "sandbox.credentials.files[].injectHosts":
 		return shape{takes: aList, elements: aString}
 	case "disabledMcpjsonServers", "enabledMcpjsonServers", "forceLoginOrgUUID":
 		return shape{takes: aList | aString, elements: aString}
@@ -114,6 +117,8 @@ func wordsOf(path string) string {
 		return "first-wins merge"
 	case "sandbox.credentials.envVars[].mode", "sandbox.credentials.files[].mode":
 		return "deny mask"
+	case "sandbox.credentials.sigv4.presigned", "sandbox.credentials.sigv4.sigv4a", "sandbox.credentials.sigv4.streaming":
+		return "deny passthrough"
 	case "skillOverrides.*":
 		return "on name-only user-invocable-only off"
 	case "spinnerVerbs.mode":
