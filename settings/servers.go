@@ -124,7 +124,7 @@ func (l *loader) serversIn(d *document, definitions *node, prefix, off string) [
 // serverFlaw says why the client skips a server's definition, or "" if it takes it.
 func serverFlaw(name string, definition *node) string {
 	switch kind := definition.member("type").str(); {
-	case name == "workspace" || name == "claude-in-chrome" || name == "computer-use":
+	case isReserved(name):
 		return "the client reserves that name"
 	case kind == "http" || kind == "streamable-http" || kind == "sse" || kind == "ws":
 		if definition.member("url").str() == "" {
@@ -143,6 +143,16 @@ func serverFlaw(name string, definition *node) string {
 		return `a value in its "env" is not a string`
 	}
 	return ""
+}
+
+// isReserved reports whether a name belongs to a server that the client's own apps supply.
+func isReserved(name string) bool {
+	switch strings.TrimPrefix(rules.ServerPrefix(name), "mcp__") {
+	case "workspace", "ide", "claude-in-chrome", "computer-use", "remote-devices", "claude-device",
+		"Claude_Preview", "Claude_Browser", "Claude_in_Chrome":
+		return true
+	}
+	return false
 }
 
 // approve applies the user's answers about the servers of .mcp.json. Only a terminal asks for one.
