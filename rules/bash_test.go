@@ -46,7 +46,7 @@ func BenchmarkBash(b *testing.B) {
 		"simple":   "npm test -- --watch",
 		"pipeline": "cd src && grep -rn TODO . 2>/dev/null | sort | head -20",
 		"long":     strings.Repeat("cat a b c; ", 900),
-		"deep":     strings.Repeat(`t "a $(`, 1000) + strings.Repeat(`)"`, 1000),
+		"deep":     strings.Repeat(`echo "ab$(`, 64) + strings.Repeat(`)"`, 64),
 		"wrapped":  strings.Repeat("sudo nice ", 990) + "ls",
 		"piped":    strings.Repeat("a=1|", 2400) + "ls",
 		"huge":     strings.Repeat("sudo 'a' b; ", 1<<20),

@@ -14,9 +14,12 @@ import (
 	"gatewalk/rules/shell/readonly"
 )
 
-// MaxLength is the longest line that the client analyses, in characters. It also bounds the
-// parser's nesting: a longer line is only cut at its operators.
+// MaxLength is the longest line that the client analyses, in characters.
 const MaxLength = 10_000
+
+// MaxDepth is the deepest that parentheses may nest. A line past either limit is not parsed, only
+// cut at its operators.
+const MaxDepth = 64
 
 // maxPieces is how many commands are read from a line that is not parsed.
 const maxPieces = 10_000
@@ -107,8 +110,7 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepCom
 // the value of $HOME, the only variable that the client knows beforehand.
 func Parse(text, home string) *Line {
 	line := &Line{Text: strings.TrimSpace(text), shapeless: true, source: text}
-	if len(text) > MaxLength && length(text) > MaxLength {
-		line.Obstacle = "it is longer than " + strconv.Itoa(MaxLength) + " characters"
+	if line.Obstacle = pastLimit(text); line.Obstacle != "" {
 		line.Commands = roughCommands(line.Text)
 		return line
 	}
@@ -127,6 +129,25 @@ func Parse(text, home string) *Line {
 	r.statements(file.Stmts)
 	r.comments(file.Last)
 	return line
+}
+
+// pastLimit is a clause that names the limit that a line exceeds, or "".
+func pastLimit(text string) string {
+	if len(text) > MaxLength && length(text) > MaxLength {
+		return "it is longer than " + strconv.Itoa(MaxLength) + " characters"
+	}
+	depth := 0
+	for _, c := range []byte(text) {
+		switch c {
+		case '(':
+			if depth++; depth > MaxDepth {
+				return "its parentheses nest more than " + strconv.Itoa(MaxDepth) + " deep, which is gatewalk's own limit"
+			}
+		case ')':
+			depth = max(depth-1, 0)
+		}
+	}
+	return ""
 }
 
 // parse forgives what the client's parser forgives: a single quote or a here-document that the

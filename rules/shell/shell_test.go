@@ -1,6 +1,7 @@
 package shell_test
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -48,6 +49,7 @@ func TestAnObstacleNamesItsCauseAndKeepsTheCommands(t *testing.T) {
 		{"cat <<EOF\n$(rm x)\nEOF", "<<'EOF'", "rm x"},
 		{"cat my\\ file", "backslash", "cat my\\ file"},
 		{"ls && rm \"x", "not complete", "rm \"x"},
+		{strings.Repeat("(", shell.MaxDepth+1) + "rm x", "nest more than", "rm x"},
 		{"ls &&", "not complete", "ls"},
 		{"echo " + strings.Repeat("a", shell.MaxLength) + "; rm x", "longer than", "rm x"},
 	} {
@@ -166,5 +168,23 @@ func BenchmarkParse(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		shell.Parse("git add . && npm test -- --watch 2>&1 | tail -20", home)
+	}
+}
+
+// soup strings random tokens together, which reaches odd syntax far sooner than random bytes do.
+func soup(random *rand.Rand) string {
+	tokens := strings.Split("ls,rm,-rf,/,a,a=1,time,-p,!,sudo,env,timeout,5,xargs,nice,-n,--,sed,-i,-e,grep,find,jq,awk,cd,export,read,printf,-v,"+
+		"[,],[[,]],-eq,;,&&,||,|,&,\n,(,),$(,`,\",',$a,${a},$HOME,<,>,2>&1,<<<,<<E,<<'E',\nE\n,if,then,fi,for a in,do,done,#,\\,\\\n,*,{,},let,coproc,-,''", ",")
+	var text strings.Builder
+	for range 1 + random.IntN(7) {
+		text.WriteString(tokens[random.IntN(len(tokens))] + " "[:min(1, random.IntN(6))])
+	}
+	return text.String()
+}
+
+func TestOddLinesHaveAnAnswer(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 20_000 {
+		exercise(t, soup(random))
 	}
 }
