@@ -104,8 +104,7 @@ func (w *walk) toolRules() hits {
 			value, ok := w.call.Param(rule.param.name)
 			return rule.Tool == name && ok && MatchWildcard(rule.param.value, value)
 		}
-		return rule.Specifier == "" && coversTool(rule.Tool, name) && w.reaches(rule) &&
-			(rule.Behavior != AllowRule || !strings.Contains(rule.Tool, "*") || namesServer(rule.Tool))
+		return rule.Specifier == "" && coversTool(rule.Tool, name) && (rule.Behavior != AllowRule || w.mayAllow(rule))
 	})
 	if w.tool.kind == monitorTool && found.ask == nil { // An ask rule for Bash covers Monitor; an allow rule does not.
 		found.ask = w.find(toolFamily, "Bash", func(rule *Rule) bool {
@@ -113,6 +112,18 @@ func (w *walk) toolRules() hits {
 		}).ask
 	}
 	return found
+}
+
+// mayAllow reports whether an allow rule that names the tool extends to this call.
+func (w *walk) mayAllow(rule *Rule) bool {
+	if strings.Contains(rule.Tool, "*") && !namesServer(rule.Tool) {
+		return false
+	}
+	if w.posesAsConnector(w.call.Tool) {
+		w.lanes[0].remark(AllowGate, rule.Text+" is for a claude.ai connector, and does not cover a configured server of that name.")
+		return false
+	}
+	return w.reaches(rule)
 }
 
 // applyToolRules lets those rules have their say on every lane.

@@ -60,7 +60,7 @@ func (w *walk) sees(hook liveHook) bool {
 		return true
 	case !coversTool(CurrentName(tool), name):
 		return false
-	case specifier == "":
+	case specifier == "", w.defeatsCondition(specifier):
 		return true
 	}
 	// The condition is tried as the only rule of a policy: commands as by a deny rule, paths as by

@@ -93,3 +93,9 @@ func (p *Policy) serverAssumption(tool string) string {
 	}
 	return ""
 }
+
+// posesAsConnector reports whether a tool has a connector's name, but comes from a configured server.
+func (p *Policy) posesAsConnector(tool string) bool {
+	return strings.HasPrefix(tool, connectorPrefix) &&
+		slices.ContainsFunc(p.Servers, func(server Server) bool { return server.Off == "" && offersTool(server.Name, tool) })
+}

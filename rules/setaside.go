@@ -37,6 +37,23 @@ func hidesCommand(word string, open bool) bool {
 		brace > 0 && (open || bare[brace-1] != '$' && !strings.Contains(bare, ","))
 }
 
+// hidesSeparator reports whether a quoted word without spaces has a backslash before |, ; or &, as
+// in grep "a\|b". The client takes that for a second command, which it can name only where one
+// plain word and a star follow.
+func hidesSeparator(words []string) bool {
+	for i, word := range words {
+		if !strings.ContainsAny(word[:1], `"'`) || strings.Contains(word, " ") {
+			continue
+		}
+		count := strings.Count(word, `\|`) + strings.Count(word, `\;`) + strings.Count(word, `\&`)
+		named := len(words) == i+3 && words[i+2] == "*" && !strings.ContainsAny(word[strings.LastIndexByte(word, '\\')+1:], "*^")
+		if count > 1 || count == 1 && !named {
+			return true
+		}
+	}
+	return false
+}
+
 // patternCommands splits a pattern into commands, and those into words without their quotes.
 func patternCommands(pattern string) [][]string {
 	var (
@@ -80,7 +97,7 @@ func (o openReader) line(text string) bool {
 		return true
 	}
 	return slices.ContainsFunc(commands, func(words []string) bool {
-		if slices.ContainsFunc(words, func(word string) bool { return hidesCommand(word, open) }) {
+		if slices.ContainsFunc(words, func(word string) bool { return hidesCommand(word, open) }) || hidesSeparator(words) {
 			return true
 		}
 		setsVariable := len(commands) > 1 && len(words) == 1 && isAssignment(words[0]) && !strings.ContainsAny(words[0], "*$")
