@@ -23,8 +23,11 @@ type KeyGroup struct {
 	Keys  []Key
 }
 
-// Matches reports whether a key press is this binding. Pasted text never is.
-func (k Key) Matches(msg tea.KeyMsg) bool { return !msg.Paste && slices.Contains(k.Keys, msg.String()) }
+// Matches reports whether a key press is this binding. Pasted text never is, nor letters that
+// arrive together and spell a key's name, as in "docker compose up".
+func (k Key) Matches(msg tea.KeyMsg) bool {
+	return !msg.Paste && len(msg.Runes) <= 1 && slices.Contains(k.Keys, msg.String())
+}
 
 // As returns the binding with another hint.
 func (k Key) As(hint string) Key {
