@@ -75,7 +75,7 @@ func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
 			continue
 		}
 		if call, verdict := f.changedBy(q, rule); verdict != "" {
-			sentences = append(sentences, "Then others change too: "+code(call.String())+" "+future(verdict)+".")
+			sentences = append(sentences, "Other calls change too: "+code(call.String())+" "+future(verdict)+".")
 			break
 		}
 	}

@@ -34,7 +34,7 @@ func TestFixes(t *testing.T) {
 		{none.with(projectFile, `{"allow": ["Bash(make *)"]}`), "make", advice.LetRun, []string{"Move Bash(make *) at .claude/settings.json:1 into permissions.allow. It allows `make`"}},
 		{none.with(home+"/.claude/settings.local.json", permissions("deny Bash(ls *)")), "ls", advice.Stop, []string{"Add Bash(ls *) to deny in ~/.claude/settings.json."}},
 		{inProject("deny Bash(aws *)", "allow Bash(aws ec2 *)"), "aws ec2 x", advice.LetRun, []string{
-			"Remove Bash(aws *) from deny at .claude/settings.json:7. Then others change too: `aws ec2 describe-instances` would run without asking.",
+			"Remove Bash(aws *) from deny at .claude/settings.json:7. Other calls change too: `aws ec2 describe-instances` would run without asking.",
 			"Move Bash(aws *) from deny to ask",
 		}},
 		{inProject("deny Read(.env*)"), "Read(.env.example)", advice.LetRun, []string{"Add Read(!/.env.example) to deny in .claude/settings.json."}},

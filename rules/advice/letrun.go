@@ -258,7 +258,7 @@ func (f *fixer) obstacle() string {
 	case rules.NotOffered:
 		return "No allow rule can help, because the model is not offered the tool."
 	case rules.ProtectedPath:
-		return "No allow rule can approve a write to a protected path. A person has to, each time."
+		return "No allow rule can approve a write to a protected path. It needs approval each time."
 	case rules.DangerousRm:
 		return "No allow rule can approve this removal. Name a narrower path."
 	case rules.TooComplex:

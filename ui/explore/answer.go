@@ -5,6 +5,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -109,6 +110,9 @@ func (a *answer) findRows(misses []advice.NearMiss) []row {
 		if c.kind != "" {
 			others = append(others, noteRow{c})
 		}
+	}
+	for _, text := range report.IgnoredFiles(a.session.Policy, &a.Decision) {
+		others = append(others, noteRow{caveat{"note", theme.Warn, text}})
 	}
 	return slices.Insert(matches, min(len(matches), matchesBeforeFixes), others...)
 }

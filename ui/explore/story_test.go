@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
+
 	"gatewalk/rules"
 	"gatewalk/settings"
 	"gatewalk/ui/app"
@@ -159,6 +161,18 @@ func TestANarrowListKeepsFixesWhole(t *testing.T) {
 	u := demo(t).Press("ctrl+u").Type("make deploy").Sees("Add Bash(make deploy *) to allow │")
 	selectRow(t, u, "Add Bash(make deploy)").Sees("Add Bash(make deploy) to allow in user settings → ✓ allowed")
 	u.Press(" ").Sees("what-if wins").SeesNo(`"permissions"`)
+}
+
+func TestABrokenFileIsNotedOnAnyCall(t *testing.T) {
+	demo(t).Resize(140, 40).Press("ctrl+u").Type("npm ci").Sees("note Nothing in .claude/settings.local.json is in effect")
+}
+
+func TestAWordThatNamesAKeyIsTyped(t *testing.T) {
+	u := demo(t).Press("ctrl+u").Type("echo")
+	for _, word := range []string{"up", "down", "tab", "enter", "esc", "ctrl+c"} {
+		u.Press(" ").Send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(word)})
+	}
+	u.Sees("❯ echo up down tab enter esc ctrl+c")
 }
 
 func TestWhatAStarConsumed(t *testing.T) {

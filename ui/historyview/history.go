@@ -236,7 +236,10 @@ func (h *History) open(s *view.Session) tea.Cmd {
 
 func walkThrough(s *view.Session, record history.Record) tea.Cmd {
 	notice := "Recorded: " + record.Outcome.Words() + ". This walk is today's."
-	if record.Mode != "" && record.Mode != s.Policy.Mode().Mode {
+	switch {
+	case record.Outcome == history.NobodyToAsk && !s.Policy.Launch.Print:
+		notice = "Recorded in a headless run, with nobody to ask. ctrl+p adds -p."
+	case record.Mode != "" && record.Mode != s.Policy.Mode().Mode:
 		notice = "Recorded in " + record.Mode.Label() + " mode: " + record.Outcome.Words() + ". shift+tab changes the mode."
 	}
 	return tea.Batch(view.Send(view.OpenCall{Call: record.Call}), view.Send(view.Notice{Text: notice}))

@@ -78,4 +78,8 @@ func TestARunningClientIsFollowed(t *testing.T) {
 	approve(2)
 	user.Await().Sees("go test ./1 asked, approved", "2 calls recorded", "Mode last used: Manual").SeesNo("no result yet")
 	user.Press("left").Sees("allow Bash(go test *) saves 2").Press("enter").Sees("settings.local.json", `"Bash(go test *)"`)
+
+	call(3)
+	fmt.Fprintln(transcript, `{"type":"user","message":{"content":[{"tool_use_id":"3","is_error":true,"content":"Claude requested permissions to use Bash, but you haven't granted it yet."}]}}`)
+	user.Press("esc", "right").Await().Press("home").Sees("go test ./3 nobody to ask").Press("enter").Wait().Sees("ctrl+p adds -p")
 }

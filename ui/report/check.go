@@ -160,11 +160,8 @@ func (c *Check) nearMisses() section {
 func (c *Check) context() section {
 	var s section
 	s.remark(muted("Mode: " + modeOrigin(c.p) + " " + c.otherModes()))
-	for _, source := range c.p.Sources {
-		listed := slices.ContainsFunc(c.Matches, func(m rules.Match) bool { return m.Rule.Source == source })
-		if source.State == rules.Rejected && !listed {
-			s.remark(plain("Warning: the client drops " + c.p.Where(rules.Position{File: source.File}) + ": " + source.Why + ".").as(theme.Warn))
-		}
+	for _, text := range IgnoredFiles(c.p, &c.Decision) {
+		s.remark(plain("Warning: " + text).as(theme.Warn))
 	}
 	// A hook that answers and does not decide has been overruled, which no other line would tell.
 	for _, step := range c.Trace {
@@ -179,6 +176,20 @@ func (c *Check) context() section {
 		s.remark(plain("Note: " + text))
 	}
 	return s
+}
+
+// IgnoredFiles has a sentence for each file that the user may take to be in effect: a broken one,
+// or a project's where the client does not look. It leaves out those that a matching rule tells of.
+func IgnoredFiles(p *rules.Policy, d *rules.Decision) []string {
+	var sentences []string
+	for _, source := range p.Sources {
+		stray := source.State == rules.Skipped && source.Kind == rules.SettingsSource &&
+			source.Scope == rules.Project && len(source.Rules) > 0 && source != p.Home(rules.Project)
+		if (stray || source.State == rules.Rejected) && !slices.ContainsFunc(d.Matches, func(m rules.Match) bool { return m.Rule.Source == source }) {
+			sentences = append(sentences, "Nothing in "+p.Where(rules.Position{File: source.File})+" is in effect: "+source.Why+".")
+		}
+	}
+	return sentences
 }
 
 // otherModes says where another mode would give another verdict.

@@ -162,8 +162,11 @@ func state(p *rules.Policy, source *rules.Source) cell {
 // modeOrigin is the mode in force and what set it, as a sentence.
 func modeOrigin(p *rules.Policy) string {
 	choice := p.Mode()
-	if choice.Assumed {
+	switch {
+	case choice.Assumed:
 		return choice.Mode.Label() + ", assumed."
+	case choice.Mode == p.Question.Mode:
+		return choice.Mode.Label() + ", as you chose."
 	}
 	return choice.Mode.Label() + ", from " + origin(p, choice.ModeSetting) + "."
 }

@@ -152,7 +152,7 @@ func (r *Replay) changedSettings() (DifferenceKind, string) {
 	}
 	switch {
 	case r.Scope != "" && r.Scope != rules.CLI && !r.matchesIn(r.Scope):
-		return SettingsChanged, "The settings have changed since: a " + string(r.Scope) + " rule decided it, and none matches now."
+		return SettingsChanged, "The settings have changed since: a " + string(r.Scope) + " rule decided it, and none of that scope matches now."
 	case r.Outcome == history.HookDenied:
 		return SettingsChanged, "No hook sees this call now. The settings may have changed since, or the hook came from a skill or an SDK."
 	}
