@@ -136,11 +136,14 @@ func (s *shellWalk) checkUnanalysed() {
 	l := s.newLane(s.line.Text)
 	found, spanning := s.exactRules(), s.spanningRules()
 	found.deny, found.ask = cmp.Or(spanning.deny, found.deny), cmp.Or(spanning.ask, found.ask)
+	spelledOut := found.allow.rule != nil && found.allow.rule.command.isExact() && !s.isOn(KeyBlockReads)
 	var removal finding
 	for i := range s.line.Commands {
 		c := &s.line.Commands[i]
 		inner := s.commandRules(c)
-		found.deny, found.ask = cmp.Or(found.deny, inner.deny), cmp.Or(found.ask, inner.ask)
+		if found.deny = cmp.Or(found.deny, inner.deny); !spelledOut {
+			found.ask = cmp.Or(found.ask, inner.ask)
+		}
 		removal = cmp.Or(removal, s.checkRemoval(c))
 	}
 	switch {
@@ -152,7 +155,7 @@ func (s *shellWalk) checkUnanalysed() {
 		l.finding = removal
 	case s.line.Unfinished:
 		l.finding = circuitBreaker(TooComplex, "A `$(` or `${` is never closed, so the client cannot be sure what the shell would run.")
-	case found.allow.rule != nil && found.allow.rule.command.isExact() && !s.isOn(KeyBlockReads):
+	case spelledOut:
 		l.finding = byRule(found.allow.rule)
 		if s.line.Has(shell.Background) {
 			l.finding = inBackground()

@@ -75,8 +75,9 @@ func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
 	if denial.verdict == "" && s.lost && !c.ChangesFolder() {
 		_, denial = s.fileRules(file, s.targetAt(s.Place.absFrom(s.likely, name)))
 	}
+	resolved := !writes || (wild < 0 || file.Redirected) && !file.Expands && !strings.Contains(name, "$")
 	switch {
-	case denial.verdict != "" && (!writes || (wild < 0 || file.Redirected) && !file.Expands && !strings.Contains(name, "$")):
+	case denial.verdict != "" && resolved:
 		return denial
 	case file.Use&shell.Implied != 0:
 		return finding{}
@@ -84,6 +85,8 @@ func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
 	f := s.unclearPath(file)
 	if f.verdict == "" {
 		f = s.placeFinding(c, file, t, allow)
+	} else if protection, ok := s.protection(t); ok && writes && resolved && !isFirm(f) {
+		f = protection
 	}
 	if lost := s.afterLostCd(c, file); lost.verdict != "" && !isFirm(f) && (writes || f.verdict == "") {
 		f = lost
@@ -169,7 +172,7 @@ func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, al
 	if blocked, ok := s.blockedRead(t); ok && file.Use&shell.Reads != 0 && !s.readsFreely(t) {
 		return blocked
 	}
-	if writes && s.writesFreely(t) || !writes && (inside || s.readsFreely(t)) {
+	if writes && s.writesFreely(t) || !writes && (s.isWorking(t.real()) || s.readsFreely(t)) {
 		return finding{}
 	}
 	if protection, ok := s.protection(t); ok && writes {

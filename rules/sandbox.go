@@ -38,7 +38,7 @@ func (p *Policy) exclusion(line *shell.Line) (entry Value, excluded bool) {
 		c := &line.Commands[i]
 		forms := []string{c.Text, c.ProgramText()}
 		at := slices.IndexFunc(entries, func(entry Value) bool { return slices.ContainsFunc(forms, compileCommand(entry.Text).matches) })
-		if at < 0 || len(c.Redirects) > 0 {
+		if at < 0 || len(c.Redirects) > 0 || !c.Excludable() {
 			return Value{}, false
 		}
 		entry = entries[at]

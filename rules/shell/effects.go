@@ -157,3 +157,20 @@ func (l *Line) OnlyLooks() bool {
 func (l *Line) IsChain() bool {
 	return !l.Has(Pipe|Nesting) && !strings.Contains(l.source, "||") && !strings.ContainsAny(strings.ReplaceAll(l.source, "&&", ""), ";&\n")
 }
+
+// Excludable reports whether excludedCommands can take the command out of the sandbox. It cannot
+// for git or docker that is pointed somewhere else.
+func (c *Command) Excludable() bool {
+	words := c.Program()
+	if len(words) < 2 {
+		return true
+	}
+	flag, _, _ := strings.Cut(words[1].Text, "=")
+	switch words[0].Text {
+	case "git":
+		return !among("-C -c --git-dir --work-tree clone", flag)
+	case "docker":
+		return !among("-H --host", flag)
+	}
+	return true
+}

@@ -67,7 +67,7 @@ func operandFiles(words []Word) []File {
 	}
 	switch {
 	case name == "cp" || name == "mv":
-		return transferFiles(name, operandsOf(args, ""))
+		return transferFiles(name, args)
 	case name == "sed" && (!readonly.SedReads(words) || slices.ContainsFunc(args, func(w Word) bool { return w.Glob })):
 		return used(Reads|Writes|Guarded, sedOperands(args))
 	case name == "tee":
@@ -252,13 +252,15 @@ func gitOperands(args []Word) []Word {
 }
 
 // transferFiles returns the paths of cp or mv. The last may be a folder that the others land in.
-func transferFiles(name string, operands []Word) []File {
+func transferFiles(name string, args []Word) []File {
+	operands := operandsOf(args, "")
 	if len(operands) < 2 {
 		return used(Writes|Guarded, operands)
 	}
 	sources, destination := operands[:len(operands)-1], operands[len(operands)-1]
 	use := Reads | Guarded
-	if name == "mv" {
+	// With a flag or a ~, the client no longer tells a copy's sources from its destination.
+	if name == "mv" || slices.ContainsFunc(args, func(w Word) bool { return startsWithAny(w.Text, "-~") }) {
 		use |= Writes
 	}
 	files := append(used(use, sources), File{Word: destination, Use: Writes | Guarded})
@@ -284,15 +286,15 @@ func (c *Command) UncheckedFlags() string {
 	return ""
 }
 
-// FeedsFiles says how the program behind a plain xargs would use the paths that xargs adds, which
+// FeedsFiles says how the program behind xargs would use the paths that xargs adds, which
 // the client cannot check. It is 0 for any other command.
 func (c *Command) FeedsFiles() Use {
 	words := c.unwrapped()
-	if first(words) != "xargs" || len(words) == 1 {
+	if first(words) != "xargs" {
 		return 0
 	}
 	var use Use
-	for _, file := range operandFiles(append(slices.Clone(words[1:]), literal("a"), literal("b"))) {
+	for _, file := range operandFiles(append(slices.Clone(launched("xargs", words)), literal("a"), literal("b"))) {
 		use |= file.Use
 	}
 	return use

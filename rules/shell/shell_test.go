@@ -50,6 +50,7 @@ func TestAnObstacleNamesItsCauseAndKeepsTheCommands(t *testing.T) {
 		{"cat my\\ file", "backslash", "cat my\\ file"},
 		{"ls && rm \"x", "not complete", "rm \"x"},
 		{strings.Repeat("(", shell.MaxDepth+1) + "rm x", "nest more than", "rm x"},
+		{"a=aaaa;" + strings.Repeat("a=$a$a;", 40) + "echo $a", "expand to more", "echo $a"},
 		{"ls &&", "not complete", "ls"},
 		{"echo " + strings.Repeat("a", shell.MaxLength) + "; rm x", "longer than", "rm x"},
 	} {

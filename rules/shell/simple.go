@@ -159,6 +159,8 @@ func (r *reader) noteEffects(c *Command, s *syntax.Stmt) {
 		r.opaque("it sets a variable before " + Quoted(c.Name()))
 	}
 	switch c.Name() {
+	case "else":
+		r.opaque("it has an `else` without an `if`")
 	case "read":
 		for _, word := range operandsOf(c.Words[1:], "-d -n -N -p -t -u") {
 			r.set(Assign{word.Text, Word{Text: Unknown, Expands: true}})

@@ -18,6 +18,7 @@ type reader struct {
 	fed       bool            // The next command reads a pipe.
 	joined    bool            // The next command follows && || or |.
 	upstream  map[string]Word // The variables that were set before the last |.
+	expanded  int             // The bytes that variables have put in so far.
 	resolved  bool            // The command at hand uses a variable.
 }
 

@@ -7,6 +7,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// maxExpansion is how many bytes the variables of one line may add up to. Without it, a=$a$a
+// repeated would double the text each time.
+const maxExpansion = 10 * MaxLength
+
 var braceList = lazily(`\{\S*(,|\.\.)\S*\}`)
 
 // word evaluates an argument. previous is the word before it.
@@ -203,7 +207,11 @@ func (r *reader) variable(word *Word, node *syntax.ParamExp, quoted bool) {
 	if _, cutOff := r.upstream[name]; cutOff && r.TornPipe == "" {
 		r.TornPipe = "$" + name + " set before a `|` and used after it"
 	}
+	r.expanded += len(value.Text)
 	switch {
+	case r.expanded > maxExpansion:
+		r.opaque("its variables expand to more text than gatewalk follows")
+		value = Word{Text: r.raw(node)}
 	case !node.Short:
 		r.obstacle("it has a variable in braces, " + Quoted(r.raw(node)))
 		r.commandsIn(node)
