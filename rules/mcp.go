@@ -54,6 +54,9 @@ func (p *Policy) OffersConnectors() bool { return p.Offer(connectorPrefix + "any
 
 // serverWithholds says why no loaded server offers an MCP tool, or "" if one is taken to.
 func (p *Policy) serverWithholds(tool string) string {
+	if server, name := SplitMCP(tool); server == "ide" && name != "" && name != "getDiagnostics" && name != "executeCode" {
+		return "the client offers only getDiagnostics and executeCode from a server named ide"
+	}
 	if slices.ContainsFunc(p.Question.Servers, func(name string) bool { return offersTool(name, tool) }) {
 		return ""
 	}

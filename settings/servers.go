@@ -148,7 +148,7 @@ func serverFlaw(name string, definition *node) string {
 // isReserved reports whether a name belongs to a server that the client's own apps supply.
 func isReserved(name string) bool {
 	switch strings.TrimPrefix(rules.ServerPrefix(name), "mcp__") {
-	case "workspace", "ide", "claude-in-chrome", "computer-use", "remote-devices", "claude-device",
+	case "workspace", "claude-in-chrome", "computer-use", "remote-devices", "claude-device",
 		"Claude_Preview", "Claude_Browser", "Claude_in_Chrome":
 		return true
 	}
