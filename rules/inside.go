@@ -90,7 +90,7 @@ func (p *Policy) agentWithholds(tool string) string {
 		}
 	}
 	if listed := p.Values(KeyAgentTools); len(listed) > 0 && !p.agentLists(tool) && !p.agentLists("*") {
-		return "the agent " + agent + " lists its tools at " + p.Where(listed[0].At) + ", and this one is not among them"
+		return "the agent " + agent + " leaves it out of its tools (" + p.Where(listed[0].At) + ")"
 	}
 	return ""
 }

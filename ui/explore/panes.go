@@ -84,7 +84,7 @@ func (v *View) panes(s *view.Session, width, height int, t *tip) []string {
 	_, onFix := v.selected().(fixRow)
 	unwritten := onFix || at.File != "" && at.Line == 0
 	left := listWidth(width)
-	if isLong := func(m rules.Match) bool { return len(m.Rule.Text) > left-31 }; slices.ContainsFunc(v.answer.Matches, isLong) {
+	if v.answer.matchesWidth() > left {
 		left = max(left, width*11/16) // Long rules take room from the source, which can wrap them.
 	}
 	if source == nil || source.Text == "" && source.File != "" || width < minSplit || unwritten && width < minSideways {
@@ -101,6 +101,17 @@ func (v *View) panes(s *view.Session, width, height int, t *tip) []string {
 		return lines
 	}
 	return view.Beside(lines, v.source.Render(s.Policy, source, at, width-left, height))
+}
+
+// matchesWidth is about how wide the list must be to show its first matches whole.
+func (a *answer) matchesWidth() int {
+	const frame = 13 // The border, the cursor, the rule's list and the gaps.
+	var text, place, standing int
+	for _, m := range a.Matches[:min(len(a.Matches), matchesBeforeFixes)] {
+		text, place = max(text, len(m.Rule.Text)), max(place, len(shortPlace(m.Rule.Source, m.Rule.At)))
+		standing = max(standing, len(a.Standing(m)))
+	}
+	return frame + text + place + standing
 }
 
 func (v *View) listPane(width, height int) []string {
