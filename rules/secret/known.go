@@ -29,7 +29,7 @@ var passwordFlags = []struct {
 }{
 	{"mysql", "-p", true}, {"mysqldump", "-p", true}, {"mysqladmin", "-p", true}, {"mariadb", "-p", true},
 	{"sshpass", "-p", false}, {"redis-cli", "-a", false}, {"login", "-p", false}, {"mongosh", "-p", false},
-	{"sqlcmd", "-P", false},
+	{"sqlcmd", "-P", false}, {"mongo", "-p", false}, {"mongodump", "-p", false}, {"ldapsearch", "-w", false},
 }
 
 // suspicion says how much a value must look like a credential to be taken for one. The more that
@@ -57,6 +57,13 @@ var nameEndings = []struct {
 	{"sig", ifRandom}, {"signature", ifRandom},
 }
 
+// innerWords mark a variable's name wherever they stand in it, as in GITHUB_TOKEN_WORK. They say less
+// there, because of such names as TOKEN_URL.
+var innerWords = []struct {
+	word  string
+	level suspicion
+}{{"PASSWORD", ifNotWord}, {"TOKEN", ifRandom}, {"SECRET", ifRandom}, {"KEY", ifRandom}}
+
 // switchPrefixes start flags that take no value, such as --no-password.
 var switchPrefixes = []string{"--no-", "--with-", "--ask-", "--show-", "--use-", "--skip-"}
 
@@ -67,6 +74,14 @@ var standIns = []string{"true", "false", "null", "none", "undefined", "string", 
 func named(name string) suspicion {
 	for _, row := range nameEndings {
 		if hasEnding(name, row.ending) {
+			return row.level
+		}
+	}
+	if name == "PASS" || name == "Pwd" { // PWD is the shell's own.
+		return always
+	}
+	for _, row := range innerWords {
+		if strings.Contains(name, row.word) {
 			return row.level
 		}
 	}
@@ -95,10 +110,13 @@ func member(key string) suspicion {
 	return level
 }
 
-// flag grades a long flag. Only a password may be a plain word: --secret often takes a secret's name.
+// flag grades a long flag, which Go, Java and PowerShell spell with one dash. Only a password may be a
+// plain word: --secret often takes a secret's name.
 func flag(word string) suspicion {
 	switch {
-	case !strings.HasPrefix(word, "--") || slices.ContainsFunc(switchPrefixes, func(p string) bool { return strings.HasPrefix(word, p) }):
+	case !strings.HasPrefix(word, "-") || !strings.HasPrefix(word, "--") && named(word) != always:
+		return never
+	case slices.ContainsFunc(switchPrefixes, func(p string) bool { return strings.HasPrefix(word, p) }):
 		return never
 	case hasEnding(word, "password"):
 		return always
@@ -123,7 +141,11 @@ func (level suspicion) fits(value string) bool {
 
 // isLiteral tells a value from a variable, a wildcard, a path, a flag or a blank to fill in.
 func isLiteral(value string) bool {
-	if strings.Trim(value, "*.xX:… ") == "" || strings.IndexByte("$`<{[(%~=", value[0]) >= 0 {
+	if strings.Trim(value, "*.xX:… ") == "" || strings.IndexByte("$`=", value[0]) >= 0 {
+		return false
+	}
+	// A generated password can start with any of these, but seldom closes it.
+	if at := strings.IndexByte("<{[(%~", value[0]); at >= 0 && (len(value) < 6 || strings.IndexByte(value[1:], ">}])%/"[at]) >= 0) {
 		return false
 	}
 	for _, prefix := range [...]string{"./", "../", "--", `\$`, "op://", "env:"} {

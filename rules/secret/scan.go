@@ -22,8 +22,8 @@ type scanner struct {
 	blob int
 }
 
-func (s *scanner) run() {
-	text := s.text
+func scan(text string) []Span {
+	s := scanner{text: text}
 	for i := 0; i < len(text); {
 		if !isWord(text[i]) {
 			i++
@@ -40,6 +40,7 @@ func (s *scanner) run() {
 		s.word(start, i)
 		i = max(i, s.done)
 	}
+	return s.found
 }
 
 func (s *scanner) add(start, end int) {
@@ -60,11 +61,19 @@ func (s *scanner) word(start, end int) {
 		s.privateKey(end)
 	case strings.HasPrefix(rest, "://"):
 		s.address(end + len("://"))
+	case word == "domain" && strings.HasPrefix(rest, ":"):
+		s.address(end + 1)
+	case start > 0 && s.text[start-1] == '(' && strings.HasPrefix(rest, ":"): // Tool(password:value)
+		s.value(s.skip(end+1, " "), named(word))
+	case word == "pass" && strings.HasPrefix(rest, ":") && strings.Contains(s.behind(start), "openssl "):
+		s.value(end+1, always)
 	case word == "Bearer" && strings.HasPrefix(rest, " "):
 		s.value(end+1, ifNotWord)
-	case word == "-u" || word == "--user":
+	case word == "-u" || word == "--user" || word == "--proxy-user":
 		s.userAndPassword(end)
-	case strings.HasPrefix(word, "--"):
+	case strings.HasPrefix(word, "-u") && strings.HasPrefix(rest, ":"):
+		s.userAndPassword(start + len("-u"))
+	case strings.HasPrefix(word, "--") || flag(word) != never:
 		s.longFlag(word, end)
 	case word[0] == '-' && !strings.HasPrefix(rest, "="):
 		s.shortFlag(start, end)
@@ -123,17 +132,35 @@ func (s *scanner) address(i int) {
 			return
 		}
 	}
-	if end := strings.IndexAny(authority, "/ \t\r\n\"'"); end >= 0 {
+	if end := strings.IndexAny(authority, " \t\r\n\"'"); end >= 0 {
 		authority = authority[:end]
 	}
+	authority, path, _ := strings.Cut(authority, "/")
 	at := strings.LastIndexByte(authority, '@')
 	if at < 0 {
+		s.serverPath(authority, path, i+len(authority)+1)
 		return
 	}
 	if user, password, ok := strings.Cut(authority[:at], ":"); ok && always.fits(password) {
 		s.add(i+len(user)+1, i+at)
 	} else if ifRandom.fits(user) {
 		s.add(i, i+len(user))
+	}
+}
+
+// serverPath reads the path, which starts at i, of what may be a hosted MCP server. Some have the key there.
+func (s *scanner) serverPath(host, path string, i int) {
+	if end := strings.IndexAny(path, "?#),"); end >= 0 {
+		path = path[:end]
+	}
+	if !strings.HasPrefix(host, "mcp.") && !strings.HasSuffix(path, "/mcp") && !strings.HasSuffix(path, "/sse") {
+		return
+	}
+	for segment := range strings.SplitSeq(path, "/") {
+		if isRandom(segment) {
+			s.add(i, i+len(segment))
+		}
+		i += len(segment) + 1
 	}
 }
 

@@ -18,9 +18,10 @@ type Span struct{ Start, End int }
 
 // Find lists the credentials in text, in order.
 func Find(text string) []Span {
-	s := scanner{text: text}
-	s.run()
-	return s.found
+	if hasEscapes(text) {
+		return union(scan(text), scanUnescaped(text))
+	}
+	return scan(text)
 }
 
 // Holds reports whether text holds a credential.

@@ -50,6 +50,15 @@ var credentials = []string{
 	`TOKEN="«abc» ; rm -rf x`,
 	`echo "token="«abc»; rm -rf x; echo "y"`,
 	`password = "«hunter»"`,
+	`mcp__db__login(password:«hunter»)`,
+	`WebFetch(domain:me:«hunter»@example.com)`,
+	`GITHUB_TOKEN_WORK=«§» PASSWORD_2=«hunter2» PASS=«hunter» make`,
+	`Server=db;Uid=app;Pwd=«hunter»;`,
+	`curl -uadmin:«hunter» x; tool -Password «hunter» -token «abc123»; openssl rsa -passin pass:«hunter»`,
+	`"DB_PASSWORD": "«%hunter»", "PASSWORD": "«(hunter»"`,
+	`"url": "https://mcp.example.com/api/s/«§»/run", "url": "https://example.com/«§»/sse?x=1"`,
+	`"Bash(API_KEY=\u0027«abc»\u0027 make)", "Bash(A_TOKEN\u003d«abc» make)"`,
+	`"https:\/\/app:«hunter»@db\/shop", "a\n«ghp_§»"`,
 	"-----BEGIN RSA PRIVATE KEY-----\n«§»\r\n«§==»\n-----END RSA PRIVATE KEY-----",
 }
 
@@ -63,6 +72,8 @@ var harmless = []string{
 	`psql --no-password shop`, `gcloud secrets versions access --secret=database`, `sort --key=2`, `ssh://git@example.com:22/a`, `http://localhost:3000/@me`,
 	`WebFetch(domain:token.example.com)`, `mcp__vault__get_secret`, `grep -r "password=" src`, `grep "token=" a "b"`, `if token == other`, `mkdir -p a`,
 	`"ACME_URL": "https://example.com/v1/3f786850e387550fdab836ed"`, `"USE_TOKEN": "true"`, `Bash(docker login -p *)`,
+	`TOKEN_URL=https://a1.example KEYMAP=de make`, `"API_KEY": "<your key>"`, `TOKEN=%TOKEN% PASSWORD=%s TOKEN={{token}} SECRET=~/secret`,
+	`"url": "https://mcp.example.com/v1/sse"`, `https://example.com/mcp/commit/3f786850e387550fdab836ed`, `"C:\\users\\new"`, `WebFetch(domain:*.example.com)`,
 }
 
 func TestCredentialsAreMasked(t *testing.T) {
