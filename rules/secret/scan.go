@@ -68,7 +68,7 @@ func (s *scanner) word(start, end int) {
 	case word == "pass" && strings.HasPrefix(rest, ":") && strings.Contains(s.behind(start), "openssl "):
 		s.value(end+1, always)
 	case word == "Bearer" && strings.HasPrefix(rest, " "):
-		s.value(end+1, ifNotWord)
+		s.value(s.skip(end, " "), ifNotWord)
 	case word == "-u" || word == "--user" || word == "--proxy-user":
 		s.userAndPassword(end)
 	case strings.HasPrefix(word, "-u") && strings.HasPrefix(rest, ":"):
@@ -190,16 +190,17 @@ func (s *scanner) longFlag(word string, end int) {
 func (s *scanner) shortFlag(start, end int) {
 	word := s.text[start:end]
 	for _, row := range passwordFlags {
-		if !strings.HasPrefix(word, row.flag) || !row.attached && word != row.flag {
+		standsAlone := word == row.flag && strings.HasPrefix(s.text[end:], " ")
+		if !strings.HasPrefix(word, row.flag) || row.attached == standsAlone {
 			continue
 		}
 		before := s.behind(start)
-		at := strings.LastIndex(before, row.program+" ")
+		at := max(strings.LastIndex(before, row.program+" "), strings.LastIndex(before, row.program+"*"))
 		if at < 0 {
 			continue
 		}
 		switch between := before[at+len(row.program)+1:]; {
-		case strings.ContainsAny(between, ";|&\n") || row.program == "sshpass" && between != "":
+		case strings.ContainsAny(between, ";|&\n") || row.program == "sshpass" && strings.Trim(between, " *") != "":
 			continue
 		case row.attached:
 			s.value(start+len(row.flag), always)
@@ -249,7 +250,7 @@ func (s *scanner) value(i int, level suspicion) {
 		if !strings.HasPrefix(s.text[after:], " ") {
 			return
 		}
-		start, end = s.extent(after + 1)
+		start, end = s.extent(s.skip(after, " "))
 	}
 	if level.fits(s.text[start:end]) {
 		s.add(start, end)

@@ -50,6 +50,8 @@ var credentials = []string{
 	`TOKEN="«abc» ; rm -rf x`,
 	`echo "token="«abc»; rm -rf x; echo "y"`,
 	`password = "«hunter»"`,
+	`Bash(mysql* -p«hunter») Bash(sshpass * -p  «hunter»)`,
+	`curl -H "Authorization:  Basic  «abc»"`,
 	`mcp__db__login(password:«hunter»)`,
 	`WebFetch(domain:me:«hunter»@example.com)`,
 	`GITHUB_TOKEN_WORK=«§» PASSWORD_2=«hunter2» PASS=«hunter» make`,
