@@ -13,6 +13,9 @@ import (
 const (
 	mostExamples = 4
 	filler       = "example" // What a * stands for where nothing more typical is known.
+	// longestPath is the longest path, host or name that gets examples, in bytes. No system opens a
+	// longer one, and trying it against its own pattern takes quadratic time.
+	longestPath = 4096
 )
 
 // Examples returns a few calls that a rule matches, the most typical first. Each is verified, so
@@ -45,6 +48,8 @@ func Guesses(p *rules.Policy, rule *rules.Rule) []rules.Call {
 		return toolCalls(p, rule.Tool)
 	case isShell(rule.Tool):
 		return callsOf(rule.Tool, commandsLike(rule.Specifier)...)
+	case len(rule.Specifier) > longestPath:
+		return nil
 	case pathTool(rule.Tool) != "":
 		return callsOf(rule.Tool, pathsLike(p, rule)...)
 	case rule.Tool == "WebFetch":
@@ -179,18 +184,19 @@ func holdsAll(text string, parts []string) bool {
 
 // fill joins a pattern's literals, and keeps the words of the pattern whole where it can.
 func fill(literals []string) string {
-	text := literals[0]
+	text := []byte(literals[0])
 	for i, literal := range literals[1:] {
-		if text != "" && isWordByte(text[len(text)-1]) {
-			text += " "
+		if len(text) > 0 && isWordByte(text[len(text)-1]) {
+			text = append(text, ' ')
 		}
-		text += filler
-		if literal != "" && (isWordByte(literal[0]) || literal[0] == '-') && (i > 0 || literals[0] == "" || strings.HasSuffix(text, " "+filler)) {
-			text += " "
+		standsAlone := i > 0 || len(text) == 0 || text[len(text)-1] == ' '
+		text = append(text, filler...)
+		if literal != "" && (isWordByte(literal[0]) || literal[0] == '-') && standsAlone {
+			text = append(text, ' ')
 		}
-		text += literal
+		text = append(text, literal...)
 	}
-	return text
+	return string(text)
 }
 
 func isWordByte(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/secret"
 )
 
 // Meaning is a rule in plain words.
@@ -35,7 +36,11 @@ func sentence(p *rules.Policy, rule *rules.Rule) string {
 
 // subject says which calls a rule is about, as a noun phrase.
 func subject(p *rules.Policy, rule *rules.Rule) string {
+	// The sentence takes the rule apart, and a part may no longer be known for a credential.
 	if name, value := rule.Param(); name != "" {
+		if secret.Holds(rule.Text) {
+			value = secret.Placeholder
+		}
 		return "any call to " + tools(rule.Tool) + " whose " + name + " is " + code(value)
 	}
 	switch {
@@ -47,7 +52,7 @@ func subject(p *rules.Policy, rule *rules.Rule) string {
 		}
 		return "any call to " + tools(rule.Tool)
 	case isShell(rule.Tool):
-		return commands(rule.Specifier)
+		return commands(secret.Mask(rule.Specifier))
 	case rule.Tool == "Read" && rule.Behavior == rules.DenyRule:
 		return "reading or changing " + paths(p, rule)
 	case rule.Tool == "Read":
