@@ -91,15 +91,24 @@ func (d *document) where(place rules.Place, offset int) string {
 	return place.Short(d.File) + ":" + strconv.Itoa(d.at(offset).Line)
 }
 
+// maxValues bounds a file's tree, in which a value of two bytes takes eighty. It is counted by
+// commas and brackets, before any is made.
+const maxValues = 250_000
+
 // parse reads the text as a JSON object. A fault in it is of the given kind.
 func (d *document) parse(cost rules.FaultKind) {
 	if strings.TrimSpace(d.text) == "" {
 		return
 	}
 	content := []byte(d.text)
-	if d.validate(content, cost) {
+	switch valid := d.validate(content, cost); {
+	case strings.Count(d.text, ",")+strings.Count(d.text, "[")+strings.Count(d.text, "{") > maxValues:
+		if d.State == rules.Loaded {
+			d.State, d.Why = rules.Unread, "it holds more than 250,000 values"
+		}
+	case valid:
 		d.root = newNode(gjson.Parse(d.text))
-	} else {
+	default:
 		d.root = newNode(gjson.Parse(string(jsonc.ToJSON(content))))
 	}
 	if !d.root.is(anObject) {

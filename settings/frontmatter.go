@@ -32,7 +32,7 @@ func (d *document) parseFrontMatter() {
 		return
 	}
 	start := len(opening) + 1
-	d.text = d.text[:start+len(matter)+len(fence)]
+	d.text = strings.Clone(d.text[:start+len(matter)+len(fence)]) // So that the rest can be freed.
 	var tree yaml.Node
 	err := yaml.Unmarshal([]byte(matter), &tree)
 	if err != nil {

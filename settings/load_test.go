@@ -183,6 +183,11 @@ func TestDeepNestingIsUnread(t *testing.T) {
 	expect(t, "state", sourceAt(t, p, projectPath).State, rules.Unread)
 }
 
+func TestAFloodOfValuesIsUnread(t *testing.T) {
+	p := load(t, machine(tree{projectPath: `{"a":[` + strings.Repeat("0,", maxValues) + "0]}"}), Query{})
+	expect(t, "state", sourceAt(t, p, projectPath).State, rules.Unread)
+}
+
 func TestOverlay(t *testing.T) {
 	base := machine(tree{projectPath: denying("Read"), userPath: denying("Edit"), project + "/.claude/skills/a/SKILL.md": "x"})
 	p := load(t, base.Overlay(tree{projectPath: denying("Write")}, project+"/.claude"), Query{Everything: true})

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -51,8 +52,16 @@ func LoadRevision(host Host, query Query, revision string) (Revision, error) {
 	if result.Before, err = loadEquipped(then, query); err != nil {
 		return Revision{}, err
 	}
-	result.After, err = loadEquipped(now, query)
-	return result, err
+	if result.After, err = loadEquipped(now, query); err != nil {
+		return Revision{}, err
+	}
+	for _, source := range result.After.Sources {
+		// Taken for empty, such a file would let any loosening in it pass. A zipped plugin is never read.
+		if source.State == rules.Unread && source.Kind != rules.PluginSource {
+			return Revision{}, fmt.Errorf("there is no telling what %s changes: %s", result.After.Place.Short(source.File), source.Why)
+		}
+	}
+	return result, nil
 }
 
 // isUnborn reports whether HEAD names a branch, which may have no commit yet.
