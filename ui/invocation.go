@@ -106,10 +106,15 @@ func (in *invocation) notice(text string) { fmt.Fprintln(os.Stderr, "gatewalk:",
 
 // printJSON writes a value as indented JSON. Its strings must be masked already.
 func (in *invocation) printJSON(value any) error {
-	encoder := json.NewEncoder(in.out)
+	var document strings.Builder
+	encoder := json.NewEncoder(&document)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	_, err := in.out.WriteString(safe.JSON(document.String()))
+	return err
 }
 
 // readInput reads all of standard input as text, up to a limit in bytes.

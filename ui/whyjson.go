@@ -1,10 +1,8 @@
 package ui
 
 import (
-	"fmt"
 	"strconv"
 	"time"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
@@ -46,16 +44,8 @@ func appendStory(b []byte, s *story.Story) []byte {
 
 func appendCall(b []byte, call rules.Call) []byte {
 	b = report.AppendField(b, "tool_name", call.Tool)
-	b = report.AppendKey(b, "tool_input")
-	// JSON lets some controls stand in a string as they are, and it is often read on a terminal.
-	for _, r := range secret.MaskJSON(gjson.Get(call.JSON(), "@ugly").Raw) {
-		if r <= 0xffff && safe.IsHazard(r) {
-			b = fmt.Appendf(b, `\u%04x`, r)
-		} else {
-			b = utf8.AppendRune(b, r)
-		}
-	}
-	return b
+	input := secret.MaskJSON(gjson.Get(call.JSON(), "@ugly").Raw)
+	return append(report.AppendKey(b, "tool_input"), safe.JSON(input)...)
 }
 
 func appendOrNull(b []byte, key, text string) []byte {

@@ -3,9 +3,11 @@
 package safe
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"gatewalk/rules/secret"
@@ -38,6 +40,22 @@ func Escape(text string) string {
 			shown.WriteString(text[:size])
 		}
 		text = text[size:]
+	}
+	return shown.String()
+}
+
+// JSON escapes the hazards that a valid document may hold raw in its strings, since JSON is often
+// read on a terminal. It does not mask.
+func JSON(document string) string {
+	var shown strings.Builder
+	for _, r := range document {
+		if r < ' ' || !IsHazard(r) { // Valid JSON has such controls only between its values.
+			shown.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&shown, `\u%04x`, unit)
+		}
 	}
 	return shown.String()
 }

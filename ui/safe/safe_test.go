@@ -30,6 +30,12 @@ func TestShown(t *testing.T) {
 	}
 }
 
+func TestJSON(t *testing.T) {
+	if got, want := JSON("[\n\"é\u009b\U000e0041\"]"), "[\n"+`"é\u009b\udb40\udc41"]`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func FuzzLine(f *testing.F) {
 	f.Add("a\x1b[2J\xff\u2028TOKEN=é")
 	f.Fuzz(func(t *testing.T, text string) {
