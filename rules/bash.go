@@ -71,10 +71,10 @@ func (s *shellWalk) checkCommand(l *lane, i int) finding {
 		found.deny = commandHit{}
 	}
 	switch {
+	case files.verdict == Deny && (found.deny.rule == nil || len(s.changes) > 0): // After a cd, the client names the path rule.
+		return files
 	case found.deny.rule != nil:
 		return ruleFinding(l, c, found.deny)
-	case files.verdict == Deny:
-		return files
 	case found.ask.rule != nil:
 		return ruleFinding(l, c, found.ask)
 	}

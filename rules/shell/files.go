@@ -293,8 +293,13 @@ func (c *Command) FeedsFiles() Use {
 	if first(words) != "xargs" {
 		return 0
 	}
+	return useOf(launched("xargs", words))
+}
+
+// useOf says how a program would use further operands.
+func useOf(words []Word) Use {
 	var use Use
-	for _, file := range operandFiles(append(slices.Clone(launched("xargs", words)), literal("a"), literal("b"))) {
+	for _, file := range operandFiles(append(slices.Clone(words), literal("a"), literal("b"))) {
 		use |= file.Use
 	}
 	return use

@@ -7,7 +7,11 @@ import (
 
 // What the client also looks at when reads outside the working directories are blocked.
 
-const listers = "du tree realpath readlink fd fdfind pushd"
+const (
+	listers = "du tree realpath readlink fd fdfind pushd"
+	// pathless are programs whose arguments the client knows to be no paths.
+	pathless = "echo printf tr which basename dirname"
+)
 
 // interpreters lists programs that run code, with the letters of their flags that take it inline.
 var interpreters = []struct{ names, letters string }{
@@ -37,22 +41,33 @@ func (c *Command) Visits() []Word {
 // MayNamePath reports whether one of its words could be a relative path.
 func (c *Command) MayNamePath() bool {
 	words := c.Program()
-	return len(words) > 0 && words[0].Text != "echo" && slices.ContainsFunc(words[1:], func(w Word) bool {
+	relative := func(w Word) bool {
 		return !startsWithAny(w.Text, "/~-") || isFlag(w.Text) && strings.Contains(w.Text, "=")
-	})
+	}
+	if useOf(words) != 0 {
+		return slices.ContainsFunc(operandFiles(words), func(f File) bool { return relative(f.Word) })
+	}
+	return len(words) > 0 && !among(pathless, words[0].Text) && slices.ContainsFunc(words[1:], relative)
 }
 
 // HiddenReads is a clause that says why the client cannot tell what the command reads, or "".
 func (c *Command) HiddenReads() string {
 	words := c.Program()
 	name := baseName(first(words))
+	sets := func(w Word) bool {
+		variable, value, ok := cutAssign(w.Text)
+		return ok && !(Assign{variable, literal(value)}).Harmless()
+	}
+	if slices.ContainsFunc(c.Assigns, func(a Assign) bool { return !a.Harmless() }) || slices.ContainsFunc(c.Words[:len(c.Words)-len(words)], sets) {
+		return "it sets a variable that is not known to be harmless"
+	}
 	if name == "xargs" {
 		return "`xargs` gets its paths as it runs"
 	}
-	if i := slices.IndexFunc(words, func(w Word) bool { return w.Expands }); i >= 0 && name != "echo" {
+	if i := slices.IndexFunc(words, func(w Word) bool { return w.Expands }); i >= 0 && name != "git" && !among(pathless, name) {
 		return Quoted(words[i].Raw) + " is not known until it runs"
 	}
-	if name == "sed" && slices.ContainsFunc(operandFiles(words), func(f File) bool { return f.Use&Writes != 0 }) || c.RiskySed() {
+	if first(c.unwrapped()) == "sed" && slices.ContainsFunc(operandFiles(words), func(f File) bool { return f.Use&Writes != 0 }) || c.RiskySed() {
 		return "this `sed` script could read any file"
 	}
 	if name == "deno" && first(words[1:]) == "eval" {
