@@ -24,6 +24,8 @@ const MaxSize = 4 << 20
 const (
 	maxClaudeLine  = 64 << 10 // Bytes: it bounds what the shell parser gets.
 	maxClaudeLines = 500      // Each costs a reading of the settings.
+	maxLines       = 50_000
+	maxBraces      = 32 // Unquoted, in one word. Looking for brace expansion takes quadratic time.
 )
 
 // DefaultFile is where a project that starts in dir keeps its expectations.
@@ -56,7 +58,11 @@ const maxErrors = 10
 func Parse(name, text string) ([]Section, error) {
 	sections := []Section{{}}
 	var malformed []error
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	if strings.Count(text, "\n") > maxLines {
+		return nil, fmt.Errorf("%s has more than %d lines; split the file", name, maxLines)
+	}
+	for i, line := range strings.Split(text, "\n") {
 		word, rest := firstWord(strings.TrimSpace(line))
 		var err error
 		switch word = strings.ToLower(word); {
@@ -181,5 +187,11 @@ func expands(word *syntax.Word) bool {
 		}
 		return !found
 	})
-	return found || syntax.SplitBraces(new(*word))
+	braces := 0
+	for _, part := range word.Parts {
+		if literal, ok := part.(*syntax.Lit); ok {
+			braces += strings.Count(literal.Value, "{")
+		}
+	}
+	return found || braces > maxBraces || syntax.SplitBraces(new(*word))
 }

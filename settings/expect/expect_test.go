@@ -83,6 +83,19 @@ func TestMalformedLines(t *testing.T) {
 	}
 }
 
+func TestLimits(t *testing.T) {
+	for want, text := range map[string]string{
+		"lines; split the file": strings.Repeat("ask a\n", maxLines+1),
+		"claude lines":          strings.Repeat("claude\n", maxClaudeLines+1),
+		"longer than 64 kB":     "claude " + strings.Repeat("a", maxClaudeLine+1),
+		"nothing is expanded":   "claude " + strings.Repeat("{", maxClaudeLine),
+	} {
+		if _, err := Parse("f", text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func TestAnyCallReadsBackAsItWasWritten(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		argument := rapid.SliceOfN(rapid.SampledFrom([]string{"ls", " ", "\n", "\r", "(", ")", "#", "Read", `{"`, "mcp__a", "https://a", "\u2028", "\x1b"}), 1, 6)

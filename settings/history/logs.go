@@ -40,8 +40,11 @@ func File(name string) (Log, error) {
 	if err != nil {
 		return Log{}, fmt.Errorf("cannot read the log %s: %w", name, errors.Unwrap(err))
 	}
-	if info.IsDir() {
+	switch {
+	case info.IsDir():
 		return Log{}, fmt.Errorf("%s is a folder, not a log", name)
+	case info.Mode()&fs.ModeDevice != 0: // It may never end.
+		return Log{}, fmt.Errorf("%s is a device, not a log", name)
 	}
 	absolute, err := filepath.Abs(name)
 	if err != nil {
