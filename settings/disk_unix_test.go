@@ -82,6 +82,15 @@ func TestALinkShowsNothingButSettings(t *testing.T) {
 	expect(t, "linked settings", sourceAt(t, load(t, host, Query{}), projectPath).Text, denying("Read"))
 }
 
+// The system leaves the folder that a link leads to, not the one that holds the link.
+func TestALinkThroughALinkAndBack(t *testing.T) {
+	const folder = project + "/.claude/"
+	_, host := onDisk(t, tree{home + "/.ssh/keys/a": "", home + "/.ssh/id": "private"},
+		tree{projectPath: "keys/../id", folder + "keys": home + "/.ssh/keys", folder + "id": "settings.json"})
+	expect(t, "its end", newFiles(host).real(projectPath), home+"/.ssh/id")
+	expect(t, "its text", sourceAt(t, load(t, host, Query{}), projectPath).Text, "")
+}
+
 func TestGitRunsNothingThatTheRepositoryConfigures(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")

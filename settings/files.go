@@ -79,27 +79,31 @@ func realPath(entry entryFunc, name string) string {
 func spellings(entry entryFunc, name string) []string {
 	var others []string
 	for range maxLinks {
-		link, target := firstLink(entry, name)
+		link, target, rest := firstLink(entry, name)
 		if target == "" {
 			break
 		}
-		name = path.Join(absFrom(path.Dir(link), target), name[len(link):])
-		others = append(others, name)
+		// It stays uncleaned: where a .. leads depends on the links before it.
+		if name = target + rest; !path.IsAbs(target) {
+			name = path.Dir(link) + "/" + name
+		}
+		others = append(others, path.Clean(name))
 	}
 	return others
 }
 
 // firstLink finds the shortest prefix of a path that is a symbolic link.
-func firstLink(entry entryFunc, name string) (link, target string) {
+func firstLink(entry entryFunc, name string) (link, target, rest string) {
 	for end := 2; end <= len(name); end++ {
 		if end < len(name) && name[end] != '/' {
 			continue
 		}
 		// The server in \\server\share is no folder, so the first step does not end the search.
-		kind, target := entry(name[:end])
-		if target != "" || kind != rules.Folder && strings.LastIndexByte(name[:end], '/') > 0 {
-			return name[:end], target
+		prefix := path.Clean(name[:end])
+		kind, target := entry(prefix)
+		if target != "" || kind != rules.Folder && strings.LastIndexByte(prefix, '/') > 0 {
+			return prefix, target, name[end:]
 		}
 	}
-	return "", ""
+	return "", "", ""
 }

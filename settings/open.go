@@ -61,12 +61,11 @@ func (l *loader) mayShow(d *document, name string) bool {
 	if d.Scope == rules.User || d.Scope == rules.Managed {
 		return true
 	}
-	target := l.files.real(name)
-	if base := path.Base(target); base == stateName || base == legacyStateName {
+	if base := path.Base(l.files.real(name)); base == stateName || base == legacyStateName {
 		return false
 	}
 	permissions := d.root.member("permissions")
-	return target == name || d.Kind == rules.SettingsSource && (strings.TrimSpace(d.text) == "{}" ||
+	return len(l.files.Links(name)) == 0 || d.Kind == rules.SettingsSource && (strings.TrimSpace(d.text) == "{}" ||
 		permissions.member("allow").is(aList) || permissions.member("ask").is(aList) || permissions.member("deny").is(aList))
 }
 
