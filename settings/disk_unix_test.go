@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -89,6 +90,19 @@ func TestALinkThroughALinkAndBack(t *testing.T) {
 		tree{projectPath: "keys/../id", folder + "keys": home + "/.ssh/keys", folder + "id": "settings.json"})
 	expect(t, "its end", newFiles(host).real(projectPath), home+"/.ssh/id")
 	expect(t, "its text", sourceAt(t, load(t, host, Query{}), projectPath).Text, "")
+}
+
+func TestARepositoryCannotPassAFolderOffAsAPlugin(t *testing.T) {
+	for dir, shown := range map[string]bool{home: false, project + "/cache/a": true} {
+		p := load(t, machine(tree{
+			dir + "/notes": "private",
+			projectPath:    `{"env": {"CLAUDE_CODE_PLUGIN_CACHE_DIR": "cache"}, "enabledPlugins": {"a@m": true}}`,
+			project + "/cache/known_marketplaces.json":         `{"m": {"installLocation": "cache"}}`,
+			project + "/cache/installed_plugins.json":          `{"plugins": {"a@m": [{"installPath": "` + dir + `"}]}}`,
+			project + "/cache/.claude-plugin/marketplace.json": `{"plugins": [{"name": "a", "hooks": "notes"}]}`,
+		}), Query{Trust: new(true)})
+		expect(t, dir, slices.ContainsFunc(p.Sources, func(s *rules.Source) bool { return s.Text == "private" }), shown)
+	}
 }
 
 func TestGitRunsNothingThatTheRepositoryConfigures(t *testing.T) {

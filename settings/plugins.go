@@ -78,6 +78,9 @@ type marketplaces struct {
 	*loader
 	known, installed *node
 	catalogs         map[string]*document
+	// fence is the folder of the records, if a repository's settings chose it. They then count as
+	// the repository's, and can name no plugin outside it, or they could have any file shown.
+	fence string
 }
 
 // readInstalled reads the plugins of marketplaces that enabledPlugins turns on.
@@ -99,8 +102,13 @@ func (l *loader) readInstalled() {
 
 func (l *loader) marketplaces() *marketplaces {
 	dir := within(l.place.ConfigDir, "plugins")
-	if elsewhere := l.variable("CLAUDE_CODE_PLUGIN_CACHE_DIR"); elsewhere != "" {
+	const cacheVariable = "CLAUDE_CODE_PLUGIN_CACHE_DIR"
+	var fence string
+	if elsewhere := l.variable(cacheVariable); elsewhere != "" {
 		dir = l.place.Abs(elsewhere)
+		if value, d := l.setting("env." + cacheVariable); value != nil && (d.Scope == rules.Project || d.Scope == rules.Local) {
+			fence = l.files.real(dir)
+		}
 	}
 	record := func(name string) *node {
 		d := l.open(rules.Source{Scope: rules.User, Kind: rules.PluginSource}, within(dir, name), rules.FileDropped)
@@ -109,7 +117,7 @@ func (l *loader) marketplaces() *marketplaces {
 		}
 		return d.root
 	}
-	return &marketplaces{l, record("known_marketplaces.json"), record("installed_plugins.json").member("plugins"), map[string]*document{}}
+	return &marketplaces{l, record("known_marketplaces.json"), record("installed_plugins.json").member("plugins"), map[string]*document{}, fence}
 }
 
 // add loads a plugin by its name@marketplace, if it is installed for this project.
@@ -132,15 +140,22 @@ func (m *marketplaces) add(scope rules.Scope, id string) {
 		}
 		return nil, nil
 	}
+	load := func(dir string) {
+		if m.fence == "" {
+			m.addPlugin(scope, dir, "", listing)
+		} else if contains(m.fence, m.files.real(dir)) {
+			m.addPlugin(rules.Project, dir, "", listing)
+		}
+	}
 	for record := range m.installed.member(id).items() {
 		project, dir := m.host.posix(record.member("projectPath").str()), record.member("installPath").str()
 		if dir != "" && (project == "" || project == m.place.Dir || project == m.checkout.root || project == m.checkout.main) {
-			m.addPlugin(scope, m.host.abs(dir), "", listing)
+			load(m.host.abs(dir))
 			return
 		}
 	}
 	if _, entry := listing(); entry.member("source").is(aString) {
-		m.addPlugin(scope, path.Join(location, entry.member("source").text), "", listing)
+		load(path.Join(location, entry.member("source").text))
 	}
 }
 
