@@ -150,8 +150,20 @@ func (v *View) listPane(s *view.Session, width, height int) []string {
 	default:
 		lines = []string{"  Lint finds nothing wrong."}
 	}
-	pane.Note = list.Position(len(v.rows))
+	if len(v.rows) > len(lines) {
+		pane.Note = strconv.Itoa(max(entries(v.rows[:list.Cursor+1]), 1)) + "/" + strconv.Itoa(entries(v.rows))
+	}
 	return pane.Render(lines, width, height)
+}
+
+// entries counts the rows that are not headings.
+func entries(rows []row) (count int) {
+	for i := range rows {
+		if !rows[i].heading {
+			count++
+		}
+	}
+	return count
 }
 
 func headingLine(p *rules.Policy, r row, width int) string {

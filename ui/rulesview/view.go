@@ -65,12 +65,17 @@ func (v *View) Update(s *view.Session, msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case view.Shown:
 		v.shown = true
+		v.sync(s)
 		return v.lint(s)
 	case view.Changed:
+		if v.shown {
+			v.sync(s) // The footer's hints are asked for before the rows are drawn.
+		}
 		return v.lint(s)
 	case linted:
 		if msg.base == s.Base {
 			v.linted, v.session = msg, nil
+			v.sync(s)
 		}
 	case tea.KeyMsg:
 		v.sync(s)

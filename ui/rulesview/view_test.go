@@ -73,7 +73,7 @@ func TestWhatIfShowsTheVerdictChange(t *testing.T) {
 	u := find(demo(t), "deny aws").Press(" ").Sees("switched off", "aws s3 ls denied → ✓ allowed by Bash(aws s3 ls)")
 	u.Press(" ").SeesNo("WHAT IF").Press("s").Sees("you switched its scope off").Press("s", "esc")
 	u.Press("a", "tab", "tab").Type("Bash(git commit *)").Sees("Try deny in project", "allowed → ✗ denied").Golden("trying")
-	u.Press("enter").Sees("▶ deny Bash(git commit *) project trying").Press("w").Sees(`+ "Bash(git commit *)"`)
+	u.Press("enter").Sees("▶ deny Bash(git commit *) project trying", "w write").Press("w").Sees(`+ "Bash(git commit *)"`)
 }
 
 func TestFixSaysWhatItChanges(t *testing.T) {

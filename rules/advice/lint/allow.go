@@ -11,6 +11,9 @@ import (
 
 // checkRisk reports an allow rule that grants far more than is usual, and whether it is one.
 func (l *linter) checkRisk(rule *rules.Rule) bool {
+	if grantsWhatItSays(rule) {
+		return false
+	}
 	risk := advice.RiskOf(l.Policy, rule)
 	if !risk.Risky() {
 		return false
@@ -31,6 +34,16 @@ func (l *linter) checkRisk(rule *rules.Rule) bool {
 	}
 	l.report(rule, f)
 	return true
+}
+
+// grantsWhatItSays reports whether a rule is for one exact command, or for looking one up. Auto mode
+// sets some of those aside, such as py --version, but nobody is surprised by what they let run.
+func grantsWhatItSays(rule *rules.Rule) bool {
+	if !isCommand(rule) {
+		return false
+	}
+	command, exact := head(rule.Specifier)
+	return exact || strings.EqualFold(command, "command -v")
 }
 
 // readOnlyByFlags are commands that are read-only in most uses, but for which a rule still adds the others.

@@ -59,11 +59,14 @@ func (l *linter) checkDead(rule *rules.Rule) bool {
 	} else if m.anchor {
 		f.Check = WrongAnchor
 	}
-	f.Proof = firstProof(l.Policy, calls, func(p *Proof) bool { return !p.obeys(rule.Behavior) })
+	f.Proof = firstProof(l.Policy, calls, func(p *Proof) bool { return !p.obeys(rule.Behavior) && p.Verdict != rule.Behavior.Verdict() })
 	if f.Proof == nil && len(calls) > 0 {
 		f.Proof = prove(l.Policy, calls[0])
 	}
 	l.suggest(&f, rule, drafts)
+	if f.Proof != nil && f.Proof.Verdict == rule.Behavior.Verdict() && rule.Behavior != rules.AskRule {
+		f.Proof = nil // It would seem to prove that the rule works.
+	}
 	l.report(rule, f)
 	return true
 }

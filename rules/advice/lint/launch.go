@@ -67,15 +67,19 @@ func (l *linter) checkPersonal() {
 	if !l.Launch.Print {
 		return
 	}
+	dead := map[*rules.Rule]bool{}
+	for _, f := range l.findings {
+		dead[f.Rule] = dead[f.Rule] || f.Check == DeadAllow
+	}
 	personal := slices.DeleteFunc(l.Rules(), func(rule *rules.Rule) bool {
 		return rule.Behavior != rules.AllowRule || rule.Source.Scope != rules.User && rule.Source.Scope != rules.Local ||
-			l.redundant[rule] || !l.launched.Status(rule).Active()
+			l.redundant[rule] || dead[rule] || !l.launched.Status(rule).Active()
 	})
 	without := l.launched.With(rules.Change{Off: personal})
 	for _, rule := range personal {
 		proof := firstProof(l.launched, advice.Examples(l.launched, rule), func(p *Proof) bool {
 			verdict, _ := without.Verdict(p.Call)
-			return p.allowed() && verdict != rules.Allow
+			return p.allowed() && p.Rule == rule && verdict != rules.Allow
 		})
 		if proof != nil {
 			l.report(rule, Finding{

@@ -133,7 +133,13 @@ func TestFindings(t *testing.T) {
 		// Auto mode sets the broad rule aside, and then the narrow one counts.
 		{project("allow Bash(node *)", "allow Bash(node build.js)"), "", "arbitrary-code Bash(node *): node -e 'any code' allow"},
 
+		// A call that gets the dead rule's own verdict for another reason is no proof.
+		{project("deny Write(a.key)"), "-p", "never-matches Write(a.key) → Edit(a.key)"},
+		{files{rules.User: permissions("allow Read(/etc/hosts)")}, "-p", "dead-allow Read(/etc/hosts) → Read(//etc/hosts): Read(/etc/hosts) deny"},
+
 		// Sound settings.
+		{project("allow Bash(py --version)", "allow Bash(claude --help)"), "", ""},
+		{project("allow Read(*)", "allow Read"), "", ""},
 		{project("deny Read(.env*)", "deny Read(!.env.a)", "deny Read(.env*)"), "", ""},
 		{project("deny Read(/var/**)", "deny Read(/secrets/**)", "deny WebFetch(domain:[::1])", "deny Bash(git push *)"), "", ""},
 		{project("deny Bash(rm -rf *)", "ask Bash(rm *)", "allow Bash(git push *)", "ask Bash(git push --force *)", "ask Bash(git push -f *)"), "", ""},
@@ -160,7 +166,7 @@ var overlapping = strings.Split("Bash|Bash(*)|Bash(git *)|Bash(git:*)|Bash(git*)
 	"Bash(npm *)|Bash(npm run *)|Bash(npm run test:*)|Bash(node *)|Bash(node a.js)|Bash(rm *)|Bash(rm /srv/a)|Bash(rm -rf /)|Bash(sudo *)|Bash(sudo rm *)|"+
 	"Bash(make *)|Bash(make && make install)|Bash(make $X)|Bash(make > /srv/log)|Bash(timeout *)|Bash(timeout 5 make *)|Bash(find *)|Bash(find . -delete)|"+
 	"Bash(sed *)|Bash(sed -i s/a/b/ a)|Edit|Write|Write(a)|Edit(src/**)|Edit(src/a)|Edit(src/*.go)|Edit(/src/**)|Edit(/src/a)|Edit(!src/a)|Edit(*.go)|"+
-	"Read|Read(~/a/**)|Read(~/a/b)|Read(.env)|Read(**/.env)|WebFetch|WebFetch(domain:*.a.com)|WebFetch(domain:b.a.com)|WebFetch(domain:a.com)|"+
+	"Read(*)|Read|Read(~/a/**)|Read(~/a/b)|Read(.env)|Read(**/.env)|WebFetch|WebFetch(domain:*.a.com)|WebFetch(domain:b.a.com)|WebFetch(domain:a.com)|"+
 	"mcp__db|mcp__db__*|mcp__db__get*|mcp__db__get|mcp__*|Agent|Task|Agent(Explore)|bash(x)", "|")
 
 func TestTidyingChangesNoVerdictForAnyone(t *testing.T) {

@@ -166,7 +166,7 @@ func (l *linter) example(rule *rules.Rule, extreme rules.Call) rules.Call {
 // but not by the same patterns.
 func covers(broad, narrow *rules.Rule) bool {
 	switch param, _ := broad.Param(); {
-	case broad.Behavior != narrow.Behavior || param != "":
+	case broad.Behavior != narrow.Behavior || param != "" || broad.WorkingDirectoriesOnly() != narrow.WorkingDirectoriesOnly():
 		return false
 	case broad.Tool == narrow.Tool && broad.Specifier == narrow.Specifier:
 		return true

@@ -48,6 +48,9 @@ func (l *linter) checkRespellings(rule *rules.Rule) {
 		if proof == nil || proof.obeys(rules.AskRule) || other.unusual && (!proof.allowed() || proof.Rule == nil) {
 			continue
 		}
+		if proof.Verdict == rules.Deny { // Only because nobody can be asked, which proves nothing.
+			proof = nil
+		}
 		l.report(rule, Finding{
 			Check: Evadable, Message: name(rule) + " does not stop `" + other.command + "`.", Remedy: other.remedy, Proof: proof,
 		})
