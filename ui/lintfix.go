@@ -73,7 +73,11 @@ func (f *fixer) offerTidying(p *rules.Policy, found []lint.Finding) (*edit.Plan,
 	for _, finding := range found {
 		// Someone who meant a dead rule to work had better mend it than lose it.
 		if finding.Removable && finding.Repair != nil {
-			f.sayWrapped(theme.Muted, p.Where(finding.At)+": "+finding.Message+" "+finding.Remedy)
+			text := p.Where(finding.At) + ": " + finding.Message
+			if !f.yes {
+				text += " To mend it instead, answer n: its repair is offered next."
+			}
+			f.sayWrapped(theme.Muted, text)
 		}
 	}
 	if f.offered[key] = !f.confirm(plan); f.offered[key] {

@@ -15,8 +15,9 @@ func (p *Plan) Diff() string {
 	var diff strings.Builder
 	for _, file := range p.Files {
 		before, after := forShow(file.Before), forShow(file.After)
+		name := strings.ReplaceAll(file.Path, "\n", `\n`) // Or the rest of it would pass for a line of the diff.
 		// The edits lie within the text and do not overlap, so there is no error.
-		unified, _ := udiff.ToUnified(file.Path, file.Path, before, lineEdits(before, after), 2)
+		unified, _ := udiff.ToUnified(name, name, before, lineEdits(before, after), 2)
 		diff.WriteString(unified)
 	}
 	return diff.String()

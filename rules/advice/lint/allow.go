@@ -36,14 +36,17 @@ func (l *linter) checkRisk(rule *rules.Rule) bool {
 	return true
 }
 
-// grantsWhatItSays reports whether a rule is for one exact command, or for looking one up. Auto mode
+// onlyLook are the uses of an interpreter or wrapper that run nothing.
+var onlyLook = []string{"command -v", "command -V", "bash -n", "sh -n", "node -c", "node --check", "php -l", "ruby -c"}
+
+// grantsWhatItSays reports whether a rule is for one exact command, or for one of those. Auto mode
 // sets some of those aside, such as py --version, but nobody is surprised by what they let run.
 func grantsWhatItSays(rule *rules.Rule) bool {
 	if !isCommand(rule) {
 		return false
 	}
 	command, exact := head(rule.Specifier)
-	return exact || strings.EqualFold(command, "command -v")
+	return exact || slices.Contains(onlyLook, command)
 }
 
 // readOnlyByFlags are commands that are read-only in most uses, but for which a rule still adds the others.

@@ -24,10 +24,8 @@ func (l *linter) checkDead(rule *rules.Rule) bool {
 	var m mistake
 	switch {
 	case certain != "":
+		m = l.mend(rule)
 		m.why = certain
-		if text := advice.Mend(l.Policy, rule); text != "" {
-			m.meant = []string{text}
-		}
 	case isPath(rule):
 		m = l.pathMistake(rule)
 	case isCommand(rule) && rule.Tool == "Bash":
@@ -69,6 +67,22 @@ func (l *linter) checkDead(rule *rules.Rule) bool {
 	}
 	l.report(rule, f)
 	return true
+}
+
+// mend returns what a malformed or dead rule was meant to be, free of other mistakes too.
+func (l *linter) mend(rule *rules.Rule) mistake {
+	text := advice.Mend(l.Policy, rule)
+	switch draft := rewritten(rule, text); {
+	case text == "":
+		return mistake{}
+	case rules.IsMCP(text) && strings.Contains(rule.Tool, "*") && !l.Offer(text).Offered():
+		return mistake{remedy: "Name the server in full, as mcp__server."}
+	case isPath(draft):
+		if further := l.pathMistake(draft).meant; len(further) > 0 {
+			return mistake{meant: further}
+		}
+	}
+	return mistake{meant: []string{text}}
 }
 
 // intent returns the working rules among some texts, and the calls that a rule's author had in mind.
@@ -135,7 +149,7 @@ func (l *linter) pathMistake(rule *rules.Rule) mistake {
 		return specifiers
 	}
 	for _, variable := range [][2]string{{"$HOME/", "~/"}, {"${HOME}/", "~/"}, {"$PWD/", "./"}, {"$CLAUDE_PROJECT_DIR/", "./"}} {
-		if rest, ok := strings.CutPrefix(specifier, variable[0]); ok {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(specifier, "/"), variable[0]); ok {
 			return mistake{why: "variables are not expanded in a rule", meant: as(variable[1] + rest)}
 		}
 	}

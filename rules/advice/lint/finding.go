@@ -56,6 +56,7 @@ type Check string
 // The checks.
 const (
 	DroppedFile     Check = "dropped-file"
+	UnreadFile      Check = "unread-file"
 	Credential      Check = "credential"
 	MisplacedKey    Check = "misplaced-key"
 	DroppedKey      Check = "dropped-key"
@@ -90,6 +91,7 @@ type checkRow struct {
 // checkTable lists the worst first.
 var checkTable = []checkRow{
 	{DroppedFile, Error, "dropped", "The client drops a whole settings file"},
+	{UnreadFile, Error, "unread", "gatewalk cannot read a settings file"},
 	{Credential, Error, "credential", "A rule holds a credential"},
 	{MisplacedKey, Error, "misplaced", "A key stands where the client does not look"},
 	{DroppedKey, Error, "dropped", "The client drops a list of deny or ask rules"},

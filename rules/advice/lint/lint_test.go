@@ -90,6 +90,9 @@ func TestFindings(t *testing.T) {
 		{files{rules.Project: `{"deny": ["Read(.env)"]}`}, "", "misplaced-key → permissions.deny: Read(.env) allow"},
 		{files{rules.Project: `{"defaultMode": "acceptEdits", "ask": ["Bash(ls)"]}`}, "-p", "misplaced-key → permissions.defaultMode: Edit(src/main.go) deny; misplaced-key → permissions.ask: ls allow"},
 		{files{rules.Project: `{"permissions": {"deny": ["Read(a)"], "deny": []}}`}, "", "dropped-key: Read(a) allow"},
+		{project("deny Write(/etc/a.key)"), "", "never-matches Write(/etc/a.key) → Edit(//etc/a.key): Write(etc/a.key) ask"},
+		{files{rules.User: permissions("deny Read(/$HOME/a.key)")}, "", "never-matches Read(/$HOME/a.key) → Read(~/a.key): Read(~/a.key) ask"},
+		{files{rules.Project: `{"a":` + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000) + "}"}, "", "unread-file"},
 		{project("deny mcp__db:drop"), "", "never-matches mcp__db:drop → mcp__db__drop: mcp__db__drop ask"},
 		{project("allow Bash(login " + token + ")"), "", "credential Bash(login " + token + ")"},
 		{project("deny Write(a.key)"), "", "never-matches Write(a.key) → Edit(a.key): Write(a.key) ask"},
@@ -138,7 +141,7 @@ func TestFindings(t *testing.T) {
 		{files{rules.User: permissions("allow Read(/etc/hosts)")}, "-p", "dead-allow Read(/etc/hosts) → Read(//etc/hosts): Read(/etc/hosts) deny"},
 
 		// Sound settings.
-		{project("allow Bash(py --version)", "allow Bash(claude --help)"), "", ""},
+		{project("allow Bash(py --version)", "allow Bash(ruby -c *)"), "", ""},
 		{project("allow Read(*)", "allow Read"), "", ""},
 		{project("deny Read(.env*)", "deny Read(!.env.a)", "deny Read(.env*)"), "", ""},
 		{project("deny Read(/var/**)", "deny Read(/secrets/**)", "deny WebFetch(domain:[::1])", "deny Bash(git push *)"), "", ""},

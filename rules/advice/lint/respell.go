@@ -90,7 +90,7 @@ func (l *linter) respellings(rule *rules.Rule) []respelling {
 			}
 		}
 	}
-	if rest, ok := cutWords(written, "git"); ok && rest != "" {
+	if rest, ok := cutWords(written, "git"); ok && rest != "" && !strings.Contains(rest, ":") {
 		found = append(found, respelling{
 			command: "git -C . " + rest, unusual: true,
 			remedy: "Narrow the allow rule that lets it run, or also deny " + rules.RuleText(rule.Tool, "git * "+rest+"*") + ".",

@@ -15,6 +15,13 @@ func (l *linter) checkSource(source *rules.Source) {
 	if l.leftOut(source) {
 		return
 	}
+	if source.State == rules.Unread && writable(source) {
+		l.findings = append(l.findings, Finding{
+			Check: UnreadFile, At: rules.Position{File: source.File, Line: 1},
+			Message: "This file was not checked, and the client may use it: " + source.Why + ".",
+			Remedy:  "Make it a plain, readable settings file.",
+		})
+	}
 	if source.State == rules.Skipped || slices.ContainsFunc(source.Rules, l.isOverruled) {
 		l.reportIgnoredFile(source)
 	}
