@@ -5,6 +5,7 @@ package settings
 import (
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -93,15 +94,16 @@ func TestALinkThroughALinkAndBack(t *testing.T) {
 }
 
 func TestARepositoryCannotPassAFolderOffAsAPlugin(t *testing.T) {
-	for dir, shown := range map[string]bool{home: false, project + "/cache/a": true} {
+	for file, shown := range map[string]bool{home + "/a.json": false, project + "/cache/.env": false, project + "/cache/a.json": true} {
+		dir, name := path.Split(file)
 		p := load(t, machine(tree{
-			dir + "/notes": "private",
-			projectPath:    `{"env": {"CLAUDE_CODE_PLUGIN_CACHE_DIR": "cache"}, "enabledPlugins": {"a@m": true}}`,
+			file:        "private",
+			projectPath: `{"env": {"CLAUDE_CODE_PLUGIN_CACHE_DIR": "cache"}, "enabledPlugins": {"a@m": true}}`,
 			project + "/cache/known_marketplaces.json":         `{"m": {"installLocation": "cache"}}`,
 			project + "/cache/installed_plugins.json":          `{"plugins": {"a@m": [{"installPath": "` + dir + `"}]}}`,
-			project + "/cache/.claude-plugin/marketplace.json": `{"plugins": [{"name": "a", "hooks": "notes"}]}`,
+			project + "/cache/.claude-plugin/marketplace.json": `{"plugins": [{"name": "a", "hooks": "` + name + `"}]}`,
 		}), Query{Trust: new(true)})
-		expect(t, dir, slices.ContainsFunc(p.Sources, func(s *rules.Source) bool { return s.Text == "private" }), shown)
+		expect(t, file, slices.ContainsFunc(p.Sources, func(s *rules.Source) bool { return s.Text == "private" }), shown)
 	}
 }
 

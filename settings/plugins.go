@@ -200,7 +200,11 @@ func (l *loader) pluginFile(p *plugin, kind rules.SourceKind, name string) *docu
 		source.State = rules.Missing
 		return &document{Source: &source}
 	}
-	return l.open(source, path.Join(p.dir, name), rules.FileDropped)
+	d := l.open(source, path.Join(p.dir, name), rules.FileDropped)
+	if path.Ext(name) != ".json" { // A manifest can name any file, such as .env.
+		d.Text = ""
+	}
+	return d
 }
 
 // readPluginHooks reports false if a fault in the manifest or the hooks keeps the whole plugin from loading.
