@@ -64,7 +64,7 @@ func unescape(text string) (c byte, size int) {
 
 // union joins two lists of spans, and those that overlap.
 func union(a, b []Span) []Span {
-	all := append(a, b...)
+	all := slices.Concat(a, b)
 	slices.SortFunc(all, func(x, y Span) int { return cmp.Compare(x.Start, y.Start) })
 	var joined []Span
 	for _, span := range all {

@@ -119,7 +119,7 @@ func FuzzMask(f *testing.F) {
 			}
 			done = span.End
 		}
-		if token := "ghp_" + random; strings.Contains(Mask(text+"\n"+token), token) {
+		if token := "ghp_" + random; strings.HasSuffix(Mask(text+"\n"+token), random[12:]) {
 			t.Error("text before a token hides it from the scanner")
 		}
 		document, _ := json.Marshal(map[string][]string{text: {text, text}})

@@ -2,6 +2,7 @@ package history
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"slices"
 )
@@ -130,6 +131,9 @@ func (s *scratch) read(file io.ReaderAt, from, to int64) ([]byte, error) {
 	}
 	data := s.window[:to-from]
 	if n, err := file.ReadAt(data, from); n < len(data) {
+		if errors.Is(err, io.EOF) {
+			err = errors.New("it became shorter as it was read; try again")
+		}
 		return nil, err
 	}
 	return data, nil

@@ -34,21 +34,18 @@ const (
 	controls       = "\x1b]0;title\x07\u009b2J\u202e\r\nforged"
 )
 
-// leak matches six characters of a credential, in any case, and a line that a name has started.
-var leak = func() *regexp.Regexp {
-	parts := []string{`^\s*forged`}
-	for _, text := range []string{madeUpKey, madeUpPassword} {
-		for i := range len(text) - 5 {
-			parts = append(parts, text[i:i+6])
-		}
-	}
-	return regexp.MustCompile("(?i)" + strings.Join(parts, "|"))
-}()
-
+// requireHarmless looks for six characters of a credential in any case, for a control, and for a
+// line that a name has started.
 func requireHarmless(t *testing.T, shown string) {
 	t.Helper()
-	for line := range strings.SplitSeq(shown, "\n") {
-		if leak.MatchString(line) || strings.ContainsFunc(line, safe.IsHazard) {
+	for line := range strings.SplitSeq(strings.ToLower(shown), "\n") {
+		harmful := strings.HasPrefix(strings.TrimSpace(line), "forged") || strings.ContainsFunc(line, safe.IsHazard)
+		for _, credential := range []string{strings.ToLower(madeUpKey), madeUpPassword} {
+			for i := range len(credential) - 5 {
+				harmful = harmful || strings.Contains(line, credential[i:i+6])
+			}
+		}
+		if harmful {
 			t.Fatalf("it shows %q", line)
 		}
 	}
