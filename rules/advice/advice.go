@@ -42,7 +42,7 @@ func isolateAs(p *rules.Policy, rule *rules.Rule, text string) lone {
 	return lone{rule: copied, Policy: rules.Merge(rules.Setup{
 		Sources:  []*rules.Source{source},
 		Place:    place,
-		Launch:   rules.Launch{Allowed: []string{"Grep", "TaskList"}},
+		Launch:   rules.Launch{Allowed: []string{"Grep", "TaskList"}, AddDirs: addedDirectories(p)},
 		Question: rules.Question{Mode: rules.Manual},
 	})}
 }

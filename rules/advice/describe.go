@@ -80,6 +80,9 @@ func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
 		}
 	}
 	for _, rule := range fix.Change.Add {
+		if rule.Negates() && len(otherAnchors(f.p, rule)) > 0 {
+			sentences = append(sentences, "The exception holds in each working directory.")
+		}
 		if isExact(rule) || slices.ContainsFunc(fix.Change.Off, func(old *rules.Rule) bool { return old.Text == rule.Text && old.Behavior != rule.Behavior }) {
 			continue
 		}

@@ -239,6 +239,9 @@ func pathsLike(p *rules.Policy, rule *rules.Rule) []string {
 	for i, relative := range paths {
 		paths[i] = p.Place.Short(path.Join(anchor, relative))
 	}
+	for _, dir := range otherAnchors(p, rule) {
+		paths = append(paths, p.Place.Short(path.Join(dir, plain)))
+	}
 	return paths
 }
 
@@ -339,4 +342,43 @@ func respellings(rule *rules.Rule, command string) []string {
 		commands = append(commands, "bash -c '"+command+"'")
 	}
 	return commands
+}
+
+// otherAnchors returns the added working directories from which a path rule starts too. Only a deny
+// or ask rule with a relative pattern does.
+func otherAnchors(p *rules.Policy, rule *rules.Rule) []string {
+	if rule.Behavior == rules.AllowRule || !isRelative(rule.Specifier) {
+		return nil
+	}
+	return addedDirectories(p)
+}
+
+func isRelative(specifier string) bool {
+	return !strings.HasPrefix(specifier, "/") && !strings.HasPrefix(specifier, "~/")
+}
+
+// addedDirectories returns the working directories that lie outside the start folder.
+func addedDirectories(p *rules.Policy) []string {
+	var added []string
+	for _, dir := range p.Directories() {
+		if !holds(p.Place.Dir, dir.Path) {
+			added = append(added, dir.Path)
+		}
+	}
+	return added
+}
+
+// holds reports whether a path is a folder or lies below it.
+func holds(folder, absolute string) bool {
+	return strings.HasPrefix(absolute+"/", strings.TrimSuffix(folder, "/")+"/")
+}
+
+// workingDirectoryOf returns the first working directory that holds a path, or "".
+func workingDirectoryOf(p *rules.Policy, absolute string) string {
+	for _, dir := range p.Directories() {
+		if holds(dir.Path, absolute) {
+			return dir.Path
+		}
+	}
+	return ""
 }

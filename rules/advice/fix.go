@@ -39,8 +39,9 @@ func Goals(d *rules.Decision, misses []NearMiss) []Goal {
 // Remedies are the ways to reach a goal.
 type Remedies struct {
 	Obstacle string // A sentence that says why no rule can help; empty if one can.
-	// Fixes starts with what puts a rule that is already written to work. New rules follow, the
-	// narrowest first, and then wider changes.
+	// Fixes starts with what puts right a slip, since its author has said what they want. The rest
+	// go from the narrowest to the widest: another spelling, a rule for this call, a rule for its
+	// kind, all that a repository grants, and then a directory or a mode.
 	Fixes []Fix
 }
 
@@ -106,30 +107,6 @@ func (f Fix) Try(p *rules.Policy, call rules.Call) (*rules.Policy, rules.Call) {
 		return q, call
 	}
 	return q.Asking(q.Question), call
-}
-
-// revive loads a source that the client drops. It changes q, which must be a copy.
-func revive(q *rules.Policy, source *rules.Source) *rules.Policy {
-	loaded := *source
-	loaded.State, loaded.Why, loaded.Faults, loaded.Rules = rules.Loaded, "", nil, nil
-	loaded.Values, loaded.Hooks = slices.Clone(source.Values), slices.Clone(source.Hooks)
-	for i := range loaded.Values {
-		loaded.Values[i].Source = &loaded
-	}
-	for i := range loaded.Hooks {
-		loaded.Hooks[i].Source = &loaded
-	}
-	copies := make([]rules.Rule, len(source.Rules))
-	added := make([]*rules.Rule, len(source.Rules))
-	for i, rule := range source.Rules {
-		copies[i] = *rule
-		copies[i].Source, added[i] = &loaded, &copies[i]
-	}
-	q.Sources = slices.Clone(q.Sources)
-	if i := slices.Index(q.Sources, source); i >= 0 {
-		q.Sources[i] = &loaded
-	}
-	return q.With(rules.Change{Add: added})
 }
 
 const mostFixes = 4
@@ -250,60 +227,4 @@ func (f *fixer) home(behavior rules.Behavior, scopes ...rules.Scope) (rules.Scop
 		}
 	}
 	return "", false
-}
-
-// mendMisses offers to put right the rules that were meant to reach the goal already.
-func (f *fixer) mendMisses(complete func(Fix) bool) {
-	for _, miss := range f.misses {
-		rule := miss.Rule
-		if rule == nil || (rule.Behavior == rules.AllowRule) != (f.goal == LetRun) {
-			continue
-		}
-		replace := func(text string) rules.Change {
-			return rules.Change{Off: []*rules.Rule{rule}, Add: []*rules.Rule{draftBeside(f.p, rule, text)}}
-		}
-		switch hold := f.p.Status(rule).Hold; {
-		case miss.Repair != "" && (flaw(rule) != "" || miss.Kind == OneSlash || miss.Kind == Misspelt || f.goal == Stop && miss.Kind == MissingStar):
-			complete(Fix{Change: replace(miss.Repair)})
-		case miss.Repair != "" && (f.goal == Stop || miss.Kind == Miswritten): // The rule may be of use as it is.
-			complete(Fix{Change: rules.Change{Add: replace(miss.Repair).Add}})
-		case miss.Kind != NotLoaded:
-		case hold == rules.Untrusted:
-			complete(f.trust())
-		case hold == rules.FileBroken:
-			complete(f.repair(rule.Source))
-		case hold == rules.NotLoaded && rule.Source.State == rules.Skipped:
-			scope := rules.Local
-			if rule.Source.Scope == rules.User {
-				scope = rules.User
-			}
-			if _, ok := f.home(rule.Behavior, scope); ok {
-				complete(Fix{Change: rules.Change{Add: []*rules.Rule{f.p.Draft(rule.Behavior, rule.Text, scope)}}})
-			}
-		case hold == rules.NotLoaded && rule.Source.State == rules.Loaded:
-			complete(Fix{Change: replace(rule.Text)})
-		}
-	}
-}
-
-func (f *fixer) trust() Fix {
-	held := 0
-	for _, rule := range f.p.Rules() {
-		if f.p.Status(rule).Hold == rules.Untrusted {
-			held++
-		}
-	}
-	return Fix{
-		Kind: TrustFolder, Summary: "trust this folder (start `claude` here once, without -p, and accept)",
-		Effect: "That puts all that the repository grants into effect: " + count(held, "allow rule") + ".",
-	}
-}
-
-func (f *fixer) repair(source *rules.Source) Fix {
-	fix := Fix{Kind: RepairFile, Source: source, Summary: "repair " + f.p.Place.Short(source.File) + ": " + source.Why}
-	if len(source.Faults) > 0 {
-		fix.Effect = source.Faults[0].Remedy + " "
-	}
-	fix.Effect += "That puts the whole file into effect: " + count(len(source.Rules), "rule") + "."
-	return fix
 }

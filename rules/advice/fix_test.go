@@ -11,7 +11,10 @@ func TestFixes(t *testing.T) {
 	none := inProject()
 	untrusted := inProject("allow Bash(make *)")
 	untrusted.untrusted = true
-	const local = " in .claude/settings.local.json."
+	const (
+		local       = " in .claude/settings.local.json."
+		brokenAllow = `{"permissions": {"allow": ["Bash(make *)",]}}`
+	)
 	for _, c := range []struct {
 		machine
 		call string
@@ -29,7 +32,9 @@ func TestFixes(t *testing.T) {
 		{none.started("--tools", "Read"), "ls", advice.LetRun, []string{"No allow rule can help", "Start claude with `--tools Bash`."}},
 		{none.started("--setting-sources", "user"), "make", advice.LetRun, []string{"Add Bash(make) to allow in ~/.claude/settings.json."}},
 		{none.started("--disallowedTools", "Bash(ls *)"), "ls", advice.LetRun, []string{"Take Bash(ls *) out of --disallowedTools."}},
-		{untrusted, "make", advice.LetRun, []string{"Trust this folder"}},
+		{untrusted, "make", advice.LetRun, []string{"Add Bash(make) to allow", "Add Bash(make *) to allow", "Trust this folder"}},
+		{none.with(projectFile, brokenAllow), "make", advice.LetRun, []string{"Add Bash(make) to allow", "Add Bash(make *) to allow", "Repair .claude/settings.json"}},
+		{none.with(userFile, brokenAllow), "make", advice.LetRun, []string{"Repair ~/.claude/settings.json", "Add Bash(make) to allow"}},
 		{none.with(projectFile, `{"permissions": {"deny": ["Bash(make *)",]}}`), "make", advice.Stop, []string{"Repair .claude/settings.json"}},
 		{none.with(projectFile, `{"allow": ["Bash(make *)"]}`), "make", advice.LetRun, []string{"Move Bash(make *) at .claude/settings.json:1 into permissions.allow. It allows `make`"}},
 		{none.with(home+"/.claude/settings.local.json", permissions("deny Bash(ls *)")), "ls", advice.Stop, []string{"Add Bash(ls *) to deny in ~/.claude/settings.json."}},

@@ -18,7 +18,10 @@ func (f *fixer) letRun() {
 	}
 	homes := f.allowHomes()
 	narrowly := func(fix Fix) bool { return f.offerCleared(fix, homes[0], exact) }
-	f.mendMisses(narrowly)
+	slips, grants := f.writtenFixes()
+	for _, fix := range slips {
+		narrowly(fix)
+	}
 	if i := slices.IndexFunc(f.d.Pieces, func(piece rules.Piece) bool { return piece.Rule != nil && piece.Rule.Behavior != rules.AllowRule }); i >= 0 {
 		f.liftRule(f.d.Pieces[i], homes[0])
 		return
@@ -30,6 +33,9 @@ func (f *fixer) letRun() {
 	}
 	byRule := narrowly(Fix{})
 	byRule = f.offerCleared(Fix{}, homes[0], family) || byRule
+	for _, fix := range grants {
+		narrowly(fix)
+	}
 	for _, fix := range f.otherChanges() {
 		if !f.offer(fix) && !byRule {
 			narrowly(fix)
@@ -183,7 +189,7 @@ func (f *fixer) liftRule(piece rules.Piece, scope rules.Scope) {
 		}
 	}
 	rule := piece.Rule
-	if relative, inside := strings.CutPrefix(piece.Path, f.p.Place.Dir+"/"); inside && pathTool(rule.Tool) != "" && strings.Contains(rule.Specifier, "*") {
+	if relative, inside := strings.CutPrefix(piece.Path, cmp.Or(workingDirectoryOf(f.p, piece.Path), f.p.Place.Dir)+"/"); inside && pathTool(rule.Tool) != "" && strings.Contains(rule.Specifier, "*") {
 		exception := draftBeside(f.p, rule, rules.RuleText(rule.Tool, "!/"+escapeGlob(relative)))
 		f.offerCleared(Fix{Change: rules.Change{Add: []*rules.Rule{exception}}}, scope, exact)
 	}
@@ -213,10 +219,10 @@ func (f *fixer) otherChanges() []Fix {
 		})
 	case (piece.Cause == rules.Outside || piece.Cause == rules.OutsideBlock) && piece.Path != "":
 		if !p.Place.Trusted {
-			f.offer(f.trust())
+			fixes = append(fixes, f.trust())
 		}
 		spellings := append([]string{piece.Path}, p.Place.Files.Links(piece.Path)...)
-		if dir := folderOf(p, spellings[len(spellings)-1]); !strings.HasPrefix(p.Place.Home+"/", strings.TrimSuffix(dir, "/")+"/") {
+		if dir := folderOf(p, spellings[len(spellings)-1]); !holds(dir, p.Place.Home) {
 			fixes = append(fixes, Fix{
 				Kind: AddDirectory, Directory: dir, Flags: []string{"--add-dir", dir},
 				Effect: "All of " + homely(p, dir) + " can then be read without asking. To keep it, list it in permissions.additionalDirectories.",

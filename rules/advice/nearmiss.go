@@ -127,6 +127,8 @@ func (s *search) matching(m rules.Match) {
 			return
 		}
 		miss.Kind, miss.Why = NotLoaded, "It would match, but "+m.Status.Why+"."
+	case rule.Behavior == rules.DenyRule && piece.Rule != nil && piece.Rule.Behavior == rules.AskRule:
+		miss.Why = "It matches, but the ask rule " + piece.Rule.Text + " spells out the whole command, and the client tries such rules first."
 	case !s.d.Beaten(m) || rule.Behavior == rules.DenyRule || rule.Behavior == rules.AllowRule && piece.Verdict == rules.Allow:
 		return
 	case piece.Rule != nil && piece.Rule.Behavior != rules.AllowRule:

@@ -2,6 +2,7 @@ package advice
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"gatewalk/rules"
@@ -67,6 +68,10 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 		return []pathGuess{guess}
 	}
 	anchor, pattern := splitPath(p, rule)
+	working := workingDirectoryOf(p, absolute)
+	if slices.Contains(otherAnchors(p, rule), working) {
+		anchor = working
+	}
 	from := code(homely(p, anchor))
 	var guesses []pathGuess
 	add := func(kind MissKind, specifier, why string, wider bool) {
@@ -85,10 +90,16 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 		if root := p.Place.Root; root != "" && root != anchor {
 			add(Elsewhere, "/"+path.Join(root, pattern), "A leading slash starts from "+from+", not from the repository's root, "+means+".", false)
 		}
-	case !strings.HasPrefix(absolute, anchor+"/"):
+	case !holds(anchor, absolute) && working != "":
+		add(Elsewhere, pathRule(p, path.Join(escapeGlob(working), pattern), rules.User),
+			"A relative allow rule applies only inside the start folder, "+from+". An added directory needs a rule of its own.", true)
+	case !holds(anchor, absolute):
+		if len(otherAnchors(p, rule)) > 0 {
+			from += ", and the added directories"
+		}
 		if rule.Behavior != rules.AllowRule || strings.Trim(pattern, "*/") == "" {
-			add(Elsewhere, "//**/"+strings.TrimPrefix(pattern, "**/"), "A relative pattern applies only inside the start folder, "+from+". For the whole file system, start it with `//`.", true)
-			guesses[0].specifier = strings.Replace(guesses[0].specifier, "**/**", "**", 1)
+			anywhere := strings.Replace("//**/"+strings.TrimPrefix(pattern, "**/"), "**/**", "**", 1)
+			add(Elsewhere, anywhere, "A relative pattern applies only inside the start folder, "+from+". For the whole file system, start it with `//`.", true)
 		}
 	case strings.Contains(pattern, "/") && !strings.HasPrefix(pattern, "**"):
 		add(Depth, "**/"+pattern, "It applies only at the top of "+from+". For any depth, start it with `**/`.", true)

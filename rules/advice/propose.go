@@ -150,7 +150,7 @@ func pathRules(p *rules.Policy, tool, absolute string, scope rules.Scope, w widt
 	switch {
 	case w == exact && folder != absolute:
 		return []string{rules.RuleText(tool, pathRule(p, escapeGlob(absolute), scope))}
-	case w == family && folder == absolute, strings.HasPrefix(p.Place.Home+"/", strings.TrimSuffix(folder, "/")+"/"):
+	case w == family && folder == absolute, holds(folder, p.Place.Home):
 		return nil
 	case w == family && folder == p.Place.Dir:
 		return nil

@@ -103,14 +103,20 @@ func commands(specifier string) string {
 }
 
 func paths(p *rules.Policy, rule *rules.Rule) string {
+	if len(otherAnchors(p, rule)) > 0 {
+		return anchoredPaths(p, rule) + " (and likewise in each added directory)"
+	}
+	return anchoredPaths(p, rule)
+}
+
+func anchoredPaths(p *rules.Policy, rule *rules.Rule) string {
 	anchor, pattern := splitPath(p, rule)
 	folder, whole := strings.CutSuffix(pattern, "/**")
 	if !whole {
 		folder, whole = strings.CutSuffix(pattern, "/")
 	}
 	name, anyDepth := strings.CutPrefix(folder, "**/")
-	floats := !strings.HasPrefix(rule.Specifier, "/") && !strings.HasPrefix(rule.Specifier, "~/") &&
-		(rule.Behavior != rules.AllowRule || !strings.HasSuffix(pattern, "/**"))
+	floats := isRelative(rule.Specifier) && (rule.Behavior != rules.AllowRule || !strings.HasSuffix(pattern, "/**"))
 	switch below := folderName(p, anchor); {
 	case folder == "**" || folder == "*" || folder == "**/*":
 		return "anything in " + below

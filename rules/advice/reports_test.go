@@ -63,7 +63,7 @@ func explanation(p *rules.Policy, d *rules.Decision) string {
 	}
 	remedies := advice.FixesAfter(p, d, advice.Goals(d, misses)[0], misses)
 	for _, fix := range remedies.Fixes {
-		lines = append(lines, fix.Summary)
+		lines = append(lines, fix.Summary, fix.Effect)
 	}
 	return strings.Join(append(lines, remedies.Obstacle), "\n")
 }

@@ -8,7 +8,10 @@ import (
 )
 
 func (f *fixer) stop() {
-	f.mendMisses(func(fix Fix) bool { return f.offer(fix, rules.Ask) })
+	slips, grants := f.writtenFixes()
+	for _, fix := range slices.Concat(slips, grants) {
+		f.offer(fix, rules.Ask)
+	}
 	scope, ok := f.home(rules.DenyRule, f.denyHomes()...)
 	if !ok {
 		f.Obstacle = "No rule of yours is in effect here. Ask your administrator."
@@ -37,7 +40,7 @@ func (f *fixer) denyHomes() []rules.Scope {
 	if winner := f.d.Rule; winner != nil && !isManaged(winner) && winner.Source.Scope != rules.CLI {
 		homes = append(homes, winner.Source.Scope)
 	}
-	if target := f.d.Pieces[f.d.Deciding].Path; pathTool(f.d.Call.Tool) != "" && !strings.HasPrefix(target+"/", f.p.Place.Dir+"/") {
+	if target := f.d.Pieces[f.d.Deciding].Path; pathTool(f.d.Call.Tool) != "" && !holds(f.p.Place.Dir, target) {
 		homes = append(homes, rules.User)
 	}
 	if f.p.Home(rules.Project).State == rules.Loaded {

@@ -1,0 +1,103 @@
+package advice
+
+import (
+	"slices"
+
+	"gatewalk/rules"
+)
+
+// writtenFixes returns the fixes that put rules which are already written to work. Slips do what
+// the user plainly meant. Grants put all the allow rules of a repository into effect, which someone
+// else may have written, so they are wider than any new rule.
+func (f *fixer) writtenFixes() (slips, grants []Fix) {
+	for _, miss := range f.misses {
+		if miss.Rule == nil || (miss.Rule.Behavior == rules.AllowRule) != (f.goal == LetRun) {
+			continue
+		}
+		switch fix, ok := f.putToWork(miss); {
+		case !ok:
+		case fix.Kind == TrustFolder, fix.Kind == RepairFile && f.goal == LetRun && fix.Source.Scope == rules.Project:
+			grants = append(grants, fix)
+		default:
+			slips = append(slips, fix)
+		}
+	}
+	return slips, grants
+}
+
+// putToWork returns the fix that makes the rule of a near miss count.
+func (f *fixer) putToWork(miss NearMiss) (Fix, bool) {
+	rule := miss.Rule
+	replace := func(text string) rules.Change {
+		return rules.Change{Off: []*rules.Rule{rule}, Add: []*rules.Rule{draftBeside(f.p, rule, text)}}
+	}
+	switch hold := f.p.Status(rule).Hold; {
+	case miss.Repair != "" && (flaw(rule) != "" || miss.Kind == OneSlash || miss.Kind == Misspelt || f.goal == Stop && miss.Kind == MissingStar):
+		return Fix{Change: replace(miss.Repair)}, true
+	case miss.Repair != "" && (f.goal == Stop || miss.Kind == Miswritten): // The rule may be of use as it is.
+		return Fix{Change: rules.Change{Add: replace(miss.Repair).Add}}, true
+	case miss.Kind == Lost && rule.Behavior == rules.DenyRule:
+		return Fix{Change: rules.Change{Off: []*rules.Rule{f.d.Pieces[miss.Piece].Rule}}}, true
+	case miss.Kind != NotLoaded:
+	case hold == rules.Untrusted:
+		return f.trust(), true
+	case hold == rules.FileBroken:
+		return f.repair(rule.Source), true
+	case hold == rules.NotLoaded && rule.Source.State == rules.Skipped:
+		scope := rules.Local
+		if rule.Source.Scope == rules.User {
+			scope = rules.User
+		}
+		_, ok := f.home(rule.Behavior, scope)
+		return Fix{Change: rules.Change{Add: []*rules.Rule{f.p.Draft(rule.Behavior, rule.Text, scope)}}}, ok
+	case hold == rules.NotLoaded && rule.Source.State == rules.Loaded:
+		return Fix{Change: replace(rule.Text)}, true
+	}
+	return Fix{}, false
+}
+
+func (f *fixer) trust() Fix {
+	held := 0
+	for _, rule := range f.p.Rules() {
+		if f.p.Status(rule).Hold == rules.Untrusted {
+			held++
+		}
+	}
+	return Fix{
+		Kind: TrustFolder, Summary: "trust this folder (start `claude` here once, without -p, and accept)",
+		Effect: "That puts all that the repository grants into effect: " + count(held, "allow rule") + ".",
+	}
+}
+
+func (f *fixer) repair(source *rules.Source) Fix {
+	fix := Fix{Kind: RepairFile, Source: source, Summary: "repair " + f.p.Place.Short(source.File) + ": " + source.Why}
+	if len(source.Faults) > 0 {
+		fix.Effect = source.Faults[0].Remedy + " "
+	}
+	fix.Effect += "That puts the whole file into effect: " + count(len(source.Rules), "rule") + "."
+	return fix
+}
+
+// revive loads a source that the client drops. It changes q, which must be a copy.
+func revive(q *rules.Policy, source *rules.Source) *rules.Policy {
+	loaded := *source
+	loaded.State, loaded.Why, loaded.Faults, loaded.Rules = rules.Loaded, "", nil, nil
+	loaded.Values, loaded.Hooks = slices.Clone(source.Values), slices.Clone(source.Hooks)
+	for i := range loaded.Values {
+		loaded.Values[i].Source = &loaded
+	}
+	for i := range loaded.Hooks {
+		loaded.Hooks[i].Source = &loaded
+	}
+	copies := make([]rules.Rule, len(source.Rules))
+	added := make([]*rules.Rule, len(source.Rules))
+	for i, rule := range source.Rules {
+		copies[i] = *rule
+		copies[i].Source, added[i] = &loaded, &copies[i]
+	}
+	q.Sources = slices.Clone(q.Sources)
+	if i := slices.Index(q.Sources, source); i >= 0 {
+		q.Sources[i] = &loaded
+	}
+	return q.With(rules.Change{Add: added})
+}
