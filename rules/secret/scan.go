@@ -112,7 +112,8 @@ func (s *scanner) privateKey(i int) {
 	}
 	i += at + len(header)
 	for start := i; ; i++ {
-		ends := i == len(s.text) || !isAlnum(s.text[i]) && strings.IndexByte("+/=\\ \r\n", s.text[i]) < 0
+		// It never ends within a word: the rest of a token would not be known for one.
+		ends := i == len(s.text) || strings.HasPrefix(s.text[i:], "--") || !isWord(s.text[i]) && strings.IndexByte("+/=\\ \r\n", s.text[i]) < 0
 		if ends || isBreak(s.text[i]) {
 			s.add(start, start+len(strings.TrimRight(s.text[start:i], `\ `)))
 			start = i + 1

@@ -61,6 +61,7 @@ var credentials = []string{
 	`"url": "https://mcp.example.com/api/s/«§»/run", "url": "https://example.com/«§»/sse?x=1"`,
 	`"Bash(API_KEY=\u0027«abc»\u0027 make)", "Bash(A_TOKEN\u003d«abc» make)"`,
 	`"https:\/\/app:«hunter»@db\/shop", "a\n«ghp_§»"`,
+	"-----BEGIN PRIVATE KEY-----\n«§»\n«ghp_§»",
 	"-----BEGIN RSA PRIVATE KEY-----\n«§»\r\n«§==»\n-----END RSA PRIVATE KEY-----",
 }
 
