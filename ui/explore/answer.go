@@ -10,16 +10,24 @@ import (
 	"gatewalk/ui/view"
 )
 
-// answer is all that is worked out for a call, on each keystroke.
+// answer is all that is worked out for a call.
 type answer struct {
 	rules.Decision
-	session    *view.Session
+	session *view.Session
+	caveats []caveat
+	rows    []row
+
+	outlook
+	borrowed bool // The outlook is still that of an earlier text.
+}
+
+// outlook is the part of an answer that takes many more decisions: the other modes, and the advice.
+type outlook struct {
 	modes      []inMode
+	misses     []advice.NearMiss
 	goal       advice.Goal
 	remedies   advice.Remedies
 	otherFixes []advice.Fix // For a less likely goal.
-	caveats    []caveat
-	rows       []row
 }
 
 // inMode is the decision in one of the six modes.
@@ -36,26 +44,46 @@ type caveat struct {
 	text string
 }
 
+// newAnswer decides a call. [answer.complete] or [answer.borrow] must follow.
 func newAnswer(s *view.Session, call rules.Call) *answer {
-	p := s.Policy
-	a := &answer{Decision: p.Decide(call), session: s}
-	for _, mode := range rules.Modes() {
-		in := inMode{mode: mode, disabled: p.Disables(mode) != "", decision: &a.Decision}
-		if mode != a.Mode && !in.disabled {
-			in.decision = new(p.InMode(mode).Decide(call))
-		}
-		a.modes = append(a.modes, in)
-	}
-	misses := advice.NearMisses(p, &a.Decision, s.Recorded.Tools...)
-	goals := advice.Goals(&a.Decision, misses)
-	a.goal = goals[0]
-	a.remedies = advice.FixesAfter(p, &a.Decision, a.goal, misses)
-	for _, goal := range goals[1:] {
-		a.otherFixes = append(a.otherFixes, advice.FixesAfter(p, &a.Decision, goal, misses).Fixes...)
-	}
+	a := &answer{Decision: s.Policy.Decide(call), session: s}
 	a.caveats = a.findCaveats()
-	a.rows = a.findRows(misses)
 	return a
+}
+
+// complete works out the answer's own outlook.
+func (a *answer) complete() {
+	a.outlook, a.borrowed = outlookOf(a.session, &a.Decision), false
+	a.rows = a.findRows()
+}
+
+// borrow makes do with the outlook of an earlier answer.
+func (a *answer) borrow(earlier *answer) {
+	a.outlook, a.borrowed = earlier.outlook, true
+	a.rows = a.findRows()
+}
+
+// goesLike reports whether two walks pass the same gates, with the same results.
+func (a *answer) goesLike(other *answer) bool {
+	return slices.EqualFunc(a.Trace, other.Trace, func(x, y rules.Step) bool { return x.Gate == y.Gate && x.Verdict == y.Verdict })
+}
+
+func outlookOf(s *view.Session, d *rules.Decision) outlook {
+	p := s.Policy
+	o := outlook{misses: advice.NearMisses(p, d, s.Recorded.Tools...)}
+	for _, mode := range rules.Modes() {
+		in := inMode{mode: mode, disabled: p.Disables(mode) != "", decision: d}
+		if mode != d.Mode && !in.disabled {
+			in.decision = new(p.InMode(mode).Decide(d.Call))
+		}
+		o.modes = append(o.modes, in)
+	}
+	goals := advice.Goals(d, o.misses)
+	o.goal, o.remedies = goals[0], advice.FixesAfter(p, d, goals[0], o.misses)
+	for _, goal := range goals[1:] {
+		o.otherFixes = append(o.otherFixes, advice.FixesAfter(p, d, goal, o.misses).Fixes...)
+	}
+	return o
 }
 
 func (a *answer) findCaveats() []caveat {
@@ -82,17 +110,17 @@ func (a *answer) findCaveats() []caveat {
 const matchesBeforeFixes = 8
 
 // findRows lists the rules that match, those that nearly do, the hooks, the fixes and the caveats.
-func (a *answer) findRows(misses []advice.NearMiss) []row {
+func (a *answer) findRows() []row {
 	matches := make([]row, len(a.Matches))
 	for i, match := range a.Matches {
 		r := matchRow{Match: match}
-		if j := slices.IndexFunc(misses, func(m advice.NearMiss) bool { return m.Rule == match.Rule && m.Matched() }); j >= 0 {
-			r.why = misses[j].Why
+		if j := slices.IndexFunc(a.misses, func(m advice.NearMiss) bool { return m.Rule == match.Rule && m.Matched() }); j >= 0 {
+			r.why = a.misses[j].Why
 		}
 		matches[i] = r
 	}
 	var others []row
-	for _, miss := range misses {
+	for _, miss := range a.misses {
 		if !miss.Matched() {
 			others = append(others, missRow{miss})
 		}

@@ -4,6 +4,7 @@ package explore
 import (
 	"slices"
 	"strings"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -60,6 +61,11 @@ func (v *View) Update(s *view.Session, msg tea.Msg) tea.Cmd {
 		return v.replace(s, msg.Call.String(), msg.Call)
 	case view.Changed:
 		return tea.Batch(v.completer.gather(s), v.redecide(s))
+	case paused:
+		if msg.answer == v.answer {
+			v.catchUp()
+		}
+		return nil
 	case vocabulary:
 		v.completer.learn(msg)
 		return nil
@@ -87,12 +93,35 @@ func (v *View) decide(s *view.Session) tea.Cmd {
 		v.player.Finish()
 		return nil
 	}
-	v.answer = newAnswer(s, call)
-	sameWay := func(a, b rules.Step) bool { return a.Gate == b.Gate && a.Verdict == b.Verdict }
-	if before == nil || !slices.EqualFunc(before.Trace, v.answer.Trace, sameWay) {
-		return v.player.Play(len(v.answer.Trace), walk.Brisk)
+	a := newAnswer(s, call)
+	v.answer = a
+	switch {
+	case before == nil || !a.goesLike(before):
+		a.complete()
+		return v.player.Play(len(a.Trace), walk.Brisk)
+	case len(call.Argument) > longCall && before.session == s && before.Rule == a.Rule:
+		a.borrow(before)
+		return view.Send(view.After{Delay: pause, Msg: paused{a}})
 	}
+	a.complete()
 	return nil
+}
+
+// An outlook parses its call some fifteen times, which in a pasted script is enough to feel. There,
+// while edits leave the walk as it was, the outlook waits for a pause in the typing.
+const (
+	longCall = 1 << 10
+	pause    = 120 * time.Millisecond
+)
+
+// paused says that the pause after an answer has passed.
+type paused struct{ answer *answer }
+
+// catchUp replaces a borrowed outlook.
+func (v *View) catchUp() {
+	if v.answer != nil && v.answer.borrowed {
+		v.answer.complete()
+	}
 }
 
 // redecide answers under a new session, and keeps the cursor on its row wherever that has moved.
@@ -131,6 +160,7 @@ func (v *View) pressInField(s *view.Session, msg tea.KeyMsg) tea.Cmd {
 		v.input.Set(v.recall.later())
 	case keyLater.Matches(msg), keyLeave.Matches(msg):
 		v.recall.keep(before)
+		v.catchUp() // No fix for an earlier text may be chosen.
 		v.inList = true
 	case keyNewline.Matches(msg):
 		v.input.Insert("\n")

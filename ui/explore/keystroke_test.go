@@ -70,3 +70,26 @@ func BenchmarkKeystroke(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkKeystrokeInHereDocument types at the end of a pasted script of 7 kB.
+func BenchmarkKeystrokeInHereDocument(b *testing.B) {
+	theme.Use(theme.Look{Colors: termenv.ANSI256, Attributes: true})
+	defer theme.Use(theme.Detect())
+	body := strings.Repeat("    total = sum(item.price for item in cart)  # Round it later.\n", 110)
+	for _, script := range []struct{ name, start, end string }{
+		{"file", "cat > cart.py <<'EOF'\n", "\nEOF"},
+		{"program", "python3 - <<EOF\n", "\nEOF"},
+		{"message", "git commit -m \"$(cat <<'EOF'\n", "\nEOF\n)\""},
+		{"unfinished", "cat > cart.py <<'EOF'\n", ""},
+	} {
+		b.Run(script.name, func(b *testing.B) {
+			u := withSettings(b, manyRules(100)).Resize(120, 40).Paste(script.start + body + script.end)
+			u.Press(slices.Repeat([]string{"left"}, len(script.end))...)
+			keys := []string{"a", "b", "backspace", "backspace"}
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				u.Press(keys[i%len(keys)])
+			}
+		})
+	}
+}

@@ -249,3 +249,19 @@ func TestCredentialsAndEscapesNeverReachTheScreen(t *testing.T) {
 	}
 	check()
 }
+
+func TestAdviceOnALongScriptCatchesUpWithTheTyping(t *testing.T) {
+	script := "make " + strings.Repeat("target ", 200) + "&& cargo b"
+	typed := func() *apptest.User { return withSettings(t, "").Resize(120, 40).Paste(script).Wait().Type("uild") }
+	pasted := func() *apptest.User { return withSettings(t, "").Resize(120, 40).Paste(script + "uild").Wait() }
+
+	if got, want := typed().Wait().Screen(), pasted().Screen(); got != want {
+		t.Errorf("after a pause:\n%s\nwant:\n%s", got, want)
+	}
+	if got, want := typed().Press("down").Screen(), pasted().Press("down").Screen(); got != want {
+		t.Errorf("in the list:\n%s\nwant:\n%s", got, want)
+	}
+	typed().Sees("cargo build ──").SeesNo("Bash(cargo build")
+	pasted().Sees("Bash(cargo build")
+	withSettings(t, `{"permissions": {"deny": ["Bash(cargo build)"]}}`).Paste(script).Type("uild").Sees("✗ DENIED", "denied in all six modes")
+}
