@@ -2,6 +2,7 @@
 package explore
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -9,6 +10,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"gatewalk/rules"
+	"gatewalk/ui/report"
 	"gatewalk/ui/view"
 	"gatewalk/ui/walk"
 )
@@ -84,27 +86,41 @@ func (v *View) replace(s *view.Session, text string, call rules.Call) tea.Cmd {
 
 // decide answers for the text at once. The walk is animated only if it now goes another way.
 func (v *View) decide(s *view.Session) tea.Cmd {
-	before, call := v.answer, v.opened
-	v.answer, v.waiting = nil, nil
-	if call.Tool == "" && strings.TrimSpace(v.input.Text()) != "" {
-		call, v.waiting = rules.ParseCall(v.input.Text())
-	}
-	if call.Tool == "" {
+	before := v.answer
+	v.answer, v.waiting = v.ask(s)
+	a := v.answer
+	switch {
+	case a == nil:
 		v.player.Finish()
 		return nil
-	}
-	a := newAnswer(s, call)
-	v.answer = a
-	switch {
 	case before == nil || !a.goesLike(before):
 		a.complete()
 		return v.player.Play(len(a.Trace), walk.Brisk)
-	case len(call.Argument) > longCall && before.session == s && before.Rule == a.Rule:
+	case len(a.Call.Argument) > longCall && before.session == s && before.Rule == a.Rule:
 		a.borrow(before)
 		return view.Send(view.After{Delay: pause, Msg: paused{a}})
 	}
 	a.complete()
 	return nil
+}
+
+// ask decides the call in the field. For an empty field it returns neither an answer nor an error.
+func (v *View) ask(s *view.Session) (*answer, error) {
+	if v.opened.Tool != "" {
+		return newAnswer(s, v.opened), nil
+	}
+	if strings.TrimSpace(v.input.Text()) == "" {
+		return nil, nil
+	}
+	call, err := rules.ParseCall(v.input.Text())
+	if err != nil {
+		return nil, err
+	}
+	a := newAnswer(s, call)
+	if missing := report.MissingInput(&a.Decision); missing != "" {
+		return nil, errors.New(call.Tool + " needs " + missing + " between parentheses")
+	}
+	return a, nil
 }
 
 // An outlook parses its call some fifteen times, which in a pasted script is enough to feel. There,

@@ -265,3 +265,12 @@ func TestAdviceOnALongScriptCatchesUpWithTheTyping(t *testing.T) {
 	pasted().Sees("Bash(cargo build")
 	withSettings(t, `{"permissions": {"deny": ["Bash(cargo build)"]}}`).Paste(script).Type("uild").Sees("✗ DENIED", "denied in all six modes")
 }
+
+func TestAToolWithoutItsInputHasNoVerdictYet(t *testing.T) {
+	u := demo(t).Press("ctrl+u")
+	for _, key := range []string{"Read", "(", ")"} {
+		u.Type(key).Sees("No verdict yet: Read needs a path").SeesNo("ALLOWED")
+	}
+	u.Press("left").Type(".env").Sees("✗ DENIED")
+	withSettings(t, `{"permissions": {"deny": ["WebFetch"]}}`).Type("WebFetch(").Sees("∅ HIDDEN")
+}

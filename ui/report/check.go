@@ -69,6 +69,7 @@ func (c *Check) Text(w *bufio.Writer, width int) {
 	// The headline is never cut to the window, because its file and line are the answer.
 	writeLines(w, walk.Headline(c.p, &c.Decision, 4*width))
 	writeLines(w, wrapped(" ", plain(c.Reason), width)...)
+	writeLines(w, wrapped(" ", c.incomplete(), width)...)
 	writeLines(w, "")
 	writeLines(w, view.Indent(" ", walk.Lanes(&c.Decision, walk.All, width-1, c.limit(8)+1))...)
 	writeLines(w, "")
@@ -86,8 +87,20 @@ func (c *Check) Markdown(w *bufio.Writer) {
 		writeLines(w, "By "+safe.Code(c.Rule.Text)+", "+safe.Markdown(c.Rule.Source.Label())+", "+safe.Code(c.p.Where(c.Rule.At))+".", "")
 	}
 	writeLines(w, plain(c.Reason).prose(safe.Code))
+	if warning := c.incomplete(); warning.text != "" {
+		writeLines(w, "", warning.prose(safe.Code))
+	}
 	writeMarkdown(w, c.context(), c.steps(), c.matches(), c.nearMisses())
 	writeMarkdown(w, each(c.ways, c.fixes)...)
+}
+
+// incomplete warns that the call lacks its input, if it does.
+func (c *Check) incomplete() cell {
+	missing := MissingInput(&c.Decision)
+	if missing == "" {
+		return cell{}
+	}
+	return plain("Warning: " + c.Call.Tool + " needs " + missing + " between parentheses. With one, the verdict may differ.").as(theme.Warn)
 }
 
 func (c *Check) limit(brief int) int {
@@ -176,20 +189,6 @@ func (c *Check) context() section {
 		s.remark(plain("Note: " + text))
 	}
 	return s
-}
-
-// IgnoredFiles has a sentence for each file that the user may take to be in effect: a broken one,
-// or a project's where the client does not look. It leaves out those that a matching rule tells of.
-func IgnoredFiles(p *rules.Policy, d *rules.Decision) []string {
-	var sentences []string
-	for _, source := range p.Sources {
-		stray := source.State == rules.Skipped && source.Kind == rules.SettingsSource &&
-			source.Scope == rules.Project && len(source.Rules) > 0 && source != p.Home(rules.Project)
-		if (stray || source.State == rules.Rejected) && !slices.ContainsFunc(d.Matches, func(m rules.Match) bool { return m.Rule.Source == source }) {
-			sentences = append(sentences, "Nothing in "+p.Where(rules.Position{File: source.File})+" is in effect: "+source.Why+".")
-		}
-	}
-	return sentences
 }
 
 // otherModes says where another mode would give another verdict.
