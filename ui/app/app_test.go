@@ -128,3 +128,11 @@ func TestEveryViewCanBeReachedWhileTyping(t *testing.T) {
 	}
 	u.Press("alt+2").Sees(views[1].Title+"]").Press("1").Sees("[Explore]", "git status && aws s3 ls │")
 }
+
+func TestAFullHeaderStillSaysHowToEditTheFlags(t *testing.T) {
+	u := apptest.Start(t, apptest.Demo(t))
+	u.Press("ctrl+f").Type("-p --permission-mode acceptEdits --add-dir ../shared").Press("enter")
+	u.Sees("$ claude --allowedTools", "… ctrl+f flags", "acceptEdits mode")
+	u.Press("down", "h", "t", "shift+tab").Sees("$ claude", "ctrl+f flags", "trying plan mode")
+	u.Resize(60, 18).Sees("$ claude", "ctrl+f flags", "plan mode")
+}

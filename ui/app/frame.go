@@ -15,7 +15,7 @@ import (
 
 const (
 	minFramedHeight = 10 // Below it, the view gets the whole window.
-	minTabsWidth    = 60 // Below it, only the view in front is named.
+	minTabsWidth    = 60 // Below it, only the view in front is named, and the header may lack hints.
 )
 
 // View implements [tea.Model].
@@ -91,13 +91,21 @@ func (m *Model) launchLine() string {
 	if m.flags != nil {
 		return prompt + m.flags.Render(m.width-view.Width(prompt)-1, true)
 	}
-	line, mode := strings.TrimSuffix(prompt+view.OneLine(advice.ShellWords(p.Launch.Args)), " "), m.modeLabel()+" "
 	toggle := keyHeadless
 	if p.Launch.Print {
 		toggle = toggle.As("drop -p")
 	}
-	if hint := view.HintLine([]view.Key{keyFlags, toggle}, m.width-view.Width(line+mode)-6); hint != "" {
-		line += "   " + hint
+	line, mode := strings.TrimSuffix(prompt+view.OneLine(advice.ShellWords(p.Launch.Args)), " "), m.modeLabel()+" "
+	const gap = "   "
+	room := m.width - 2*len(gap)
+	if m.width >= minTabsWidth {
+		// The flags give way, and then what is supposed. The first hint is how to read flags that are cut.
+		rest := room - view.Width(view.HintLine([]view.Key{keyFlags}, room))
+		mode = view.TruncateLeft(mode, rest-view.Width(prompt)-1)
+		line = view.Truncate(line, rest-view.Width(mode))
+	}
+	if hints := view.HintLine([]view.Key{keyFlags, toggle}, room-view.Width(line+mode)); hints != "" {
+		line += gap + hints
 	}
 	return view.Spread(line, mode, m.width)
 }
