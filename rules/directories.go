@@ -1,6 +1,9 @@
 package rules
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Directory is a working directory: a folder that the client reads without asking.
 type Directory struct {
@@ -27,7 +30,9 @@ func (p *Policy) workingDirectories() []Directory {
 		add(Directory{Path: p.Place.Abs(dir), Origin: "--add-dir"})
 	}
 	for _, value := range p.Values(KeyDirectories) {
-		add(Directory{Path: p.Place.Abs(value.Text), Origin: "additionalDirectories", At: value.At, committed: value.Source.Scope == Project})
+		if !strings.HasPrefix(value.Text, "//") { // The rules' way to write an absolute path grants nothing here.
+			add(Directory{Path: p.Place.Abs(value.Text), Origin: "additionalDirectories", At: value.At, committed: value.Source.Scope == Project})
+		}
 	}
 	for i := range dirs {
 		dirs[i].real = p.targetAt(dirs[i].Path).real()

@@ -39,14 +39,16 @@ func hidesCommand(word string, open bool) bool {
 
 // hidesSeparator reports whether a quoted word without spaces has a backslash before |, ; or &, as
 // in grep "a\|b". The client takes that for a second command, which it can name only where one
-// plain word and a star follow.
+// plain word and a star follow, or a glob in a folder.
 func hidesSeparator(words []string) bool {
 	for i, word := range words {
 		if !strings.ContainsAny(word[:1], `"'`) || strings.Contains(word, " ") {
 			continue
 		}
 		count := strings.Count(word, `\|`) + strings.Count(word, `\;`) + strings.Count(word, `\&`)
-		named := len(words) == i+3 && words[i+2] == "*" && !strings.ContainsAny(word[strings.LastIndexByte(word, '\\')+1:], "*^")
+		rest := words[i+1:]
+		named := (len(rest) == 2 && rest[1] == "*" || len(rest) > 0 && strings.Contains(rest[0], "/*")) &&
+			!strings.ContainsAny(word[strings.LastIndexByte(word, '\\')+1:], "*^")
 		if count > 1 || count == 1 && !named {
 			return true
 		}
