@@ -109,7 +109,12 @@ func (f Fix) Try(p *rules.Policy, call rules.Call) (*rules.Policy, rules.Call) {
 	return q.Asking(q.Question), call
 }
 
-const mostFixes = 4
+const (
+	mostFixes = 4
+	// longestLine is the most commands that a line may have to get fixes. Proving one decides the
+	// whole line again, some thirty times.
+	longestLine = 100
+)
 
 // Fixes finds the narrowest changes that reach a goal. It finds none if the goal is reached already.
 func Fixes(p *rules.Policy, d *rules.Decision, goal Goal) Remedies {
@@ -122,6 +127,8 @@ func FixesAfter(p *rules.Policy, d *rules.Decision, goal Goal, misses []NearMiss
 	switch {
 	case d.Cause == rules.TooComplex && isBrokenBash(d.Call):
 		f.Obstacle = "It is not complete, valid Bash, so no rule is worth writing for it."
+	case len(d.Pieces) > longestLine:
+		f.Obstacle = "It has " + count(len(d.Pieces), "command") + ", too many to try fixes on. Check the one that matters alone."
 	case goal == LetRun && d.Verdict != rules.Allow:
 		f.letRun()
 	case goal == Stop && d.Verdict.Looseness() > 0:

@@ -143,12 +143,15 @@ func randomLine(r *rand.Rand, texts []string) string {
 	return string(rules.Behaviors()[r.IntN(3)]) + " " + texts[r.IntN(len(texts))]
 }
 
-var changes = flag.Int("changes", 60, "how many generated changes to compare")
+var (
+	changes = flag.Int("changes", 60, "how many generated changes to compare")
+	seed    = flag.Uint64("seed", 3, "what to generate them from")
+)
 
 // Each change is one edit, so a report of anything looser is a report of that edit.
 func TestMissesNoLooseningThatTheCorpusReveals(t *testing.T) {
 	calls, texts := corpus(t)
-	r := rand.New(rand.NewPCG(3, 4))
+	r := rand.New(rand.NewPCG(*seed, 4))
 	revealed := 0
 	for range *changes {
 		var before project
