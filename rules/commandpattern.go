@@ -26,7 +26,7 @@ func compileCommand(specifier string) commandPattern {
 	}
 	var pattern commandPattern
 	for _, shape := range folderShapes(singleBlanks(strings.TrimSpace(specifier)), maxFolderStars) {
-		pattern.wildcards = append(pattern.wildcards, splitAtStars(shape))
+		pattern.wildcards = append(pattern.wildcards, SplitAtStars(shape))
 	}
 	if parts := pattern.wildcards[0]; len(parts) == 2 && parts[1] == "" && strings.HasSuffix(parts[0], " ") {
 		pattern.bare = strings.TrimSuffix(parts[0], " ")
@@ -47,12 +47,13 @@ func folderShapes(pattern string, limit int) []string {
 	return shapes
 }
 
-// splitAtStars makes a wildcard in which \* is a star and \\ a backslash.
-func splitAtStars(pattern string) wildcard {
+// SplitAtStars returns the text around the stars of a command pattern, in which \* is a plain star
+// and \\ a backslash.
+func SplitAtStars(pattern string) []string {
 	if !strings.Contains(pattern, `\`) {
 		return newWildcard(pattern)
 	}
-	var parts wildcard
+	var parts []string
 	unescape := strings.NewReplacer(`\*`, "*", `\\`, `\`)
 	for i := indexUnescaped(pattern, '*'); i >= 0; i = indexUnescaped(pattern, '*') {
 		parts, pattern = append(parts, unescape.Replace(pattern[:i])), pattern[i+1:]

@@ -73,6 +73,14 @@ func keep(calls []rules.Call, most int, passes func(rules.Call) bool) []rules.Ca
 
 func isShell(tool string) bool { return tool == "Bash" || tool == "PowerShell" || tool == "Monitor" }
 
+// commandTool returns the tool whose command rules govern a shell tool.
+func commandTool(tool string) string {
+	if tool == "Monitor" {
+		return "Bash"
+	}
+	return tool
+}
+
 // pathTool returns the tool whose path rules govern a tool, or "" if it takes no path.
 func pathTool(tool string) string {
 	switch tool {

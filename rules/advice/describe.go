@@ -186,5 +186,6 @@ func count(n int, noun string) string {
 }
 
 func capitalised(text string) string {
-	return strings.ToUpper(text[:min(len(text), 1)]) + text[min(len(text), 1):]
+	first := min(len(text), 1)
+	return strings.ToUpper(text[:first]) + text[first:]
 }

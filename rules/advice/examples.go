@@ -31,7 +31,7 @@ func Example(p *rules.Policy, rule *rules.Rule) (rules.Call, bool) {
 }
 
 func examples(p *rules.Policy, rule *rules.Rule, most int) []rules.Call {
-	if rule.Invalid != "" || rule.Dead != "" {
+	if flaw(rule) != "" {
 		return nil
 	}
 	return keep(Guesses(p, rule), most, isolate(p, rule).matches)
@@ -70,14 +70,7 @@ func callsOf(tool string, arguments ...string) []rules.Call {
 // toolCalls returns calls to the tools that a name or a pattern of names stands for.
 func toolCalls(p *rules.Policy, pattern string) []rules.Call {
 	if server, tool := rules.SplitMCP(pattern); server != "" {
-		if strings.Contains(server, "*") {
-			var calls []rules.Call
-			for _, known := range p.Servers {
-				calls = append(calls, rules.Call{Tool: rules.ServerPrefix(known.Name) + "__" + strings.ReplaceAll(cmp.Or(tool, "*"), "*", filler)})
-			}
-			return append(calls, rules.Call{Tool: strings.ReplaceAll("mcp__"+server+"__"+cmp.Or(tool, "*"), "*", filler)})
-		}
-		return []rules.Call{{Tool: "mcp__" + server + "__" + strings.ReplaceAll(cmp.Or(tool, "*"), "*", filler)}}
+		return mcpCalls(p, server, tool)
 	}
 	if !strings.Contains(pattern, "*") {
 		return callsOf(pattern, usualArguments(pattern)...)
@@ -89,6 +82,17 @@ func toolCalls(p *rules.Policy, pattern string) []rules.Call {
 		}
 	}
 	return calls
+}
+
+func mcpCalls(p *rules.Policy, server, tool string) []rules.Call {
+	suffix := "__" + strings.ReplaceAll(cmp.Or(tool, "*"), "*", filler)
+	var calls []rules.Call
+	if strings.Contains(server, "*") {
+		for _, known := range p.Servers {
+			calls = append(calls, rules.Call{Tool: rules.ServerPrefix(known.Name) + suffix})
+		}
+	}
+	return append(calls, rules.Call{Tool: "mcp__" + strings.ReplaceAll(server, "*", filler) + suffix})
 }
 
 // usualArguments returns typical main inputs of a tool; one empty one if it has none.
@@ -152,7 +156,7 @@ func commandsLike(specifier string) []string {
 	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok && strings.Contains(prefix, "*") {
 		commands = append(commands, fill(strings.Split(pattern, "*")), prefix) // What it seems to mean, and what it does.
 	}
-	literals := literalsOf(pattern)
+	literals := rules.SplitAtStars(pattern)
 	for _, command := range usualCommands {
 		if strings.HasPrefix(command, literals[0]) && len(commands) < mostExamples-1 && holdsAll(command, literals[1:]) {
 			commands = append(commands, command)
@@ -162,20 +166,12 @@ func commandsLike(specifier string) []string {
 		commands = append(commands, fill(literals))
 	}
 	if bare, ok := strings.CutSuffix(pattern, "*"); ok && strings.TrimSpace(bare) != "" {
-		commands = append(commands, strings.TrimSpace(fill(literalsOf(bare))))
+		commands = append(commands, strings.TrimSpace(fill(rules.SplitAtStars(bare))))
 	}
 	if strings.Contains(pattern, `\*`) { // With no other star, it is no pattern at all.
 		commands = append(commands, strings.TrimSuffix(specifier, ":*"))
 	}
 	return append(commands, fill(literals))
-}
-
-// literalsOf cuts a command pattern at its stars. In one that has any, \* is a plain star and \\ a backslash.
-func literalsOf(pattern string) []string {
-	if !strings.Contains(pattern, `\`) {
-		return strings.Split(pattern, "*")
-	}
-	return strings.Split(strings.NewReplacer(`\\`, `\`, `\*`, "*", "*", "\x00").Replace(pattern), "\x00")
 }
 
 func holdsAll(text string, parts []string) bool {
@@ -215,9 +211,7 @@ func hostIn(specifier string) string {
 // splitPath parts a path rule into the folder that it starts from and the pattern below it.
 func splitPath(p *rules.Policy, rule *rules.Rule) (anchor, pattern string) {
 	if governing := pathTool(rule.Tool); governing != rule.Tool {
-		source := *rule.Source
-		source.Rules = nil
-		rule = source.AddRule(rule.Behavior, rules.RuleText(governing, rule.Specifier), rule.At)
+		rule = draftBeside(p, rule, rules.RuleText(governing, rule.Specifier))
 	}
 	pattern = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(rule.Specifier, "~/"), "./"), "!")
 	return p.Anchor(rule), strings.TrimLeft(strings.TrimRight(pattern, " "), "/")
@@ -276,8 +270,8 @@ func fillPath(pattern string) string {
 	return name.String()
 }
 
-// Counterexamples returns a few calls that a rule seems to cover and does not. Each is verified.
-func Counterexamples(p *rules.Policy, rule *rules.Rule) []rules.Call {
+// counterexamples returns a few calls that a rule seems to cover and does not. Each is verified.
+func counterexamples(p *rules.Policy, rule *rules.Rule) []rules.Call {
 	alone := isolate(p, rule)
 	guesses := Guesses(p, rule)
 	if len(guesses) == 0 {

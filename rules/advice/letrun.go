@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/secret"
 )
 
 // mostRounds bounds how often a fix is decided again, each time clearing what then stands in the way.
@@ -143,7 +144,6 @@ func appendNew(list []*rules.Rule, rule *rules.Rule) []*rules.Rule {
 }
 
 // allowing returns the allow rule that gets a piece further, of the width wanted if there is one.
-// A path with symbolic links needs a rule for each of its spellings.
 func (f *fixer) allowing(q *rules.Policy, d *rules.Decision, piece int, scope rules.Scope, w width) []*rules.Rule {
 	var links []string
 	if target := d.Pieces[piece].Path; target != "" {
@@ -151,20 +151,28 @@ func (f *fixer) allowing(q *rules.Policy, d *rules.Decision, piece int, scope ru
 	}
 	for _, w := range []width{w, family - w} {
 		for _, text := range ruleTexts(q, d, piece, scope, w) {
-			added := []*rules.Rule{f.p.Draft(rules.AllowRule, text, scope)}
-			for _, link := range links {
-				if tool := added[0].Tool; tool == pathTool(tool) {
-					for _, text := range pathRules(q, tool, link, scope, w) {
-						added = append(added, f.p.Draft(rules.AllowRule, text, scope))
-					}
-				}
-			}
+			added := f.withLinks(f.p.Draft(rules.AllowRule, text, scope), links, scope, w)
 			if !slices.ContainsFunc(added, f.unfit) && advances(q, d, piece, added...) {
 				return added
 			}
 		}
 	}
 	return nil
+}
+
+// withLinks returns a rule and, for a path rule, one for each path that symbolic links lead on to:
+// allow rules must cover them all.
+func (f *fixer) withLinks(rule *rules.Rule, links []string, scope rules.Scope, w width) []*rules.Rule {
+	added := []*rules.Rule{rule}
+	if rule.Tool != pathTool(rule.Tool) {
+		return added
+	}
+	for _, link := range links {
+		for _, text := range pathRules(f.p, rule.Tool, link, scope, w) {
+			added = append(added, f.p.Draft(rules.AllowRule, text, scope))
+		}
+	}
+	return added
 }
 
 // advances reports whether allow rules approve a piece, or leave only another obstacle.
@@ -229,15 +237,17 @@ func (f *fixer) otherChanges() []Fix {
 			})
 		}
 	}
-	mode := Fix{Kind: ChangeMode, Mode: rules.AcceptEdits, Effect: "Every edit inside the working directories then runs without asking."}
 	if d.Cause == rules.PlanBlocks {
-		fixes = append(fixes, Fix{Kind: ChangeMode, Mode: rules.Manual, Flags: []string{"--permission-mode", "default"}, Effect: "That ends plan mode."})
+		fixes = append(fixes, modeFix(rules.Manual, "That ends plan mode."))
 	}
-	mode.Flags = []string{"--permission-mode", string(mode.Mode)}
-	if verdict, _ := p.InMode(mode.Mode).Verdict(d.Call); verdict == rules.Allow && d.Mode != rules.Auto {
-		fixes = append(fixes, mode)
+	if verdict, _ := p.InMode(rules.AcceptEdits).Verdict(d.Call); verdict == rules.Allow && d.Mode != rules.Auto {
+		fixes = append(fixes, modeFix(rules.AcceptEdits, "Every edit inside the working directories then runs without asking."))
 	}
 	return fixes
+}
+
+func modeFix(mode rules.Mode, effect string) Fix {
+	return Fix{Kind: ChangeMode, Mode: mode, Flags: []string{"--permission-mode", string(mode)}, Effect: effect}
 }
 
 // folderOf returns a path if it is a folder, or else the folder that holds it.
@@ -282,7 +292,7 @@ func (f *fixer) obstacle() string {
 	case rules.Outside:
 		return "No narrow rule takes this call outside the working directories."
 	default:
-		if holdsCredential(piece.Text) {
+		if secret.Holds(piece.Text) {
 			return "A rule for it would hold a credential. Pass that through the environment or a file instead."
 		}
 	}

@@ -20,7 +20,7 @@ func Mend(p *rules.Policy, rule *rules.Rule) string {
 	if text == "" || text == rule.Text {
 		return ""
 	}
-	if draft := draftBeside(p, rule, text); draft.Invalid != "" || draft.Dead != "" {
+	if flaw(draftBeside(p, rule, text)) != "" {
 		return ""
 	}
 	return text

@@ -28,10 +28,7 @@ func (s *search) commandComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
 	c := &command{search: s, target: t, words: wordsOf(t.Text)}
 	c.program = programIndex(c.words)
 	c.findVariants()
-	tool := t.call.Tool
-	if tool == "Monitor" {
-		tool = "Bash"
-	}
+	tool := commandTool(t.call.Tool)
 	ways := []func(*rules.Rule) (NearMiss, bool){c.unreached, c.miswritten, c.ending, c.inFront, c.reordered, c.misspelt}
 	return func(rule *rules.Rule) (NearMiss, bool) {
 		if rule.Tool != tool || rule.Specifier == "" || !c.mayConcern(rule.Specifier) {

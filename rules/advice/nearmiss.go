@@ -187,8 +187,7 @@ type target struct {
 // unmatched compares every rule in effect that does not match with every piece that it could change.
 func (s *search) unmatched() {
 	all := s.p.Rules()
-	looked := 0
-	for n := range s.d.Pieces {
+	for n := range min(len(s.d.Pieces), mostPieces) {
 		t := s.target((s.d.Deciding + n) % len(s.d.Pieces))
 		allows, asks, denies := s.wouldCount(rules.AllowRule, t.Piece), s.wouldCount(rules.AskRule, t.Piece), s.wouldCount(rules.DenyRule, t.Piece)
 		for _, rule := range all {
@@ -197,20 +196,22 @@ func (s *search) unmatched() {
 			}
 			if miss, ok := s.compare(t, rule); ok && !s.matched[rule] && s.counts(rule, miss, t) {
 				miss.Rule, miss.Piece = rule, t.index
-				if miss.Repair != "" && !isFit(s.p, draftBeside(s.p, rule, miss.Repair)) {
-					miss.Repair = ""
-				}
-				if flaw(rule) != "" && slices.ContainsFunc(s.d.Matches, func(m rules.Match) bool { return m.Rule == rule }) {
-					miss.Kind = NotLoaded
-				}
-				s.add(miss)
+				s.addCompared(miss)
 			}
 		}
 		s.otherTools(t)
-		if looked++; looked == mostPieces {
-			return
-		}
 	}
+}
+
+// addCompared adds what a comparer found, without a repair that is unfit to propose.
+func (s *search) addCompared(miss NearMiss) {
+	if miss.Repair != "" && !isFit(s.p, draftBeside(s.p, miss.Rule, miss.Repair)) {
+		miss.Repair = ""
+	}
+	if flaw(miss.Rule) != "" && slices.ContainsFunc(s.d.Matches, func(m rules.Match) bool { return m.Rule == miss.Rule }) {
+		miss.Kind = NotLoaded
+	}
+	s.add(miss)
 }
 
 func (s *search) target(index int) *target {
@@ -230,7 +231,7 @@ func (s *search) target(index int) *target {
 }
 
 func (s *search) compare(t *target, rule *rules.Rule) (NearMiss, bool) {
-	if rule.Invalid != "" || rule.Dead != "" {
+	if flaw(rule) != "" {
 		return s.compareFlawed(t, rule)
 	}
 	return t.compare(rule)

@@ -169,8 +169,7 @@ func (s *search) misspeltCall() {
 // looksLikeFile reports whether a whole command is more likely the name of a file than of a program.
 func looksLikeFile(command string) bool {
 	extension := strings.TrimPrefix(path.Ext(command), ".")
-	return isName(extension) && quoted(command) == command && !strings.HasPrefix(command, "./") &&
-		!slices.Contains([]string{"sh", "bash", "py", "exe", "bat", "cmd", "ps1"}, extension)
+	return isName(extension) && quoted(command) == command && !strings.HasPrefix(command, "./") && !isProgramExtension(extension)
 }
 
 func (s *search) hostComparer(t *target) func(*rules.Rule) (NearMiss, bool) {

@@ -104,3 +104,12 @@ func takesCode(program string) bool {
 func mayOpen(program string) bool {
 	return !slices.Contains([]string{"echo", "printf", "cd", "ls", "test", "[", "mkdir", "touch", "basename", "dirname"}, program)
 }
+
+// shortens reports whether a program, without files, only passes on part of what it is fed.
+func shortens(program string) bool {
+	return slices.Contains([]string{"head", "tail", "wc", "cat"}, program)
+}
+
+func isProgramExtension(extension string) bool {
+	return slices.Contains([]string{"sh", "bash", "py", "exe", "bat", "cmd", "ps1"}, extension)
+}

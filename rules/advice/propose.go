@@ -40,10 +40,8 @@ func AllowRules(p *rules.Policy, d *rules.Decision, piece int) []string {
 // isFit reports whether a rule is safe to propose, and can be shown and typed as it is.
 func isFit(p *rules.Policy, rule *rules.Rule) bool {
 	return len(rule.Text) <= longestRule && !strings.ContainsFunc(rule.Text, func(r rune) bool { return !unicode.IsPrint(r) || r == unicode.ReplacementChar }) &&
-		!holdsCredential(rule.Text) && !RiskOf(p, rule).Risky()
+		!secret.Holds(rule.Text) && !RiskOf(p, rule).Risky()
 }
-
-func holdsCredential(text string) bool { return secret.Holds(text) }
 
 // ruleTexts guesses rules of a width for a piece, the likeliest first.
 func ruleTexts(p *rules.Policy, d *rules.Decision, index int, scope rules.Scope, w width) []string {
@@ -87,9 +85,7 @@ func ruleTexts(p *rules.Policy, d *rules.Decision, index int, scope rules.Scope,
 }
 
 func commandRules(tool, command string, w width) []string {
-	if tool == "Monitor" {
-		tool = "Bash"
-	}
+	tool = commandTool(tool)
 	if w == family {
 		prefix := commandPrefix(command)
 		if cmdlet, _, _ := strings.Cut(prefix, " "); tool == "PowerShell" && strings.Contains(cmdlet, "-") {

@@ -17,7 +17,7 @@ type Meaning struct {
 
 // Reading says what a rule means. It does not say whether the rule is in effect: see [rules.Policy.Status].
 func Reading(p *rules.Policy, rule *rules.Rule) Meaning {
-	return Meaning{Text: sentence(p, rule), Matches: Examples(p, rule), Misses: Counterexamples(p, rule)}
+	return Meaning{Text: sentence(p, rule), Matches: Examples(p, rule), Misses: counterexamples(p, rule)}
 }
 
 func sentence(p *rules.Policy, rule *rules.Rule) string {

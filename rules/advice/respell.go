@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"gatewalk/rules"
+	"gatewalk/rules/secret"
 )
 
 // longestRespelling is the length past which another spelling is no use to read.
@@ -16,7 +17,7 @@ const longestRespelling = 400
 // It never looks for a way round a deny or ask rule.
 func (f *fixer) otherSpellings() []Fix {
 	line := strings.TrimSpace(f.d.Call.Argument)
-	if f.d.Call.Tool != "Bash" || len(line) > longestRespelling || holdsCredential(line) ||
+	if f.d.Call.Tool != "Bash" || len(line) > longestRespelling || secret.Holds(line) ||
 		slices.ContainsFunc(f.d.Matches, func(m rules.Match) bool { return m.Rule.Behavior != rules.AllowRule }) {
 		return nil
 	}
@@ -171,8 +172,7 @@ func (s *simplifier) gitElsewhere(stmt *syntax.Stmt) string {
 // isFilter reports whether a command only shortens what it is fed.
 func isFilter(command string) bool {
 	words := strings.Fields(command)
-	return slices.Contains([]string{"head", "tail", "wc", "cat"}, words[0]) &&
-		!slices.ContainsFunc(words[1:], func(text string) bool { return !isFlag(text) && strings.Trim(text, digits) != "" })
+	return shortens(words[0]) && !slices.ContainsFunc(words[1:], func(text string) bool { return !isFlag(text) && strings.Trim(text, digits) != "" })
 }
 
 func (s *simplifier) isStart(text string) bool {

@@ -82,25 +82,6 @@ func quoted(text string) string {
 	return text
 }
 
-// fits guesses whether a pattern of stars covers text. Only Decide can say that a rule does.
-func fits(pattern, text string) bool {
-	head, rest, wild := strings.Cut(pattern, "*")
-	if !wild {
-		return pattern == text
-	}
-	if bare, ok := strings.CutSuffix(pattern, " *"); ok && bare == text {
-		return true
-	}
-	text, ok := strings.CutPrefix(text, head)
-	for ok {
-		if head, rest, wild = strings.Cut(rest, "*"); !wild {
-			return strings.HasSuffix(text, head)
-		}
-		_, text, ok = strings.Cut(text, head)
-	}
-	return false
-}
-
 // parting returns where two texts differ, without what they share at the start and at the end.
 func parting(a, b string) (inA, inB rules.Span) {
 	start, end := 0, 0
@@ -159,4 +140,10 @@ func folded(name string) string {
 		}
 		return r
 	}, strings.ToLower(name))
+}
+
+// fits guesses whether a pattern of stars covers text. Only Decide can say that a rule does.
+func fits(pattern, text string) bool {
+	bare, open := strings.CutSuffix(pattern, " *")
+	return open && bare == text || rules.MatchWildcard(pattern, text)
 }
