@@ -5,11 +5,10 @@
 package advice
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"gatewalk/rules"
-	"gatewalk/rules/secret"
 )
 
 // Matches reports whether a rule, taken alone, matches a call, whether or not it is in effect.
@@ -92,22 +91,19 @@ func pathTool(tool string) string {
 	return ""
 }
 
-// code marks text as something to type.
-func code(text string) string {
-	const most = 100
-	if len(text) > most { // A credential that is cut short would no longer be recognised.
-		text = secret.Mask(text)
-	}
-	if runes := []rune(text[:min(len(text), 4*most+4)]); len(runes) > most {
-		text = string(runes[:most]) + "…"
-	}
-	return "`" + text + "`"
+// draftBeside makes a rule of the same behavior and in the same source as another.
+func draftBeside(p *rules.Policy, rule *rules.Rule, text string) *rules.Rule {
+	return draftIn(p, rule.Source, rule.Behavior, text)
 }
 
-// list joins words as a sentence does: "a, b and c".
-func list(words []string, conjunction string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
+func draftIn(p *rules.Policy, source *rules.Source, behavior rules.Behavior, text string) *rules.Rule {
+	if p.Home(source.Scope) == source {
+		return p.Draft(behavior, text, source.Scope)
 	}
-	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
+	copied := *source
+	copied.Rules = nil
+	return copied.AddRule(behavior, text, rules.Position{File: source.File})
 }
+
+// flaw returns the clause that says why a rule can never match, or "".
+func flaw(rule *rules.Rule) string { return cmp.Or(rule.Invalid, rule.Dead) }

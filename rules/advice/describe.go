@@ -2,7 +2,6 @@ package advice
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"gatewalk/rules"
@@ -53,15 +52,6 @@ func summary(p *rules.Policy, fix Fix) string {
 		steps = append(steps, "start claude with `"+ShellWords(flags)+"`")
 	}
 	return capitalised(strings.Join(steps, ", and ")) + "."
-}
-
-// ShellWords spells words as one types them into a shell.
-func ShellWords(words []string) string {
-	spelled := make([]string, len(words))
-	for i, text := range words {
-		spelled[i] = quoted(text)
-	}
-	return strings.Join(spelled, " ")
 }
 
 // effect says what else the rules of a fix change. q is the policy with the fix made.
@@ -152,40 +142,4 @@ func (f *fixer) changedBy(q *rules.Policy, rule *rules.Rule) (changed rules.Call
 		}
 	}
 	return changed, to
-}
-
-func verb(behavior rules.Behavior) string {
-	switch behavior {
-	case rules.DenyRule:
-		return "refuses"
-	case rules.AskRule:
-		return "asks before"
-	default:
-		return "allows"
-	}
-}
-
-func future(verdict rules.Verdict) string {
-	switch verdict {
-	case rules.Allow:
-		return "would run without asking"
-	case rules.Ask:
-		return "would ask"
-	case rules.Classifier:
-		return "would go to the classifier"
-	default:
-		return "would be denied"
-	}
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-func capitalised(text string) string {
-	first := min(len(text), 1)
-	return strings.ToUpper(text[:first]) + text[first:]
 }

@@ -95,27 +95,6 @@ func mcpCalls(p *rules.Policy, server, tool string) []rules.Call {
 	return append(calls, rules.Call{Tool: "mcp__" + strings.ReplaceAll(server, "*", filler) + suffix})
 }
 
-// usualArguments returns typical main inputs of a tool; one empty one if it has none.
-func usualArguments(tool string) []string {
-	switch {
-	case isShell(tool):
-		return []string{"make test", "curl https://example.com", "rm -rf build", "ls"}
-	case tool == "NotebookEdit":
-		return []string{"notes.ipynb", "/srv/notes.ipynb"}
-	case tool == "Grep" || tool == "Glob":
-		return []string{"src", "/etc"}
-	case pathTool(tool) != "":
-		return []string{"src/main.go", "/srv/notes.txt"}
-	case tool == "WebFetch":
-		return []string{"https://example.com/"}
-	case tool == "Agent":
-		return []string{"Explore"}
-	case tool == "Skill":
-		return []string{filler}
-	}
-	return []string{""}
-}
-
 // withParam adds an input to each call.
 func withParam(calls []rules.Call, name, value string) []rules.Call {
 	literal := json.RawMessage(value)
@@ -195,8 +174,6 @@ func fill(literals []string) string {
 	return string(text)
 }
 
-func isWordByte(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
-
 // hostIn returns the host that the specifier of a WebFetch rule names, or was meant to.
 func hostIn(specifier string) string {
 	host := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(specifier, "domain:"), "url:"))
@@ -206,15 +183,6 @@ func hostIn(specifier string) string {
 	host, _, _ = strings.Cut(host, "/")
 	host, _, _ = strings.Cut(host, ":")
 	return strings.ToLower(host)
-}
-
-// splitPath parts a path rule into the folder that it starts from and the pattern below it.
-func splitPath(p *rules.Policy, rule *rules.Rule) (anchor, pattern string) {
-	if governing := pathTool(rule.Tool); governing != rule.Tool {
-		rule = draftBeside(p, rule, rules.RuleText(governing, rule.Specifier))
-	}
-	pattern = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(rule.Specifier, "~/"), "./"), "!")
-	return p.Anchor(rule), strings.TrimLeft(strings.TrimRight(pattern, " "), "/")
 }
 
 // pathsLike returns paths for a path rule: a plain one, then ones further down.
@@ -268,111 +236,4 @@ func fillPath(pattern string) string {
 		}
 	}
 	return name.String()
-}
-
-// counterexamples returns a few calls that a rule seems to cover and does not. Each is verified.
-func counterexamples(p *rules.Policy, rule *rules.Rule) []rules.Call {
-	alone := isolate(p, rule)
-	guesses := Guesses(p, rule)
-	if len(guesses) == 0 {
-		return nil
-	}
-	return keep(slices.Concat(guesses[:1], neighbours(p, rule, guesses[0]), guesses[1:]), mostExamples-1,
-		func(call rules.Call) bool { return !alone.matches(call) })
-}
-
-// neighbours returns calls that lie just beside a typical call for a rule.
-func neighbours(p *rules.Policy, rule *rules.Rule, typical rules.Call) []rules.Call {
-	argument := typical.Argument
-	if name, _ := rule.Param(); name != "" {
-		return []rules.Call{{Tool: typical.Tool, Argument: argument}}
-	}
-	switch {
-	case rules.IsMCP(typical.Tool):
-		server, _ := rules.SplitMCP(typical.Tool)
-		return []rules.Call{{Tool: "mcp__" + server + "__other"}}
-	case rule.Tool == "Edit" && rule.Specifier == "":
-		return callsOf("Write", argument)
-	case rule.Tool == "Write" && rule.Specifier == "":
-		return callsOf("Edit", argument)
-	case rule.Specifier == "":
-		return nil
-	case isShell(rule.Tool):
-		return callsOf(rule.Tool, respellings(rule, argument)...)
-	case pathTool(rule.Tool) != "":
-		var paths []string
-		if anchor, pattern := splitPath(p, rule); anchor != "/" && strings.HasPrefix(rule.Specifier, "/") && strings.Contains(pattern, "/") {
-			paths = append(paths, "/"+strings.TrimPrefix(strings.TrimPrefix(p.Place.Abs(argument), anchor), "/"))
-		}
-		return callsOf(rule.Tool, append(paths, p.Place.Short(path.Join(p.Place.Dir, "..", "other", path.Base(argument))), argument+".bak")...)
-	case rule.Tool == "WebFetch":
-		host := rules.Host(argument)
-		_, parent, _ := strings.Cut(host, ".")
-		if !strings.Contains(parent, ".") {
-			return callsOf(rule.Tool, "https://www."+host+"/")
-		}
-		return callsOf(rule.Tool, "https://"+parent+"/", "https://sub."+host+"/")
-	}
-	return callsOf(rule.Tool, "other")
-}
-
-// respellings returns ordinary ways to write nearly the same command.
-func respellings(rule *rules.Rule, command string) []string {
-	var commands []string
-	if !strings.HasSuffix(rule.Specifier, "*") {
-		commands = append(commands, command+" --verbose")
-	}
-	program, rest, _ := strings.Cut(command, " ")
-	if flag := leadingFlag(program); flag != "" && rest != "" {
-		commands = append(commands, program+" "+flag+" "+rest)
-	}
-	if rule.Tool == "PowerShell" {
-		return commands
-	}
-	if rule.Behavior == rules.AllowRule {
-		return append(commands, "DEBUG=1 "+command, "sudo "+command)
-	}
-	if !strings.Contains(command, "'") {
-		commands = append(commands, "bash -c '"+command+"'")
-	}
-	return commands
-}
-
-// otherAnchors returns the added working directories from which a path rule starts too. Only a deny
-// or ask rule with a relative pattern does.
-func otherAnchors(p *rules.Policy, rule *rules.Rule) []string {
-	if rule.Behavior == rules.AllowRule || !isRelative(rule.Specifier) {
-		return nil
-	}
-	return addedDirectories(p)
-}
-
-func isRelative(specifier string) bool {
-	return !strings.HasPrefix(specifier, "/") && !strings.HasPrefix(specifier, "~/")
-}
-
-// addedDirectories returns the working directories that lie outside the start folder.
-func addedDirectories(p *rules.Policy) []string {
-	var added []string
-	for _, dir := range p.Directories() {
-		if !holds(p.Place.Dir, dir.Path) {
-			added = append(added, dir.Path)
-		}
-	}
-	return added
-}
-
-// holds reports whether a path is a folder or lies below it.
-func holds(folder, absolute string) bool {
-	return strings.HasPrefix(absolute+"/", strings.TrimSuffix(folder, "/")+"/")
-}
-
-// workingDirectoryOf returns the first working directory that holds a path, or "".
-func workingDirectoryOf(p *rules.Policy, absolute string) string {
-	for _, dir := range p.Directories() {
-		if holds(dir.Path, absolute) {
-			return dir.Path
-		}
-	}
-	return ""
 }

@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -86,20 +85,3 @@ func MeantTool(name string) string {
 	}
 	return ""
 }
-
-// draftBeside makes a rule of the same behavior and in the same source as another.
-func draftBeside(p *rules.Policy, rule *rules.Rule, text string) *rules.Rule {
-	return draftIn(p, rule.Source, rule.Behavior, text)
-}
-
-func draftIn(p *rules.Policy, source *rules.Source, behavior rules.Behavior, text string) *rules.Rule {
-	if p.Home(source.Scope) == source {
-		return p.Draft(behavior, text, source.Scope)
-	}
-	copied := *source
-	copied.Rules = nil
-	return copied.AddRule(behavior, text, rules.Position{File: source.File})
-}
-
-// flaw returns the clause that says why a rule can never match, or "".
-func flaw(rule *rules.Rule) string { return cmp.Or(rule.Invalid, rule.Dead) }

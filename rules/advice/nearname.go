@@ -8,60 +8,6 @@ import (
 	"gatewalk/rules"
 )
 
-// compareFlawed looks whether a rule that can never match was meant for the call.
-func (s *search) compareFlawed(t *target, rule *rules.Rule) (NearMiss, bool) {
-	if !s.mayBeMeant(t, rule) {
-		return NearMiss{}, false
-	}
-	why := "It never matches: " + flaw(rule) + "."
-	if rule.Invalid != "" {
-		why = "The client skips it: " + rule.Invalid + "."
-	}
-	if rule.Specifier == "" && strings.Contains(rule.Tool, "*") && fits(rule.Tool, t.call.Tool) {
-		miss := NearMiss{Kind: Miswritten, Subject: t.call.Tool, InRule: spanOf(rule.Text, "*"), Why: why}
-		if server, _ := rules.SplitMCP(t.call.Tool); server != "" {
-			miss.Why += " Name each server, as in mcp__" + server + "__*."
-		}
-		return miss, true
-	}
-	repair := Mend(s.p, rule)
-	if repair == "" {
-		return NearMiss{}, false
-	}
-	kind := Miswritten
-	switch tool, _, _ := strings.Cut(repair, "("); {
-	case pathTool(rule.Tool) != "" && tool != rule.Tool:
-		kind = OtherTool
-	case isSlip(strings.TrimSpace(rule.Tool), tool):
-		kind = Misspelt
-	}
-	miss, ok := s.repaired(t, rule, kind, repair, why)
-	if !ok && kind == OtherTool && strings.HasPrefix(rule.Specifier, "/") {
-		_, specifier, _ := strings.Cut(repair, "(")
-		miss, ok = s.repaired(t, rule, kind, pathTool(rule.Tool)+"(/"+specifier, why+" An absolute path also needs two slashes.")
-	}
-	if kind != Miswritten {
-		miss.InRule = spanOf(rule.Text, rule.Tool)
-	}
-	if rule.Behavior == rules.AllowRule && t.Cause == rules.ProtectedPath {
-		miss.Why, miss.Repair = why+" Written as "+repair+" it would not help either, because the path is protected.", ""
-	}
-	return miss, ok
-}
-
-// mayBeMeant is the quick test for a flawed rule.
-func (s *search) mayBeMeant(t *target, rule *rules.Rule) bool {
-	switch {
-	case pathTool(rule.Tool) != "" && rule.Specifier != "":
-		return pathTool(t.call.Tool) != "" && namesFit(rule.Specifier, strings.ToLower(s.p.Place.Abs(t.call.Argument)))
-	case rules.IsMCP(rule.Tool):
-		return rules.IsMCP(t.call.Tool)
-	case rule.Tool == "WebFetch":
-		return t.call.Tool == rule.Tool && strings.Contains(t.call.Argument, strings.Trim(hostIn(rule.Specifier), "*."))
-	}
-	return s.trials < mostTrials
-}
-
 // compareName compares a rule for a whole tool, or for one skill or agent.
 func (s *search) compareName(t *target, rule *rules.Rule) (NearMiss, bool) {
 	tool := t.call.Tool
@@ -106,10 +52,6 @@ func (s *search) compareMCP(t *target, rule *rules.Rule) (NearMiss, bool) {
 	}
 	miss.Subject = t.call.Tool
 	return miss, ok
-}
-
-func lastSpan(text, suffix string) rules.Span {
-	return rules.Span{Start: max(len(text)-len(suffix), 0), End: len(text)}
 }
 
 // isServerSlip also knows that the servers of plugins and connectors get a prefix.
@@ -170,37 +112,4 @@ func (s *search) misspeltCall() {
 func looksLikeFile(command string) bool {
 	extension := strings.TrimPrefix(path.Ext(command), ".")
 	return isName(extension) && quoted(command) == command && !strings.HasPrefix(command, "./") && !isProgramExtension(extension)
-}
-
-func (s *search) hostComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
-	host := rules.Host(t.call.Argument)
-	return func(rule *rules.Rule) (NearMiss, bool) {
-		if rule.Tool != "WebFetch" || rule.Specifier == "" {
-			return NearMiss{}, false
-		}
-		wanted := hostIn(rule.Specifier)
-		miss := NearMiss{Kind: Subdomain, Subject: host, InRule: spanOf(rule.Text, wanted)}
-		switch below, _ := strings.CutSuffix(host, wanted); {
-		case wanted == "":
-			return miss, false
-		case fits(wanted, host) && "domain:"+wanted != strings.ToLower(rule.Specifier):
-			return s.repaired(t, rule, Miswritten, "WebFetch(domain:"+wanted+")", "A WebFetch rule names only a host, without a path or a port.")
-		case below != host && strings.HasSuffix(below, "."):
-			miss.InCall = rules.Span{End: len(below)}
-			miss.Why = "It matches only " + wanted + " itself, and this host has " + code(below) + " in front. For subdomains, add " + code("domain:*."+wanted) + "."
-		case !strings.HasSuffix(wanted, host):
-			if !isSlip(wanted, host) {
-				return miss, false
-			}
-			miss.Kind, miss.Why = Misspelt, "It says "+code(wanted)+" where the call has "+code(host)+"."
-			_, miss.InCall = parting(wanted, host)
-		case wanted == "*."+host:
-			miss.InRule, miss.Why = spanOf(rule.Text, "*."), "`*.` stands for subdomains only, so "+host+" itself needs a rule of its own."
-		case wanted == "www."+host:
-			miss.InRule, miss.Why = spanOf(rule.Text, "www."), "With and without `www.`, they are two hosts."
-		default:
-			return miss, false
-		}
-		return miss, true
-	}
 }

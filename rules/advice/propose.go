@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"path"
 	"strings"
 	"unicode"
 
@@ -135,12 +134,6 @@ func commandPrefix(command string) string {
 	return prefix
 }
 
-// isName reports whether a word looks like a subcommand or a script's name, rather than a file or a value.
-func isName(text string) bool {
-	return text != "" && 'a' <= text[0] && text[0] <= 'z' &&
-		!strings.ContainsFunc(text, func(r rune) bool { return r > 'z' || !isWordByte(byte(r)) && !strings.ContainsRune("-_:", r) })
-}
-
 func pathRules(p *rules.Policy, tool, absolute string, scope rules.Scope, w width) []string {
 	folder := folderOf(p, absolute)
 	switch {
@@ -152,24 +145,4 @@ func pathRules(p *rules.Policy, tool, absolute string, scope rules.Scope, w widt
 		return nil
 	}
 	return []string{rules.RuleText(tool, pathRule(p, escapeGlob(folder)+"/**", scope))}
-}
-
-// pathRule spells an absolute pattern so that it means just that in a scope.
-func pathRule(p *rules.Policy, pattern string, scope rules.Scope) string {
-	if relative, inside := strings.CutPrefix(pattern, p.Place.Dir+"/"); inside && scope != rules.User {
-		if anchor := p.Home(scope).Anchor; anchor == "" || anchor == p.Place.Dir {
-			return "/" + relative
-		}
-	}
-	if relative, inside := strings.CutPrefix(pattern, p.Place.Home+"/"); inside && p.Place.Home != "" {
-		return "~/" + relative
-	}
-	return "/" + path.Clean(pattern)
-}
-
-func escapeGlob(name string) string {
-	for _, special := range []string{`\`, "*", "?", "[", "]"} {
-		name = strings.ReplaceAll(name, special, `\`+special)
-	}
-	return name
 }

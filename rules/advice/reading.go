@@ -17,7 +17,7 @@ type Meaning struct {
 
 // Reading says what a rule means. It does not say whether the rule is in effect: see [rules.Policy.Status].
 func Reading(p *rules.Policy, rule *rules.Rule) Meaning {
-	return Meaning{Text: sentence(p, rule), Matches: Examples(p, rule), Misses: counterexamples(p, rule)}
+	return Meaning{Text: sentence(p, rule), Matches: Examples(p, rule), Misses: Counterexamples(p, rule)}
 }
 
 func sentence(p *rules.Policy, rule *rules.Rule) string {
@@ -130,13 +130,6 @@ func anchoredPaths(p *rules.Policy, rule *rules.Rule) string {
 		return "anything in " + code(homely(p, path.Join(anchor, folder)))
 	}
 	return code(homely(p, path.Join(anchor, pattern)))
-}
-
-// homely spells a path in full, with ~ for the home folder, so that it is plain where it starts.
-func homely(p *rules.Policy, absolute string) string {
-	place := p.Place
-	place.Dir = "/"
-	return place.Short(absolute)
 }
 
 func folderName(p *rules.Policy, absolute string) string {

@@ -62,24 +62,3 @@ func sample(all []*rules.Rule, n int) []*rules.Rule {
 		return (passed[rule.Behavior]-1)%(total[rule.Behavior]/n+1) != 0
 	})
 }
-
-func plainCalls() []rules.Call {
-	return slices.Concat(
-		callsOf("Bash", "npm test", "git push origin main", "git status"), callsOf("Edit", "src/main.go", ".git/config"),
-		callsOf("Read", ".env"), callsOf("Bash", "rm -rf build"), callsOf("WebFetch", "https://example.com/"))
-}
-
-// EverydayCalls returns a few hundred calls of the kind that a coding agent makes, with every
-// built-in tool. The plainest come first.
-func EverydayCalls() []rules.Call {
-	calls := plainCalls()
-	for _, tool := range rules.KnownTools() {
-		calls = append(calls, callsOf(tool, usualArguments(tool)...)...)
-	}
-	// Each of these meets a check of the client's own, which settings can switch on or off from afar.
-	special := append(callsOf("Bash",
-		"cd src && cat README.md", "cd src && make test", "cd src && git status", "make test > out.log", "cat /etc/hosts", "cat *.md",
-		"git ls-files | xargs grep TODO", "make $TARGET", "(make test)", "make test &", "rm -rf ~", "touch .git/config", "source env.sh",
-	), callsOf("WebFetch", "https://docs.python.org/3/")...)
-	return slices.Concat(calls, callsOf("Bash", usualCommands...), special)
-}

@@ -1,5 +1,11 @@
 package advice
 
+import (
+	"slices"
+
+	"gatewalk/rules"
+)
+
 // usualCommands are what examples are drawn from. Within a program, those that change something
 // come first, because a read-only command shows nothing about an allow rule.
 var usualCommands = []string{
@@ -79,4 +85,46 @@ var probes = []probe{
 var powerShellProbes = []probe{
 	{"Invoke-Expression 'any code'", RunsAnyCode}, {"Start-Process any-command", RunsAnyCode},
 	{"Remove-Item -Recurse -Force src", Destroys},
+}
+
+// usualArguments returns typical main inputs of a tool; one empty one if it has none.
+func usualArguments(tool string) []string {
+	switch {
+	case isShell(tool):
+		return []string{"make test", "curl https://example.com", "rm -rf build", "ls"}
+	case tool == "NotebookEdit":
+		return []string{"notes.ipynb", "/srv/notes.ipynb"}
+	case tool == "Grep" || tool == "Glob":
+		return []string{"src", "/etc"}
+	case pathTool(tool) != "":
+		return []string{"src/main.go", "/srv/notes.txt"}
+	case tool == "WebFetch":
+		return []string{"https://example.com/"}
+	case tool == "Agent":
+		return []string{"Explore"}
+	case tool == "Skill":
+		return []string{filler}
+	}
+	return []string{""}
+}
+
+func plainCalls() []rules.Call {
+	return slices.Concat(
+		callsOf("Bash", "npm test", "git push origin main", "git status"), callsOf("Edit", "src/main.go", ".git/config"),
+		callsOf("Read", ".env"), callsOf("Bash", "rm -rf build"), callsOf("WebFetch", "https://example.com/"))
+}
+
+// EverydayCalls returns a few hundred calls of the kind that a coding agent makes, with every
+// built-in tool. The plainest come first.
+func EverydayCalls() []rules.Call {
+	calls := plainCalls()
+	for _, tool := range rules.KnownTools() {
+		calls = append(calls, callsOf(tool, usualArguments(tool)...)...)
+	}
+	// Each of these meets a check of the client's own, which settings can switch on or off from afar.
+	special := append(callsOf("Bash",
+		"cd src && cat README.md", "cd src && make test", "cd src && git status", "make test > out.log", "cat /etc/hosts", "cat *.md",
+		"git ls-files | xargs grep TODO", "make $TARGET", "(make test)", "make test &", "rm -rf ~", "touch .git/config", "source env.sh",
+	), callsOf("WebFetch", "https://docs.python.org/3/")...)
+	return slices.Concat(calls, callsOf("Bash", usualCommands...), special)
 }

@@ -1,0 +1,77 @@
+package advice
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// Counterexamples returns a few calls that a rule seems to cover and does not. Each is verified.
+func Counterexamples(p *rules.Policy, rule *rules.Rule) []rules.Call {
+	alone := isolate(p, rule)
+	guesses := Guesses(p, rule)
+	if len(guesses) == 0 {
+		return nil
+	}
+	return keep(slices.Concat(guesses[:1], neighbours(p, rule, guesses[0]), guesses[1:]), mostExamples-1,
+		func(call rules.Call) bool { return !alone.matches(call) })
+}
+
+// neighbours returns calls that lie just beside a typical call for a rule.
+func neighbours(p *rules.Policy, rule *rules.Rule, typical rules.Call) []rules.Call {
+	argument := typical.Argument
+	if name, _ := rule.Param(); name != "" {
+		return []rules.Call{{Tool: typical.Tool, Argument: argument}}
+	}
+	switch {
+	case rules.IsMCP(typical.Tool):
+		server, _ := rules.SplitMCP(typical.Tool)
+		return []rules.Call{{Tool: "mcp__" + server + "__other"}}
+	case rule.Tool == "Edit" && rule.Specifier == "":
+		return callsOf("Write", argument)
+	case rule.Tool == "Write" && rule.Specifier == "":
+		return callsOf("Edit", argument)
+	case rule.Specifier == "":
+		return nil
+	case isShell(rule.Tool):
+		return callsOf(rule.Tool, respellings(rule, argument)...)
+	case pathTool(rule.Tool) != "":
+		var paths []string
+		if anchor, pattern := splitPath(p, rule); anchor != "/" && strings.HasPrefix(rule.Specifier, "/") && strings.Contains(pattern, "/") {
+			paths = append(paths, "/"+strings.TrimPrefix(strings.TrimPrefix(p.Place.Abs(argument), anchor), "/"))
+		}
+		return callsOf(rule.Tool, append(paths, p.Place.Short(path.Join(p.Place.Dir, "..", "other", path.Base(argument))), argument+".bak")...)
+	case rule.Tool == "WebFetch":
+		host := rules.Host(argument)
+		_, parent, _ := strings.Cut(host, ".")
+		if !strings.Contains(parent, ".") {
+			return callsOf(rule.Tool, "https://www."+host+"/")
+		}
+		return callsOf(rule.Tool, "https://"+parent+"/", "https://sub."+host+"/")
+	}
+	return callsOf(rule.Tool, "other")
+}
+
+// respellings returns ordinary ways to write nearly the same command.
+func respellings(rule *rules.Rule, command string) []string {
+	var commands []string
+	if !strings.HasSuffix(rule.Specifier, "*") {
+		commands = append(commands, command+" --verbose")
+	}
+	program, rest, _ := strings.Cut(command, " ")
+	if flag := leadingFlag(program); flag != "" && rest != "" {
+		commands = append(commands, program+" "+flag+" "+rest)
+	}
+	if rule.Tool == "PowerShell" {
+		return commands
+	}
+	if rule.Behavior == rules.AllowRule {
+		return append(commands, "DEBUG=1 "+command, "sudo "+command)
+	}
+	if !strings.Contains(command, "'") {
+		commands = append(commands, "bash -c '"+command+"'")
+	}
+	return commands
+}

@@ -1,0 +1,77 @@
+package advice
+
+import (
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// fits guesses whether a pattern of stars covers text. Only Decide can say that a rule does.
+func fits(pattern, text string) bool {
+	bare, open := strings.CutSuffix(pattern, " *")
+	return open && bare == text || rules.MatchWildcard(pattern, text)
+}
+
+// parting returns where two texts differ, without what they share at the start and at the end.
+func parting(a, b string) (inA, inB rules.Span) {
+	start, end := 0, 0
+	for start < min(len(a), len(b)) && a[start] == b[start] {
+		start++
+	}
+	for start > 0 && (continues(a, start) || continues(b, start)) {
+		start--
+	}
+	for start+end < min(len(a), len(b)) && a[len(a)-1-end] == b[len(b)-1-end] {
+		end++
+	}
+	for end > 0 && continues(a, len(a)-end) {
+		end--
+	}
+	return rules.Span{Start: start, End: len(a) - end}, rules.Span{Start: start, End: len(b) - end}
+}
+
+// continues reports whether byte i lies inside a character.
+func continues(text string, i int) bool { return i < len(text) && text[i]&0xC0 == 0x80 }
+
+// spanOf returns where part first stands in text, or an empty span.
+func spanOf(text, part string) rules.Span {
+	if i := strings.Index(text, part); i >= 0 {
+		return rules.Span{Start: i, End: i + len(part)}
+	}
+	return rules.Span{}
+}
+
+func lastSpan(text, suffix string) rules.Span {
+	return rules.Span{Start: max(len(text)-len(suffix), 0), End: len(text)}
+}
+
+// isSlip reports whether one name looks like a slip for another: other case or separators, two
+// letters swapped or, in a longer name, one letter more, less or wrong. Names that differ in a
+// digit or in their first letter are taken to be different things.
+func isSlip(a, b string) bool {
+	if a == b || a == "" || b == "" || a[0]|0x20 != b[0]|0x20 || max(len(a)-len(b), len(b)-len(a)) > 3 {
+		return false
+	}
+	a, b = folded(a), folded(b)
+	inA, inB := parting(a, b)
+	restA, restB := a[inA.Start:inA.End], b[inB.Start:inB.End]
+	switch {
+	case strings.ContainsAny(restA, digits) || strings.ContainsAny(restB, digits):
+		return false
+	case len(restA) == 2 && len(restB) == 2:
+		return restA[0] == restB[1] && restA[1] == restB[0]
+	}
+	return a == b || len(restA) <= 1 && len(restB) <= 1 && max(len(a), len(b)) >= 5
+}
+
+const digits = "0123456789"
+
+// folded drops the case and the separators of a name.
+func folded(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("_-. ", r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}

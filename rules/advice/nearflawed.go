@@ -1,0 +1,61 @@
+package advice
+
+import (
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// compareFlawed looks whether a rule that can never match was meant for the call.
+func (s *search) compareFlawed(t *target, rule *rules.Rule) (NearMiss, bool) {
+	if !s.mayBeMeant(t, rule) {
+		return NearMiss{}, false
+	}
+	why := "It never matches: " + flaw(rule) + "."
+	if rule.Invalid != "" {
+		why = "The client skips it: " + rule.Invalid + "."
+	}
+	if rule.Specifier == "" && strings.Contains(rule.Tool, "*") && fits(rule.Tool, t.call.Tool) {
+		miss := NearMiss{Kind: Miswritten, Subject: t.call.Tool, InRule: spanOf(rule.Text, "*"), Why: why}
+		if server, _ := rules.SplitMCP(t.call.Tool); server != "" {
+			miss.Why += " Name each server, as in mcp__" + server + "__*."
+		}
+		return miss, true
+	}
+	repair := Mend(s.p, rule)
+	if repair == "" {
+		return NearMiss{}, false
+	}
+	kind := Miswritten
+	switch tool, _, _ := strings.Cut(repair, "("); {
+	case pathTool(rule.Tool) != "" && tool != rule.Tool:
+		kind = OtherTool
+	case isSlip(strings.TrimSpace(rule.Tool), tool):
+		kind = Misspelt
+	}
+	miss, ok := s.repaired(t, rule, kind, repair, why)
+	if !ok && kind == OtherTool && strings.HasPrefix(rule.Specifier, "/") {
+		_, specifier, _ := strings.Cut(repair, "(")
+		miss, ok = s.repaired(t, rule, kind, pathTool(rule.Tool)+"(/"+specifier, why+" An absolute path also needs two slashes.")
+	}
+	if kind != Miswritten {
+		miss.InRule = spanOf(rule.Text, rule.Tool)
+	}
+	if rule.Behavior == rules.AllowRule && t.Cause == rules.ProtectedPath {
+		miss.Why, miss.Repair = why+" Written as "+repair+" it would not help either, because the path is protected.", ""
+	}
+	return miss, ok
+}
+
+// mayBeMeant is the quick test for a flawed rule.
+func (s *search) mayBeMeant(t *target, rule *rules.Rule) bool {
+	switch {
+	case pathTool(rule.Tool) != "" && rule.Specifier != "":
+		return pathTool(t.call.Tool) != "" && namesFit(rule.Specifier, strings.ToLower(s.p.Place.Abs(t.call.Argument)))
+	case rules.IsMCP(rule.Tool):
+		return rules.IsMCP(t.call.Tool)
+	case rule.Tool == "WebFetch":
+		return t.call.Tool == rule.Tool && strings.Contains(t.call.Argument, strings.Trim(hostIn(rule.Specifier), "*."))
+	}
+	return s.trials < mostTrials
+}

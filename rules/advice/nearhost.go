@@ -1,0 +1,40 @@
+package advice
+
+import (
+	"strings"
+
+	"gatewalk/rules"
+)
+
+func (s *search) hostComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
+	host := rules.Host(t.call.Argument)
+	return func(rule *rules.Rule) (NearMiss, bool) {
+		if rule.Tool != "WebFetch" || rule.Specifier == "" {
+			return NearMiss{}, false
+		}
+		wanted := hostIn(rule.Specifier)
+		miss := NearMiss{Kind: Subdomain, Subject: host, InRule: spanOf(rule.Text, wanted)}
+		switch below, _ := strings.CutSuffix(host, wanted); {
+		case wanted == "":
+			return miss, false
+		case fits(wanted, host) && "domain:"+wanted != strings.ToLower(rule.Specifier):
+			return s.repaired(t, rule, Miswritten, "WebFetch(domain:"+wanted+")", "A WebFetch rule names only a host, without a path or a port.")
+		case below != host && strings.HasSuffix(below, "."):
+			miss.InCall = rules.Span{End: len(below)}
+			miss.Why = "It matches only " + wanted + " itself, and this host has " + code(below) + " in front. For subdomains, add " + code("domain:*."+wanted) + "."
+		case !strings.HasSuffix(wanted, host):
+			if !isSlip(wanted, host) {
+				return miss, false
+			}
+			miss.Kind, miss.Why = Misspelt, "It says "+code(wanted)+" where the call has "+code(host)+"."
+			_, miss.InCall = parting(wanted, host)
+		case wanted == "*."+host:
+			miss.InRule, miss.Why = spanOf(rule.Text, "*."), "`*.` stands for subdomains only, so "+host+" itself needs a rule of its own."
+		case wanted == "www."+host:
+			miss.InRule, miss.Why = spanOf(rule.Text, "www."), "With and without `www.`, they are two hosts."
+		default:
+			return miss, false
+		}
+		return miss, true
+	}
+}

@@ -1,0 +1,65 @@
+package advice
+
+import (
+	"strconv"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/secret"
+)
+
+// code marks text as something to type.
+func code(text string) string {
+	const most = 100
+	if len(text) > most { // A credential that is cut short would no longer be recognised.
+		text = secret.Mask(text)
+	}
+	if runes := []rune(text[:min(len(text), 4*most+4)]); len(runes) > most {
+		text = string(runes[:most]) + "…"
+	}
+	return "`" + text + "`"
+}
+
+// list joins words as a sentence does: "a, b and c".
+func list(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+func capitalised(text string) string {
+	first := min(len(text), 1)
+	return strings.ToUpper(text[:first]) + text[first:]
+}
+
+func verb(behavior rules.Behavior) string {
+	switch behavior {
+	case rules.DenyRule:
+		return "refuses"
+	case rules.AskRule:
+		return "asks before"
+	default:
+		return "allows"
+	}
+}
+
+func future(verdict rules.Verdict) string {
+	switch verdict {
+	case rules.Allow:
+		return "would run without asking"
+	case rules.Ask:
+		return "would ask"
+	case rules.Classifier:
+		return "would go to the classifier"
+	default:
+		return "would be denied"
+	}
+}
