@@ -2,12 +2,9 @@ package ui
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"gatewalk/rules"
-	"gatewalk/rules/advice/compare"
 	"gatewalk/settings"
 	"gatewalk/ui/report"
 )
@@ -44,82 +41,25 @@ Exit code: 0 nothing became looser, 1 something did, 2 error.`,
 	return cmd
 }
 
-// comparison is what diff found.
-type comparison struct {
-	settings.Revision
-	compare.Report
-	name string // The revision as the user spelled it.
-}
-
 func (in *invocation) diff(name string, markdown bool) error {
 	revision, err := settings.LoadRevision(in.host, in.query, name)
 	if err != nil {
 		return err
 	}
-	if fault := revision.After.Refusal(); fault != nil {
-		return fmt.Errorf("with these settings Claude Code would not start\n%s: %s", revision.After.Where(fault.At), fault.Message)
+	if err := wouldNotStart(revision.After); err != nil {
+		return err
 	}
-	c := comparison{revision, compare.Policies(revision.Before, revision.After), name}
+	c := report.NewDiff(revision, name)
 	switch {
 	case in.json:
-		err = in.printJSON(c.forJSON())
+		err = in.printJSON(c.JSON())
 	case markdown:
-		c.writeMarkdown(in.out)
+		c.Markdown(in.out)
 	default:
-		c.writeText(in.out)
+		c.Text(in.out, textWidth())
 	}
 	if err == nil && len(c.Looser) > 0 {
 		return exitFailed
 	}
 	return err
-}
-
-type comparisonJSON struct {
-	Revision report.Text   `json:"revision"`
-	Commit   string        `json:"commit"`
-	Looser   []changeJSON  `json:"looser"`
-	Tighter  []changeJSON  `json:"tighter"`
-	Notes    []report.Text `json:"notes"`
-}
-
-type changeJSON struct {
-	Call   report.Text   `json:"call"`
-	Before rules.Verdict `json:"before"`
-	After  rules.Verdict `json:"after"`
-	When   report.Text   `json:"when"`
-	Reason report.Text   `json:"reason"`
-	Rule   report.Rule   `json:"rule"`
-	File   report.Text   `json:"file"`
-	Line   int           `json:"line"`
-	Old    bool          `json:"in_revision"`
-}
-
-func (c comparison) forJSON() comparisonJSON {
-	changes := func(list []compare.Change) []changeJSON {
-		written := make([]changeJSON, len(list))
-		for i, change := range list {
-			p := c.After
-			if change.Old {
-				p = c.Before
-			}
-			written[i] = changeJSON{
-				report.Text(spelled(change.Call)), change.Before, change.After, report.Text(change.When), report.Text(change.Why),
-				report.Rule{Policy: p, Rule: change.Rule}, report.Text(change.At.File), change.At.Line, change.Old,
-			}
-		}
-		return written
-	}
-	notes := make([]report.Text, len(c.Notes))
-	for i, note := range c.Notes {
-		notes[i] = report.Text(note)
-	}
-	return comparisonJSON{report.Text(c.name), c.Commit, changes(c.Looser), changes(c.Tighter), notes}
-}
-
-// spelled writes a call as check takes it, with all of its input.
-func spelled(call rules.Call) string {
-	if call.Input != "" {
-		return call.Tool + "(" + call.Input + ")"
-	}
-	return call.String()
 }

@@ -80,10 +80,16 @@ func (in *invocation) load(query settings.Query) (*rules.Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	if fault := p.Refusal(); fault != nil {
-		return nil, fmt.Errorf("with these settings Claude Code would not start\n%s: %s", p.Where(fault.At), strings.TrimSpace(fault.Message+" "+fault.Remedy))
+	return p, wouldNotStart(p)
+}
+
+// wouldNotStart returns the fault for which the client refuses to start, or nil.
+func wouldNotStart(p *rules.Policy) error {
+	fault := p.Refusal()
+	if fault == nil {
+		return nil
 	}
-	return p, nil
+	return fmt.Errorf("with these settings Claude Code would not start\n%s: %s", p.Where(fault.At), strings.TrimSpace(fault.Message+" "+fault.Remedy))
 }
 
 // policyFor returns the policy that decides a call: p, unless that is nil or has not read the skill

@@ -3,6 +3,7 @@ package ui
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,11 @@ import (
 	"gatewalk/rules"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
-	"gatewalk/ui/historyview/story"
+	"gatewalk/ui/demo"
+	"gatewalk/ui/safe"
+	"gatewalk/ui/story"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/view"
 )
 
 // why is one use of gatewalk why.
@@ -139,7 +144,7 @@ func namesLog(arg string) bool {
 
 func (w *why) findLogs(place rules.Place) (err error) {
 	if w.demo {
-		w.logs = []history.Log{story.DemoLog()}
+		w.logs = []history.Log{demo.Log()}
 		return nil
 	}
 	store, ok := history.StoreOf(w.host)
@@ -191,4 +196,29 @@ func (w *why) reportSkipped() error {
 			"Run claude -p with --output-format stream-json --verbose. If you meant a command, write Bash(COMMAND)", w.scan.Foreign[0])
 	}
 	return nil
+}
+
+// writeNothing says that the logs hold nothing of a kind and, if they were looked up, what to try next.
+func (w *why) writeNothing(out io.Writer, what string) {
+	text := w.nothingFound(what)
+	if !w.named && !w.all {
+		text += " `gatewalk why --all` covers every project, and `gatewalk check CALL` needs no transcript."
+	}
+	fmt.Fprintln(out, strings.Join(view.Wrap(theme.Plain, safe.Line(text), textWidth()), "\n"))
+}
+
+func (w *why) nothingFound(what string) string {
+	since := ""
+	if w.since != "" {
+		since = " in that time"
+	}
+	switch {
+	case w.named:
+		return what + " is in the log" + since + "."
+	case len(w.logs) == 0 && w.all:
+		return "There are no transcripts in " + w.where + "."
+	case len(w.logs) == 0:
+		return "This project has no transcripts in " + w.where + "."
+	}
+	return what + " is recorded" + since + " in " + view.Count(len(w.logs), "transcript") + "."
 }

@@ -5,16 +5,15 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"gatewalk/rules"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
-	"gatewalk/ui/historyview/story"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
+	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -37,13 +36,6 @@ type sameStory struct {
 	start   string
 	mode    rules.Mode
 	outcome history.Outcome
-}
-
-// tellingOfRun gathers one run of claude -p. A transcript of one has no Run.
-type tellingOfRun struct {
-	run *history.Run
-	log string
-	replay.Diagnosis
 }
 
 // explain writes each call as soon as it is found.
@@ -118,7 +110,7 @@ func (t *telling) tell(record history.Record, show bool) error {
 		t.repeats++
 		return nil
 	case t.json:
-		_, _ = t.out.Write(appendStory(t.out.AvailableBuffer(), story.Of(r))) // Flush reports an error.
+		_, _ = t.out.Write(story.Of(r).AppendJSON(t.out.AvailableBuffer())) // Flush reports an error.
 	default:
 		t.writeStory(story.Of(r))
 		t.remember(same)
@@ -138,28 +130,6 @@ func (t *telling) remember(same sameStory) {
 	if len(t.said) < most && len(same.call) < longest {
 		t.said[same] = true
 	}
-}
-
-func (t *telling) diagnose(r replay.Replay) {
-	const mostRuns = 20
-	if !t.named || r.Entry == history.Terminal || r.Run == nil && r.Outcome != history.NobodyToAsk && t.runOf(nil, r.Log) == nil {
-		return
-	}
-	run := t.runOf(r.Run, r.Log)
-	if run == nil && len(t.runs) < mostRuns {
-		run = &tellingOfRun{run: r.Run, log: r.Log}
-		t.runs = append(t.runs, run)
-	}
-	if run != nil {
-		run.Add(r)
-	}
-}
-
-func (t *telling) runOf(run *history.Run, log string) *tellingOfRun {
-	if i := slices.IndexFunc(t.runs, func(r *tellingOfRun) bool { return r.run == run && r.log == log }); i >= 0 {
-		return t.runs[i]
-	}
-	return nil
 }
 
 func (t *telling) writeStory(s *story.Story) {
@@ -239,60 +209,6 @@ func (t *telling) conclude(full bool) error {
 	return nil
 }
 
-// writeRuns sums up each run of claude -p last, where a terminal and a job's log leave it in sight.
-func (t *telling) writeRuns(out io.Writer) {
-	written := t.shown > 0 && !t.json
-	write := func(headline []string, log string, lines []string) {
-		if written {
-			fmt.Fprintln(out)
-		}
-		if written = true; len(t.logs) > 1 {
-			lines = append(story.Labelled("Log", theme.Plain, log, t.width-2), lines...)
-		}
-		fmt.Fprintln(out, strings.Join(headline, "\n"))
-		writeIndented(out, lines)
-	}
-	for _, run := range t.scan.Runs {
-		lines := story.RunFacts(run, t.width-2)
-		if told := t.runOf(run, run.Log); told != nil {
-			lines = append(lines, story.Diagnosis(&told.Diagnosis, t.width-2)...)
-		}
-		write(story.RunHeadline(run, t.width), run.Log, lines)
-		t.refused = t.refused || run.Unlisted > 0
-	}
-	for _, told := range t.runs {
-		if told.run == nil {
-			headline := theme.Bad.Paint(theme.Mark(rules.Deny) + " This session of claude -p had calls refused.")
-			write([]string{headline}, told.log, story.Diagnosis(&told.Diagnosis, t.width-2))
-		}
-	}
-}
-
-// writeNothing says that the logs hold nothing of a kind and, if they were looked up, what to try next.
-func (w *why) writeNothing(out io.Writer, what string) {
-	text := w.nothingFound(what)
-	if !w.named && !w.all {
-		text += " `gatewalk why --all` covers every project, and `gatewalk check CALL` needs no transcript."
-	}
-	fmt.Fprintln(out, strings.Join(view.Wrap(theme.Plain, safe.Line(text), textWidth()), "\n"))
-}
-
-func (w *why) nothingFound(what string) string {
-	since := ""
-	if w.since != "" {
-		since = " in that time"
-	}
-	switch {
-	case w.named:
-		return what + " is in the log" + since + "."
-	case len(w.logs) == 0 && w.all:
-		return "There are no transcripts in " + w.where + "."
-	case len(w.logs) == 0:
-		return "This project has no transcripts in " + w.where + "."
-	}
-	return what + " is recorded" + since + " in " + view.Count(len(w.logs), "transcript") + "."
-}
-
 // explainUnrecorded answers as check does, and says so.
 func (w *why) explainUnrecorded() error {
 	w.notice(w.nothingFound("No such call") + " This is what would become of it today.")
@@ -304,8 +220,6 @@ func (w *why) explainUnrecorded() error {
 		report.NewCheck(p, *w.call).Text(w.out, textWidth())
 		return nil
 	}
-	d := p.Decide(*w.call)
-	b := appendCall(report.AppendDecision([]byte{'{'}, p, &d), *w.call)
-	_, err = w.out.Write(append(report.AppendKey(b, "recorded"), "null}\n"...))
+	_, err = w.out.Write(story.AppendUnrecorded(nil, p, new(p.Decide(*w.call))))
 	return err
 }

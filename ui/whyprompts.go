@@ -7,8 +7,7 @@ import (
 	"time"
 
 	"gatewalk/settings/history/replay"
-	"gatewalk/ui/historyview/story"
-	"gatewalk/ui/report"
+	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -31,7 +30,7 @@ func (w *why) summarise(ctx context.Context) error {
 	}
 	summary := prompts.Summary(&w.replayer, w.all)
 	if w.json {
-		return w.printJSON(w.summaryJSON(summary))
+		return w.printJSON(story.NewPromptsJSON(w.replayer.Base, summary))
 	}
 	width, headline := textWidth(), story.PromptsHeadline(w.replayer.Base, summary)
 	if summary.Prompts == 0 {
@@ -55,33 +54,4 @@ func (w *why) summarise(ctx context.Context) error {
 		writeIndented(w.out, view.Indent("     ", view.Clip(view.Wrap(theme.Muted, detail, width-7), 3, width-7)))
 	}
 	return nil
-}
-
-type summaryJSON struct {
-	Prompts int         `json:"prompts"`
-	Solved  int         `json:"solved"`
-	Saved   int         `json:"saved"`
-	Partial bool        `json:"partial"`
-	Groups  []groupJSON `json:"groups"`
-}
-
-type groupJSON struct {
-	Label    report.Text   `json:"label"`
-	Prompts  int           `json:"prompts"`
-	Example  report.Text   `json:"example"`
-	Rules    []report.Rule `json:"rules"`
-	Obstacle report.Text   `json:"obstacle"`
-}
-
-func (w *why) summaryJSON(summary replay.Summary) summaryJSON {
-	answer := summaryJSON{summary.Prompts, summary.Solved, summary.Saved, summary.Partial, []groupJSON{}}
-	for _, group := range summary.Groups {
-		suggested := []report.Rule{}
-		for _, rule := range group.Rules {
-			suggested = append(suggested, report.Rule{Policy: w.replayer.Base, Rule: rule})
-		}
-		example := report.Text(group.Example.Call.String())
-		answer.Groups = append(answer.Groups, groupJSON{report.Text(group.Label), group.Prompts, example, suggested, report.Text(group.Obstacle)})
-	}
-	return answer
 }

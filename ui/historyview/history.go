@@ -10,7 +10,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
-	"gatewalk/ui/historyview/story"
+	"gatewalk/ui/story"
 	"gatewalk/ui/view"
 )
 

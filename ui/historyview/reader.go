@@ -13,7 +13,7 @@ import (
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
 	"gatewalk/ui/demo"
-	"gatewalk/ui/historyview/story"
+	"gatewalk/ui/story"
 	"gatewalk/ui/view"
 )
 
@@ -102,7 +102,7 @@ func (r *reader) scan(since time.Time, visit func(history.Record) bool) (skipped
 	var logs []history.Log
 	scan := history.Scan{Since: since}
 	if r.setup.Example == demo.Name {
-		logs = []history.Log{story.DemoLog()}
+		logs = []history.Log{demo.Log()}
 	} else if store, ok := history.StoreOf(r.setup.Host); ok {
 		var err error
 		if logs, err = store.Logs(r.project()); err != nil {

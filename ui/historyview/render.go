@@ -7,7 +7,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
-	"gatewalk/ui/historyview/story"
+	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )

@@ -1,5 +1,5 @@
-// Package report writes decisions and policies out: as text for people, as Markdown, and as the
-// JSON that scripts rely on. All that it writes is masked.
+// Package report writes out the answers of check, rules, test and diff: as text for people, as
+// Markdown, and as the JSON that scripts rely on. All that it writes is masked.
 package report
 
 import (
@@ -57,6 +57,8 @@ func (r Rule) MarshalJSON() ([]byte, error) { return AppendRule(nil, r.Policy, r
 
 // Text is a string that is masked as encoding/json writes it.
 type Text string
+
+func asText(text string) Text { return Text(text) }
 
 // MarshalJSON implements [encoding/json.Marshaler].
 func (t Text) MarshalJSON() ([]byte, error) { return appendString(nil, secret.Mask(string(t))), nil }

@@ -141,7 +141,7 @@ func writeMarkdown(w *bufio.Writer, sections ...section) {
 			writeLines(w, "", "### "+safe.Markdown(s.title))
 		}
 		if len(s.rows) > 0 {
-			writeLines(w, "", tableLine(s.columns), "|"+strings.Repeat(" --- |", len(s.columns)))
+			writeTableHead(w, s.columns)
 		}
 		for _, r := range s.rows {
 			cells := make([]string, len(s.columns))
@@ -156,6 +156,10 @@ func writeMarkdown(w *bufio.Writer, sections ...section) {
 			writeLines(w, "", remark.prose(safe.Code))
 		}
 	}
+}
+
+func writeTableHead(w *bufio.Writer, columns []string) {
+	writeLines(w, "", tableLine(columns), "|"+strings.Repeat(" --- |", len(columns)))
 }
 
 func tableLine(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }

@@ -63,7 +63,7 @@ type faultJSON struct {
 
 // NewPolicy describes a policy, with the given rules of it.
 func NewPolicy(p *rules.Policy, listed []*rules.Rule) Policy {
-	view := Policy{
+	described := Policy{
 		Mode: p.Mode().Mode, ModeAssumed: p.Mode().Assumed, Trusted: p.Place.Trusted, Connectors: p.OffersConnectors(),
 		Directories: each(p.Directories(), func(dir rules.Directory) string { return dir.Path }),
 		Rules:       each(listed, func(rule *rules.Rule) Rule { return Rule{p, rule} }),
@@ -72,27 +72,27 @@ func NewPolicy(p *rules.Policy, listed []*rules.Rule) Policy {
 	}
 	for _, offer := range p.Tools() {
 		if offer.Offered() {
-			view.Tools = append(view.Tools, offer.Tool)
+			described.Tools = append(described.Tools, offer.Tool)
 		} else {
-			view.Removed = append(view.Removed, removedJSON{offer.Tool, Text(offer.Why), Rule{p, offer.Rule}})
+			described.Removed = append(described.Removed, removedJSON{offer.Tool, Text(offer.Why), Rule{p, offer.Rule}})
 		}
 	}
 	for _, server := range p.Servers {
 		if server.Off == "" && p.Offer(rules.ServerPrefix(server.Name)).Offered() {
-			view.Servers = append(view.Servers, Text(server.Name))
+			described.Servers = append(described.Servers, Text(server.Name))
 		}
 	}
 	for _, source := range p.Sources {
 		for _, hook := range source.Hooks {
-			view.Hooks = append(view.Hooks, hookJSON{hook.Event, Text(hook.Matcher), Text(hook.Command), placeOf(hook.At), p.HookStatus(hook).Active()})
+			described.Hooks = append(described.Hooks, hookJSON{hook.Event, Text(hook.Matcher), Text(hook.Command), placeOf(hook.At), p.HookStatus(hook).Active()})
 		}
 	}
 	for _, key := range rules.Keys() {
 		for _, value := range p.Values(key) {
-			view.Values = append(view.Values, valueJSON{key, Text(value.Text), placeOf(value.At)})
+			described.Values = append(described.Values, valueJSON{key, Text(value.Text), placeOf(value.At)})
 		}
 	}
-	return view
+	return described
 }
 
 func newSourceJSON(source *rules.Source) sourceJSON {

@@ -39,7 +39,6 @@ type resultJSON struct {
 // NewTest sums up the results of a file, which has an absolute path and a name for people.
 func NewTest(file, name string, results []expect.Result) Test {
 	t := Test{File: file, name: name, results: results}
-	asText := func(text string) Text { return Text(text) }
 	for i := range results {
 		r := &results[i]
 		result := resultJSON{

@@ -1,4 +1,4 @@
-package ui
+package story
 
 import (
 	"strconv"
@@ -8,13 +8,12 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/secret"
-	"gatewalk/ui/historyview/story"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 )
 
-// appendStory appends a line of JSON. The fields of check are today's; those that follow are the log's.
-func appendStory(b []byte, s *story.Story) []byte {
+// AppendJSON appends a line of JSON. The fields of check are today's; those that follow are the log's.
+func (s *Story) AppendJSON(b []byte) []byte {
 	b = appendCall(report.AppendDecision(append(b, '{'), s.Policy, &s.Today), s.Call)
 	b = appendOrNull(b, "recorded", string(s.Outcome.Verdict()))
 
@@ -40,6 +39,12 @@ func appendStory(b []byte, s *story.Story) []byte {
 		b = append(report.AppendField(b, "why", s.Difference.Why), '}')
 	}
 	return append(appendOrNull(b, "fix", s.Fix), "}\n"...)
+}
+
+// AppendUnrecorded appends the same line for a call that no log holds.
+func AppendUnrecorded(b []byte, p *rules.Policy, d *rules.Decision) []byte {
+	b = appendCall(report.AppendDecision(append(b, '{'), p, d), d.Call)
+	return append(appendOrNull(b, "recorded", ""), "}\n"...)
 }
 
 func appendCall(b []byte, call rules.Call) []byte {

@@ -116,25 +116,3 @@ func Diagnosis(d *replay.Diagnosis, width int) []string {
 	}
 	return append(lines, Labelled("", theme.Muted, note, width)...)
 }
-
-// PromptsHeadline sums up what prompts, in unpainted sentences.
-func PromptsHeadline(p *rules.Policy, summary replay.Summary) string {
-	if summary.Prompts == 0 {
-		return "No recorded call prompted."
-	}
-	text := view.Count(summary.Prompts, "prompt") + " recorded"
-	if summary.Partial {
-		text += " (only the latest were counted)"
-	}
-	if summary.Solved > 0 {
-		text += "; " + strconv.Itoa(summary.Solved) + " would no longer prompt"
-	}
-	var suggested []*rules.Rule
-	for _, group := range summary.Groups {
-		suggested = append(suggested, group.Rules...)
-	}
-	if suggested == nil {
-		return text + "."
-	}
-	return safe.Line(text + ". " + view.Count(len(suggested), "allow rule") + " in " + p.Where(suggested[0].At) + " would remove " + strconv.Itoa(summary.Saved) + ".")
-}
