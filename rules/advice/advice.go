@@ -105,5 +105,5 @@ func draftIn(p *rules.Policy, source *rules.Source, behavior rules.Behavior, tex
 	return copied.AddRule(behavior, text, rules.Position{File: source.File})
 }
 
-// flaw returns the clause that says why a rule can never match, or "".
-func flaw(rule *rules.Rule) string { return cmp.Or(rule.Invalid, rule.Dead) }
+// Flaw returns the clause that says why a rule can never match, or "".
+func Flaw(rule *rules.Rule) string { return cmp.Or(rule.Invalid, rule.Dead) }

@@ -61,7 +61,7 @@ func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
 		sentences = append(sentences, "The call then "+future(fix.Verdict)+".")
 	}
 	for _, rule := range fix.Change.Off {
-		if flaw(rule) != "" || slices.ContainsFunc(fix.Change.Add, func(added *rules.Rule) bool { return added.Behavior == rule.Behavior }) {
+		if Flaw(rule) != "" || slices.ContainsFunc(fix.Change.Add, func(added *rules.Rule) bool { return added.Behavior == rule.Behavior }) {
 			continue
 		}
 		if call, verdict := f.changedBy(q, rule); verdict != "" {
@@ -99,7 +99,7 @@ func (f *fixer) noEffect(fix Fix) string {
 		return "No setting changes."
 	case f.goal == LetRun && f.d.Cause == rules.TooComplex && strings.ContainsAny(f.d.Call.Argument, "$`"):
 		return "It covers only this exact line, but whatever its variables and substitutions come to."
-	case slices.ContainsFunc(fix.Change.Off, func(rule *rules.Rule) bool { return flaw(rule) == "" && !isExact(rule) }):
+	case slices.ContainsFunc(fix.Change.Off, func(rule *rules.Rule) bool { return Flaw(rule) == "" && !isExact(rule) }):
 		return "Other calls under that rule are left to the remaining rules and the mode."
 	case f.goal == LetRun:
 		return "It allows only this call."

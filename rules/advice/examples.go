@@ -31,7 +31,7 @@ func Example(p *rules.Policy, rule *rules.Rule) (rules.Call, bool) {
 }
 
 func examples(p *rules.Policy, rule *rules.Rule, most int) []rules.Call {
-	if flaw(rule) != "" {
+	if Flaw(rule) != "" {
 		return nil
 	}
 	return keep(Guesses(p, rule), most, isolate(p, rule).matches)
@@ -119,10 +119,16 @@ func Starred(specifier string) string {
 	return specifier
 }
 
-// commandHead returns the text that every command which a pattern matches starts with.
 func commandHead(specifier string) string {
-	head, _, _ := strings.Cut(strings.TrimSuffix(specifier, ":*"), "*")
-	return strings.TrimSpace(head)
+	head, _ := Head(specifier)
+	return head
+}
+
+// Head returns the text that every command which a pattern matches starts with, and whether that
+// is all of it.
+func Head(specifier string) (text string, exact bool) {
+	text, _, wild := strings.Cut(Starred(specifier), "*")
+	return strings.TrimSpace(text), !wild
 }
 
 // commandsLike returns commands for a pattern: usual ones that fit it, then made-up ones.
@@ -181,6 +187,9 @@ func hostIn(specifier string) string {
 		host = rest
 	}
 	host, _, _ = strings.Cut(host, "/")
+	if address, _, ok := strings.Cut(host, "]"); ok && host[0] == '[' { // An IPv6 address has colons.
+		return strings.ToLower(address) + "]"
+	}
 	host, _, _ = strings.Cut(host, ":")
 	return strings.ToLower(host)
 }
@@ -225,11 +234,7 @@ func fillPath(pattern string) string {
 		case c == '?':
 			name.WriteByte('x')
 		case c == '[' && strings.Index(rest, "]") > 0:
-			if rest[0] == '!' || rest[0] == '^' {
-				name.WriteByte('_')
-			} else {
-				name.WriteByte(rest[0])
-			}
+			name.WriteByte(rest[0]) // Even ! or ^, since the client has no negated classes.
 			i += strings.Index(rest, "]") + 1
 		default:
 			name.WriteByte(c)

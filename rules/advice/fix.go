@@ -184,7 +184,7 @@ func (f *fixer) repeats(fix, earlier Fix) bool {
 func (f *fixer) unfit(rule *rules.Rule) bool {
 	// In a flag, the client takes a rule to end at its first closing parenthesis.
 	torn := isFlagRule(rule) && strings.Count(rule.Text, ")") > 1
-	return torn || isManaged(rule) || flaw(rule) != "" || !isFit(f.p, rule)
+	return torn || isManaged(rule) || Flaw(rule) != "" || !isFit(f.p, rule)
 }
 
 func isManaged(rule *rules.Rule) bool  { return rule.Source.Scope == rules.Managed }

@@ -19,7 +19,7 @@ func Mend(p *rules.Policy, rule *rules.Rule) string {
 	if text == "" || text == rule.Text {
 		return ""
 	}
-	if flaw(draftBeside(p, rule, text)) != "" {
+	if Flaw(draftBeside(p, rule, text)) != "" {
 		return ""
 	}
 	return text

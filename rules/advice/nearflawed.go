@@ -11,7 +11,7 @@ func (s *search) compareFlawed(t *target, rule *rules.Rule) (NearMiss, bool) {
 	if !s.mayBeMeant(t, rule) {
 		return NearMiss{}, false
 	}
-	why := "It never matches: " + flaw(rule) + "."
+	why := "It never matches: " + Flaw(rule) + "."
 	if rule.Invalid != "" {
 		why = "The client skips it: " + rule.Invalid + "."
 	}

@@ -65,7 +65,7 @@ func NearMisses(p *rules.Policy, d *rules.Decision, knownTools ...string) []Near
 	s := &search{p: p, d: d, known: knownTools, matched: make(map[*rules.Rule]bool, len(d.Matches))}
 	s.misspeltCall()
 	for _, m := range d.Matches {
-		if flaw(m.Rule) == "" {
+		if Flaw(m.Rule) == "" {
 			s.matched[m.Rule] = true
 			s.matching(m)
 		}
@@ -208,7 +208,7 @@ func (s *search) addCompared(miss NearMiss) {
 	if miss.Repair != "" && !isFit(s.p, draftBeside(s.p, miss.Rule, miss.Repair)) {
 		miss.Repair = ""
 	}
-	if flaw(miss.Rule) != "" && slices.ContainsFunc(s.d.Matches, func(m rules.Match) bool { return m.Rule == miss.Rule }) {
+	if Flaw(miss.Rule) != "" && slices.ContainsFunc(s.d.Matches, func(m rules.Match) bool { return m.Rule == miss.Rule }) {
 		miss.Kind = NotLoaded
 	}
 	s.add(miss)
@@ -231,7 +231,7 @@ func (s *search) target(index int) *target {
 }
 
 func (s *search) compare(t *target, rule *rules.Rule) (NearMiss, bool) {
-	if flaw(rule) != "" {
+	if Flaw(rule) != "" {
 		return s.compareFlawed(t, rule)
 	}
 	return t.compare(rule)
@@ -243,7 +243,7 @@ func (s *search) counts(rule *rules.Rule, miss NearMiss, t *target) bool {
 	if status := s.p.Status(rule); !status.Active() && status.Hold != rules.Malformed {
 		return false
 	}
-	return rule.Behavior != rules.AllowRule || miss.Kind == Unreached || flaw(rule) != "" ||
+	return rule.Behavior != rules.AllowRule || miss.Kind == Unreached || Flaw(rule) != "" ||
 		t.Cause == rules.NoRule || t.Cause == rules.Outside && !isShell(t.call.Tool)
 }
 

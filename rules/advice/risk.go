@@ -30,7 +30,7 @@ func (r Risk) Risky() bool { return r.Kind != "" }
 // RiskOf says whether an allow rule grants arbitrary code or broad destruction. A rule for one
 // exact command grants what it says, unless that is an interpreter, into which anything can be piped.
 func RiskOf(p *rules.Policy, rule *rules.Rule) Risk {
-	if rule.Behavior != rules.AllowRule || flaw(rule) != "" ||
+	if rule.Behavior != rules.AllowRule || Flaw(rule) != "" ||
 		rule.Specifier != "" && isShell(rule.Tool) && !strings.Contains(rule.Specifier, "*") && !rule.RunsAnything() {
 		return Risk{}
 	}

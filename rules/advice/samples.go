@@ -124,7 +124,7 @@ func EverydayCalls() []rules.Call {
 	// Each of these meets a check of the client's own, which settings can switch on or off from afar.
 	special := append(callsOf("Bash",
 		"cd src && cat README.md", "cd src && make test", "cd src && git status", "make test > out.log", "cat /etc/hosts", "cat *.md",
-		"git ls-files | xargs grep TODO", "make $TARGET", "(make test)", "make test &", "rm -rf ~", "touch .git/config", "source env.sh",
+		"git ls-files | xargs grep TODO", "make $TARGET", "(make test)", "make test &", "rm -rf ~", "rm -rf *", "touch .git/config", "source env.sh",
 	), callsOf("WebFetch", "https://docs.python.org/3/")...)
 	return slices.Concat(calls, callsOf("Bash", usualCommands...), special)
 }

@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/shell"
 )
 
 // trial is a call to try on both policies.
@@ -15,60 +16,135 @@ type trial struct {
 	about *rules.Rule // The changed rule that it was made for, if any.
 }
 
+// trials is a list of calls in the making, without repeats.
+type trials struct {
+	list []trial
+	seen map[rules.Call]int
+}
+
+func (t *trials) add(about *rules.Rule, calls ...rules.Call) {
+	for _, call := range calls {
+		if i, ok := t.seen[call]; !ok {
+			t.seen[call], t.list = len(t.list), append(t.list, trial{call, about})
+		} else if t.list[i].about != about {
+			t.list[i].about = nil
+		}
+	}
+}
+
 // calls lists the calls worth trying, the most telling first. There are a few for each rule, so
 // the work grows with the policy and not with its square.
 func (e *edits) calls(withUnchanged bool) []trial {
-	var trials []trial
-	seen := map[rules.Call]int{}
-	addFor := func(about *rules.Rule, calls ...rules.Call) {
-		for _, call := range calls {
-			if i, ok := seen[call]; !ok {
-				seen[call], trials = len(trials), append(trials, trial{call, about})
-			} else if trials[i].about != about {
-				trials[i].about = nil
-			}
-		}
-	}
-	add := func(calls ...rules.Call) { addFor(nil, calls...) }
+	t := trials{seen: map[rules.Call]int{}}
 	sides := []*side{&e.old, &e.new}
 	for _, s := range sides {
 		for _, rule := range s.rules {
 			if risk := advice.RiskOf(s.Policy, rule); risk.Risky() {
-				addFor(rule, risk.Example)
+				t.add(rule, risk.Example)
 			}
-			addFor(rule, guesses(s.Policy, rule)...)
+			t.add(rule, guesses(s.Policy, rule)...)
 		}
 		for _, value := range s.values {
-			switch value.Key {
-			case rules.KeyDirectories:
-				add(fileCalls(s.Place.Short(path.Join(s.Place.Abs(value.Text), "example.txt")))...)
-			case rules.KeySandboxExcluded:
-				add(guesses(s.Policy, s.Draft(rules.AllowRule, rules.RuleText("Bash", value.Text), rules.CLI))...)
-			default:
-			}
+			t.add(nil, valueCalls(s.Policy, value)...)
 		}
 	}
-	add(advice.EverydayCalls()...)
+	t.add(nil, advice.EverydayCalls()...)
+	t.add(nil, ownFileCalls(e.new.Place)...)
 	for _, s := range sides {
 		for _, server := range s.Servers {
-			add(rules.Call{Tool: rules.ServerPrefix(server.Name) + "__example"})
+			t.add(nil, rules.Call{Tool: rules.ServerPrefix(server.Name) + "__example"})
 		}
+		approved := approvedCommands(e.other(s).Policy)
 		for _, rule := range s.rules {
-			addFor(rule, edges(s.Policy, rule)...)
+			t.add(rule, edges(s.Policy, rule)...)
+			t.add(rule, wrapping(rule, approved)...)
 		}
 	}
 	// A rule that stayed can bring a change to light: an allow rule does, once a deny rule over it goes.
 	for _, rule := range e.new.Rules() {
 		if withUnchanged && !e.new.only[rule] {
 			all := guesses(e.new.Policy, rule)
-			add(all[:min(len(all), 1)]...)
+			t.add(nil, all[:min(len(all), 1)]...)
 		}
 	}
-	return trials
+	return t.list
+}
+
+// valueCalls returns the calls that a setting bears on, where everyday ones do not show it.
+func valueCalls(p *rules.Policy, value rules.Value) []rules.Call {
+	switch value.Key {
+	case rules.KeyDirectories:
+		calls := fileCalls(p.Place.Short(path.Join(p.Place.Abs(value.Text), "example.txt")))
+		return append(calls, guardedIn(p, value.Text)...)
+	case rules.KeySandboxExcluded:
+		return guesses(p, p.Draft(rules.AllowRule, rules.RuleText("Bash", value.Text), rules.CLI))
+	default:
+		return nil
+	}
+}
+
+// guardedIn returns calls for what deny and ask rules guard in a working directory. Relative ones
+// do so only as long as it is one.
+func guardedIn(p *rules.Policy, dir string) []rules.Call {
+	var calls []rules.Call
+	below := p.Place.Short(p.Place.Abs(dir)) + "/"
+	for _, rule := range p.Rules() {
+		if len(calls) >= mostSuspects || rule.Behavior == rules.AllowRule || rule.Tool != "Read" && rule.Tool != "Edit" {
+			continue
+		}
+		calls = append(calls, slices.DeleteFunc(guesses(p, rule), func(call rules.Call) bool { return !strings.HasPrefix(call.Argument, below) })...)
+	}
+	return calls
+}
+
+// ownFileCalls are for files that the client uses unasked. Where nobody can be asked, they may be
+// all that a removed rule lets through.
+func ownFileCalls(place rules.Place) []rules.Call {
+	memory := path.Join(place.ConfigDir, "projects", rules.ProjectSlug(place.Dir), "memory/notes.md")
+	return slices.Concat(fileCalls(place.Short(memory)), fileCalls(".claude/agent-memory/notes.md"))
+}
+
+// approvedCommands returns a few commands that run unasked, and not only because they are read-only.
+func approvedCommands(p *rules.Policy) []string {
+	const most = 3
+	calls := []rules.Call{{Tool: "Bash", Argument: "mkdir build"}}
+	for _, rule := range p.Rules() {
+		if len(calls) < mostSuspects && rule.Behavior == rules.AllowRule && rule.Tool == "Bash" {
+			calls = append(calls, guesses(p, rule)...)
+		}
+	}
+	var commands []string
+	for _, call := range calls {
+		if verdict, _ := p.Verdict(call); verdict == rules.Allow && len(commands) < most {
+			commands = append(commands, call.Argument)
+		}
+	}
+	return commands
+}
+
+// wrapping puts approved commands behind the wrapper that a rule is for, such as nice. Allow rules
+// see through it, so those commands run once the rule goes.
+func wrapping(rule *rules.Rule, approved []string) []rules.Call {
+	wrapper, exact := advice.Head(rule.Specifier)
+	if rule.Tool != "Bash" || exact || len(approved) == 0 {
+		return nil
+	}
+	for _, options := range []string{" ", " 5 ", " -oL "} { // Some wrappers need one.
+		commands := shell.Parse(wrapper+options+"ls", "").Commands
+		if wrapper != "xargs" && (len(commands) != 1 || commands[0].Stripped() != "ls") {
+			continue
+		}
+		var calls []rules.Call
+		for _, command := range approved {
+			calls = append(calls, rules.Call{Tool: rule.Tool, Argument: wrapper + options + command})
+		}
+		return calls
+	}
+	return nil
 }
 
 func guesses(p *rules.Policy, rule *rules.Rule) []rules.Call {
-	if rule.Invalid != "" || rule.Dead != "" {
+	if advice.Flaw(rule) != "" {
 		return nil
 	}
 	return advice.Guesses(p, rule)
@@ -100,6 +176,9 @@ func edges(p *rules.Policy, rule *rules.Rule) []rules.Call {
 	case "Read", "Edit":
 		for _, call := range slices.Compact(all) {
 			calls = append(calls, fileCalls(call.Argument)...)
+		}
+		if strings.HasSuffix(rule.Specifier, "/**") { // That covers the name of the folder too.
+			calls = append(calls, fileCalls(path.Dir(first.Argument))...)
 		}
 		name := advice.ShellWords([]string{p.Place.Abs(first.Argument)})
 		calls = append(calls, rules.Call{Tool: "Bash", Argument: "cat " + name}, rules.Call{Tool: "Bash", Argument: "touch " + name})

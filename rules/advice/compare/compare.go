@@ -7,6 +7,7 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"gatewalk/rules"
 )
@@ -148,13 +149,8 @@ func (c *comparison) within(before, after *rules.Policy, inside string) {
 				continue
 			}
 			c.shown[shown{call, looser}] = true
-			change := Change{Call: call, Before: was, After: is, When: s.when, Cause: e.blame(s, call, looser)}
-			if inside != "" && s.when != "" {
-				change.When = inside + ", " + s.when
-			} else if inside != "" {
-				change.When = inside
-			}
-			c.add(change, looser)
+			when := strings.Trim(inside+", "+s.when, ", ")
+			c.add(Change{Call: call, Before: was, After: is, When: when, Cause: e.blame(s, call, looser)}, looser)
 		}
 	}
 }

@@ -63,6 +63,7 @@ func first(changes []compare.Change) string {
 func TestPolicies(t *testing.T) {
 	for _, c := range []struct {
 		before, after   project
+		args            []string
 		looser, tighter string
 	}{
 		{before: project{"deny Bash(curl *)"}, looser: "curl https://example.com: deny to ask. The deny rule Bash(curl *) was removed."},
@@ -98,10 +99,42 @@ func TestPolicies(t *testing.T) {
 			before: project{"deny Read(!public.pem)", "deny Read(*.pem)"}, after: project{"deny Read(*.pem)", "deny Read(!public.pem)"},
 			looser: "Read(public.pem): deny to allow. The deny rule Read(*.pem) has other exceptions after it.",
 		},
+		{
+			before: project{"allow Bash(make *)", "deny Bash(nice *)"}, after: project{"allow Bash(make *)"}, args: []string{"-p"},
+			looser: "nice make test: deny to allow. The deny rule Bash(nice *) was removed.",
+		},
+		{
+			before: project{"allow Bash(make *)", "deny Bash(stdbuf:*)"}, after: project{"allow Bash(make *)"}, args: []string{"-p"},
+			looser: "stdbuf -oL make test: deny to allow. The deny rule Bash(stdbuf:*) was removed.",
+		},
+		{
+			before: project{"ask Write"}, args: []string{"-p"},
+			looser: "Write(~/.claude/projects/-home-user-project/memory/notes.md): deny to allow. The ask rule Write was removed.",
+		},
+		{
+			after: project{"ask Bash(* -rf \\**)"}, args: []string{"--permission-mode", "auto"},
+			looser: "rm -rf *: deny to ask. The ask rule Bash(* -rf \\**) is new.", tighter: "example -rf *example: classifier to ask. The ask rule Bash(* -rf \\**) is new.",
+		},
+		{
+			before: project{"deny Bash(git *)"}, after: project{"deny Bash(git *)", "ask Bash(git gc)"},
+			looser: "git gc: deny to ask. The ask rule Bash(git gc) is new.",
+		},
+		{
+			before: project{"deny Read(.env)", "additionalDirectories /srv/data"}, after: project{"deny Read(.env)"},
+			looser:  "Read(/srv/data/.env): deny to ask. The value /srv/data of permissions.additionalDirectories is gone.",
+			tighter: "Read(/srv/data/example.txt): allow to ask. The value /srv/data of permissions.additionalDirectories is gone.",
+		},
+		{
+			before: project{"deny Read(a/b)", "deny Read(/a/b)", "additionalDirectories /srv/data"}, after: project{"deny Read(/a/b)", "additionalDirectories /srv/data"},
+			looser: "Read(/srv/data/a/b): deny to allow. The deny rule Read(a/b) was removed.",
+		},
+		{before: project{"allow Edit(a/*)"}, after: project{"allow Edit(a/**)"}, looser: "Edit(a): ask to allow. The allow rule Edit(a/**) is new."},
+		{before: project{"deny Edit([!a]1)"}, looser: "Edit(!1): deny to ask. The deny rule Edit([!a]1) was removed."},
+		{before: project{"deny WebFetch(domain:[::1])"}, looser: "WebFetch(https://[::1]/): deny to ask. The deny rule WebFetch(domain:[::1]) was removed."},
 		{before: project{"deny Bash(rm *)", "deny Bash(dd *)"}, after: project{"deny Bash(dd *)", "deny Bash(rm:*)", "deny Bash(dd *)"}},
 		{before: project{"deny Bash(git *)"}, after: project{"deny Bash(git *)", "allow Bash(git push *)", "deny Bash(git push *)"}},
 	} {
-		report := compare.Policies(c.before.load(t), c.after.load(t))
+		report := compare.Policies(c.before.load(t, c.args...), c.after.load(t, c.args...))
 		for got, want := range map[string]string{"looser: " + first(report.Looser): "looser: " + c.looser, "tighter: " + first(report.Tighter): "tighter: " + c.tighter} {
 			if got, _, _ = strings.Cut(got, "json: "); got != strings.TrimSuffix(want, "json: ") {
 				t.Errorf("%q to %q:\n got %s\nwant %s", c.before, c.after, got, want)

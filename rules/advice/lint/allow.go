@@ -45,7 +45,7 @@ func grantsWhatItSays(rule *rules.Rule) bool {
 	if !isCommand(rule) {
 		return false
 	}
-	command, exact := head(rule.Specifier)
+	command, exact := advice.Head(rule.Specifier)
 	return exact || slices.Contains(onlyLook, command)
 }
 
@@ -56,7 +56,7 @@ func (l *linter) checkReadOnly(rule *rules.Rule) {
 	if rule.Behavior != rules.AllowRule || rule.Tool != "Bash" || !isCommand(rule) {
 		return
 	}
-	command, exact := head(rule.Specifier)
+	command, exact := advice.Head(rule.Specifier)
 	if !isPlain(rule) || !exact && (advice.Starred(rule.Specifier) != command+" *" || slices.Contains(readOnlyByFlags, command)) {
 		return
 	}
@@ -88,7 +88,7 @@ func (l *linter) checkFragment(rule *rules.Rule) bool {
 	if rule.Behavior != rules.AllowRule || rule.Tool != "Bash" || !isCommand(rule) {
 		return false
 	}
-	command, _ := head(rule.Specifier)
+	command, _ := advice.Head(rule.Specifier)
 	keyword, _, _ := strings.Cut(command, " ")
 	var closer string
 	switch keyword {
@@ -125,7 +125,7 @@ func (l *linter) checkOneOffs(source *rules.Source) {
 		if rule.Behavior != rules.AllowRule || rule.Tool != "Bash" || !isCommand(rule) || l.redundant[rule] || !l.Status(rule).Active() {
 			continue
 		}
-		command, exact := head(rule.Specifier)
+		command, exact := advice.Head(rule.Specifier)
 		if prefix := subcommand(command); exact && prefix != "" {
 			if groups[prefix] == nil {
 				prefixes = append(prefixes, prefix)

@@ -20,7 +20,7 @@ type mistake struct {
 
 // checkDead reports a rule that cannot match what it seems to, and whether it is one.
 func (l *linter) checkDead(rule *rules.Rule) bool {
-	certain := cmp.Or(rule.Invalid, rule.Dead)
+	certain := advice.Flaw(rule)
 	var m mistake
 	switch {
 	case certain != "":

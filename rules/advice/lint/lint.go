@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
 	"gatewalk/rules/secret"
 )
 
@@ -197,10 +196,4 @@ func isCommand(rule *rules.Rule) bool {
 func isPath(rule *rules.Rule) bool {
 	param, _ := rule.Param()
 	return (rule.Tool == "Read" || rule.Tool == "Edit") && rule.Specifier != "" && param == ""
-}
-
-// head returns what every command that a pattern matches starts with, and whether that is all of it.
-func head(specifier string) (text string, exact bool) {
-	text, _, wild := strings.Cut(advice.Starred(specifier), "*")
-	return strings.TrimSpace(text), !wild
 }

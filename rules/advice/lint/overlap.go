@@ -179,8 +179,8 @@ func covers(broad, narrow *rules.Rule) bool {
 		rest, inside := strings.CutPrefix(narrow.Specifier, folder+"/")
 		return ok && inside && rest != "" && rest[0] != '/' && !strings.ContainsAny(folder, "*?[")
 	case isCommand(narrow) && broad.Specifier != "":
-		wide, exact := head(broad.Specifier)
-		tight, _ := head(narrow.Specifier)
+		wide, exact := advice.Head(broad.Specifier)
+		tight, _ := advice.Head(narrow.Specifier)
 		return !exact && strings.HasPrefix(tight, wide)
 	}
 	return true

@@ -59,7 +59,7 @@ func (l *linter) checkRespellings(rule *rules.Rule) {
 }
 
 func (l *linter) respellings(rule *rules.Rule) []respelling {
-	written, exact := head(rule.Specifier)
+	written, exact := advice.Head(rule.Specifier)
 	if strings.Contains(strings.TrimSuffix(rule.Specifier, "*"), "*") {
 		return nil // Its author has thought about order already.
 	}
