@@ -10,9 +10,9 @@ import (
 	"gatewalk/rules/advice/lint"
 	"gatewalk/settings/edit"
 	"gatewalk/ui/findings"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // fixer is the dialogue of lint --fix.
@@ -111,7 +111,7 @@ func (f *fixer) offerRepairs(p *rules.Policy, found []lint.Finding) *edit.Plan {
 
 // confirm shows a plan, and reports whether to write it.
 func (f *fixer) confirm(plan *edit.Plan) bool {
-	f.say(append(view.DiffLines(plan.Diff(), textWidth()), "")...)
+	f.say(append(layout.DiffLines(plan.Diff(), textWidth()), "")...)
 	if f.demo {
 		f.say("The demo is only in memory, so nothing is written.", "")
 		return false
@@ -137,5 +137,5 @@ func (f *fixer) say(lines ...string) {
 }
 
 func (f *fixer) sayWrapped(role theme.Role, text string) {
-	f.say(view.Wrap(role, view.OneLine(text), textWidth())...)
+	f.say(layout.Wrap(role, layout.OneLine(text), textWidth())...)
 }

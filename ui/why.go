@@ -17,10 +17,10 @@ import (
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
 	"gatewalk/ui/demo"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // why is one use of gatewalk why.
@@ -204,7 +204,7 @@ func (w *why) writeNothing(out io.Writer, what string) {
 	if !w.named && !w.all {
 		text += " `gatewalk why --all` covers every project, and `gatewalk check CALL` needs no transcript."
 	}
-	fmt.Fprintln(out, strings.Join(view.Wrap(theme.Plain, safe.Line(text), textWidth()), "\n"))
+	fmt.Fprintln(out, strings.Join(layout.Wrap(theme.Plain, safe.Line(text), textWidth()), "\n"))
 }
 
 func (w *why) nothingFound(what string) string {
@@ -220,5 +220,5 @@ func (w *why) nothingFound(what string) string {
 	case len(w.logs) == 0:
 		return "This project has no transcripts in " + w.where + "."
 	}
-	return what + " is recorded" + since + " in " + view.Count(len(w.logs), "transcript") + "."
+	return what + " is recorded" + since + " in " + layout.Count(len(w.logs), "transcript") + "."
 }

@@ -11,11 +11,11 @@ import (
 	"gatewalk/rules"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // telling is the state of an answer that is written call by call.
@@ -167,9 +167,9 @@ func when(at, now time.Time) string {
 	case ago < time.Minute:
 		return "just now"
 	case ago < time.Hour:
-		return view.Count(int(ago.Minutes()), "minute") + " ago"
+		return layout.Count(int(ago.Minutes()), "minute") + " ago"
 	default:
-		return view.Count(int(ago.Hours()), "hour") + " ago"
+		return layout.Count(int(ago.Hours()), "hour") + " ago"
 	}
 }
 
@@ -181,13 +181,13 @@ func (t *telling) conclude(full bool) error {
 	}
 	var remarks []string
 	if t.repeats > 0 {
-		remarks = append(remarks, "Left out "+view.Count(t.repeats, "repeat")+" of these calls.")
+		remarks = append(remarks, "Left out "+layout.Count(t.repeats, "repeat")+" of these calls.")
 	}
 	if full && t.limit == 0 {
 		remarks = append(remarks, "For older calls, add -n 20; for what prompts most, --prompts.")
 	}
 	if remarks != nil {
-		fmt.Fprintln(out, "\n"+strings.Join(view.Wrap(theme.Muted, strings.Join(remarks, " "), t.width), "\n"))
+		fmt.Fprintln(out, "\n"+strings.Join(layout.Wrap(theme.Muted, strings.Join(remarks, " "), t.width), "\n"))
 	}
 	if t.call == nil {
 		t.writeRuns(out)

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"gatewalk/settings/history/replay"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // summarise answers why --prompts.
@@ -36,13 +36,13 @@ func (w *why) summarise(ctx context.Context) error {
 	if summary.Prompts == 0 {
 		w.writeNothing(w.out, "No prompt")
 	} else {
-		fmt.Fprintln(w.out, strings.Join(view.Wrap(theme.Plain, headline, width), "\n"))
+		fmt.Fprintln(w.out, strings.Join(layout.Wrap(theme.Plain, headline, width), "\n"))
 	}
 	var heading string
 	for _, group := range summary.Groups {
 		next, role, detail := "Saves  Rule to allow", theme.Good, "Such as "+story.Call(group.Example)
 		if group.Rules == nil {
-			next, role, detail = "Count  Still prompts", theme.Plain, view.OneLine(group.Obstacle)
+			next, role, detail = "Count  Still prompts", theme.Plain, layout.OneLine(group.Obstacle)
 		} else if group.Label == group.Example.Call.String() {
 			detail = ""
 		}
@@ -50,8 +50,8 @@ func (w *why) summarise(ctx context.Context) error {
 			heading = next
 			fmt.Fprintln(w.out, "\n"+theme.Strong.Paint(heading))
 		}
-		fmt.Fprintf(w.out, "%5d  %s\n", group.Prompts, role.Paint(view.OneLine(group.Label)))
-		writeIndented(w.out, view.Indent("     ", view.Clip(view.Wrap(theme.Muted, detail, width-7), 3, width-7)))
+		fmt.Fprintf(w.out, "%5d  %s\n", group.Prompts, role.Paint(layout.OneLine(group.Label)))
+		writeIndented(w.out, layout.Indent("     ", layout.Clip(layout.Wrap(theme.Muted, detail, width-7), 3, width-7)))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/settings/edit"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -31,9 +32,9 @@ func (m *Model) preview(apply view.Apply) tea.Cmd {
 			role, footnote, confirm = theme.Warn, "This is an example, so nothing can be written.", nil
 		}
 		d := newDialog("Preview", func(width int) []string {
-			lines := view.Wrap(theme.Strong, view.OneLine(apply.Title), width)
-			lines = append(lines, view.Wrap(role, footnote, width)...)
-			return append(lines, view.DiffLines(plan.Diff(), width)...)
+			lines := layout.Wrap(theme.Strong, layout.OneLine(apply.Title), width)
+			lines = append(lines, layout.Wrap(role, footnote, width)...)
+			return append(lines, layout.DiffLines(plan.Diff(), width)...)
 		})
 		d.confirm = confirm
 		return d

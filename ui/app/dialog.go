@@ -7,6 +7,7 @@ import (
 	"github.com/charmbracelet/bubbles/viewport"
 	tea "github.com/charmbracelet/bubbletea"
 
+	"gatewalk/ui/layout"
 	"gatewalk/ui/view"
 )
 
@@ -55,5 +56,5 @@ func (d *dialog) render(width, height int) []string {
 	if total := d.port.TotalLineCount(); total > d.port.Height {
 		pane.Note = fmt.Sprintf("lines %d–%d of %d", d.port.YOffset+1, min(d.port.YOffset+d.port.Height, total), total)
 	}
-	return pane.Render(view.Indent(" ", strings.Split(d.port.View(), "\n")), width, height)
+	return pane.Render(layout.Indent(" ", strings.Split(d.port.View(), "\n")), width, height)
 }

@@ -8,6 +8,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/settings"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -36,9 +37,9 @@ func (m *Model) frame() []string {
 	} else {
 		body = m.views[m.front].Render(m.session, m.width, height)
 	}
-	lines := slices.Concat(header, view.Fill(body, height), footer)
+	lines := slices.Concat(header, layout.Fill(body, height), footer)
 	for i, line := range lines {
-		lines[i] = view.Truncate(line, m.width)
+		lines[i] = layout.Truncate(line, m.width)
 	}
 	return lines
 }
@@ -75,39 +76,39 @@ func (m *Model) titleLine() string {
 	}
 	switch {
 	case m.session.WhatIfs() > 0:
-		title = " " + theme.WarnBadge.Paint(" WHAT IF ") + " " + theme.Warn.Paint(view.Count(m.session.WhatIfs(), "change")) +
+		title = " " + theme.WarnBadge.Paint(" WHAT IF ") + " " + theme.Warn.Paint(layout.Count(m.session.WhatIfs(), "change")) +
 			"  " + view.HintLine([]view.Key{keyReset}, m.width)
 	case m.own != nil:
 		title += "  " + view.HintLine([]view.Key{view.KeySetup.As("back")}, m.width)
 	}
-	return view.Spread(title, tabs+" ", m.width)
+	return layout.Spread(title, tabs+" ", m.width)
 }
 
 // launchLine shows how the client is started, as a shell prompt would, and the mode that results.
 func (m *Model) launchLine() string {
 	p := m.session.Policy
 	fromHome := rules.Place{Home: p.Place.Home, Dir: p.Place.Home}
-	prompt := " " + theme.Muted.Paint(view.TruncateLeft(safe.Line(fromHome.Short(p.Place.Dir)), m.width/4)+" $") + " claude "
+	prompt := " " + theme.Muted.Paint(layout.TruncateLeft(safe.Line(fromHome.Short(p.Place.Dir)), m.width/4)+" $") + " claude "
 	if m.flags != nil {
-		return prompt + m.flags.Render(m.width-view.Width(prompt)-1, true)
+		return prompt + m.flags.Render(m.width-layout.Width(prompt)-1, true)
 	}
 	toggle := keyHeadless
 	if p.Launch.Print {
 		toggle = toggle.As("drop -p")
 	}
-	line, mode := strings.TrimSuffix(prompt+view.OneLine(advice.ShellWords(p.Launch.Args)), " "), m.modeLabel()+" "
+	line, mode := strings.TrimSuffix(prompt+layout.OneLine(advice.ShellWords(p.Launch.Args)), " "), m.modeLabel()+" "
 	const gap = "   "
 	room := m.width - 2*len(gap)
 	if m.width >= minTabsWidth {
 		// The flags give way, and then what is supposed. The first hint is how to read flags that are cut.
-		rest := room - view.Width(view.HintLine([]view.Key{keyFlags}, room))
-		mode = view.TruncateLeft(mode, rest-view.Width(prompt)-1)
-		line = view.Truncate(line, rest-view.Width(mode))
+		rest := room - layout.Width(view.HintLine([]view.Key{keyFlags}, room))
+		mode = layout.TruncateLeft(mode, rest-layout.Width(prompt)-1)
+		line = layout.Truncate(line, rest-layout.Width(mode))
 	}
-	if hints := view.HintLine([]view.Key{keyFlags, toggle}, room-view.Width(line+mode)); hints != "" {
+	if hints := view.HintLine([]view.Key{keyFlags, toggle}, room-layout.Width(line+mode)); hints != "" {
 		line += gap + hints
 	}
-	return view.Spread(line, mode, m.width)
+	return layout.Spread(line, mode, m.width)
 }
 
 func (m *Model) modeLabel() string {
@@ -150,7 +151,7 @@ func (m *Model) footer() []string {
 		if m.notice.Failed {
 			role, mark = theme.Bad, "✗ "
 		}
-		return view.Indent(" ", view.Clip(view.Wrap(role, mark+view.OneLine(m.notice.Text), m.width-2), 4, m.width-2))
+		return layout.Indent(" ", layout.Clip(layout.Wrap(role, mark+layout.OneLine(m.notice.Text), m.width-2), 4, m.width-2))
 	}
 	front := m.views[m.front]
 	hints, always := front.Hints(), []view.Key{keyHelp, keyQuit}
@@ -163,5 +164,5 @@ func (m *Model) footer() []string {
 		always = []view.Key{keyGuide}
 	}
 	right := view.HintLine(always, m.width/2)
-	return []string{view.Spread(" "+view.HintLine(hints, m.width-view.Width(right)-4), right+" ", m.width)}
+	return []string{layout.Spread(" "+view.HintLine(hints, m.width-layout.Width(right)-4), right+" ", m.width)}
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // helpDialog explains the marks and lists every key, those of the view in front first.
@@ -30,7 +30,7 @@ func helpDialog(front string) *dialog {
 
 func legend(width int) []string {
 	return slices.Concat(
-		view.Wrap(theme.Plain, "A call meets the gates in order: deny, ask, allow, then the mode. The first gate that has an answer decides, whichever file the rule is in and however specific it is.", width),
+		layout.Wrap(theme.Plain, "A call meets the gates in order: deny, ask, allow, then the mode. The first gate that has an answer decides, whichever file the rule is in and however specific it is.", width),
 		helpEntry(theme.Verdict(rules.Allow), "Runs without a prompt", width),
 		helpEntry(theme.Verdict(rules.Ask), "Prompts first", width),
 		helpEntry(theme.Verdict(rules.Deny), "Refused, or would prompt where nobody can answer", width),
@@ -42,9 +42,9 @@ func legend(width int) []string {
 // helpEntry sets a text beside its term, or below one that is too long.
 func helpEntry(term, text string, width int) []string {
 	const column = 18
-	lines := view.Wrap(theme.Plain, text, width-column)
-	if view.Width(term) > column-3 {
-		return append([]string{"  " + term}, view.Indent(view.Spaces(column), lines)...)
+	lines := layout.Wrap(theme.Plain, text, width-column)
+	if layout.Width(term) > column-3 {
+		return append([]string{"  " + term}, layout.Indent(layout.Spaces(column), lines)...)
 	}
-	return view.Hang(view.Fit("  "+term, column), lines)
+	return layout.Hang(layout.Fit("  "+term, column), lines)
 }

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"gatewalk/ui/layout"
+
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
-
-	"gatewalk/ui/view"
 )
 
 // screen writes each frame as soon as it is drawn.
@@ -56,7 +56,7 @@ func (s *screen) View() string {
 			continue
 		}
 		changes.WriteString(ansi.CursorPosition(1, i+1) + line)
-		if view.Width(line) < s.width {
+		if layout.Width(line) < s.width {
 			changes.WriteString(ansi.EraseLineRight)
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"gatewalk/rules"
 	"gatewalk/ui/report"
 	"gatewalk/ui/view"
-	"gatewalk/ui/walk"
 )
 
 // Type is the message that puts a text in the field, as if it had been typed.
@@ -32,7 +31,7 @@ type View struct {
 	inList bool
 	list   view.List
 	source view.SourcePane
-	player walk.Player
+	player view.Player
 }
 
 // New makes the view.
@@ -95,7 +94,7 @@ func (v *View) decide(s *view.Session) tea.Cmd {
 		return nil
 	case before == nil || !a.goesLike(before):
 		a.complete()
-		return v.player.Play(len(a.Trace), walk.Brisk)
+		return v.player.Play(len(a.Trace), view.Brisk)
 	case len(a.Call.Argument) > longCall && before.session == s && before.Rule == a.Rule:
 		a.borrow(before)
 		return view.Send(view.After{Delay: pause, Msg: paused{a}})
@@ -246,7 +245,7 @@ func (v *View) replay() tea.Cmd {
 	if v.answer == nil {
 		return nil
 	}
-	return v.player.Play(len(v.answer.Trace), walk.Steady)
+	return v.player.Play(len(v.answer.Trace), view.Steady)
 }
 
 func (v *View) step(forwards bool) {

@@ -10,6 +10,7 @@ import (
 	"gatewalk/rules/advice"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -38,7 +39,7 @@ func (r fixRow) cells(a *answer) cells {
 	if r.Verdict.Looseness() < a.Verdict.Looseness() {
 		kind = "stop" // A call that runs may be just what the user wants, and then needs no fix.
 	}
-	shown := func(summary string) string { return view.OneLine(strings.TrimSuffix(summary, ".")) }
+	shown := func(summary string) string { return layout.OneLine(strings.TrimSuffix(summary, ".")) }
 	brief, terse := r.summaries(a.session.Policy)
 	return cells{kind: theme.Accent.Paint(kind), text: shown(brief), terse: shown(terse), standing: theme.Verdict(r.Verdict)}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 	"gatewalk/ui/walk"
@@ -31,12 +32,12 @@ func modeOrigin(s *view.Session, room int) string {
 	last := s.Recorded.LastMode
 	switch used := " · last used: " + last.Label(); {
 	case last == "":
-	case view.Width(origin+used) <= room:
+	case layout.Width(origin+used) <= room:
 		origin += used
 	case last != choice.Mode:
 		origin = choice.Mode.Label() + used
 	}
-	return view.Truncate(view.OneLine(origin), room)
+	return layout.Truncate(layout.OneLine(origin), room)
 }
 
 func (in inMode) verdict() string {
@@ -50,8 +51,8 @@ func (in inMode) verdict() string {
 func (a *answer) modesBand(width int) []string {
 	rule := func(title string) string {
 		title = theme.Faint.Paint("─ ") + title + " "
-		origin := " " + theme.Muted.Paint(modeOrigin(a.session, width-view.Width(title)-4)) + theme.Faint.Paint(" ─")
-		return title + theme.Faint.Paint(strings.Repeat("─", max(width-view.Width(title+origin), 1))) + origin
+		origin := " " + theme.Muted.Paint(modeOrigin(a.session, width-layout.Width(title)-4)) + theme.Faint.Paint(" ─")
+		return title + theme.Faint.Paint(strings.Repeat("─", max(width-layout.Width(title+origin), 1))) + origin
 	}
 	if !slices.ContainsFunc(a.modes, func(in inMode) bool { return in.disabled || in.decision.Verdict != a.Verdict }) {
 		return []string{rule(theme.Verdict(a.Verdict) + " in all six modes")}
@@ -71,8 +72,8 @@ func (a *answer) modesBand(width int) []string {
 		if in.mode == a.Mode {
 			name = theme.Accent.Paint(theme.Selected) + theme.Strong.Paint(in.mode.Label())
 		}
-		top += view.Fit(name, column)
-		bottom += view.Fit(" "+in.verdict(), column)
+		top += layout.Fit(name, column)
+		bottom += layout.Fit(" "+in.verdict(), column)
 	}
 	return []string{rule("In each mode"), top, bottom}
 }
@@ -97,7 +98,7 @@ func (a *answer) modesPane(width int) []string {
 		if in.mode == a.Mode {
 			name = theme.Strong
 		}
-		lines[i] = view.Gutter(in.mode == a.Mode) + view.Fit(name.Paint(in.mode.Label()), 18) + view.Fit(in.verdict(), 13)
+		lines[i] = view.Gutter(in.mode == a.Mode) + layout.Fit(name.Paint(in.mode.Label()), 18) + layout.Fit(in.verdict(), 13)
 		if width >= 50 && !in.disabled {
 			lines[i] += theme.Muted.Paint(walk.Gist(in.decision, in.decision.Deciding))
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -52,9 +53,9 @@ func (t tip) inline(width int) []string {
 	case len(t.paragraphs) == 0:
 		return nil
 	case t.onRow:
-		return view.Wrap(theme.Plain, t.paragraphs[0], width)
+		return layout.Wrap(theme.Plain, t.paragraphs[0], width)
 	}
-	lines := view.Wrap(theme.Plain, t.title+": "+t.paragraphs[0], width)
+	lines := layout.Wrap(theme.Plain, t.title+": "+t.paragraphs[0], width)
 	if rest, ok := strings.CutPrefix(lines[0], t.title+":"); ok {
 		lines[0] = theme.Accent.Paint(t.title+":") + rest
 	}
@@ -67,9 +68,9 @@ func (t tip) pane(width, height int) []string {
 		if i > 0 {
 			lines = append(lines, "")
 		}
-		lines = append(lines, view.Wrap(theme.Plain, paragraph, width-6)...)
+		lines = append(lines, layout.Wrap(theme.Plain, paragraph, width-6)...)
 	}
-	return view.Pane{Title: t.title}.Render(view.Indent(margin, view.Clip(lines, height-2, width-6)), width, height)
+	return view.Pane{Title: t.title}.Render(layout.Indent(margin, layout.Clip(lines, height-2, width-6)), width, height)
 }
 
 // panes draws the list, the tip if one is given, and the file that the selected row is written in.
@@ -134,7 +135,7 @@ func (v *View) listPane(width, height int) []string {
 	text, place, standing := 24, 0, 0
 	for _, c := range shown {
 		if c.place != "" {
-			text, place, standing = max(text, view.Width(c.text)), max(place, view.Width(c.place)), max(standing, view.Width(c.standing))
+			text, place, standing = max(text, layout.Width(c.text)), max(place, layout.Width(c.place)), max(standing, layout.Width(c.standing))
 		}
 	}
 	text = min(text, room-place-standing-2*len(gap))
@@ -142,13 +143,13 @@ func (v *View) listPane(width, height int) []string {
 		var line string
 		switch {
 		case c.place != "":
-			line = view.Fit(c.text, text) + gap + view.Fit(c.place, place) + gap + c.standing
+			line = layout.Fit(c.text, text) + gap + layout.Fit(c.place, place) + gap + c.standing
 		case c.standing != "" && room >= roomy:
-			line = c.within(room-view.Width(c.standing)-3) + theme.Faint.Paint(" → ") + c.standing
+			line = c.within(room-layout.Width(c.standing)-3) + theme.Faint.Paint(" → ") + c.standing
 		default:
 			line = c.within(room)
 		}
-		lines = append(lines, gutters[i]+view.Fit(c.kind, kind)+line)
+		lines = append(lines, gutters[i]+layout.Fit(c.kind, kind)+line)
 	}
 	pane := view.Pane{Title: "Rules that bear on this call", Note: v.list.Position(len(a.rows)), Focused: v.inList}
 	return pane.Render(lines, width, height)

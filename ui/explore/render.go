@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -47,19 +48,19 @@ func (v *View) Render(s *view.Session, width, height int) []string {
 	}, height-air)
 	h[tipPart] += h[moreTipPart]
 
-	verdict := view.Indent(margin, slices.Concat(
-		view.Fill(nil, air),
-		view.Fill([]string{walk.Headline(s.Policy, &a.Decision, inner)}, h[headlinePart]),
-		view.Clip(reason, h[reasonPart], inner),
-		view.Clip(caveats, h[caveatsPart], inner),
-		view.Fill(nil, h[gapAboveLanes]),
-		view.Fill(walk.Lanes(&a.Decision, v.player.Steps(), inner, h[lanesPart]), h[lanesPart]),
+	verdict := layout.Indent(margin, slices.Concat(
+		layout.Fill(nil, air),
+		layout.Fill([]string{walk.Headline(s.Policy, &a.Decision, inner)}, h[headlinePart]),
+		layout.Clip(reason, h[reasonPart], inner),
+		layout.Clip(caveats, h[caveatsPart], inner),
+		layout.Fill(nil, h[gapAboveLanes]),
+		layout.Fill(walk.Lanes(&a.Decision, v.player.Steps(), inner, h[lanesPart]), h[lanesPart]),
 		steps[:h[stepsPart]],
-		view.Fill(nil, h[gapBelowLanes])))
+		layout.Fill(nil, h[gapBelowLanes])))
 	if sideways {
-		verdict = view.Fill(verdict, max(len(verdict), modesPaneHeight))
+		verdict = layout.Fill(verdict, max(len(verdict), modesPaneHeight))
 		for i, line := range verdict {
-			verdict[i] = view.Fit(line, upper)
+			verdict[i] = layout.Fit(line, upper)
 		}
 		verdict = view.Beside(verdict, a.modesPane(width-upper))
 	}
@@ -71,7 +72,7 @@ func (v *View) Render(s *view.Session, width, height int) []string {
 		lines = append(lines, v.panes(s, width, rest, &tip)...)
 	} else {
 		lines = append(lines, v.panes(s, width, rest-h[tipPart], nil)...)
-		lines = append(lines, view.Indent(margin, view.Fill(view.Clip(tipLines, h[tipPart], width-2*len(margin)), h[tipPart]))...)
+		lines = append(lines, layout.Indent(margin, layout.Fill(layout.Clip(tipLines, h[tipPart], width-2*len(margin)), h[tipPart]))...)
 	}
 	return append(lines, modes[:h[modesPart]]...)
 }
@@ -83,18 +84,18 @@ func (v *View) field(width, height int) []string {
 		pane.Title += ": " + safe.Line(v.answer.Call.Tool)
 	}
 	if breaks := strings.Count(text, "\n"); breaks > 0 {
-		pane.Title += ", " + view.Count(breaks+1, "line")
+		pane.Title += ", " + layout.Count(breaks+1, "line")
 	}
 	// The completion stays out of the field, where it could be taken for part of the call.
 	if word, choices := v.completer.suggest(text); choices > 0 && !v.inList {
-		pane.Note = "tab: " + view.Truncate(view.OneLine(word), width/2)
+		pane.Note = "tab: " + layout.Truncate(layout.OneLine(word), width/2)
 		if choices > 1 {
 			pane.Note += fmt.Sprintf(", or %d more", choices-1)
 		}
 	}
 	line := " " + theme.Accent.Paint("❯") + " " + v.input.Render(width-6, !v.inList, v.marks()...)
 	if height < 3 {
-		return view.Fill([]string{line}, height)
+		return layout.Fill([]string{line}, height)
 	}
 	return pane.Render([]string{line}, width, height)
 }
@@ -135,11 +136,11 @@ func (v *View) marks() []rules.Span {
 // rest can be read.
 func (a *answer) prose(text string) string {
 	const longestQuote = 48
-	text = view.OneLine(text)
+	text = layout.OneLine(text)
 	piece := a.Pieces[a.Deciding].Text
 	if len(piece) > longestQuote {
-		piece = view.OneLine(piece)
-		text = strings.ReplaceAll(text, piece, view.Truncate(piece, longestQuote))
+		piece = layout.OneLine(piece)
+		text = strings.ReplaceAll(text, piece, layout.Truncate(piece, longestQuote))
 	}
 	return text
 }
@@ -147,21 +148,21 @@ func (a *answer) prose(text string) string {
 // reason says why or, while the user follows the walk, what happens at this step.
 func (v *View) reason(width int) []string {
 	a := v.answer
-	lines := view.Wrap(theme.Plain, a.prose(a.Reason), width)
+	lines := layout.Wrap(theme.Plain, a.prose(a.Reason), width)
 	height := len(lines)
 	if len(a.caveats) == 0 {
 		height = max(height, 2) // So that what is below stays put.
 	}
 	if step := v.player.Telling(); step > 0 {
-		lines = view.Wrap(theme.Accent, fmt.Sprintf("Step %d of %d. %s", step, len(a.Trace), walk.Sentence(&a.Decision, step)), width)
+		lines = layout.Wrap(theme.Accent, fmt.Sprintf("Step %d of %d. %s", step, len(a.Trace), walk.Sentence(&a.Decision, step)), width)
 	}
-	return view.Fill(lines, max(height, len(lines)))
+	return layout.Fill(lines, max(height, len(lines)))
 }
 
 func (a *answer) caveatLines(width int) []string {
 	var lines []string
 	for _, c := range a.caveats {
-		lines = append(lines, view.Hang(c.role.Paint("! "), view.Wrap(c.role, a.prose(c.text), width-2))...)
+		lines = append(lines, layout.Hang(c.role.Paint("! "), layout.Wrap(c.role, a.prose(c.text), width-2))...)
 	}
 	return lines
 }
@@ -188,11 +189,11 @@ func (v *View) steps(width, height int) []string {
 		}
 		var piece string
 		if i == 0 || a.Trace[i-1].Piece != step.Piece {
-			piece = view.OneLine(a.Pieces[step.Piece].Text)
+			piece = layout.OneLine(a.Pieces[step.Piece].Text)
 		}
-		lead := role.Paint(view.Fit(view.Truncate(piece, names-2), names)) + theme.Of(step.Verdict).Paint(theme.Mark(step.Verdict)) + " " + role.Paint(view.Fit(string(step.Gate), 7))
-		room := width - view.Width(lead)
-		lines = append(lines, view.Hang(lead, view.Clip(view.Wrap(role, a.prose(step.Text), room), 3, room))...)
+		lead := role.Paint(layout.Fit(layout.Truncate(piece, names-2), names)) + theme.Of(step.Verdict).Paint(theme.Mark(step.Verdict)) + " " + role.Paint(layout.Fit(string(step.Gate), 7))
+		room := width - layout.Width(lead)
+		lines = append(lines, layout.Hang(lead, layout.Clip(layout.Wrap(role, a.prose(step.Text), room), 3, room))...)
 	}
 	return lines
 }

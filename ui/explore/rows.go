@@ -10,6 +10,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/secret"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -36,10 +37,10 @@ type cells struct {
 }
 
 func (c cells) within(width int) string {
-	if c.terse != "" && view.Width(c.text) > width {
-		return view.Truncate(c.terse, width)
+	if c.terse != "" && layout.Width(c.text) > width {
+		return layout.Truncate(c.terse, width)
 	}
-	return view.Truncate(c.text, width)
+	return layout.Truncate(c.text, width)
 }
 
 // shortPlace spells where something is written, as "user:4".
@@ -84,7 +85,7 @@ func (r matchRow) cells(a *answer) cells {
 	case a.Beaten(r.Match):
 		text, stars = theme.Struck, nil
 	}
-	return ruleCells(a.session, r.Rule, view.Highlight(r.Rule.Text, stars, text, theme.Wildcard), standing.Paint(a.Standing(r.Match)))
+	return ruleCells(a.session, r.Rule, layout.Highlight(r.Rule.Text, stars, text, theme.Wildcard), standing.Paint(a.Standing(r.Match)))
 }
 
 func (r matchRow) explain(a *answer) string {
@@ -138,9 +139,9 @@ type missRow struct{ advice.NearMiss }
 
 func (r missRow) cells(a *answer) cells {
 	if r.Rule == nil {
-		return cells{kind: theme.Warn.Paint("typo"), text: view.OneLine(r.Why)}
+		return cells{kind: theme.Warn.Paint("typo"), text: layout.OneLine(r.Why)}
 	}
-	text := view.Highlight(r.Rule.Text, []rules.Span{r.InRule}, theme.Muted, theme.Parting)
+	text := layout.Highlight(r.Rule.Text, []rules.Span{r.InRule}, theme.Muted, theme.Parting)
 	return ruleCells(a.session, r.Rule, text, theme.Warn.Paint("near miss"))
 }
 
@@ -190,7 +191,7 @@ func (r hookRow) cells(a *answer) cells {
 	if said := a.session.Policy.Question.Hook; said != "" {
 		standing = "says " + string(said)
 	}
-	return cells{kind: theme.Unsure.Paint("hook"), text: view.OneLine(r.Command), place: theme.Muted.Paint(shortPlace(r.Source, r.At)), standing: theme.Muted.Paint(standing)}
+	return cells{kind: theme.Unsure.Paint("hook"), text: layout.OneLine(r.Command), place: theme.Muted.Paint(shortPlace(r.Source, r.At)), standing: theme.Muted.Paint(standing)}
 }
 
 func (r hookRow) explain(*answer) string {

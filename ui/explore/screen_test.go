@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"gatewalk/ui/app/apptest"
-	"gatewalk/ui/view"
+	"gatewalk/ui/layout"
 )
 
 func TestGoldenScreens(t *testing.T) {
@@ -27,7 +27,7 @@ func checkFits(t *testing.T, u *apptest.User, width, height int) {
 		t.Fatalf("%d lines in a window of %dx%d:\n%s", got, width, height, screen)
 	}
 	for line := range strings.Lines(screen) {
-		if view.Width(line) > width {
+		if layout.Width(line) > width {
 			t.Fatalf("a line is too wide for %dx%d:\n%s", width, height, screen)
 		}
 	}

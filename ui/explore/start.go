@@ -5,6 +5,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -36,19 +37,19 @@ func (v *View) renderStart(s *view.Session, width, height int) []string {
 	}
 	sources := settingsSources(s.Policy)
 	found := slices.ContainsFunc(sources, func(source *rules.Source) bool { return source.State != rules.Missing })
-	intro := view.Wrap(theme.Plain, "See what Claude Code would do with a tool call, and which line of which file decides it. Nothing that you type is run.", inner)
+	intro := layout.Wrap(theme.Plain, "See what Claude Code would do with a tool call, and which line of which file decides it. Nothing that you type is run.", inner)
 	title := "Settings, highest precedence first"
 	switch fault := s.Policy.Refusal(); {
 	case v.waiting != nil:
-		intro = view.Wrap(theme.Plain, "No verdict yet: "+view.OneLine(v.waiting.Error())+".", inner)
+		intro = layout.Wrap(theme.Plain, "No verdict yet: "+layout.OneLine(v.waiting.Error())+".", inner)
 	case fault != nil:
-		intro = view.Wrap(theme.Bad, view.OneLine("The client would not start. "+s.Policy.Where(fault.At)+": "+fault.Message), inner)
+		intro = layout.Wrap(theme.Bad, layout.OneLine("The client would not start. "+s.Policy.Where(fault.At)+": "+fault.Message), inner)
 	case !found:
 		title = "Where gatewalk looked"
-		intro = append(view.Wrap(theme.Strong, "There are no settings here, so only the client's defaults decide.", inner),
+		intro = append(layout.Wrap(theme.Strong, "There are no settings here, so only the client's defaults decide.", inner),
 			"Press "+theme.Accent.Paint(view.KeySetup.Names()[0])+" to explore a demo project that has rules in every scope.")
 	}
-	lines := slices.Concat(v.field(width, fieldHeight), view.Indent(margin, view.Fill(intro, max(len(intro), 2))), []string{""})
+	lines := slices.Concat(v.field(width, fieldHeight), layout.Indent(margin, layout.Fill(intro, max(len(intro), 2))), []string{""})
 	examples := v.start.examples(s.Policy)
 	lines = append(lines, v.examplesPane(examples, width, min(len(examples)+2, height-len(lines)))...)
 	return append(lines, sourcesPane(title, s.Policy, sources, width, height-len(lines))...)
@@ -59,7 +60,7 @@ func (v *View) examplesPane(examples []rules.Decision, width, height int) []stri
 	call := min((width-verdict)/2, 48)
 	lines := v.list.Render(len(examples), height-2, func(i int) string {
 		d := &examples[i]
-		return view.Fit(view.OneLine(d.Call.String()), call) + " " + view.Fit(theme.Verdict(d.Verdict), verdict) + theme.Muted.Paint(walk.Because(d, d.Deciding))
+		return layout.Fit(layout.OneLine(d.Call.String()), call) + " " + layout.Fit(theme.Verdict(d.Verdict), verdict) + theme.Muted.Paint(walk.Because(d, d.Deciding))
 	})
 	return view.Pane{Title: "Calls to try", Note: v.list.Position(len(examples)), Focused: v.inList}.Render(lines, width, height)
 }
@@ -78,31 +79,31 @@ func sourcesPane(title string, p *rules.Policy, sources []*rules.Source, width, 
 	}
 	pane, file := view.Pane{Title: title}, 0
 	if len(sources) > height-2 {
-		pane.Note = view.Count(len(sources)-height+2, "more source") + " in Rules"
+		pane.Note = layout.Count(len(sources)-height+2, "more source") + " in Rules"
 		sources = sources[:height-2]
 	}
 	names := make([]string, len(sources))
 	for i, source := range sources {
-		names[i] = view.TruncateLeft(safe.Line(p.Where(rules.Position{File: source.File})), width/2)
-		file = max(file, view.Width(names[i]))
+		names[i] = layout.TruncateLeft(safe.Line(p.Where(rules.Position{File: source.File})), width/2)
+		file = max(file, layout.Width(names[i]))
 	}
 	var lines []string
 	spare := height - 2 - len(sources)
 	for i, source := range sources {
-		name, state := theme.Plain, view.Count(len(source.Rules), "rule")
+		name, state := theme.Plain, layout.Count(len(source.Rules), "rule")
 		switch {
 		case source.State == rules.Missing:
 			name, state = theme.Muted, theme.Muted.Paint("missing")
 		case source.State == rules.Rejected:
-			state = theme.Bad.Paint("✗ dropped: " + view.OneLine(source.Why))
+			state = theme.Bad.Paint("✗ dropped: " + layout.OneLine(source.Why))
 		case source.State != rules.Loaded:
-			state = theme.Warn.Paint("! " + string(source.State) + ": " + view.OneLine(source.Why))
+			state = theme.Warn.Paint("! " + string(source.State) + ": " + layout.OneLine(source.Why))
 		case source.NeedsTrust && !p.Place.Trusted:
 			state += theme.Warn.Paint(", untrusted")
 		}
-		line := "  " + name.Paint(view.Fit(string(source.Scope), 9)+view.Fit(names[i], file))
-		if spare > 0 && view.Width(line+state) > width-4 { // A long reason gets a line of its own.
-			lines, line = append(lines, line), view.Spaces(9)
+		line := "  " + name.Paint(layout.Fit(string(source.Scope), 9)+layout.Fit(names[i], file))
+		if spare > 0 && layout.Width(line+state) > width-4 { // A long reason gets a line of its own.
+			lines, line = append(lines, line), layout.Spaces(9)
 			spare--
 		}
 		lines = append(lines, line+"  "+state)

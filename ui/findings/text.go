@@ -10,10 +10,10 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // Counts sums findings up, as "1 error, 2 warnings". It is empty if there are none.
@@ -25,7 +25,7 @@ func Counts(found []lint.Finding) string {
 	var parts []string
 	for severity, count := range counts {
 		if count > 0 {
-			parts = append(parts, view.Count(count, lint.Severity(severity).String()))
+			parts = append(parts, layout.Count(count, lint.Severity(severity).String()))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -33,18 +33,18 @@ func Counts(found []lint.Finding) string {
 
 // Body draws what a finding says, its proof and its remedy.
 func Body(p *rules.Policy, f lint.Finding, width int) []string {
-	lines := view.Wrap(theme.Plain, view.OneLine(f.Message), width)
+	lines := layout.Wrap(theme.Plain, layout.OneLine(f.Message), width)
 	if f.Proof != nil {
-		lines = append(lines, view.Hang(theme.Muted.Paint("Proof  "), proofLines(p, f, width-7))...)
+		lines = append(lines, layout.Hang(theme.Muted.Paint("Proof  "), proofLines(p, f, width-7))...)
 	}
-	return append(lines, view.Hang(theme.Muted.Paint("Remedy "), view.Wrap(theme.Plain, view.OneLine(f.Remedy), width-7))...)
+	return append(lines, layout.Hang(theme.Muted.Paint("Remedy "), layout.Wrap(theme.Plain, layout.OneLine(f.Remedy), width-7))...)
 }
 
 func proofLines(p *rules.Policy, f lint.Finding, width int) []string {
 	proof := f.Proof
 	var how []string
 	if proof.Rule != nil && proof.Rule != f.Rule {
-		how = append(how, "by "+view.Truncate(view.OneLine(proof.Rule.Text), 40))
+		how = append(how, "by "+layout.Truncate(layout.OneLine(proof.Rule.Text), 40))
 	}
 	if f.Check == lint.Covered && f.Rule.Behavior.Verdict() == proof.Verdict || f.Check == lint.ReadOnly {
 		how = append(how, "with this rule off")
@@ -53,8 +53,8 @@ func proofLines(p *rules.Policy, f lint.Finding, width int) []string {
 		how = append(how, "in "+proof.Mode.Label()+" mode")
 	}
 	outcome := theme.Verdict(proof.Verdict) + " " + theme.Muted.Paint(strings.Join(how, ", "))
-	call := view.Truncate(view.OneLine(proof.Call.String()), width)
-	if view.Width(call)+2+view.Width(outcome) > width {
+	call := layout.Truncate(layout.OneLine(proof.Call.String()), width)
+	if layout.Width(call)+2+layout.Width(outcome) > width {
 		return []string{call, outcome}
 	}
 	return []string{call + "  " + outcome}
@@ -87,9 +87,9 @@ func Text(w *bufio.Writer, p *rules.Policy, found []lint.Finding, width int, all
 			switch {
 			case i == 0 || all || f.Rule == nil:
 				write(margin + theme.Accent.Paint(where))
-				write(view.Indent(margin+margin, Body(p, f, width-2*len(margin)))...)
+				write(layout.Indent(margin+margin, Body(p, f, width-2*len(margin)))...)
 			case i <= mostRepeats || count == mostRepeats+2:
-				write(margin + theme.Accent.Paint(where) + "  " + view.Truncate(view.OneLine(f.Rule.Text), max(width-view.Width(where)-4, 20)))
+				write(margin + theme.Accent.Paint(where) + "  " + layout.Truncate(layout.OneLine(f.Rule.Text), max(width-layout.Width(where)-4, 20)))
 			case i == mostRepeats+1:
 				write(margin + theme.Muted.Paint("and "+strconv.Itoa(count-i)+" more"))
 			}
@@ -97,12 +97,12 @@ func Text(w *bufio.Writer, p *rules.Policy, found []lint.Finding, width int, all
 		write("")
 		rest = rest[count:]
 	}
-	write(view.Wrap(theme.Plain, summary(p, found, all), width)...)
+	write(layout.Wrap(theme.Plain, summary(p, found, all), width)...)
 }
 
 func summary(p *rules.Policy, found []lint.Finding, all bool) string {
 	if len(found) == 0 {
-		return "No findings in " + view.Count(len(p.Rules()), "rule") + "."
+		return "No findings in " + layout.Count(len(p.Rules()), "rule") + "."
 	}
 	text := Counts(found) + "."
 	for i, f := range found[1:] {
@@ -112,7 +112,7 @@ func summary(p *rules.Policy, found []lint.Finding, all bool) string {
 		}
 	}
 	if removable := len(lint.Tidy(found).Off); removable > 0 {
-		text += " --fix can remove " + view.Count(removable, "rule") + " without changing a verdict."
+		text += " --fix can remove " + layout.Count(removable, "rule") + " without changing a verdict."
 	}
 	return text
 }

@@ -10,6 +10,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/story"
 	"gatewalk/ui/view"
 )
@@ -167,7 +168,7 @@ func (h *History) show(s *view.Session, msg read) tea.Cmd {
 
 func (h *History) refresh(s *view.Session, err error) tea.Cmd {
 	if h.live = err == nil; !h.live {
-		h.read.skipped = append(slices.Clip(h.read.skipped), "New calls will not appear: "+view.OneLine(err.Error())+".")
+		h.read.skipped = append(slices.Clip(h.read.skipped), "New calls will not appear: "+layout.OneLine(err.Error())+".")
 		return nil
 	}
 	h.awaiting = false

@@ -10,7 +10,7 @@ import (
 	"gatewalk/settings"
 	"gatewalk/ui/app"
 	"gatewalk/ui/app/apptest"
-	"gatewalk/ui/view"
+	"gatewalk/ui/layout"
 )
 
 func inDemo(t *testing.T) *apptest.User {
@@ -32,7 +32,7 @@ func TestAnyWindowWillDo(t *testing.T) {
 	for range 3 {
 		for size := 1; size < 30; size++ {
 			for line := range strings.Lines(user.Resize(3*size, size).Screen()) {
-				if view.Width(line) > 3*size {
+				if layout.Width(line) > 3*size {
 					t.Fatalf("too wide for %d: %s", 3*size, line)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -14,15 +15,15 @@ import (
 
 // Render implements [view.View].
 func (h *History) Render(s *view.Session, width, height int) []string {
-	lines := []string{view.Spread(h.pageNames(), h.state()+" ", width)}
+	lines := []string{layout.Spread(h.pageNames(), h.state()+" ", width)}
 	if h.search.Active() && h.page != mostPrompts {
 		lines = append(lines, " "+h.search.Line(width-2))
 	}
-	footer := view.Clip(view.Indent(" ", h.footer(s, width-2)), 2, width)
+	footer := layout.Clip(layout.Indent(" ", h.footer(s, width-2)), 2, width)
 	room := height - len(lines) - len(footer)
 	if h.count() == 0 {
-		empty := view.Indent(" ", view.Wrap(theme.Plain, h.emptiness(s), width-2))
-		return append(append(lines, view.Fill(append([]string{""}, empty...), room)...), footer...)
+		empty := layout.Indent(" ", layout.Wrap(theme.Plain, h.emptiness(s), width-2))
+		return append(append(lines, layout.Fill(append([]string{""}, empty...), room)...), footer...)
 	}
 	const leastList, mostDetail = 5, 12
 	detail := min(room*11/20, mostDetail)
@@ -39,7 +40,7 @@ func (h *History) Render(s *view.Session, width, height int) []string {
 	pane.Note = h.list.Position(h.count())
 	lines = append(lines, pane.Render(rows, width, room-detail)...)
 	title, text := h.detail(s, width-4, detail-2)
-	lines = append(lines, view.Pane{Title: title}.Render(view.Indent(" ", view.Clip(text, detail-2, width-4)), width, detail)...)
+	lines = append(lines, view.Pane{Title: title}.Render(layout.Indent(" ", layout.Clip(text, detail-2, width-4)), width, detail)...)
 	return append(lines, footer...)
 }
 
@@ -68,16 +69,16 @@ func (h *History) state() string {
 // footer is what holds for the whole page.
 func (h *History) footer(s *view.Session, width int) []string {
 	if h.page == mostPrompts && h.count() > 0 {
-		return view.Wrap(theme.Plain, story.PromptsHeadline(s.Base, *h.summary), width)
+		return layout.Wrap(theme.Plain, story.PromptsHeadline(s.Base, *h.summary), width)
 	}
 	var text string
 	if recorded := h.read.recorded; recorded.Calls > 0 {
-		text = view.Count(recorded.Calls, "call") + " recorded."
+		text = layout.Count(recorded.Calls, "call") + " recorded."
 		if recorded.LastMode != "" {
 			text += " Mode last used: " + recorded.LastMode.Label() + "; " + configured(s.Base.Mode()) + "."
 		}
 	}
-	return append(view.Wrap(theme.Muted, text, width), view.Wrap(theme.Warn, strings.Join(h.read.skipped, " "), width)...)
+	return append(layout.Wrap(theme.Muted, text, width), layout.Wrap(theme.Warn, strings.Join(h.read.skipped, " "), width)...)
 }
 
 func configured(mode rules.ModeChoice) string {
@@ -116,27 +117,27 @@ func callRow(e *entry, selected bool, width int) string {
 		words = theme.Muted
 	}
 	if width < roomy {
-		return view.Truncate(role.Paint(mark)+" "+text, width)
+		return layout.Truncate(role.Paint(mark)+" "+text, width)
 	}
 	var when string
 	if !e.Time.IsZero() {
 		when = e.Time.Local().Format("Jan _2 15:04")
 	}
-	right := words.Paint(view.Fit(e.Outcome.Words(), outcomeWidth)) + " " + theme.Muted.Paint(view.Fit(when, whenWidth)) + " "
-	return view.Spread(role.Paint(mark)+" "+text, right, width)
+	right := words.Paint(layout.Fit(e.Outcome.Words(), outcomeWidth)) + " " + theme.Muted.Paint(layout.Fit(when, whenWidth)) + " "
+	return layout.Spread(role.Paint(mark)+" "+text, right, width)
 }
 
 func groupRow(group *replay.Group, width int) string {
-	count, label := fmt.Sprintf("%4d  ", group.Prompts), view.OneLine(group.Label)
+	count, label := fmt.Sprintf("%4d  ", group.Prompts), layout.OneLine(group.Label)
 	if group.Rules == nil {
-		return view.Spread(count+label, theme.Muted.Paint("no rule suggested "), width)
+		return layout.Spread(count+label, theme.Muted.Paint("no rule suggested "), width)
 	}
-	return view.Spread(count+theme.Good.Paint("allow ")+label, theme.Good.Paint(fmt.Sprintf("saves %d ", group.Prompts)), width)
+	return layout.Spread(count+theme.Good.Paint("allow ")+label, theme.Good.Paint(fmt.Sprintf("saves %d ", group.Prompts)), width)
 }
 
 func (h *History) detail(s *view.Session, width, height int) (title string, lines []string) {
 	if group := h.selectedGroup(); group != nil {
-		return view.OneLine(group.Label), groupDetail(s.Base, group, width)
+		return layout.OneLine(group.Label), groupDetail(s.Base, group, width)
 	}
 	switch selected := h.selected(); {
 	case h.told.entry == nil || h.told.entry.key() != selected.key() || h.told.entry.Outcome != selected.Outcome:
@@ -160,6 +161,6 @@ func groupDetail(p *rules.Policy, group *replay.Group, width int) []string {
 	for _, reading := range group.Readings {
 		lines = append(lines, story.Labelled("Means", theme.Plain, reading, width)...)
 	}
-	saves := view.Count(group.Prompts, "recorded prompt") + ", once added to " + p.Where(group.Rules[0].At) + ". It covers no call that was declined."
+	saves := layout.Count(group.Prompts, "recorded prompt") + ", once added to " + p.Where(group.Rules[0].At) + ". It covers no call that was declined."
 	return append(lines, story.Labelled("Saves", theme.Plain, saves, width)...)
 }

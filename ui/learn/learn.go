@@ -9,7 +9,6 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/ui/view"
-	"gatewalk/ui/walk"
 )
 
 // Title is the view's name.
@@ -46,7 +45,7 @@ type View struct {
 	choices view.List
 	round   *round
 	guess   guess
-	player  walk.Player
+	player  view.Player
 }
 
 // tally counts a lesson's exercises that have been answered, and those right the first time.
@@ -209,7 +208,7 @@ func (v *View) start(first int) tea.Cmd {
 
 func (v *View) reveal() tea.Cmd {
 	v.enter(answered)
-	return v.player.Play(len(v.round.current().decision.Trace), walk.Steady)
+	return v.player.Play(len(v.round.current().decision.Trace), view.Steady)
 }
 
 // next scores the answer and moves on, and takes the menu's cursor along.

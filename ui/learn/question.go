@@ -8,7 +8,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/settings"
-	"gatewalk/ui/view"
+	"gatewalk/ui/layout"
 )
 
 // question is a call, decided, with the rules that the learner sees.
@@ -65,7 +65,7 @@ func (q *question) facts() []string {
 	p := q.policy
 	var facts []string
 	if len(p.Launch.Args) > 0 {
-		facts = append(facts, "Started as claude "+view.Truncate(view.OneLine(advice.ShellWords(p.Launch.Args)), 60)+".")
+		facts = append(facts, "Started as claude "+layout.Truncate(layout.OneLine(advice.ShellWords(p.Launch.Args)), 60)+".")
 	}
 	switch mode := p.Mode(); {
 	case q.lesson != nil && len(mode.Overridden) > 0:

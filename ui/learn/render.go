@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 	"gatewalk/ui/walk"
@@ -28,11 +29,11 @@ func (v *View) Render(_ *view.Session, width, height int) []string {
 	default:
 		lines = v.renderQuestion(width, height)
 	}
-	return view.Indent(" ", lines)
+	return layout.Indent(" ", lines)
 }
 
 func prose(role theme.Role, text string, width int) []string {
-	return view.Wrap(role, view.OneLine(strings.TrimSpace(text)), width)
+	return layout.Wrap(role, layout.OneLine(strings.TrimSpace(text)), width)
 }
 
 func (v *View) renderMenu(width, height int) []string {
@@ -45,9 +46,9 @@ func (v *View) renderMenu(width, height int) []string {
 	}
 	return append(lines, v.menu.Render(len(v.lessons)+1, height-len(lines), func(i int) string {
 		if i == len(v.lessons) {
-			return "    " + view.Fit(quizTitle, 38) + v.score[nil].String()
+			return "    " + layout.Fit(quizTitle, 38) + v.score[nil].String()
 		}
-		return theme.Muted.Paint(fmt.Sprintf("%2d  ", i+1)) + view.Fit(v.lessons[i].Title, 38) + v.score[&v.lessons[i]].String()
+		return theme.Muted.Paint(fmt.Sprintf("%2d  ", i+1)) + layout.Fit(v.lessons[i].Title, 38) + v.score[&v.lessons[i]].String()
 	})...)
 }
 
@@ -71,9 +72,9 @@ func (v *View) renderQuestion(width, height int) []string {
 	if q.lesson != nil {
 		idea = prose(theme.Plain, q.lesson.Idea, width)
 	}
-	facts := view.Clip(prose(theme.Plain, strings.Join(q.facts(), " "), width-2), 3, width-2)
-	setup := slices.Concat(v.ruleLines(q, width), view.Indent("  ", facts))
-	call := []string{"Claude calls  " + theme.Accent.Paint(view.Truncate(view.OneLine(q.decision.Call.String()), width-14))}
+	facts := layout.Clip(prose(theme.Plain, strings.Join(q.facts(), " "), width-2), 3, width-2)
+	setup := slices.Concat(v.ruleLines(q, width), layout.Indent("  ", facts))
+	call := []string{"Claude calls  " + theme.Accent.Paint(layout.Truncate(layout.OneLine(q.decision.Call.String()), width-14))}
 	lower := v.lower(q, width, height-len(heading)-len(setup)-len(call))
 
 	lines := slices.Concat(blank, heading, idea, blank, setup, blank, call, blank, lower)
@@ -102,7 +103,7 @@ func (v *View) heading(width int) string {
 	if v.round.isRepeat() {
 		progress = theme.Warn.Paint("once more")
 	}
-	return view.Spread(title, progress, width)
+	return layout.Spread(title, progress, width)
 }
 
 // ruleLines lists the rules in their scopes, and once the learner has answered, how each fared.
@@ -112,7 +113,7 @@ func (v *View) ruleLines(q *question, width int) []string {
 	}
 	column := 0
 	for _, rule := range q.rules {
-		column = min(max(column, view.Width(view.OneLine(rule.Text))), width-33)
+		column = min(max(column, layout.Width(layout.OneLine(rule.Text))), width-33)
 	}
 	lines := make([]string, len(q.rules))
 	for i, rule := range q.rules {
@@ -136,9 +137,9 @@ func (v *View) ruleLines(q *question, width int) []string {
 }
 
 func ruleLine(rule *rules.Rule, role theme.Role, column int) string {
-	return theme.Muted.Paint(view.Fit(string(rule.Source.Scope), 9)) +
-		theme.Of(rule.Behavior.Verdict()).Paint(view.Fit(string(rule.Behavior), 7)) +
-		view.Fit(role.Paint(view.Truncate(view.OneLine(rule.Text), column)), column)
+	return theme.Muted.Paint(layout.Fit(string(rule.Source.Scope), 9)) +
+		theme.Of(rule.Behavior.Verdict()).Paint(layout.Fit(string(rule.Behavior), 7)) +
+		layout.Fit(role.Paint(layout.Truncate(layout.OneLine(rule.Text), column)), column)
 }
 
 func (v *View) lower(q *question, width, height int) []string {
@@ -146,7 +147,7 @@ func (v *View) lower(q *question, width, height int) []string {
 	switch v.stage {
 	case guessingVerdict:
 		return append([]string{theme.Strong.Paint("What happens?")}, v.choices.Render(len(verdicts()), rows, func(i int) string {
-			return view.Fit(theme.Verdict(verdicts()[i]), 15) + theme.Muted.Paint(meaning(verdicts()[i]))
+			return layout.Fit(theme.Verdict(verdicts()[i]), 15) + theme.Muted.Paint(meaning(verdicts()[i]))
 		})...)
 	case guessingRule:
 		ask := "You say " + theme.Verdict(v.guess.verdict) + ". " + theme.Strong.Paint("Which rule decides?")
@@ -184,16 +185,16 @@ func (v *View) answer(q *question, width int) []string {
 		if v.guess.verdict == d.Verdict {
 			lead = "Right verdict, wrong rule. "
 		}
-		feedback = view.Clip(prose(theme.Warn, lead+q.misconception(v.guess), width), 3, width)
+		feedback = layout.Clip(prose(theme.Warn, lead+q.misconception(v.guess), width), 3, width)
 	}
 	// The room for the sentence is fixed, so that nothing jumps as the walk goes on.
 	const sentenceLines = 3
 	sentence := prose(theme.Plain, d.Reason, width)
 	if step := v.player.Telling(); step > 0 {
-		sentence = view.Wrap(theme.Plain, walk.Sentence(d, step), width)
+		sentence = layout.Wrap(theme.Plain, walk.Sentence(d, step), width)
 	}
 	return slices.Concat(feedback, []string{"", walk.Headline(q.policy, d, width)},
-		walk.Lanes(d, v.player.Steps(), width, 4), view.Fill(view.Clip(sentence, sentenceLines, width), sentenceLines))
+		walk.Lanes(d, v.player.Steps(), width, 4), layout.Fill(layout.Clip(sentence, sentenceLines, width), sentenceLines))
 }
 
 func (v *View) renderSummary(width int) []string {
@@ -211,7 +212,7 @@ func (v *View) renderSummary(width int) []string {
 		} else if rule := q.decision.Rule; rule != nil {
 			about = rule.Text
 		}
-		lines = append(lines, "  "+view.Fit(theme.Verdict(q.decision.Verdict), 13)+view.Fit(view.OneLine(q.decision.Call.String()), 28)+"  "+theme.Muted.Paint(view.OneLine(about)))
+		lines = append(lines, "  "+layout.Fit(theme.Verdict(q.decision.Verdict), 13)+layout.Fit(layout.OneLine(q.decision.Call.String()), 28)+"  "+theme.Muted.Paint(layout.OneLine(about)))
 	}
 	if len(missed) > most {
 		lines = append(lines, theme.Muted.Paint(fmt.Sprintf("  and %d more", len(missed)-most)))

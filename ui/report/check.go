@@ -9,9 +9,9 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 	"gatewalk/ui/walk"
 )
 
@@ -71,7 +71,7 @@ func (c *Check) Text(w *bufio.Writer, width int) {
 	writeLines(w, wrapped(" ", plain(c.Reason), width)...)
 	writeLines(w, wrapped(" ", c.incomplete(), width)...)
 	writeLines(w, "")
-	writeLines(w, view.Indent(" ", walk.Lanes(&c.Decision, walk.All, width-1, c.limit(8)+1))...)
+	writeLines(w, layout.Indent(" ", walk.Lanes(&c.Decision, walk.All, width-1, c.limit(8)+1))...)
 	writeLines(w, "")
 	var steps section
 	if c.Verbose {
@@ -115,7 +115,7 @@ func (c *Check) steps() section {
 	for i, step := range c.Trace {
 		var piece cell
 		if i == 0 || c.Trace[i-1].Piece != step.Piece {
-			piece = code(view.Truncate(view.OneLine(c.Pieces[step.Piece].Text), 30))
+			piece = code(layout.Truncate(layout.OneLine(c.Pieces[step.Piece].Text), 30))
 		}
 		s.add(piece, muted(string(step.Gate)), plain(theme.Mark(step.Verdict)).as(theme.Of(step.Verdict)), plain(step.Text))
 	}

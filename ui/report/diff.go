@@ -8,9 +8,9 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
 	"gatewalk/settings"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // Diff is all that gatewalk diff says about a change to the settings.
@@ -56,7 +56,7 @@ func (c Diff) headline(directions []direction) string {
 		if len(d.groups) == 0 {
 			return "none"
 		}
-		return view.Count(len(d.groups), "change")
+		return layout.Count(len(d.groups), "change")
 	}
 	switch {
 	case len(c.Looser) > 0:
@@ -127,7 +127,7 @@ func (c Diff) writeCause(w *bufio.Writer, group []compare.Change, width int) {
 	}
 	writeLines(w, wrapped(indent, plain(why), width)...)
 	examples, more := shown(group)
-	writeLines(w, view.Indent(indent+indent, each(examples, exampleLine))...)
+	writeLines(w, layout.Indent(indent+indent, each(examples, exampleLine))...)
 	if more > 0 {
 		writeLines(w, wrapped(indent+indent, muted("and "+strconv.Itoa(more)+" more; --json lists all"), width)...)
 	}
@@ -136,7 +136,7 @@ func (c Diff) writeCause(w *bufio.Writer, group []compare.Change, width int) {
 func exampleLine(change compare.Change) string {
 	const column = len(rules.Classifier + rules.Allow)
 	line := theme.Of(change.Before).Paint(string(change.Before)) + " → " + theme.Of(change.After).Paint(string(change.After)) +
-		view.Spaces(column-len(change.Before+change.After)) + "  " + theme.Strong.Paint(safe.Line(spelled(change.Call)))
+		layout.Spaces(column-len(change.Before+change.After)) + "  " + theme.Strong.Paint(safe.Line(spelled(change.Call)))
 	aside := change.When
 	if rule := ownRule(change); rule != "" {
 		aside = strings.TrimSuffix(string(change.Rule.Behavior)+" rule "+rule+", "+aside, ", ")
@@ -168,7 +168,7 @@ func (c Diff) Markdown(w *bufio.Writer) {
 	if len(c.Notes) > 0 {
 		writeLines(w, "", "### Also changed", "")
 	}
-	writeLines(w, view.Indent("- ", each(c.Notes, safe.Markdown))...)
+	writeLines(w, layout.Indent("- ", each(c.Notes, safe.Markdown))...)
 }
 
 func (c Diff) exampleRow(change compare.Change) string {

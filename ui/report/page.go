@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"strings"
 
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // A report says what it has to say once, as sections. Text and Markdown are two ways to lay them
@@ -57,7 +57,7 @@ func (r *row) detail(c cell) {
 // longest is the most of one text that a report shows, in cells. A call can be a whole file.
 const longest = 2000
 
-func (c cell) shown() string { return view.Truncate(safe.Line(c.text), longest) }
+func (c cell) shown() string { return layout.Truncate(safe.Line(c.text), longest) }
 
 func writeLines(w *bufio.Writer, lines ...string) {
 	for _, line := range lines {
@@ -92,7 +92,7 @@ func writeText(w *bufio.Writer, width int, sections ...section) {
 }
 
 func wrapped(margin string, c cell, width int) []string {
-	return view.Indent(margin, view.Wrap(c.role, c.shown(), width-len(margin)))
+	return layout.Indent(margin, layout.Wrap(c.role, c.shown(), width-len(margin)))
 }
 
 func (s section) writeRows(w *bufio.Writer, margin string, width int) {
@@ -103,7 +103,7 @@ func (s section) writeRows(w *bufio.Writer, margin string, width int) {
 		texts[i] = each(r.cells, cell.shown)
 		for j, text := range texts[i] {
 			// One long rule pushes its own row along, and not the whole column.
-			if used := view.Width(text); used <= width*2/5 {
+			if used := layout.Width(text); used <= width*2/5 {
 				widths[j] = max(widths[j], used)
 			}
 		}
@@ -117,11 +117,11 @@ func (s section) writeRows(w *bufio.Writer, margin string, width int) {
 			room := width - used - pad
 			switch {
 			case text == "":
-			case c.code || j < len(r.cells)-1 || view.Width(text) <= room:
-				line, used = line+view.Spaces(pad)+c.role.Paint(text), used+pad+view.Width(text)
+			case c.code || j < len(r.cells)-1 || layout.Width(text) <= room:
+				line, used = line+layout.Spaces(pad)+c.role.Paint(text), used+pad+layout.Width(text)
 			case room >= narrowest:
-				lines := view.Wrap(c.role, text, room)
-				line, below = line+view.Spaces(pad)+lines[0], view.Indent(view.Spaces(used+pad), lines[1:])
+				lines := layout.Wrap(c.role, text, room)
+				line, below = line+layout.Spaces(pad)+lines[0], layout.Indent(layout.Spaces(used+pad), lines[1:])
 			default:
 				below = wrapped(margin+indent+indent, c, width)
 			}

@@ -8,8 +8,8 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // Overview is all that gatewalk rules says about a policy.
@@ -103,7 +103,7 @@ func (o Overview) sources() section {
 		}
 	}
 	if quiet > 0 {
-		s.remark(muted("Not listed, as they grant and block nothing: " + view.Count(quiet, "more skill, command or agent file") + "."))
+		s.remark(muted("Not listed, as they grant and block nothing: " + layout.Count(quiet, "more skill, command or agent file") + "."))
 	}
 	return s
 }
@@ -131,7 +131,7 @@ func frontMatter(source *rules.Source) string {
 
 // state says what the client makes of a source, and why.
 func state(p *rules.Policy, source *rules.Source) cell {
-	count := view.Count(len(source.Rules), "rule")
+	count := layout.Count(len(source.Rules), "rule")
 	switch source.State {
 	case rules.Missing:
 		return muted("missing")
@@ -151,7 +151,7 @@ func state(p *rules.Policy, source *rules.Source) cell {
 		}
 	}
 	if held > 0 {
-		return plain("loaded, with " + view.Count(held, "rule") + " held back: " + why).as(theme.Warn)
+		return plain("loaded, with " + layout.Count(held, "rule") + " held back: " + why).as(theme.Warn)
 	}
 	if len(source.Rules) == 0 && source.Kind != rules.SettingsSource {
 		return plain("loaded").as(theme.Good)
@@ -212,7 +212,7 @@ func hooks(p *rules.Policy) section {
 	for _, source := range p.Sources {
 		for _, hook := range source.Hooks {
 			r := s.add(plain(string(hook.Event)), code(cmp.Or(hook.If, hook.Matcher, "*")), code(p.Where(hook.At)).as(theme.Muted))
-			r.detail(code(view.Truncate(view.OneLine(hook.Command), 160)))
+			r.detail(code(layout.Truncate(layout.OneLine(hook.Command), 160)))
 			if status := p.HookStatus(hook); !status.Active() {
 				r.detail(plain("Not in effect: " + status.Why + ".").as(theme.Warn))
 			}

@@ -7,9 +7,9 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/settings/expect"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // Test is the outcome of gatewalk test. As a value for encoding/json, it is the command's JSON.
@@ -82,10 +82,10 @@ func (t Test) Text(w *bufio.Writer, width int) {
 		}
 	}
 	if len(assumed) > 0 {
-		lines := view.Truncate(strings.Join(assumed, ", "), 60)
+		lines := layout.Truncate(strings.Join(assumed, ", "), 60)
 		writeLines(w, wrapped("", muted("Holding only under an assumption, which gatewalk check states: line "+lines+"."), width)...)
 	}
-	total := view.Count(len(t.results), "expectation")
+	total := layout.Count(len(t.results), "expectation")
 	if t.Failed == 0 {
 		writeLines(w, theme.Good.Paint("✓ "+total+" met")+" in "+safe.Line(t.name))
 	} else {

@@ -7,6 +7,7 @@ import (
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/ui/findings"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
@@ -26,16 +27,16 @@ func (v *View) detailPane(s *view.Session, r row, width, height int) []string {
 		pane = view.Pane{Title: r.finding.Check.Title(), Note: safe.Line(s.Base.Where(r.finding.At))}
 		lines = findings.Body(s.Base, *r.finding, room)
 	case r.rule != nil:
-		pane = view.Pane{Title: view.OneLine(r.rule.Text), Note: safe.Line(s.Policy.Where(r.rule.At))}
+		pane = view.Pane{Title: layout.OneLine(r.rule.Text), Note: safe.Line(s.Policy.Where(r.rule.At))}
 		lines = ruleLines(s, s.Policy, r, room, rows)
 	case r.source != nil:
 		pane.Title = safe.Line(r.source.Label())
-		lines = view.Wrap(theme.Plain, sourceText(s.Policy, r.source), room)
+		lines = layout.Wrap(theme.Plain, sourceText(s.Policy, r.source), room)
 	case r.heading:
 		pane.Title = "The " + string(r.gate) + " gate"
-		lines = view.Wrap(theme.Plain, gateText(r.gate), room)
+		lines = layout.Wrap(theme.Plain, gateText(r.gate), room)
 	}
-	return pane.Render(view.Indent(" ", view.Clip(lines, rows, room)), width, height)
+	return pane.Render(layout.Indent(" ", layout.Clip(lines, rows, room)), width, height)
 }
 
 func gateText(gate rules.Behavior) string {
@@ -72,7 +73,7 @@ func sourceText(p *rules.Policy, source *rules.Source) string {
 
 func draftLines(s *view.Session, draft *rules.Rule, width, height int) []string {
 	if draft == nil {
-		return view.Wrap(theme.Muted, "Type a rule, such as Bash(npm run *), Read(.env), Edit(src/**), WebFetch(domain:example.com) "+
+		return layout.Wrap(theme.Muted, "Type a rule, such as Bash(npm run *), Read(.env), Edit(src/**), WebFetch(domain:example.com) "+
 			"or mcp__server__tool. It is tried in memory: no file changes.", width)
 	}
 	r := row{rule: draft, draft: true}
@@ -85,19 +86,19 @@ func draftLines(s *view.Session, draft *rules.Rule, width, height int) []string 
 // ruleLines reads a rule out, and fills the room that is left with examples.
 func ruleLines(s *view.Session, p *rules.Policy, r row, width, height int) []string {
 	meaning := advice.Reading(p, r.rule)
-	lines := view.Clip(view.Wrap(theme.Plain, view.OneLine(meaning.Text), width), max(height/3, 2), width)
+	lines := layout.Clip(layout.Wrap(theme.Plain, layout.OneLine(meaning.Text), width), max(height/3, 2), width)
 	if status := p.Status(r.rule); !status.Active() && status.Hold != rules.Malformed {
-		lines = append(lines, view.Wrap(theme.Warn, "Not in effect: "+safe.Line(status.Why)+".", width)...)
+		lines = append(lines, layout.Wrap(theme.Warn, "Not in effect: "+safe.Line(status.Why)+".", width)...)
 	} else if f := r.finding; f != nil {
 		text := f.Message + " " + f.Remedy
 		if r.rule.Invalid != "" || r.rule.Dead != "" { // The reading has said why.
 			text = f.Remedy
 		}
-		lines = append(lines, view.Wrap(report.SeverityRole(f.Check.Severity()), view.OneLine(text), width)...)
+		lines = append(lines, layout.Wrap(report.SeverityRole(f.Check.Severity()), layout.OneLine(text), width)...)
 	}
 	var usage []string
 	if s.Recorded.Calls > 0 && !r.draft {
-		usage = view.Wrap(theme.Muted, usageText(s, r.rule), width)
+		usage = layout.Wrap(theme.Muted, usageText(s, r.rule), width)
 	}
 	room := height - len(lines) - len(usage)
 	misses := min(len(meaning.Misses), max(room/2, room-len(meaning.Matches), 0))
@@ -111,9 +112,9 @@ func ruleLines(s *view.Session, p *rules.Policy, r row, width, height int) []str
 
 func usageText(s *view.Session, rule *rules.Rule) string {
 	if isUnused(s, rule) {
-		return "Unused: it matches none of " + view.Count(s.Recorded.Calls, "recorded call") + "."
+		return "Unused: it matches none of " + layout.Count(s.Recorded.Calls, "recorded call") + "."
 	}
-	return "It matches " + view.Count(s.Recorded.Uses[view.KeyOf(rule)], "recorded call") + "."
+	return "It matches " + layout.Count(s.Recorded.Uses[view.KeyOf(rule)], "recorded call") + "."
 }
 
 // exampleLines shows calls with their verdicts, and with those that a what-if has replaced.
@@ -121,8 +122,8 @@ func exampleLines(s *view.Session, p *rules.Policy, rule *rules.Rule, matches, m
 	calls, widest := slices.Concat(matches, misses), 0
 	lines := make([]string, len(calls))
 	for i, call := range calls {
-		lines[i] = view.OneLine(call.String())
-		widest = max(widest, min(view.Width(lines[i]), width/2))
+		lines[i] = layout.OneLine(call.String())
+		widest = max(widest, min(layout.Width(lines[i]), width/2))
 	}
 	for i, call := range calls {
 		lead := ""
@@ -138,9 +139,9 @@ func exampleLines(s *view.Session, p *rules.Policy, rule *rules.Rule, matches, m
 			outcome = theme.Muted.Paint(theme.Word(was)+" → ") + outcome
 		}
 		if winner != nil && winner != rule {
-			outcome += theme.Muted.Paint(" by " + view.OneLine(winner.Text))
+			outcome += theme.Muted.Paint(" by " + layout.OneLine(winner.Text))
 		}
-		lines[i] = view.Truncate(theme.Muted.Paint(view.Fit(lead, 8))+view.Fit(lines[i], widest)+"  "+outcome, width)
+		lines[i] = layout.Truncate(theme.Muted.Paint(layout.Fit(lead, 8))+layout.Fit(lines[i], widest)+"  "+outcome, width)
 	}
 	return lines
 }

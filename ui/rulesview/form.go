@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"gatewalk/rules"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
@@ -64,7 +65,7 @@ func step[T comparable](ring []T, from T, by int) T {
 }
 
 func (f *form) line(width int) string {
-	lead := "Try " + theme.Of(f.behavior.Verdict()).Paint(view.Fit(string(f.behavior), 5)) + " in " +
-		theme.Strong.Paint(view.Fit(string(f.scope), 7)) + theme.Accent.Paint(" ❯ ")
-	return lead + f.input.Render(width-view.Width(lead), true)
+	lead := "Try " + theme.Of(f.behavior.Verdict()).Paint(layout.Fit(string(f.behavior), 5)) + " in " +
+		theme.Strong.Paint(layout.Fit(string(f.scope), 7)) + theme.Accent.Paint(" ❯ ")
+	return lead + f.input.Render(width-layout.Width(lead), true)
 }

@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/ui/findings"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
@@ -43,9 +44,9 @@ func (v *View) tabs(s *view.Session, width int) string {
 	for _, source := range s.Policy.Sources {
 		count += len(source.Rules)
 	}
-	names := [pages]string{view.Count(count, "rule"), "… findings", "sources and tools"}
+	names := [pages]string{layout.Count(count, "rule"), "… findings", "sources and tools"}
 	if v.base == s.Base {
-		names[findingsPage] = view.Count(len(v.found), "finding")
+		names[findingsPage] = layout.Count(len(v.found), "finding")
 	}
 	var line strings.Builder
 	for i, name := range names {
@@ -59,7 +60,7 @@ func (v *View) tabs(s *view.Session, width int) string {
 		}
 		line.WriteByte(' ')
 	}
-	return view.Spread(line.String(), view.HintLine([]view.Key{keyNextPage.As("next page")}, width/4), width)
+	return layout.Spread(line.String(), view.HintLine([]view.Key{keyNextPage.As("next page")}, width/4), width)
 }
 
 // prompt is the line under the tabs: what is being typed or asked, or else a summary.
@@ -89,7 +90,7 @@ func summary(p *rules.Policy) string {
 	if p.Mode().Assumed {
 		mode += ", assumed"
 	}
-	text := theme.Muted.Paint(mode + " · " + view.Count(offered, "tool") + " offered, ")
+	text := theme.Muted.Paint(mode + " · " + layout.Count(offered, "tool") + " offered, ")
 	switch {
 	case !p.Offer("Bash").Offered():
 		text += theme.Muted.Paint("not Bash")
@@ -105,7 +106,7 @@ func (v *View) setupPane(s *view.Session, width, height int) []string {
 	if v.setup == nil || v.setupWidth != width {
 		v.setup, v.setupWidth = nil, width
 		for _, line := range (report.Overview{Policy: s.Policy}).SetupLines(width - 5) {
-			v.setup = append(v.setup, view.Wrap(theme.Plain, line, width-5)...)
+			v.setup = append(v.setup, layout.Wrap(theme.Plain, line, width-5)...)
 			if line == "" {
 				v.setup = append(v.setup, "")
 			}
@@ -116,9 +117,9 @@ func (v *View) setupPane(s *view.Session, width, height int) []string {
 	top.Render(max(len(v.setup)-(height-2), 0)+1, height-2, func(int) string { return "" })
 	pane := view.Pane{Focused: true}
 	if more := len(v.setup) - top.Cursor - (height - 2); more > 0 {
-		pane.Note = "↓ " + view.Count(more, "more line")
+		pane.Note = "↓ " + layout.Count(more, "more line")
 	}
-	return pane.Render(view.Indent(" ", v.setup[min(top.Cursor, len(v.setup)):]), width, height)
+	return pane.Render(layout.Indent(" ", v.setup[min(top.Cursor, len(v.setup)):]), width, height)
 }
 
 func (v *View) listPane(s *view.Session, width, height int) []string {
@@ -167,10 +168,10 @@ func entries(rows []row) (count int) {
 }
 
 func headingLine(p *rules.Policy, r row, width int) string {
-	count := theme.Muted.Paint(view.Count(r.count, "rule"))
+	count := theme.Muted.Paint(layout.Count(r.count, "rule"))
 	if r.source == nil {
 		order := map[rules.Behavior]string{rules.DenyRule: "first", rules.AskRule: "next", rules.AllowRule: "last"}
-		return view.Spread(theme.Strong.Paint(strings.ToUpper(string(r.gate)))+theme.Muted.Paint(" is checked "+order[r.gate]), count, width)
+		return layout.Spread(theme.Strong.Paint(strings.ToUpper(string(r.gate)))+theme.Muted.Paint(" is checked "+order[r.gate]), count, width)
 	}
 	switch status := p.SourceStatus(r.source); {
 	case r.source.State == rules.Missing && r.count == 0:
@@ -178,7 +179,7 @@ func headingLine(p *rules.Policy, r row, width int) string {
 	case !status.Active() && r.source.State != rules.Missing:
 		count = theme.Warn.Paint(string(status.Hold))
 	}
-	return view.Spread(theme.Strong.Paint(safe.Line(r.source.Label()))+" "+theme.Muted.Paint(safe.Line(p.Where(rules.Position{File: r.source.File}))), count, width)
+	return layout.Spread(theme.Strong.Paint(safe.Line(r.source.Label()))+" "+theme.Muted.Paint(safe.Line(p.Where(rules.Position{File: r.source.File}))), count, width)
 }
 
 // The widths of the columns after a rule.
@@ -191,9 +192,9 @@ func ruleLine(s *view.Session, r row, width int) string {
 	}
 	mark, markRole := markOf(s, r)
 	room := width - 8 - placeWidth - markWidth - 2
-	return "  " + theme.Of(r.rule.Behavior.Verdict()).Paint(view.Fit(string(r.rule.Behavior), 6)) +
-		view.Fit(role.Paint(view.Truncate(view.OneLine(r.rule.Text), room)), room) + " " +
-		theme.Muted.Paint(view.Fit(place(r.source, r.rule.At), placeWidth)) + " " + markRole.Paint(mark)
+	return "  " + theme.Of(r.rule.Behavior.Verdict()).Paint(layout.Fit(string(r.rule.Behavior), 6)) +
+		layout.Fit(role.Paint(layout.Truncate(layout.OneLine(r.rule.Text), room)), room) + " " +
+		theme.Muted.Paint(layout.Fit(place(r.source, r.rule.At), placeWidth)) + " " + markRole.Paint(mark)
 }
 
 func findingLine(r row, width int) string {
@@ -204,8 +205,8 @@ func findingLine(r row, width int) string {
 		text = f.Rule.Text
 	}
 	severity := f.Check.Severity()
-	return report.SeverityRole(severity).Paint(view.Fit(severity.String(), 8)) + view.Fit(string(f.Check), checkWidth) + " " +
-		view.Fit(view.OneLine(text), width-8-checkWidth-placeWidth-2) + " " + theme.Muted.Paint(place(r.source, f.At))
+	return report.SeverityRole(severity).Paint(layout.Fit(severity.String(), 8)) + layout.Fit(string(f.Check), checkWidth) + " " +
+		layout.Fit(layout.OneLine(text), width-8-checkWidth-placeWidth-2) + " " + theme.Muted.Paint(place(r.source, f.At))
 }
 
 // place is a position in short: "project:6".

@@ -10,6 +10,7 @@ import (
 	"gatewalk/settings"
 	"gatewalk/ui/app"
 	"gatewalk/ui/app/apptest"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/view"
 )
 
@@ -47,7 +48,7 @@ func TestEveryPageFitsAnyWindow(t *testing.T) {
 		for _, size := range [][2]int{{1, 1}, {20, 6}, {40, 10}, {60, 14}, {120, 12}, {200, 60}} {
 			lines := strings.Split(strings.TrimSuffix(u.Resize(size[0], size[1]).Screen(), "\n"), "\n")
 			for _, line := range lines {
-				if view.Width(line) > size[0] || len(lines) > size[1] {
+				if layout.Width(line) > size[0] || len(lines) > size[1] {
 					t.Fatalf("before %q, %q does not fit %v", key, line, size)
 				}
 			}

@@ -9,9 +9,9 @@ import (
 	"gatewalk/rules/advice"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // RunHeadline says in a sentence how a run of claude -p went.
@@ -25,20 +25,20 @@ func RunHeadline(run *history.Run, width int) []string {
 	}
 	refused, link := run.Refused+run.Unlisted, ", and "
 	if refused == 0 {
-		return view.Wrap(theme.Good, safe.Line(theme.Mark(rules.Allow)+" "+ended+link+"the log shows no refusal."), width)
+		return layout.Wrap(theme.Good, safe.Line(theme.Mark(rules.Allow)+" "+ended+link+"the log shows no refusal."), width)
 	}
 	if run.Result == "success" {
 		link = ", but "
 	}
-	count := view.Count(refused, "call")
+	count := layout.Count(refused, "call")
 	if run.Calls > refused {
-		count = strconv.Itoa(refused) + " of its " + view.Count(run.Calls, "call")
+		count = strconv.Itoa(refused) + " of its " + layout.Count(run.Calls, "call")
 	}
 	verb := " were"
 	if refused == 1 {
 		verb = " was"
 	}
-	return view.Wrap(theme.Bad, safe.Line(theme.Mark(rules.Deny)+" "+ended+link+count+verb+" refused."), width)
+	return layout.Wrap(theme.Bad, safe.Line(theme.Mark(rules.Deny)+" "+ended+link+count+verb+" refused."), width)
 }
 
 // RunFacts draws what a run announced as it started.
@@ -49,7 +49,7 @@ func RunFacts(run *history.Run, width int) []string {
 	}
 	if run.Announced {
 		add("Mode", theme.Plain, run.Mode.Label())
-		lines = append(lines, beside("Tools", view.Wrap(theme.Plain, view.OneLine(toolList(run.Tools)), width-labelWidth))...)
+		lines = append(lines, beside("Tools", layout.Wrap(theme.Plain, layout.OneLine(toolList(run.Tools)), width-labelWidth))...)
 	}
 	var up, down []string
 	for _, server := range run.Servers {
@@ -80,7 +80,7 @@ func toolList(tools []string) string {
 	names := make([]string, len(tools))
 	for i, tool := range tools {
 		if server, _ := rules.SplitMCP(tool); server != "" && perServer[server] >= many {
-			tool = rules.ServerPrefix(server) + " (" + view.Count(perServer[server], "tool") + ")"
+			tool = rules.ServerPrefix(server) + " (" + layout.Count(perServer[server], "tool") + ")"
 		}
 		names[i] = tool
 	}

@@ -11,9 +11,9 @@ import (
 	"gatewalk/rules/advice"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 	"gatewalk/ui/walk"
 )
 
@@ -142,12 +142,12 @@ const (
 
 // Labelled wraps a text beside a label.
 func Labelled(label string, role theme.Role, text string, width int) []string {
-	return beside(label, view.Wrap(role, view.Truncate(view.OneLine(text), longest), width-labelWidth))
+	return beside(label, layout.Wrap(role, layout.Truncate(layout.OneLine(text), longest), width-labelWidth))
 }
 
 func beside(label string, lines []string) []string {
 	for i, line := range lines {
-		lines[i], label = theme.Muted.Paint(label)+view.Spaces(labelWidth-len(label))+line, ""
+		lines[i], label = theme.Muted.Paint(label)+layout.Spaces(labelWidth-len(label))+line, ""
 	}
 	return lines
 }
@@ -185,20 +185,20 @@ func Call(r history.Record) string {
 	if rest, ok := history.Below(call.Argument, r.Start); ok && len(rest) > 1 && call.Tool != "Bash" {
 		call.Argument = rest[1:]
 	}
-	return view.Truncate(view.OneLine(call.String()), longest)
+	return layout.Truncate(layout.OneLine(call.String()), longest)
 }
 
 // Skipped says how much of the logs could not be used, a sentence for each kind.
 func Skipped(skipped history.Skipped) []string {
 	var sentences []string
 	if skipped.Lines > 0 {
-		sentences = append(sentences, "Skipped "+view.Count(skipped.Lines, "damaged or half-written line")+" ("+size(skipped.Bytes)+").")
+		sentences = append(sentences, "Skipped "+layout.Count(skipped.Lines, "damaged or half-written line")+" ("+size(skipped.Bytes)+").")
 	}
 	if skipped.Calls > 0 {
-		sentences = append(sentences, "Left out the oldest "+view.Count(skipped.Calls, "call")+", to keep memory bounded.")
+		sentences = append(sentences, "Left out the oldest "+layout.Count(skipped.Calls, "call")+", to keep memory bounded.")
 	}
 	if n := len(skipped.Logs); n > 0 {
-		sentences = append(sentences, "Skipped "+view.Count(n, "log")+": "+safe.Line(skipped.Logs[0].Error())+".")
+		sentences = append(sentences, "Skipped "+layout.Count(n, "log")+": "+safe.Line(skipped.Logs[0].Error())+".")
 	}
 	return sentences
 }
@@ -210,5 +210,5 @@ func size(bytes int64) string {
 	case bytes >= 1<<10:
 		return fmt.Sprintf("%d kB", bytes>>10)
 	}
-	return view.Count(int(bytes), "byte")
+	return layout.Count(int(bytes), "byte")
 }

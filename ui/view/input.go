@@ -11,6 +11,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/secret"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
 
@@ -113,7 +114,7 @@ func (in *Input) Render(width int, focused bool, marks ...rules.Span) string {
 		if focused {
 			line = theme.Cursor.Paint(" ") + line
 		}
-		return Truncate(line, width)
+		return layout.Truncate(line, width)
 	}
 	if in.maskedFrom != in.text {
 		in.maskedFrom, in.masked = in.text, secret.Mask(in.text)
@@ -125,16 +126,16 @@ func (in *Input) Render(width int, focused bool, marks ...rules.Span) string {
 	// Only what might be in sight is painted, however much was pasted.
 	reach := max(width, 1) * maxBytesPerCell
 	paint := func(from, to int) string {
-		return paintSpans(masked, runeStart(masked, from), runeStart(masked, to), marks, theme.Strong, theme.Wildcard)
+		return layout.PaintSpans(masked, runeStart(masked, from), runeStart(masked, to), marks, theme.Strong, theme.Wildcard)
 	}
 	if !focused {
-		return Truncate(paint(0, reach), width)
+		return layout.Truncate(paint(0, reach), width)
 	}
 	cursor := carryOffset(in.text, masked, in.cursor)
 	under, _ := ansi.FirstGraphemeCluster(masked[cursor:], ansi.GraphemeWidth)
 	rest := cursor + len(under)
-	after := theme.Cursor.Paint(cmp.Or(Escaped(under), " ")) + paint(rest, rest+reach)
-	return Truncate(TruncateLeft(paint(cursor-reach, cursor), width-min(Width(after), max(width/4, 1)))+after, width)
+	after := theme.Cursor.Paint(cmp.Or(layout.Escaped(under), " ")) + paint(rest, rest+reach)
+	return layout.Truncate(layout.TruncateLeft(paint(cursor-reach, cursor), width-min(layout.Width(after), max(width/4, 1)))+after, width)
 }
 
 const maxBytesPerCell = 8

@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
 
@@ -66,7 +67,7 @@ func HintLine(keys []Key, width int) string {
 		if line.Len() > 0 {
 			hint = theme.Faint.Paint(" · ") + hint
 		}
-		if width -= Width(hint); width < 0 {
+		if width -= layout.Width(hint); width < 0 {
 			break
 		}
 		line.WriteString(hint)

@@ -10,6 +10,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/secret"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 )
@@ -41,13 +42,13 @@ type excerptKey struct {
 
 // Render draws a pane with the lines around a position. Line 0 shows the start of the file.
 func (sp *SourcePane) Render(p *rules.Policy, source *rules.Source, at rules.Position, width, height int) []string {
-	pane := Pane{Title: TruncateLeft(safe.Line(p.Where(rules.Position{File: source.File})), width-6), Note: safe.Line(source.Label())}
+	pane := Pane{Title: layout.TruncateLeft(safe.Line(p.Where(rules.Position{File: source.File})), width-6), Note: safe.Line(source.Label())}
 	switch {
 	case source.File == "":
 		line := safe.Line("claude " + advice.ShellWords(p.Launch.Args))
-		return pane.Render(Indent(" ", Wrap(theme.Plain, line, width-4)), width, height)
+		return pane.Render(layout.Indent(" ", layout.Wrap(theme.Plain, line, width-4)), width, height)
 	case source.Text == "":
-		return pane.Render(Indent(" ", Wrap(theme.Muted, "There is nothing in this file to show.", width-4)), width, height)
+		return pane.Render(layout.Indent(" ", layout.Wrap(theme.Muted, "There is nothing in this file to show.", width-4)), width, height)
 	}
 	rows := max(height-2, 0)
 	digits := len(strconv.Itoa(at.Line + rows))
@@ -61,7 +62,7 @@ func (sp *SourcePane) Render(p *rules.Policy, source *rules.Source, at rules.Pos
 			role = theme.Strong
 		}
 		if i > 0 && line.number == sp.shown[i-1].number {
-			lead = Spaces(digits + 3)
+			lead = layout.Spaces(digits + 3)
 		}
 		lines[i] = lead + role.Paint(line.text)
 	}
@@ -85,13 +86,13 @@ func (sp *SourcePane) masked(source *rules.Source) []string {
 func excerpt(lines []string, key excerptKey) []numbered {
 	at := min(max(key.at.Line, 1), len(lines)) - 1
 	selected, indent := []string{asShown(lines[at])}, 0
-	if text := selected[0]; Width(text) > key.room {
+	if text := selected[0]; layout.Width(text) > key.room {
 		indent = indentOf(text)
 		if before := cellsBefore(key.source.Text, key.at); before-indent > key.room/2 {
 			text = ansi.TruncateLeft(text, before, "…")
 		}
-		text = Truncate(strings.TrimLeft(text, " "), key.room*key.rows)
-		selected = Clip(Wrap(theme.Plain, text, key.room), key.rows, key.room)
+		text = layout.Truncate(strings.TrimLeft(text, " "), key.room*key.rows)
+		selected = layout.Clip(layout.Wrap(theme.Plain, text, key.room), key.rows, key.room)
 	}
 	others := max(key.rows-len(selected), 0)
 	first := max(min(at-others/2, len(lines)-1-others), 0)
@@ -100,7 +101,7 @@ func excerpt(lines []string, key excerptKey) []numbered {
 		parts := selected
 		if i != at {
 			text := asShown(lines[i])
-			parts = []string{Truncate(text[min(indent, indentOf(text)):], key.room)}
+			parts = []string{layout.Truncate(text[min(indent, indentOf(text)):], key.room)}
 		}
 		for _, part := range parts {
 			shown = append(shown, numbered{i + 1, part})
@@ -123,7 +124,7 @@ func cellsBefore(text string, at rules.Position) int {
 	column := 0
 	for offset := range text {
 		if column++; column >= at.Column {
-			return Width(asShown(secret.Mask(text[:offset])))
+			return layout.Width(asShown(secret.Mask(text[:offset])))
 		}
 	}
 	return 0

@@ -2,7 +2,6 @@ package view
 
 import (
 	"flag"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -11,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gatewalk/rules"
-	"gatewalk/ui/theme"
+	"gatewalk/ui/layout"
 )
 
 func TestMain(m *testing.M) {
@@ -21,40 +20,13 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func TestWrapKeepsFlagsRulesAndQuotationsWhole(t *testing.T) {
-	for _, want := range [][]string{
-		{"Start the client with", "--add-dir"},
-		{"Add the deny rule", "Bash(git push *)."},
-		{"It would then allow", "`git push`."},
-		{"An aside may be split (as", "this is)."},
-		{"Too long: `git push origin", "main` is split, and so on", "`ls -l`."},
-		{"An open ` or Bash( is only", "text."},
-	} {
-		if got := Wrap(theme.Plain, strings.Join(want, " "), 26); !slices.Equal(got, want) {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
-func TestFitGivesExactlyTheWidth(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		text, width := rapid.StringOf(rapid.SampledFrom([]rune("ab 語é🙂"))).Draw(t, "text"), rapid.IntRange(0, 30).Draw(t, "width")
-		if got := Width(Fit(text, width)); got != width {
-			t.Fatalf("Fit is %d wide", got)
-		}
-		if got := Width(TruncateLeft(text, width)); got > width {
-			t.Fatalf("TruncateLeft is %d wide", got)
-		}
-	})
-}
-
 func TestInputStaysWholeUnderAnyKeys(t *testing.T) {
 	kinds := []tea.KeyType{tea.KeyRunes, tea.KeyRunes, tea.KeySpace, tea.KeyLeft, tea.KeyRight, tea.KeyCtrlLeft, tea.KeyCtrlRight, tea.KeyHome, tea.KeyBackspace, tea.KeyDelete, tea.KeyCtrlW}
 	rapid.Check(t, func(t *rapid.T) {
 		var in Input
 		for _, kind := range rapid.SliceOf(rapid.SampledFrom(kinds)).Draw(t, "keys") {
 			in.Update(tea.KeyMsg{Type: kind, Runes: []rune(rapid.SampledFrom([]string{"a", "語", "\x1b", "TOKEN=abcdefgh1234é"}).Draw(t, "text"))})
-			if line := in.Render(12, true); !utf8.ValidString(in.Text()) || !utf8.ValidString(line) || Width(line) > 12 || strings.Contains(line, "\x1b") {
+			if line := in.Render(12, true); !utf8.ValidString(in.Text()) || !utf8.ValidString(line) || layout.Width(line) > 12 || strings.Contains(line, "\x1b") {
 				t.Fatalf("%q is drawn as %q", in.Text(), line)
 			}
 		}
@@ -64,8 +36,8 @@ func TestInputStaysWholeUnderAnyKeys(t *testing.T) {
 func TestListKeepsTheCursorInSight(t *testing.T) {
 	var list List
 	for i := range 30 {
-		lines := list.Render(30, 4, func(i int) string { return Count(i, "row") })
-		if len(lines) != 4 || !strings.Contains(strings.Join(lines, "\n"), "▶ "+Count(i, "row")) {
+		lines := list.Render(30, 4, func(i int) string { return layout.Count(i, "row") })
+		if len(lines) != 4 || !strings.Contains(strings.Join(lines, "\n"), "▶ "+layout.Count(i, "row")) {
 			t.Fatalf("at row %d: %q", i, lines)
 		}
 		list.Update(tea.KeyMsg{Type: tea.KeyDown}, 30)

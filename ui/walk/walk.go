@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/view"
 )
 
 // All stands for every step of a trace, or for no limit on the height.
@@ -20,7 +20,7 @@ const All = 1 << 30
 func Headline(p *rules.Policy, d *rules.Decision, width int) string {
 	badge := theme.Badge(d.Verdict)
 	if d.Rule == nil {
-		return view.Truncate(badge+" "+theme.Strong.Paint(theme.Meaning(d.Verdict))+theme.Muted.Paint(" · "+Because(d, d.Deciding)), width)
+		return layout.Truncate(badge+" "+theme.Strong.Paint(theme.Meaning(d.Verdict))+theme.Muted.Paint(" · "+Because(d, d.Deciding)), width)
 	}
 	place := safe.Line(d.Rule.Source.Label() + " · " + p.Where(d.Rule.At))
 	text := safe.Line(d.Rule.Text)
@@ -28,21 +28,21 @@ func Headline(p *rules.Policy, d *rules.Decision, width int) string {
 	if d.Rule.Behavior == rules.AskRule && d.Verdict != rules.Ask {
 		by = " by the ask rule " // Or it would be taken for a deny rule.
 	}
-	room := width - view.Width(badge) - len(by) - 2
-	if view.Width(text+place) > room && d.Rule.Source.Kind == rules.SettingsSource && d.Rule.At.File != "" {
+	room := width - layout.Width(badge) - len(by) - 2
+	if layout.Width(text+place) > room && d.Rule.Source.Kind == rules.SettingsSource && d.Rule.At.File != "" {
 		place = safe.Line(p.Where(d.Rule.At)) // The file's name implies the scope.
 	}
-	text = view.Truncate(text, max(room-view.Width(place), room/3))
-	return badge + by + theme.Strong.Paint(text) + "  " + theme.Muted.Paint(view.TruncateLeft(place, room-view.Width(text)))
+	text = layout.Truncate(text, max(room-layout.Width(place), room/3))
+	return badge + by + theme.Strong.Paint(text) + "  " + theme.Muted.Paint(layout.TruncateLeft(place, room-layout.Width(text)))
 }
 
 // Sentence tells one step of the trace, counting from 1. It is safe and unpainted.
 func Sentence(d *rules.Decision, step int) string {
 	s := d.Trace[step-1]
 	if len(d.Pieces) == 1 {
-		return view.OneLine(s.Text)
+		return layout.OneLine(s.Text)
 	}
-	return view.Truncate(view.OneLine(d.Pieces[s.Piece].Text), 24) + ": " + view.OneLine(s.Text)
+	return layout.Truncate(layout.OneLine(d.Pieces[s.Piece].Text), 24) + ": " + layout.OneLine(s.Text)
 }
 
 // Lanes draws the gates' names and a lane for each piece, as far as the first steps of the trace
@@ -97,7 +97,7 @@ func newChart(d *rules.Decision, first, last, width int) *chart {
 	c.stride = min(max(width/3/gaps, minStride), maxStride)
 	c.name = min(max((width-gaps*c.stride-2*margin-1)*12/25, 6), 48)
 	for piece := first; piece < last; piece++ {
-		c.names = append(c.names, view.OneLine(d.Pieces[piece].Text))
+		c.names = append(c.names, layout.OneLine(d.Pieces[piece].Text))
 		c.labels = append(c.labels, Because(d, piece))
 	}
 	return c
@@ -110,19 +110,19 @@ func (c *chart) heading(steps int) string {
 	}
 	var count string
 	if len(c.names) < len(c.d.Pieces) {
-		count = strconv.Itoa(c.first+1) + "–" + strconv.Itoa(c.first+len(c.names)) + " of " + view.Count(len(c.d.Pieces), "piece")
+		count = strconv.Itoa(c.first+1) + "–" + strconv.Itoa(c.first+len(c.names)) + " of " + layout.Count(len(c.d.Pieces), "piece")
 	}
-	line, used := theme.Muted.Paint(view.Fit(count, c.name)), c.name
+	line, used := theme.Muted.Paint(layout.Fit(count, c.name)), c.name
 	for i, gate := range c.gates {
 		role := theme.Muted
 		if gate == at {
 			role = theme.Accent
 		}
 		start := c.name + margin + i*c.stride - (len(gate)-1)/2
-		line += view.Spaces(start-used) + role.Paint(string(gate))
+		line += layout.Spaces(start-used) + role.Paint(string(gate))
 		used = start + len(gate)
 	}
-	return view.Truncate(line, c.width)
+	return layout.Truncate(line, c.width)
 }
 
 func (c *chart) lane(piece, steps int) string {
@@ -150,7 +150,7 @@ func (c *chart) lane(piece, steps int) string {
 		name = theme.Strong
 	}
 	var line strings.Builder
-	line.WriteString(view.Fit(name.Paint(view.Truncate(c.names[piece-c.first], c.name)), c.name) + " ")
+	line.WriteString(layout.Fit(name.Paint(layout.Truncate(c.names[piece-c.first], c.name)), c.name) + " ")
 	for gate, mark := range marks {
 		track := c.stride - 1
 		if gate == 0 {
@@ -158,13 +158,13 @@ func (c *chart) lane(piece, steps int) string {
 		}
 		switch {
 		case gate > reached:
-			line.WriteString(view.Spaces(track) + theme.Faint.Paint("·"))
+			line.WriteString(layout.Spaces(track) + theme.Faint.Paint("·"))
 		case mark == "":
 			line.WriteString(theme.Muted.Paint(strings.Repeat("─", track+1)))
 		default:
 			line.WriteString(theme.Muted.Paint(strings.Repeat("─", track)) + mark)
 		}
 	}
-	line.WriteString(view.Spaces(margin) + label.Paint(c.labels[piece-c.first]))
-	return view.Truncate(line.String(), c.width)
+	line.WriteString(layout.Spaces(margin) + label.Paint(c.labels[piece-c.first]))
+	return layout.Truncate(line.String(), c.width)
 }

@@ -1,11 +1,11 @@
-package walk
+package view
 
 import (
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"gatewalk/ui/view"
+	"gatewalk/ui/walk"
 )
 
 // Paces for [Player.Play]: the time that a step is shown.
@@ -75,18 +75,18 @@ func (p *Player) next() tea.Cmd {
 	if !p.moving {
 		return nil
 	}
-	return view.Send(view.After{Delay: p.pace, Msg: tick{p, p.run}})
+	return Send(After{Delay: p.pace, Msg: tick{p, p.run}})
 }
 
-// Steps is how many steps to draw, for [Lanes].
+// Steps is how many steps to draw, for [walk.Lanes].
 func (p *Player) Steps() int {
 	if !p.moving {
-		return All
+		return walk.All
 	}
 	return p.step
 }
 
-// Telling returns the step whose [Sentence] there is time to read, or 0.
+// Telling returns the step whose [walk.Sentence] there is time to read, or 0.
 func (p *Player) Telling() int {
 	if p.pace == Brisk {
 		return 0

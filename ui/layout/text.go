@@ -1,0 +1,49 @@
+package layout
+
+import (
+	"strconv"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/secret"
+	"gatewalk/ui/safe"
+	"gatewalk/ui/theme"
+)
+
+// OneLine makes a user's text safe, with a sign for each line break.
+func OneLine(text string) string { return Escaped(secret.Mask(text)) }
+
+// Escaped is [OneLine] for a part of a text that was masked as a whole.
+func Escaped(masked string) string { return safe.Escape(strings.ReplaceAll(masked, "\n", "↵")) }
+
+// Highlight makes a user's text safe and paints it, with some spans, in order, in another role. A
+// text that holds a credential gets no highlight, since masking moves what follows.
+func Highlight(text string, spans []rules.Span, base, marked theme.Role) string {
+	masked := secret.Mask(text)
+	if masked != text {
+		spans = nil
+	}
+	return PaintSpans(masked, 0, len(masked), spans, base, marked)
+}
+
+// PaintSpans is [Highlight] for a part of a text that was masked as a whole.
+func PaintSpans(masked string, from, to int, spans []rules.Span, base, marked theme.Role) string {
+	var painted strings.Builder
+	for _, span := range spans {
+		if start, end := max(span.Start, from), min(span.End, to); start < end {
+			painted.WriteString(base.Paint(Escaped(masked[from:start])))
+			painted.WriteString(marked.Paint(Escaped(masked[start:end])))
+			from = end
+		}
+	}
+	painted.WriteString(base.Paint(Escaped(masked[from:to])))
+	return painted.String()
+}
+
+// Count spells a number of things: "1 rule", "2 rules".
+func Count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return strconv.Itoa(n) + " " + thing
+}
