@@ -91,8 +91,8 @@ func pathTool(tool string) string {
 	return ""
 }
 
-// draftBeside makes a rule of the same behavior and in the same source as another.
-func draftBeside(p *rules.Policy, rule *rules.Rule, text string) *rules.Rule {
+// DraftBeside makes a rule of the same behavior and in the same source as another.
+func DraftBeside(p *rules.Policy, rule *rules.Rule, text string) *rules.Rule {
 	return draftIn(p, rule.Source, rule.Behavior, text)
 }
 
@@ -100,9 +100,11 @@ func draftIn(p *rules.Policy, source *rules.Source, behavior rules.Behavior, tex
 	if p.Home(source.Scope) == source {
 		return p.Draft(behavior, text, source.Scope)
 	}
-	copied := *source
-	copied.Rules = nil
-	return copied.AddRule(behavior, text, rules.Position{File: source.File})
+	scratch := *source // AddRule must not change the real list.
+	scratch.Rules = nil
+	draft := scratch.AddRule(behavior, text, rules.Position{File: source.File})
+	draft.Source = source
+	return draft
 }
 
 // Flaw returns the clause that says why a rule can never match, or "".

@@ -196,7 +196,7 @@ func (f *fixer) liftRule(piece rules.Piece, scope rules.Scope) {
 	}
 	rule := piece.Rule
 	if relative, inside := strings.CutPrefix(piece.Path, cmp.Or(workingDirectoryOf(f.p, piece.Path), f.p.Place.Dir)+"/"); inside && pathTool(rule.Tool) != "" && strings.Contains(rule.Specifier, "*") {
-		exception := draftBeside(f.p, rule, rules.RuleText(rule.Tool, "!/"+escapeGlob(relative)))
+		exception := DraftBeside(f.p, rule, rules.RuleText(rule.Tool, "!/"+EscapeGlob(relative)))
 		f.offerCleared(Fix{Change: rules.Change{Add: []*rules.Rule{exception}}}, scope, exact)
 	}
 	removal := rules.Change{Off: []*rules.Rule{rule}}
@@ -231,7 +231,7 @@ func (f *fixer) otherChanges() []Fix {
 		if dir := folderOf(p, spellings[len(spellings)-1]); !holds(dir, p.Place.Home) {
 			fixes = append(fixes, Fix{
 				Kind: AddDirectory, Directory: dir, Flags: []string{"--add-dir", dir},
-				Effect: "All of " + homely(p, dir) + " can then be read without asking. To keep it, list it in permissions.additionalDirectories.",
+				Effect: "All of " + FromHome(p, dir) + " can then be read without asking. To keep it, list it in permissions.additionalDirectories.",
 			})
 		}
 	}

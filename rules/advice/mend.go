@@ -19,7 +19,7 @@ func Mend(p *rules.Policy, rule *rules.Rule) string {
 	if text == "" || text == rule.Text {
 		return ""
 	}
-	if Flaw(draftBeside(p, rule, text)) != "" {
+	if Flaw(DraftBeside(p, rule, text)) != "" {
 		return ""
 	}
 	return text
@@ -29,9 +29,9 @@ func mended(tool, specifier string) string {
 	if rest, ok := strings.CutPrefix(strings.ToLower(tool), "mcp"); ok && strings.IndexAny(rest, "_:-.") == 0 {
 		return mendedMCP(strings.TrimLeft(tool[len("mcp"):], "_:-."), specifier)
 	}
-	name := MeantTool(tool)
-	if prefix, rest, ok := strings.Cut(tool, ":"); ok && name == "" && specifier == "" && MeantTool(prefix) != "" {
-		name, specifier = MeantTool(prefix), strings.TrimSpace(rest)
+	name := meantTool(tool)
+	if prefix, rest, ok := strings.Cut(tool, ":"); ok && name == "" && specifier == "" && meantTool(prefix) != "" {
+		name, specifier = meantTool(prefix), strings.TrimSpace(rest)
 	}
 	switch {
 	case name == "" && specifier == "" && tool != "" && 'a' <= tool[0] && tool[0] <= 'z':
@@ -65,8 +65,8 @@ func mendedMCP(name, specifier string) string {
 	return "mcp__" + name
 }
 
-// MeantTool returns the built-in tool that a name stands for, or "".
-func MeantTool(name string) string {
+// meantTool returns the built-in tool that a name stands for, or "".
+func meantTool(name string) string {
 	switch lower := strings.ToLower(name); {
 	case rules.IsKnownTool(rules.CurrentName(name)):
 		return rules.CurrentName(name)

@@ -205,7 +205,7 @@ func (s *search) unmatched() {
 
 // addCompared adds what a comparer found, without a repair that is unfit to propose.
 func (s *search) addCompared(miss NearMiss) {
-	if miss.Repair != "" && !isFit(s.p, draftBeside(s.p, miss.Rule, miss.Repair)) {
+	if miss.Repair != "" && !isFit(s.p, DraftBeside(s.p, miss.Rule, miss.Repair)) {
 		miss.Repair = ""
 	}
 	if Flaw(miss.Rule) != "" && slices.ContainsFunc(s.d.Matches, func(m rules.Match) bool { return m.Rule == miss.Rule }) {

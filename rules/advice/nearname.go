@@ -89,7 +89,7 @@ func (s *search) misspeltCall() {
 	var meant string
 	switch {
 	case server == "":
-		meant = MeantTool(name)
+		meant = meantTool(name)
 	case !s.isServer(server):
 		servers := s.servers()
 		if i := slices.IndexFunc(servers, func(known string) bool { return isServerSlip(server, known) }); i >= 0 {

@@ -72,7 +72,7 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 	if slices.Contains(otherAnchors(p, rule), working) {
 		anchor = working
 	}
-	from := code(homely(p, anchor))
+	from := code(FromHome(p, anchor))
 	var guesses []pathGuess
 	add := func(kind MissKind, specifier, why string, wider bool) {
 		guesses = append(guesses, pathGuess{kind, specifier, why, wider})
@@ -80,7 +80,7 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 	switch {
 	case strings.HasPrefix(specifier, "//") || strings.HasPrefix(specifier, "~/"):
 	case strings.HasPrefix(specifier, "/"):
-		means := "so this means " + code(homely(p, path.Join(anchor, pattern)))
+		means := "so this means " + code(FromHome(p, path.Join(anchor, pattern)))
 		add(OneSlash, "/"+specifier, "One leading slash starts from "+from+", "+means+". An absolute path needs two.", false)
 		if anchor == p.Place.Dir {
 			add(Depth, "**/"+pattern, "With its leading slash, it applies only at the top of "+from+". For any depth, start it with `**/`.", true)
@@ -91,7 +91,7 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 			add(Elsewhere, "/"+path.Join(root, pattern), "A leading slash starts from "+from+", not from the repository's root, "+means+".", false)
 		}
 	case !holds(anchor, absolute) && working != "":
-		add(Elsewhere, pathRule(p, path.Join(escapeGlob(working), pattern), rules.User),
+		add(Elsewhere, pathRule(p, path.Join(EscapeGlob(working), pattern), rules.User),
 			"A relative allow rule applies only inside the start folder, "+from+". An added directory needs a rule of its own.", true)
 	case !holds(anchor, absolute):
 		if len(otherAnchors(p, rule)) > 0 {

@@ -10,20 +10,21 @@ import (
 // splitPath parts a path rule into the folder that it starts from and the pattern below it.
 func splitPath(p *rules.Policy, rule *rules.Rule) (anchor, pattern string) {
 	if governing := pathTool(rule.Tool); governing != rule.Tool {
-		rule = draftBeside(p, rule, rules.RuleText(governing, rule.Specifier))
+		rule = DraftBeside(p, rule, rules.RuleText(governing, rule.Specifier))
 	}
 	pattern = strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(rule.Specifier, "~/"), "./"), "!")
 	return p.Anchor(rule), strings.TrimLeft(strings.TrimRight(pattern, " "), "/")
 }
 
-func isRelative(specifier string) bool {
+// IsRelative reports whether a path pattern has no anchor, and so starts from where the client runs.
+func IsRelative(specifier string) bool {
 	return !strings.HasPrefix(specifier, "/") && !strings.HasPrefix(specifier, "~/")
 }
 
 // otherAnchors returns the added working directories from which a path rule starts too. Only a deny
 // or ask rule with a relative pattern does.
 func otherAnchors(p *rules.Policy, rule *rules.Rule) []string {
-	if rule.Behavior == rules.AllowRule || !isRelative(rule.Specifier) {
+	if rule.Behavior == rules.AllowRule || !IsRelative(rule.Specifier) {
 		return nil
 	}
 	return addedDirectories(p)
@@ -76,15 +77,16 @@ func pathRule(p *rules.Policy, pattern string, scope rules.Scope) string {
 	return "/" + path.Clean(pattern)
 }
 
-func escapeGlob(name string) string {
+// EscapeGlob spells a path as a pattern that matches only itself.
+func EscapeGlob(name string) string {
 	for _, special := range []string{`\`, "*", "?", "[", "]"} {
 		name = strings.ReplaceAll(name, special, `\`+special)
 	}
 	return name
 }
 
-// homely spells a path in full, with ~ for the home folder, so that it is plain where it starts.
-func homely(p *rules.Policy, absolute string) string {
+// FromHome spells a path in full, with ~ for the home folder, so that it is plain where it starts.
+func FromHome(p *rules.Policy, absolute string) string {
 	place := p.Place
 	place.Dir = "/"
 	return place.Short(absolute)

@@ -116,7 +116,7 @@ func anchoredPaths(p *rules.Policy, rule *rules.Rule) string {
 		folder, whole = strings.CutSuffix(pattern, "/")
 	}
 	name, anyDepth := strings.CutPrefix(folder, "**/")
-	floats := isRelative(rule.Specifier) && (rule.Behavior != rules.AllowRule || !strings.HasSuffix(pattern, "/**"))
+	floats := IsRelative(rule.Specifier) && (rule.Behavior != rules.AllowRule || !strings.HasSuffix(pattern, "/**"))
 	switch below := folderName(p, anchor); {
 	case folder == "**" || folder == "*" || folder == "**/*":
 		return "anything in " + below
@@ -127,16 +127,16 @@ func anchoredPaths(p *rules.Policy, rule *rules.Rule) string {
 		return "anything named " + code(name) + ", at any depth in " + below
 	}
 	if whole {
-		return "anything in " + code(homely(p, path.Join(anchor, folder)))
+		return "anything in " + code(FromHome(p, path.Join(anchor, folder)))
 	}
-	return code(homely(p, path.Join(anchor, pattern)))
+	return code(FromHome(p, path.Join(anchor, pattern)))
 }
 
 func folderName(p *rules.Policy, absolute string) string {
 	if absolute == "/" {
 		return "the whole file system"
 	}
-	return homely(p, absolute)
+	return FromHome(p, absolute)
 }
 
 func hosts(pattern string) string {

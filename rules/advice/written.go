@@ -29,7 +29,7 @@ func (f *fixer) writtenFixes() (slips, grants []Fix) {
 func (f *fixer) putToWork(miss NearMiss) (Fix, bool) {
 	rule := miss.Rule
 	replace := func(text string) rules.Change {
-		return rules.Change{Off: []*rules.Rule{rule}, Add: []*rules.Rule{draftBeside(f.p, rule, text)}}
+		return rules.Change{Off: []*rules.Rule{rule}, Add: []*rules.Rule{DraftBeside(f.p, rule, text)}}
 	}
 	switch hold := f.p.Status(rule).Hold; {
 	case miss.Repair != "" && (Flaw(rule) != "" || miss.Kind == OneSlash || miss.Kind == Misspelt || f.goal == Stop && miss.Kind == MissingStar):

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 )
 
 // Move returns the change that takes a rule to another scope. A /path rule starts from a folder
@@ -52,7 +53,7 @@ func realName(p *rules.Policy, source *rules.Source) string {
 
 // tiedToNegation reports whether a rule is a ! rule, or a relative one that a later ! rule may narrow.
 func tiedToNegation(rule *rules.Rule) bool {
-	if strings.HasPrefix(rule.Specifier, "/") || strings.HasPrefix(rule.Specifier, "~/") {
+	if !advice.IsRelative(rule.Specifier) {
 		return false
 	}
 	list := rule.Source.Rules
@@ -63,11 +64,10 @@ func tiedToNegation(rule *rules.Rule) bool {
 
 // respell writes a folder as the start of a path rule whose own / means anchor.
 func respell(folder, anchor, home string) string {
-	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`).Replace
 	for _, base := range []struct{ folder, mark string }{{anchor, ""}, {home, "~"}} {
 		if rest, ok := strings.CutPrefix(folder+"/", base.folder+"/"); ok && path.IsAbs(base.folder) {
-			return base.mark + literal(strings.TrimSuffix("/"+rest, "/"))
+			return base.mark + advice.EscapeGlob(strings.TrimSuffix("/"+rest, "/"))
 		}
 	}
-	return "/" + literal(strings.TrimSuffix(folder, "/"))
+	return "/" + advice.EscapeGlob(strings.TrimSuffix(folder, "/"))
 }

@@ -53,7 +53,7 @@ func grantsWhatItSays(rule *rules.Rule) bool {
 var readOnlyByFlags = []string{"find", "sed", "sort", "xargs", "awk", "date", "hostname", "cd", "git branch", "git tag", "git remote", "git config", "git stash", "git worktree"}
 
 func (l *linter) checkReadOnly(rule *rules.Rule) {
-	if rule.Behavior != rules.AllowRule || rule.Tool != "Bash" || !isCommand(rule) {
+	if !allowsCommand(rule) {
 		return
 	}
 	command, exact := advice.Head(rule.Specifier)
@@ -85,7 +85,7 @@ func (l *linter) checkReadOnly(rule *rules.Rule) {
 
 // checkFragment reports what "don't ask again" leaves behind after a loop, and whether a rule is that.
 func (l *linter) checkFragment(rule *rules.Rule) bool {
-	if rule.Behavior != rules.AllowRule || rule.Tool != "Bash" || !isCommand(rule) {
+	if !allowsCommand(rule) {
 		return false
 	}
 	command, _ := advice.Head(rule.Specifier)
@@ -122,7 +122,7 @@ func (l *linter) checkOneOffs(source *rules.Source) {
 	var prefixes []string
 	groups := map[string][]*rules.Rule{}
 	for _, rule := range source.Rules {
-		if rule.Behavior != rules.AllowRule || rule.Tool != "Bash" || !isCommand(rule) || l.redundant[rule] || !l.Status(rule).Active() {
+		if !allowsCommand(rule) || l.redundant[rule] || !l.Status(rule).Active() {
 			continue
 		}
 		command, exact := advice.Head(rule.Specifier)
@@ -135,7 +135,7 @@ func (l *linter) checkOneOffs(source *rules.Source) {
 	}
 	for _, prefix := range prefixes {
 		if group := groups[prefix]; len(group) >= fewestOneOffs {
-			l.reportOneOffs(rewritten(group[0], rules.RuleText("Bash", prefix+" *")), group)
+			l.reportOneOffs(advice.DraftBeside(l.Policy, group[0], rules.RuleText("Bash", prefix+" *")), group)
 		}
 	}
 }

@@ -21,14 +21,6 @@ type Finding struct {
 	Repair    *Repair // An edit that does change verdicts, if one is known.
 }
 
-// Proof is a call whose verdict bears a finding out, in a trusted folder.
-type Proof struct {
-	Call    rules.Call
-	Mode    rules.Mode
-	Verdict rules.Verdict
-	Rule    *rules.Rule // The winner, or nil.
-}
-
 // Repair is a change of rules, or else an edit of Source: its key at the finding's position goes
 // to Key or, with no Key, its comments and trailing commas go.
 type Repair struct {

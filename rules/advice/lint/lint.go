@@ -7,6 +7,7 @@ package lint
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gatewalk/rules"
@@ -117,56 +118,6 @@ func (l *linter) sorted() []Finding {
 	return l.findings
 }
 
-// prove decides a call. A tool that this machine lacks proves nothing, and gives nil.
-func prove(p *rules.Policy, call rules.Call) *Proof {
-	verdict, winner := p.Verdict(call)
-	if verdict == rules.Hidden && winner == nil {
-		return nil
-	}
-	return &Proof{Call: call, Mode: p.Mode().Mode, Verdict: verdict, Rule: winner}
-}
-
-// firstProof returns the proof of the first call whose outcome shows something, or nil.
-func firstProof(p *rules.Policy, calls []rules.Call, shows func(*Proof) bool) *Proof {
-	for _, call := range calls {
-		if proof := prove(p, call); proof != nil && shows(proof) {
-			return proof
-		}
-	}
-	return nil
-}
-
-// allowed reports whether the call runs without a prompt.
-func (p *Proof) allowed() bool { return p.Verdict == rules.Allow }
-
-// obeys reports whether a rule that is at least as strict as a behavior decides, or for allow,
-// whether the call runs.
-func (p *Proof) obeys(behavior rules.Behavior) bool {
-	if behavior == rules.AllowRule {
-		return p.allowed()
-	}
-	return p.Rule != nil && p.Rule.Behavior.Verdict().Looseness() <= behavior.Verdict().Looseness()
-}
-
-// only returns a policy that holds nothing but copies of some rules.
-func (l *linter) only(kept ...*rules.Rule) *rules.Policy {
-	source := &rules.Source{Scope: rules.User, Kind: rules.SettingsSource, State: rules.Loaded}
-	for _, rule := range kept {
-		source.Anchor = rule.Source.Anchor
-		source.AddRule(rule.Behavior, rule.Text, rule.At)
-	}
-	return rules.Merge(rules.Setup{Sources: []*rules.Source{source}, Place: l.Place, Question: rules.Question{Mode: rules.Manual}})
-}
-
-// rewritten makes a draft that has other text in a rule's place.
-func rewritten(rule *rules.Rule, text string) *rules.Rule {
-	scratch := *rule.Source
-	scratch.Rules = nil
-	draft := scratch.AddRule(rule.Behavior, text, rules.Position{File: rule.At.File})
-	draft.Source = rule.Source
-	return draft
-}
-
 func removal(rule *rules.Rule) *Repair {
 	return &Repair{Summary: "Remove " + name(rule), Change: rules.Change{Off: []*rules.Rule{rule}}}
 }
@@ -193,7 +144,26 @@ func isCommand(rule *rules.Rule) bool {
 	return (rule.Tool == "Bash" || rule.Tool == "PowerShell") && rule.Specifier != "" && param == ""
 }
 
+func allowsCommand(rule *rules.Rule) bool {
+	return rule.Behavior == rules.AllowRule && rule.Tool == "Bash" && isCommand(rule)
+}
+
 func isPath(rule *rules.Rule) bool {
 	param, _ := rule.Param()
 	return (rule.Tool == "Read" || rule.Tool == "Edit") && rule.Specifier != "" && param == ""
+}
+
+// place says where a rule stands, as seen from another.
+func (l *linter) place(rule, from *rules.Rule) string {
+	switch {
+	case rule.At.File == "":
+		return "on the command line"
+	case rule.At.File == from.At.File && rule.At.Line > 0:
+		return "on line " + strconv.Itoa(rule.At.Line)
+	}
+	return "at " + l.Where(rule.At)
+}
+
+func compareAt(a, b rules.Position) int {
+	return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
 }

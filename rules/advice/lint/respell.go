@@ -63,6 +63,18 @@ func (l *linter) respellings(rule *rules.Rule) []respelling {
 	if strings.Contains(strings.TrimSuffix(rule.Specifier, "*"), "*") {
 		return nil // Its author has thought about order already.
 	}
+	found := append(withOperands(rule, written, exact), l.withSynonyms(rule, written)...)
+	if rest, ok := cutWords(written, "git"); ok && rest != "" && !strings.Contains(rest, ":") {
+		found = append(found, respelling{
+			command: "git -C . " + rest, unusual: true,
+			remedy: "Narrow the allow rule that lets it run, or also deny " + rules.RuleText(rule.Tool, "git * "+rest+"*") + ".",
+		})
+	}
+	return found
+}
+
+// withOperands gives the command of a rule its usual operands: after all of it, or before its flags.
+func withOperands(rule *rules.Rule, written string, exact bool) []respelling {
 	var found []respelling
 	for _, usual := range operands {
 		command, operand := usual[0], usual[1]
@@ -75,6 +87,12 @@ func (l *linter) respellings(rule *rules.Rule) []respelling {
 			found = append(found, respelling{command: command + " " + operand + " " + flags, remedy: broaden(rule, command)})
 		}
 	}
+	return found
+}
+
+// withSynonyms spells the flag that a rule names in each other way.
+func (l *linter) withSynonyms(rule *rules.Rule, written string) []respelling {
+	var found []respelling
 	for _, row := range synonyms {
 		rest, ok := cutWords(written, row.command)
 		for _, flag := range row.flags {
@@ -89,12 +107,6 @@ func (l *linter) respellings(rule *rules.Rule) []respelling {
 				found = append(found, respelling{command: strings.TrimSpace(row.command + " " + synonym + " " + after), remedy: broaden(rule, row.command)})
 			}
 		}
-	}
-	if rest, ok := cutWords(written, "git"); ok && rest != "" && !strings.Contains(rest, ":") {
-		found = append(found, respelling{
-			command: "git -C . " + rest, unusual: true,
-			remedy: "Narrow the allow rule that lets it run, or also deny " + rules.RuleText(rule.Tool, "git * "+rest+"*") + ".",
-		})
 	}
 	return found
 }

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,10 +112,6 @@ func (l *linter) reportFault(source *rules.Source, fault rules.Fault, held []*ru
 	l.findings = append(l.findings, f)
 }
 
-func compareAt(a, b rules.Position) int {
-	return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
-}
-
 // proveLost finds a call that one of some rules would decide if it were loaded, a deny rule's first.
 func (l *linter) proveLost(lost []*rules.Rule) *Proof {
 	const mostTried = 20
@@ -152,46 +147,4 @@ func countRules(all []*rules.Rule) string {
 		text += "s"
 	}
 	return text
-}
-
-// everyday are calls that tell the modes apart.
-var everyday = []rules.Call{
-	{Tool: "Bash", Argument: "make deploy"}, {Tool: "Edit", Argument: "src/main.go"},
-	{Tool: "WebFetch", Argument: "https://example.com/"}, {Tool: "Bash", Argument: "./any-script"},
-}
-
-// checkMode reports a defaultMode that would do nothing even if it stood alone.
-func (l *linter) checkMode() {
-	for _, source := range l.Sources {
-		for _, value := range source.Values {
-			if value.Key != rules.KeyDefaultMode || value.Withheld != "" || !l.SourceStatus(value.Source).Active() {
-				continue
-			}
-			for _, setting := range l.launched.Mode().Overridden {
-				if setting.At == value.At && setting.Origin == "defaultMode" && setting.Ignored != "" {
-					l.reportIgnoredMode(setting)
-				}
-			}
-		}
-	}
-}
-
-func (l *linter) reportIgnoredMode(setting rules.ModeSetting) {
-	remedy := "Set it in your user settings, pass --permission-mode, or remove it."
-	if l.Disables(setting.Mode) != "" {
-		remedy = "Remove it."
-	}
-	l.findings = append(l.findings, Finding{
-		Check: IgnoredMode, At: setting.At, Remedy: remedy, Proof: l.proveNotIn(setting.Mode),
-		Message: "defaultMode " + string(setting.Mode) + " is ignored: " + setting.Ignored + ".",
-	})
-}
-
-// proveNotIn finds a call that shows that the session does not start in a mode.
-func (l *linter) proveNotIn(mode rules.Mode) *Proof {
-	wanted := l.InMode(mode)
-	return firstProof(l.launched, everyday, func(p *Proof) bool {
-		verdict, _ := wanted.Verdict(p.Call)
-		return verdict != p.Verdict
-	})
 }

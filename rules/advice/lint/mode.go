@@ -1,0 +1,46 @@
+package lint
+
+import (
+	"slices"
+
+	"gatewalk/rules"
+)
+
+// everyday are calls that tell the modes apart.
+var everyday = []rules.Call{
+	{Tool: "Bash", Argument: "make deploy"}, {Tool: "Edit", Argument: "src/main.go"},
+	{Tool: "WebFetch", Argument: "https://example.com/"}, {Tool: "Bash", Argument: "./any-script"},
+}
+
+// checkMode reports a defaultMode that would do nothing even if it stood alone.
+func (l *linter) checkMode() {
+	for _, setting := range l.launched.Mode().Overridden {
+		isRead := func(value rules.Value) bool {
+			return value.At == setting.At && value.Key == rules.KeyDefaultMode && value.Withheld == "" && l.SourceStatus(value.Source).Active()
+		}
+		holds := func(source *rules.Source) bool { return slices.ContainsFunc(source.Values, isRead) }
+		if setting.Origin == "defaultMode" && setting.Ignored != "" && slices.ContainsFunc(l.Sources, holds) {
+			l.reportIgnoredMode(setting)
+		}
+	}
+}
+
+func (l *linter) reportIgnoredMode(setting rules.ModeSetting) {
+	remedy := "Set it in your user settings, pass --permission-mode, or remove it."
+	if l.Disables(setting.Mode) != "" {
+		remedy = "Remove it."
+	}
+	l.findings = append(l.findings, Finding{
+		Check: IgnoredMode, At: setting.At, Remedy: remedy, Proof: l.proveNotIn(setting.Mode),
+		Message: "defaultMode " + string(setting.Mode) + " is ignored: " + setting.Ignored + ".",
+	})
+}
+
+// proveNotIn finds a call that shows that the session does not start in a mode.
+func (l *linter) proveNotIn(mode rules.Mode) *Proof {
+	wanted := l.InMode(mode)
+	return firstProof(l.launched, everyday, func(p *Proof) bool {
+		verdict, _ := wanted.Verdict(p.Call)
+		return verdict != p.Verdict
+	})
+}

@@ -1,0 +1,52 @@
+package lint
+
+import "gatewalk/rules"
+
+// Proof is a call whose verdict bears a finding out, in a trusted folder.
+type Proof struct {
+	Call    rules.Call
+	Mode    rules.Mode
+	Verdict rules.Verdict
+	Rule    *rules.Rule // The winner, or nil.
+}
+
+// prove decides a call. A tool that this machine lacks proves nothing, and gives nil.
+func prove(p *rules.Policy, call rules.Call) *Proof {
+	verdict, winner := p.Verdict(call)
+	if verdict == rules.Hidden && winner == nil {
+		return nil
+	}
+	return &Proof{Call: call, Mode: p.Mode().Mode, Verdict: verdict, Rule: winner}
+}
+
+// firstProof returns the proof of the first call whose outcome shows something, or nil.
+func firstProof(p *rules.Policy, calls []rules.Call, shows func(*Proof) bool) *Proof {
+	for _, call := range calls {
+		if proof := prove(p, call); proof != nil && shows(proof) {
+			return proof
+		}
+	}
+	return nil
+}
+
+// allowed reports whether the call runs without a prompt.
+func (p *Proof) allowed() bool { return p.Verdict == rules.Allow }
+
+// obeys reports whether a rule that is at least as strict as a behavior decides, or for allow,
+// whether the call runs.
+func (p *Proof) obeys(behavior rules.Behavior) bool {
+	if behavior == rules.AllowRule {
+		return p.allowed()
+	}
+	return p.Rule != nil && p.Rule.Behavior.Verdict().Looseness() <= behavior.Verdict().Looseness()
+}
+
+// only returns a policy that holds nothing but copies of some rules.
+func (l *linter) only(kept ...*rules.Rule) *rules.Policy {
+	source := &rules.Source{Scope: rules.User, Kind: rules.SettingsSource, State: rules.Loaded}
+	for _, rule := range kept {
+		source.Anchor = rule.Source.Anchor
+		source.AddRule(rule.Behavior, rule.Text, rule.At)
+	}
+	return rules.Merge(rules.Setup{Sources: []*rules.Source{source}, Place: l.Place, Question: rules.Question{Mode: rules.Manual}})
+}
