@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/shell/internal/wordlist"
 	"gatewalk/rules/shell/readonly"
 )
 
@@ -45,18 +46,18 @@ func (c *Command) readOnly() (bool, string) {
 	timed := false
 	for rest := c.Words; len(rest) > len(words); {
 		n := transparent(rest[0].Text, rest)
-		if rest[0].Text == "timeout" && n == 2 && !among(builtins, first(words)) {
+		if rest[0].Text == "timeout" && n == 2 && !wordlist.Has(builtins, first(words)) {
 			timed = true
-		} else if timed || !among(readOnlyWrappers, rest[0].Text) {
+		} else if timed || !wordlist.Has(readOnlyWrappers, rest[0].Text) {
 			return false, "nothing behind " + Quoted(join(rest[:n])) + " does"
 		}
 		rest = rest[n:]
 	}
-	if isTest := among("[ [[", first(words)); isTest && slices.ContainsFunc(words[1:], func(w Word) bool { return w.Glob || strings.Contains(w.Raw, "$") }) {
+	if isTest := wordlist.Has("[ [[", first(words)); isTest && slices.ContainsFunc(words[1:], func(w Word) bool { return w.Glob || strings.Contains(w.Raw, "$") }) {
 		return false, "the test holds a variable or a wildcard"
 	}
 	for _, assign := range c.Assigns {
-		if among(matchedAsText, first(words)) {
+		if wordlist.Has(matchedAsText, first(words)) {
 			return false, Quoted(first(words)) + " does only without a variable before it"
 		}
 		if !assign.Harmless() {
@@ -94,7 +95,7 @@ func (c *Command) EditsFiles() bool {
 	if first(words) == "touch" {
 		return strings.HasPrefix(c.Text, "touch") && !slices.ContainsFunc(words, func(w Word) bool { return isFlag(w.Text) })
 	}
-	return c.Shield() == "" && among(fileEditors, first(words)) && (words[0].Text != "sed" || readonly.SedEdits(words))
+	return c.Shield() == "" && wordlist.Has(fileEditors, first(words)) && (words[0].Text != "sed" || readonly.SedEdits(words))
 }
 
 // RiskySed reports whether it is a sed that is more than a plain print or substitution.
@@ -104,7 +105,7 @@ func (c *Command) RiskySed() bool {
 }
 
 // ChangesFolder reports whether it is cd, pushd or popd.
-func (c *Command) ChangesFolder() bool { return among("cd pushd popd", first(c.unwrapped())) }
+func (c *Command) ChangesFolder() bool { return wordlist.Has("cd pushd popd", first(c.unwrapped())) }
 
 // Destination returns the folder that a plain cd names: one with a single known operand and nothing else.
 func (c *Command) Destination() (string, bool) {
@@ -123,9 +124,9 @@ func (c *Command) RunsGit() bool {
 
 // MakesGitInternals reports whether it creates a file or folder in dir that git would take for its own.
 func (c *Command) MakesGitInternals(dir string) bool {
-	return !among("rm rmdir sed", first(c.Program())) && slices.ContainsFunc(c.Files(), func(file File) bool {
+	return !wordlist.Has("rm rmdir sed", first(c.Program())) && slices.ContainsFunc(c.Files(), func(file File) bool {
 		top, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(file.Text, dir+"/"), "./"), "/")
-		return file.Use&Writes != 0 && among(gitInternals, top)
+		return file.Use&Writes != 0 && wordlist.Has(gitInternals, top)
 	})
 }
 
@@ -144,7 +145,7 @@ func (l *Line) OnlyLooks() bool {
 		varies := func(w Word) bool {
 			return w.Glob || strings.ContainsAny(w.Raw, "$`{") || strings.HasPrefix(w.Text, "~") && w.Raw[0] != '~' || slices.Contains(strings.Split(w.Text, "/"), "..")
 		}
-		if ok, _ := c.readOnly(); !ok || len(c.Assigns) > 0 || among("xargs [ [[", c.Name()) || slices.ContainsFunc(c.Words, varies) ||
+		if ok, _ := c.readOnly(); !ok || len(c.Assigns) > 0 || wordlist.Has("xargs [ [[", c.Name()) || slices.ContainsFunc(c.Words, varies) ||
 			slices.ContainsFunc(c.Redirects, func(r Redirect) bool { return r.Target.Text != "/dev/null" }) {
 			return false
 		}
@@ -168,9 +169,9 @@ func (c *Command) Excludable() bool {
 	flag, _, _ := strings.Cut(words[1].Text, "=")
 	switch words[0].Text {
 	case "git":
-		return !among("-C -c --git-dir --work-tree clone", flag)
+		return !wordlist.Has("-C -c --git-dir --work-tree clone", flag)
 	case "docker":
-		return !among("-H --host", flag)
+		return !wordlist.Has("-H --host", flag)
 	}
 	return true
 }

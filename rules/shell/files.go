@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/shell/internal/wordlist"
 	"gatewalk/rules/shell/readonly"
 )
 
@@ -72,13 +73,13 @@ func operandFiles(words []Word) []File {
 		return used(Reads|Writes|Guarded, sedOperands(args))
 	case name == "tee":
 		return used(Writes|Guarded, slices.DeleteFunc(operandsOf(args, ""), func(w Word) bool {
-			return among("/dev/null /dev/stdout /dev/stderr /dev/tty", w.Text)
+			return wordlist.Has("/dev/null /dev/stdout /dev/stderr /dev/tty", w.Text)
 		}))
-	case among(writers, name):
+	case wordlist.Has(writers, name):
 		return used(Writes|Guarded, operandsOf(args, ""))
 	}
 	return used(Reads, slices.DeleteFunc(readOperands(name, args), func(w Word) bool {
-		return among("/dev/stdin /dev/stdout", w.Text) || strings.HasPrefix(w.Text, "/dev/fd/") || name == "git" && w.Text == "/dev/null"
+		return wordlist.Has("/dev/stdin /dev/stdout", w.Text) || strings.HasPrefix(w.Text, "/dev/fd/") || name == "git" && w.Text == "/dev/null"
 	}))
 }
 
@@ -115,25 +116,25 @@ func readOperands(name string, args []Word) []Word {
 		return orElse(findOperands(args), ".")
 	case name == "rg":
 		return orElse(afterPattern(args, "-e --regexp", "-f --file", rgValued), ".")
-	case among("grep egrep fgrep", name):
+	case wordlist.Has("grep egrep fgrep", name):
 		files := afterPattern(args, "-e --regexp", "-f --file", grepValued)
-		if slices.ContainsFunc(args, func(w Word) bool { return among("-r -R --recursive", w.Text) }) {
+		if slices.ContainsFunc(args, func(w Word) bool { return wordlist.Has("-r -R --recursive", w.Text) }) {
 			return orElse(files, ".")
 		}
 		return files
 	case name == "sed":
 		return sedOperands(args)
-	case among(awks, name):
+	case wordlist.Has(awks, name):
 		return afterPattern(args, "-e --source", "-f --file", "-F -v --field-separator --assign")
 	case name == "jq":
-		if i := slices.IndexFunc(args, func(w Word) bool { return among("--args --jsonargs", w.Text) }); i >= 0 {
+		if i := slices.IndexFunc(args, func(w Word) bool { return wordlist.Has("--args --jsonargs", w.Text) }); i >= 0 {
 			args = args[:i]
 		}
 		operands := operandsOf(args, "--arg --argjson --indent")
 		return operands[min(1, len(operands)):]
 	case name == "git":
 		return gitOperands(args)
-	case among(readers, name):
+	case wordlist.Has(readers, name):
 		return operandsOf(args, "")
 	}
 	return nil
@@ -153,12 +154,12 @@ func operandsOf(args []Word, valued string) []Word {
 		switch text := args[i].Text; {
 		case text == "--":
 			return append(operands, args[i+1:]...)
-		case among(valued, text):
+		case wordlist.Has(valued, text):
 			i++
 		case text == "-" || !isFlag(text):
 			operands = append(operands, args[i])
 		default:
-			if flag, value, ok := strings.Cut(text, "="); ok && among(fileFlags, flag) {
+			if flag, value, ok := strings.Cut(text, "="); ok && wordlist.Has(fileFlags, flag) {
 				operands = append(operands, literal(value))
 			}
 		}
@@ -183,17 +184,17 @@ func afterPattern(args []Word, textFlags, fileFlag, valued string) []Word {
 				i++
 			}
 			return append(files, args[min(i, len(args)):]...)
-		case attached && among(fileFlags, flag):
-			files, hasPattern = append(files, literal(value)), hasPattern || among(fileFlag, flag)
-		case (among(fileFlag, text) || among(fileFlags, text)) && i+1 < len(args):
+		case attached && wordlist.Has(fileFlags, flag):
+			files, hasPattern = append(files, literal(value)), hasPattern || wordlist.Has(fileFlag, flag)
+		case (wordlist.Has(fileFlag, text) || wordlist.Has(fileFlags, text)) && i+1 < len(args):
 			i++
-			files, hasPattern = append(files, args[i]), hasPattern || among(fileFlag, text)
-		case len(text) > 2 && among(fileFlag, text[:2]):
+			files, hasPattern = append(files, args[i]), hasPattern || wordlist.Has(fileFlag, text)
+		case len(text) > 2 && wordlist.Has(fileFlag, text[:2]):
 			files, hasPattern = append(files, literal(text[2:])), true
-		case len(text) > 2 && among(textFlags, text[:2]):
+		case len(text) > 2 && wordlist.Has(textFlags, text[:2]):
 			hasPattern = true
-		case among(textFlags, flag), among(valued, flag):
-			hasPattern = hasPattern || among(textFlags, flag)
+		case wordlist.Has(textFlags, flag), wordlist.Has(valued, flag):
+			hasPattern = hasPattern || wordlist.Has(textFlags, flag)
 			if !attached {
 				i++
 			}
@@ -220,10 +221,10 @@ func findOperands(args []Word) []Word {
 	inTests := false
 	for i, arg := range args {
 		switch {
-		case among("-H -L -P --", arg.Text):
+		case wordlist.Has("-H -L -P --", arg.Text):
 		case isFlag(arg.Text):
 			inTests = true
-			if (among(findPathTests, arg.Text) || strings.HasPrefix(arg.Text, "-newer")) && i+1 < len(args) {
+			if (wordlist.Has(findPathTests, arg.Text) || strings.HasPrefix(arg.Text, "-newer")) && i+1 < len(args) {
 				operands = append(operands, args[i+1])
 			}
 		case !inTests:
@@ -237,7 +238,7 @@ func findOperands(args []Word) []Word {
 func gitOperands(args []Word) []Word {
 	for len(args) > 0 && isFlag(args[0].Text) {
 		skip := 1
-		if among("-C -c --git-dir --work-tree", args[0].Text) {
+		if wordlist.Has("-C -c --git-dir --work-tree", args[0].Text) {
 			skip = min(2, len(args))
 		}
 		args = args[skip:]
@@ -308,5 +309,5 @@ func useOf(words []Word) Use {
 // IsWriter reports whether the client takes the program for one that changes files, whether or not it names any.
 func (c *Command) IsWriter() bool {
 	words := c.Program()
-	return among("mkdir touch rm rmdir cp mv", first(words)) || first(words) == "sed" && !readonly.SedReads(words)
+	return wordlist.Has("mkdir touch rm rmdir cp mv", first(words)) || first(words) == "sed" && !readonly.SedReads(words)
 }

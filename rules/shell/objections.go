@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 const (
@@ -69,13 +71,13 @@ func (c *Command) programObjection() string {
 		return "the program that it starts is not known until it runs"
 	case words[0].Text == "" || isFlag(words[0].Text):
 		return Quoted(words[0].Raw) + " stands where the client expects a program's name"
-	case among(evaluators, words[0].Text):
+	case wordlist.Has(evaluators, words[0].Text):
 		return Quoted(name) + " can run other commands"
-	case among(shellInternals, name):
+	case wordlist.Has(shellInternals, name):
 		return Quoted(name) + " changes how the shell works"
-	case among(starters, name) && len(args) > 0:
+	case wordlist.Has(starters, name) && len(args) > 0:
 		return "the client does not follow what " + Quoted(name) + " starts"
-	case among(awks, name):
+	case wordlist.Has(awks, name):
 		return awkObjection(args)
 	}
 	return argumentObjection(name, words)
@@ -110,7 +112,7 @@ func argumentObjection(name string, words []Word) string {
 	case "xargs":
 		if inner := first(args); unknown == 0 || inner == "find" || inner == "jq" {
 			return "what `xargs` adds could make " + Quoted(inner) + " run other commands"
-		} else if among(awks, inner) {
+		} else if wordlist.Has(awks, inner) {
 			return awkObjection(args[1:])
 		}
 	case "find":
@@ -138,11 +140,11 @@ func findObjection(args []Word) string {
 		switch arg := args[i]; {
 		case arg.Glob:
 			return "the unquoted wildcard in " + Quoted(arg.Raw) + " could turn into an action of `find` (put it in quotes)"
-		case among(findActions, arg.Text):
+		case wordlist.Has(findActions, arg.Text):
 			return "`find " + arg.Text + "` can run commands or change files"
 		case arg.Expands:
 			return Quoted(arg.Raw) + " could turn into an action of `find`"
-		case among(findValued, arg.Text) && i+1 < len(args) && !args[i+1].Glob:
+		case wordlist.Has(findValued, arg.Text) && i+1 < len(args) && !args[i+1].Glob:
 			i++
 		}
 	}
@@ -154,7 +156,7 @@ func awkObjection(args []Word) string {
 		switch text := arg.Text; {
 		case arg.Glob || arg.Expands:
 			return Quoted(arg.Raw) + " could change what `awk` runs"
-		case isFlag(text) && !among("- -- --version", text) && !among("-F -v", text[:2]):
+		case isFlag(text) && !wordlist.Has("- -- --version", text) && !wordlist.Has("-F -v", text[:2]):
 			return "the client cannot check the `awk` flag " + Quoted(text)
 		case strings.Contains(text, "system") && awkSystem().MatchString(text), strings.ContainsAny(text, `|@"`) && awkEscape().MatchString(text):
 			return "the `awk` program can run other commands"
@@ -168,7 +170,7 @@ func jqObjection(args []Word) string {
 		text := arg.Text
 		flag, _, _ := strings.Cut(text, "=")
 		switch {
-		case among("--from-file --rawfile --slurpfile --library-path", flag),
+		case wordlist.Has("--from-file --rawfile --slurpfile --library-path", flag),
 			isFlag(text) && !isFlag(text[1:]) && strings.ContainsAny(text, "fL"):
 			return "`jq " + flag + "` reads other files"
 		case strings.Contains(text, "system") && awkSystem().MatchString(text), (strings.Contains(text, "include") || strings.Contains(text, "import")) && jqImport().MatchString(text):
@@ -187,7 +189,7 @@ func setObjection(args []Word) string {
 			continue
 		}
 		option := first(args[i+1:])
-		if strings.Trim(arg.Text[1:], "euxfCvETnmbhPo") != "" || strings.HasSuffix(arg.Text, "o") && option != "" && !among(setOptions, option) {
+		if strings.Trim(arg.Text[1:], "euxfCvETnmbhPo") != "" || strings.HasSuffix(arg.Text, "o") && option != "" && !wordlist.Has(setOptions, option) {
 			return "this `set` changes how later commands are read"
 		}
 	}
@@ -198,7 +200,7 @@ func testObjection(args []Word) string {
 	isInteger := func(w Word) bool { return isNumber(strings.TrimPrefix(w.Text, "-")) }
 	for i, arg := range args[:max(len(args)-1, 0)] {
 		switch next := args[i+1]; {
-		case i > 0 && among("-eq -ne -lt -le -gt -ge", arg.Text) && (!isInteger(args[i-1]) || !isInteger(next)):
+		case i > 0 && wordlist.Has("-eq -ne -lt -le -gt -ge", arg.Text) && (!isInteger(args[i-1]) || !isInteger(next)):
 			return "the shell could evaluate an operand of " + Quoted(arg.Text) + " that is not a number"
 		case arg.Text == "-t" && !isInteger(next):
 			return "the shell could evaluate the operand of `-t`"
@@ -216,7 +218,7 @@ func (l *Line) Outlined() bool {
 		c := &l.Commands[i]
 		words := c.Program()
 		if len(words) == 0 || words[0].Raw != words[0].Text || strings.ContainsAny(words[0].Raw, `${\`) ||
-			among("rm rmdir jq unset "+awks, baseName(words[0].Text)) || len(c.Assigns) > 0 && strings.Contains(c.Assigns[0].Value.Raw, "$") ||
+			wordlist.Has("rm rmdir jq unset "+awks, baseName(words[0].Text)) || len(c.Assigns) > 0 && strings.Contains(c.Assigns[0].Value.Raw, "$") ||
 			words[0].Text == "find" && slices.ContainsFunc(words, func(w Word) bool { return strings.HasPrefix(w.Raw, "$") }) || words[0].Text != "printf" && !c.Confinable() {
 			return false
 		}

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // What the client also looks at when reads outside the working directories are blocked.
@@ -25,12 +27,12 @@ var interpreters = []struct{ names, letters string }{
 func (c *Command) Visits() []Word {
 	words := c.Program()
 	switch name := first(words); {
-	case among(listers, name):
+	case wordlist.Has(listers, name):
 		return operandsOf(words[1:], "")
 	case name == "ln":
 		operands := operandsOf(words[1:], "")
 		return operands[:min(1, len(operands))]
-	case among("git make tar", name):
+	case wordlist.Has("git make tar", name):
 		if i := slices.IndexFunc(words, func(w Word) bool { return w.Text == "-C" }); i >= 0 {
 			return words[i+1 : min(i+2, len(words))]
 		}
@@ -47,7 +49,7 @@ func (c *Command) MayNamePath() bool {
 	if useOf(words) != 0 {
 		return slices.ContainsFunc(operandFiles(words), func(f File) bool { return relative(f.Word) })
 	}
-	return len(words) > 0 && !among(pathless, words[0].Text) && slices.ContainsFunc(words[1:], relative)
+	return len(words) > 0 && !wordlist.Has(pathless, words[0].Text) && slices.ContainsFunc(words[1:], relative)
 }
 
 // HiddenReads is a clause that says why the client cannot tell what the command reads, or "".
@@ -64,7 +66,7 @@ func (c *Command) HiddenReads() string {
 	if name == "xargs" {
 		return "`xargs` gets its paths as it runs"
 	}
-	if i := slices.IndexFunc(words, func(w Word) bool { return w.Expands }); i >= 0 && name != "git" && !among(pathless, name) {
+	if i := slices.IndexFunc(words, func(w Word) bool { return w.Expands }); i >= 0 && name != "git" && !wordlist.Has(pathless, name) {
 		return Quoted(words[i].Raw) + " is not known until it runs"
 	}
 	if first(c.unwrapped()) == "sed" && slices.ContainsFunc(operandFiles(words), func(f File) bool { return f.Use&Writes != 0 }) || c.RiskySed() {
@@ -74,7 +76,7 @@ func (c *Command) HiddenReads() string {
 		return "`deno` runs inline code"
 	}
 	for _, interpreter := range interpreters {
-		if !among(interpreter.names, name) {
+		if !wordlist.Has(interpreter.names, name) {
 			continue
 		}
 		script := first(operandsOf(words[1:], ""))

@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 const (
@@ -30,7 +32,7 @@ func (l *Line) Removals(c *Command) []Removal {
 	}
 	var script string
 	switch name := baseName(first(words)); {
-	case among(shells, name) && len(words) > 2 && isFlag(words[1].Text) && strings.HasSuffix(words[1].Text, "c"):
+	case wordlist.Has(shells, name) && len(words) > 2 && isFlag(words[1].Text) && strings.HasSuffix(words[1].Text, "c"):
 		script = words[2].Text
 	case name == "trap":
 		script = first(words[1:])
@@ -69,7 +71,7 @@ func (r Removal) Blind() string {
 	}
 	if match := underVariable().FindStringSubmatch(bare); match != nil {
 		rest := strings.TrimRight(match[2], "/*")
-		if rest == "" || startsWithAny(rest, "*?[$") || among(topFolders, rest) {
+		if rest == "" || startsWithAny(rest, "*?[$") || wordlist.Has(topFolders, rest) {
 			return Quoted(r.Raw) + " starts at / if the variable is empty"
 		}
 	}

@@ -237,25 +237,6 @@ func Quoted(text string) string {
 	return "`" + short + "`"
 }
 
-// among reports whether a word is in a list of words parted by spaces. The tables of this package
-// are such lists, because constants cost nothing when the program starts.
-func among(list, word string) bool {
-	if word == "" || strings.Contains(word, " ") {
-		return false
-	}
-	for from := 0; ; {
-		i := strings.Index(list[from:], word)
-		if i < 0 {
-			return false
-		}
-		start, end := from+i, from+i+len(word)
-		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
-		}
-		from = start + 1
-	}
-}
-
 // lazily compiles nothing until it is needed.
 func lazily(expression string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })

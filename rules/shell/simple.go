@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/shell/internal/wordlist"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -155,7 +157,7 @@ func (r *reader) assigned(node *syntax.Word) Word {
 
 // noteEffects follows what a builtin does to variables, and notes the forms that the client rejects.
 func (r *reader) noteEffects(c *Command, s *syntax.Stmt) {
-	if len(c.Assigns) > 0 && among("export declare local readonly typeset unset", c.Name()) {
+	if len(c.Assigns) > 0 && wordlist.Has("export declare local readonly typeset unset", c.Name()) {
 		r.opaque("it sets a variable before " + Quoted(c.Name()))
 	}
 	switch c.Name() {
@@ -242,7 +244,7 @@ func (r *reader) fileRedirect(c *Command, node *syntax.Redirect) {
 	}
 	target := r.word(node.Word, "")
 	duplicates := node.Op == syntax.DplIn || node.Op == syntax.DplOut
-	if plain := node.Op == syntax.RdrOut || node.Op == syntax.AppOut || node.Op == syntax.RdrIn; !plain && !among("2>&1 1>&2 >&2", r.raw(node)) {
+	if plain := node.Op == syntax.RdrOut || node.Op == syntax.AppOut || node.Op == syntax.RdrIn; !plain && !wordlist.Has("2>&1 1>&2 >&2", r.raw(node)) {
 		r.fancy(Quoted(r.raw(node)))
 	}
 	isBare := func(part syntax.WordPart) bool { _, ok := part.(*syntax.ParamExp); return ok }

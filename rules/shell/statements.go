@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/shell/internal/wordlist"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -279,7 +281,7 @@ func (r *reader) loopHead(loop *syntax.ForClause) {
 		}
 	}
 	name := each.Name.Value
-	if steersShell(name) || among(ambientVariables, name) {
+	if steersShell(name) || wordlist.Has(ambientVariables, name) {
 		r.obstacle("it uses " + name + " as a loop variable")
 	}
 	r.sets = append(r.sets, name)

@@ -3,6 +3,8 @@ package shell
 import (
 	"strings"
 	"unicode"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // suspectText says what in the raw text stops the client before it parses. These checks ignore
@@ -110,7 +112,7 @@ func roughCommands(text string) []Command {
 			commands, from = append(commands, Command{}), at
 		}
 		c := &commands[len(commands)-1]
-		if len(c.starts) == 0 && among("if then else elif while until do { !", word.Raw) {
+		if len(c.starts) == 0 && wordlist.Has("if then else elif while until do { !", word.Raw) {
 			from = -1
 			return true
 		}

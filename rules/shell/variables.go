@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 const (
@@ -33,19 +35,19 @@ const (
 
 func steersShell(name string) bool {
 	upper := strings.ToUpper(name)
-	return among(steeringVariables, upper) || strings.HasPrefix(upper, "LC_") || strings.HasPrefix(upper, "LD_") || strings.HasPrefix(upper, "DYLD_")
+	return wordlist.Has(steeringVariables, upper) || strings.HasPrefix(upper, "LC_") || strings.HasPrefix(upper, "LD_") || strings.HasPrefix(upper, "DYLD_")
 }
 
 // AlwaysExported reports whether setting a variable reaches later commands, whatever the user's environment.
-func AlwaysExported(name string) bool { return among(alwaysExported, name) }
+func AlwaysExported(name string) bool { return wordlist.Has(alwaysExported, name) }
 
 // Harmless reports whether the client knows the variable to be safe.
 func (a Assign) Harmless() bool {
-	if among(localeVariables, a.Name) {
+	if wordlist.Has(localeVariables, a.Name) {
 		value := strings.ToLower(a.Value.Text)
-		return among("c posix", value) || among("utf-8 utf8", value[strings.LastIndexByte(value, '.')+1:])
+		return wordlist.Has("c posix", value) || wordlist.Has("utf-8 utf8", value[strings.LastIndexByte(value, '.')+1:])
 	}
-	return among(harmlessVariables, a.Name) && !a.Value.Expands
+	return wordlist.Has(harmlessVariables, a.Name) && !a.Value.Expands
 }
 
 // skippable reports whether an allow rule matches past the assignment: its value must be plain too.
@@ -58,7 +60,7 @@ func (a Assign) skippable() bool {
 // test, or "". harmless is whether the client knows it to be safe.
 func (l *Line) SetsQuietly(matters func(name string, harmless bool) bool) string {
 	for _, name := range l.sets {
-		if !slices.Contains(l.exports, name) && matters(name, among(harmlessVariables, name)) {
+		if !slices.Contains(l.exports, name) && matters(name, wordlist.Has(harmlessVariables, name)) {
 			return name
 		}
 	}
@@ -67,7 +69,7 @@ func (l *Line) SetsQuietly(matters func(name string, harmless bool) bool) string
 
 // RiskyVariable returns the first variable that the line sets and that is not known to be safe, or "".
 func (l *Line) RiskyVariable() string {
-	if i := slices.IndexFunc(l.sets, func(name string) bool { return !among(harmlessVariables, name) }); i >= 0 {
+	if i := slices.IndexFunc(l.sets, func(name string) bool { return !wordlist.Has(harmlessVariables, name) }); i >= 0 {
 		return l.sets[i]
 	}
 	return ""
@@ -78,6 +80,6 @@ func (l *Line) RiskyVariable() string {
 func (c *Command) MaySetVariable() bool {
 	return slices.ContainsFunc(c.Assigns, func(a Assign) bool { return !a.Harmless() }) || slices.ContainsFunc(c.Words, func(w Word) bool {
 		name, value, ok := strings.Cut(w.Text, "=")
-		return ok && !isFlag(name) && !(Assign{name, literal(value)}).Harmless() && (c.Name() != "dd" || !among(ddOperands, name))
+		return ok && !isFlag(name) && !(Assign{name, literal(value)}).Harmless() && (c.Name() != "dd" || !wordlist.Has(ddOperands, name))
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/shell/internal/wordlist"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -223,7 +225,7 @@ func (r *reader) variable(word *Word, node *syntax.ParamExp, quoted bool) {
 		r.resolved = true
 	case quoted && known:
 		r.resolved = true
-	case quoted && among(ambientVariables, name):
+	case quoted && wordlist.Has(ambientVariables, name):
 		value = Word{Text: Unknown, Expands: true}
 		r.resolved = r.resolved || isNameStart(name[0])
 		if name == "!" {

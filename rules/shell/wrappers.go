@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // wrapper is a command that runs the rest of its words as another.
@@ -44,9 +46,9 @@ func (l wrapper) inner(words []Word) []Word {
 		text := words[i].Text
 		_, _, assigns := cutAssign(text)
 		switch {
-		case among(l.script, text) && i+1 < len(words):
+		case wordlist.Has(l.script, text) && i+1 < len(words):
 			return append(splitScript(words[i+1].Text), words[i+2:]...)
-		case among(l.valued, text):
+		case wordlist.Has(l.valued, text):
 			i++
 		case isFlag(text) || assigns:
 		case operands > 0:
@@ -92,7 +94,7 @@ func transparent(name string, words []Word) int {
 			n++
 		}
 	case "stdbuf":
-		for len(at(n)) > 2 && among("-i -o -e", at(n)[:2]) {
+		for len(at(n)) > 2 && wordlist.Has("-i -o -e", at(n)[:2]) {
 			n++
 		}
 		if n == 1 {
@@ -117,10 +119,10 @@ func timeoutLength(words []Word) int {
 		text := words[i].Text
 		flag, _, _ := strings.Cut(text, "=")
 		switch {
-		case among("-k -s --kill-after --signal", text):
+		case wordlist.Has("-k -s --kill-after --signal", text):
 			i++
-		case among("-v --verbose --foreground --preserve-status --kill-after --signal", flag):
-		case len(text) > 2 && among("-k -s", text[:2]):
+		case wordlist.Has("-v --verbose --foreground --preserve-status --kill-after --signal", flag):
+		case len(text) > 2 && wordlist.Has("-k -s", text[:2]):
 		default:
 			whole, fraction, dotted := strings.Cut(strings.TrimRight(text, "smhd"), ".")
 			if isNumber(whole) && (!dotted || isNumber(fraction)) {
@@ -138,7 +140,7 @@ func envLength(words []Word) int {
 		switch text := words[i].Text; {
 		case text == "-u":
 			i++
-		case among("-i -0 -v", text), !isFlag(text) && strings.Contains(text, "="):
+		case wordlist.Has("-i -0 -v", text), !isFlag(text) && strings.Contains(text, "="):
 		case isFlag(text):
 			return 0
 		default:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/shell/internal/wordlist"
 	"gatewalk/rules/shell/readonly"
 )
 
@@ -12,7 +13,7 @@ import (
 func Canonical(name string) string {
 	name = strings.ToLower(name)
 	for _, pair := range aliases {
-		if among(pair[1], name) {
+		if wordlist.Has(pair[1], name) {
 			return pair[0]
 		}
 	}
@@ -35,17 +36,17 @@ func (c *Command) Program() string {
 }
 
 // Edits reports whether acceptEdits approves the cmdlet, given paths in the working directories.
-func (c *Command) Edits() bool { return among(editors, c.Cmdlet()) }
+func (c *Command) Edits() bool { return wordlist.Has(editors, c.Cmdlet()) }
 
 // ChangesFolder reports whether paths after it mean something else.
-func (c *Command) ChangesFolder() bool { return among(folderChangers, c.Cmdlet()) }
+func (c *Command) ChangesFolder() bool { return wordlist.Has(folderChangers, c.Cmdlet()) }
 
 // Objection is a clause that says why no rule with a wildcard can approve the command, or "".
 func (c *Command) Objection() string {
 	switch {
-	case among(codeRunners, c.Program()):
+	case wordlist.Has(codeRunners, c.Program()):
 		return "`" + c.Name + "` runs code that the client cannot see into"
-	case among(sessionChangers, c.Program()):
+	case wordlist.Has(sessionChangers, c.Program()):
 		return "`" + c.Name + "` can change what later commands do"
 	case c.Cmdlet() == "start-process" && c.has("-verb"):
 		return "`-Verb` can ask for elevated privileges"
@@ -59,7 +60,7 @@ func (c *Command) Objection() string {
 
 func namesProvider(text string) bool {
 	drive, _, found := strings.Cut(strings.ToLower(text), ":")
-	return found && among("alias cert env function hkcu hklm registry variable wsman", drive)
+	return found && wordlist.Has("alias cert env function hkcu hklm registry variable wsman", drive)
 }
 
 func (c *Command) known() *cmdlet {
@@ -88,7 +89,7 @@ func (c *Command) ReadOnly() (ok bool, why string) {
 		return c.readOnlyAsInBash()
 	case name == "hostname":
 		return !slices.ContainsFunc(c.Args, func(w Word) bool { return !strings.HasPrefix(w.Text, "-") }), ""
-	case among(formatters, name), among(programs, name):
+	case wordlist.Has(formatters, name), wordlist.Has(programs, name):
 		return true, ""
 	}
 	known := c.known()
@@ -96,7 +97,7 @@ func (c *Command) ReadOnly() (ok bool, why string) {
 		return false, ""
 	}
 	for _, arg := range c.Args {
-		if p, _, _ := parameter(arg); p != "" && (known.role(p) == unknownParameter || among(known.unsafe, p)) {
+		if p, _, _ := parameter(arg); p != "" && (known.role(p) == unknownParameter || wordlist.Has(known.unsafe, p)) {
 			return false, c.Name + " is read-only, but not with " + arg.Raw
 		}
 	}
@@ -111,7 +112,7 @@ func (c *Command) readOnlyAsInBash() (bool, string) {
 			return false, c.Name + " is read-only, but not with the array " + w.Raw
 		case len(args) > 1:
 			args = append(args, readonly.Arg{Text: w.Text, Raw: w.Raw})
-		case !among("--no-pager -P", w.Text):
+		case !wordlist.Has("--no-pager -P", w.Text):
 			args = append(args, readonly.Arg{Text: strings.ToLower(w.Text), Raw: w.Raw})
 		}
 	}
@@ -129,11 +130,11 @@ const (
 
 func (k *cmdlet) role(parameter string) role {
 	switch {
-	case among(pathParameters, parameter), among(k.paths, parameter):
+	case wordlist.Has(pathParameters, parameter), wordlist.Has(k.paths, parameter):
 		return pathParameter
-	case among(k.values, parameter), among(commonValues, parameter):
+	case wordlist.Has(k.values, parameter), wordlist.Has(commonValues, parameter):
 		return valueParameter
-	case among(k.switches, parameter), among(commonSwitches, parameter):
+	case wordlist.Has(k.switches, parameter), wordlist.Has(commonSwitches, parameter):
 		return switchParameter
 	}
 	return unknownParameter
@@ -190,7 +191,7 @@ func (c *Command) Files() Files {
 
 // listsPlainly reports whether the client trusts the file names that a command sends down a pipe.
 func (c *Command) listsPlainly() bool {
-	if !among("get-childitem get-item", c.Cmdlet()) || c.Upstream != nil || c.has("-include") || c.has("-exclude") {
+	if !wordlist.Has("get-childitem get-item", c.Cmdlet()) || c.Upstream != nil || c.has("-include") || c.has("-exclude") {
 		return false
 	}
 	return !c.Recurses() || !slices.ContainsFunc(c.Files().Paths, func(w Word) bool { return w.Text != "." })
@@ -200,9 +201,9 @@ func (c *Command) listsPlainly() bool {
 func (c *Command) programFiles() Files {
 	args := c.Args
 	switch name := c.Cmdlet(); {
-	case name == "git" && len(args) > 0 && among("diff grep", args[0].Text):
+	case name == "git" && len(args) > 0 && wordlist.Has("diff grep", args[0].Text):
 		args = args[1:]
-	case !among("findstr tree", name):
+	case !wordlist.Has("findstr tree", name):
 		return Files{}
 	}
 	files := Files{Access: Reads, Guessed: true}

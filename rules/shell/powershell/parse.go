@@ -7,6 +7,8 @@ package powershell
 import (
 	"cmp"
 	"strings"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // Line is a parsed command line.
@@ -154,7 +156,7 @@ func isExpression(raw string) bool {
 
 func isKeyword(raw string) bool {
 	name, _, _ := strings.Cut(strings.ToLower(raw), "(")
-	return among("begin break catch class continue do else elseif end exit filter finally for function if param process "+
+	return wordlist.Has("begin break catch class continue do else elseif end exit filter finally for function if param process "+
 		"return switch throw trap try using while", name)
 }
 
@@ -165,7 +167,7 @@ func (p *parser) expression(first Word) {
 		clause = "it holds a control statement"
 	}
 	p.object(clause)
-	for word := first; !among("= += return throw in", strings.ToLower(word.Raw)); {
+	for word := first; !wordlist.Has("= += return throw in", strings.ToLower(word.Raw)); {
 		if p.skipBlanks(); p.atElementEnd() {
 			return
 		}
@@ -297,9 +299,4 @@ func isSplat(text string) bool {
 
 func startsVariable(text string) bool {
 	return len(text) > 1 && text[0] == '$' && strings.ContainsAny(text[1:2], nameCharacters+"{?$^")
-}
-
-// among reports whether a list of words, separated by spaces, holds one.
-func among(list, word string) bool {
-	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
 }

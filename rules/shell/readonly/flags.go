@@ -2,6 +2,8 @@ package readonly
 
 import (
 	"strings"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // command is a command that is read-only with certain flags. Each list is separated by spaces.
@@ -47,7 +49,7 @@ func (c *command) obstacle(words []string) string {
 		return obstacle
 	}
 	p, obstacle := c.parse(words)
-	if obstacle == "" && c.isGit() && (listed(c.values, "--format") || listed(c.values, "--sort")) {
+	if obstacle == "" && c.isGit() && (wordlist.Has(c.values, "--format") || wordlist.Has(c.values, "--sort")) {
 		obstacle = gitFormat(p)
 	}
 	if obstacle == "" && c.objection != nil {
@@ -77,7 +79,7 @@ func (c *command) parse(words []string) (p parsed, obstacle string) {
 	for i := 0; i < len(words); i++ {
 		word := words[i]
 		flag, value, joined := strings.Cut(word, "=")
-		switch takesValue := listed(c.numbers, flag) || listed(c.values, flag); {
+		switch takesValue := wordlist.Has(c.numbers, flag) || wordlist.Has(c.values, flag); {
 		case word == "--" && c.name == "base64": // On macOS it reads flags after -- too.
 			continue
 		case word == "--":
@@ -97,7 +99,7 @@ func (c *command) parse(words []string) (p parsed, obstacle string) {
 				value = words[i]
 			}
 			obstacle = c.badValue(flag, value, joined)
-		case !listed(c.switches, flag):
+		case !wordlist.Has(c.switches, flag):
 			obstacle = c.badCluster(word)
 		case joined:
 			obstacle = word + "; it knows only a plain " + flag
@@ -117,7 +119,7 @@ func (c *command) badValue(flag, value string, joined bool) string {
 	switch {
 	case !joined && (flag == "--iso-8601" || flag == "--abbrev" && c.name == "git branch"):
 		return flag + " without = before its value"
-	case listed(c.numbers, flag) && !madeOf(value, digits):
+	case wordlist.Has(c.numbers, flag) && !madeOf(value, digits):
 		return flag + " followed by " + shown(value) + ", which is not a number"
 	case strings.HasPrefix(value, "-") && !descending:
 		return flag + " followed by " + shown(value) + ", which starts with a dash"
@@ -136,10 +138,10 @@ func (c *command) badCluster(flag string) string {
 	for i, letter := range flag[1:] {
 		single := "-" + string(letter)
 		switch {
-		case listed(c.switches, single):
-		case !listed(c.numbers, single) && !listed(c.values, single):
+		case wordlist.Has(c.switches, single):
+		case !wordlist.Has(c.numbers, single) && !wordlist.Has(c.values, single):
 			return shown(flag)
-		case i == 0 && listed("grep rg", c.name) && madeOf(flag[2:], digits):
+		case i == 0 && wordlist.Has("grep rg", c.name) && madeOf(flag[2:], digits):
 			return ""
 		default:
 			return shown(flag) + "; it knows " + single + " only as a word of its own, followed by its value"

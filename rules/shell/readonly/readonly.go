@@ -8,6 +8,8 @@ package readonly
 import (
 	"slices"
 	"strings"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // Arg is one word of a simple command.
@@ -29,7 +31,7 @@ func Check(args []Arg) (ok bool, why string) {
 	if flag := first(words[1:], isFlag); words[0] == "cd" && flag != "" {
 		return false, "cd is read-only, but not with " + flag
 	}
-	if listed(withGlobs, words[0]) || glob >= 0 && listed(anyFlagsWithGlobs, words[0]) {
+	if wordlist.Has(withGlobs, words[0]) || glob >= 0 && wordlist.Has(anyFlagsWithGlobs, words[0]) {
 		return true, ""
 	}
 	name, obstacle := judge(args, words)
@@ -49,8 +51,8 @@ func Check(args []Arg) (ok bool, why string) {
 // runTimeValue finds an expansion that could turn into a flag. A test takes no variable at all,
 // even one whose value the client knows.
 func runTimeValue(args []Arg) string {
-	isTest := listed("[ [[", args[0].Text)
-	if !isTest && listed(withoutGlobs, args[0].Text) {
+	isTest := wordlist.Has("[ [[", args[0].Text)
+	if !isTest && wordlist.Has(withoutGlobs, args[0].Text) {
 		return ""
 	}
 	for _, arg := range args {
@@ -65,7 +67,7 @@ func runTimeValue(args []Arg) string {
 // command keeps it from being read-only, if anything.
 func judge(args []Arg, words []string) (name, obstacle string) {
 	name, rest := words[0], words[1:]
-	if listed(withoutGlobs, name) || slices.Contains(exactLines, strings.Join(words, " ")) {
+	if wordlist.Has(withoutGlobs, name) || slices.Contains(exactLines, strings.Join(words, " ")) {
 		return name, ""
 	}
 	if name == "jq" {
@@ -74,7 +76,7 @@ func judge(args []Arg, words []string) (name, obstacle string) {
 	if objection := freeForm(name); objection != nil {
 		return name, objection(rest)
 	}
-	if name == "docker" && len(rest) > 0 && listed("ps images", rest[0]) {
+	if name == "docker" && len(rest) > 0 && wordlist.Has("ps images", rest[0]) {
 		return name + " " + rest[0], daemonFlag(parsed{words: rest[1:]})
 	}
 	c, length := lookUp(words)
@@ -117,7 +119,7 @@ func nearestForm(words []string) string {
 	return ""
 }
 
-func asksVersion(word string) bool { return listed("-V -v --version", word) }
+func asksVersion(word string) bool { return wordlist.Has("-V -v --version", word) }
 
 func texts(args []Arg) []string {
 	words := make([]string, len(args))
@@ -125,16 +127,6 @@ func texts(args []Arg) []string {
 		words[i] = arg.Text
 	}
 	return words
-}
-
-// listed reports whether a list of words, separated by single spaces, holds one.
-func listed(list, word string) bool {
-	for entry := range strings.SplitSeq(list, " ") {
-		if entry == word {
-			return word != ""
-		}
-	}
-	return false
 }
 
 const (

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // SedReads reports whether a sed command is one of the two that the client knows to be harmless:
@@ -42,7 +44,7 @@ func sedObstacle(words []string, mayEdit bool) string {
 	}
 	script, accepted := strings.TrimSpace(operands[0]), "-E -r --regexp-extended --posix"
 	switch {
-	case printsLines(script) && slices.ContainsFunc(flags, func(flag string) bool { return listed("-n --quiet --silent", flag) }):
+	case printsLines(script) && slices.ContainsFunc(flags, func(flag string) bool { return wordlist.Has("-n --quiet --silent", flag) }):
 		accepted += " -n --quiet --silent -z --zero-terminated"
 	case !isPlainSubstitution(script):
 		return "the script " + shown(script) + "; it knows only -n with line numbers, as in 1,20p, and one plain s/old/new/"
@@ -51,7 +53,7 @@ func sedObstacle(words []string, mayEdit bool) string {
 	case len(operands) > 1:
 		return "a substitution in a file; only in a pipe"
 	}
-	return first(flags, func(flag string) bool { return !listed(accepted, flag) })
+	return first(flags, func(flag string) bool { return !wordlist.Has(accepted, flag) })
 }
 
 // printsLines reports whether a script is p, 5p or 5,9p, or several of them.
