@@ -50,6 +50,8 @@ func (w *walk) checkBash() {
 	}
 }
 
+func (w *walk) runsBash() bool { return w.tool.kind == bashTool || w.tool.kind == monitorTool }
+
 // idleCd is the start of a line that the client removes before anything else sees the call.
 func (p *Policy) idleCd() string { return "cd " + p.Place.Dir + " && " }
 

@@ -98,15 +98,15 @@ func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
 }
 
 // fileRules tries the Read and Edit rules on a file. Ask rules for paths do not reach Bash.
-func (s *shellWalk) fileRules(file shell.File, t target) (allow *Rule, denial finding) {
+func (w *walk) fileRules(file shell.File, t target) (allow *Rule, denial finding) {
 	try := func(f family, verb string) hits {
-		before := len(s.matches)
-		found := s.pathRules(f, t)
-		s.matches = append(s.matches[:before], slices.DeleteFunc(s.matches[before:], func(m Match) bool { return m.Rule.Behavior == AskRule })...)
+		before := len(w.matches)
+		found := w.pathRules(f, t)
+		w.matches = append(w.matches[:before], slices.DeleteFunc(w.matches[before:], func(m Match) bool { return m.Rule.Behavior == AskRule })...)
 		if found.deny != nil && denial.verdict == "" {
 			denial = byRule(found.deny)
 			denial.path = t.named()
-			denial.why = "It " + verb + " " + s.Place.Short(t.named()) + ", which the deny rule " + found.deny.Text + " matches."
+			denial.why = "It " + verb + " " + w.Place.Short(t.named()) + ", which the deny rule " + found.deny.Text + " matches."
 		}
 		return found
 	}
@@ -119,7 +119,7 @@ func (s *shellWalk) fileRules(file shell.File, t target) (allow *Rule, denial fi
 		}
 	}
 	if file.Use == shell.Reads|shell.Guarded { // The source of a copy needs an Edit rule, but none denies it.
-		allow = (&walk{Policy: s.Policy}).pathRules(editFamily, t).allow
+		allow = (&walk{Policy: w.Policy}).pathRules(editFamily, t).allow
 	}
 	return allow, denial
 }
@@ -127,9 +127,7 @@ func (s *shellWalk) fileRules(file shell.File, t target) (allow *Rule, denial fi
 // unclearPath returns the prompt for a path that the client will not resolve, if it is one.
 func (s *shellWalk) unclearPath(file shell.File) finding {
 	name, writes := file.Text, file.Use&shell.Guarded != 0
-	unclear := func(clause string) finding {
-		return shellCheck("The client cannot tell which file " + shell.Quoted(file.Raw) + " is: " + clause + ". No rule for the command approves it.")
-	}
+	unclear := func(clause string) finding { return unclearFile(file.Raw, clause) }
 	wild := strings.IndexAny(name, globCharacters)
 	switch {
 	case strings.HasPrefix(name, "~") && (file.Redirected && writes || name != "~" && !strings.HasPrefix(name, "~/")):
@@ -152,6 +150,15 @@ func (s *shellWalk) unclearPath(file shell.File) finding {
 		return unclear("`..` follows a folder, which could be a link")
 	}
 	return finding{}
+}
+
+func unclearFile(typed, clause string) finding {
+	return shellCheck("The client cannot tell which file " + shell.Quoted(typed) + " is: " + clause + ". No rule for the command approves it.")
+}
+
+// outsideRead is the prompt for a command that reads outside the working directories.
+func (p *Policy) outsideRead(t target) finding {
+	return needsApproval(Outside, p.outsideClause(t)+", and no Read rule allows it. Even a read-only or allowed command prompts for that.")
 }
 
 // climbsBack reports whether a path has .. after a name.
@@ -194,44 +201,9 @@ func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, al
 	case !inside && writes:
 		return needsApproval(Outside, s.outsideClause(t)+", and no Edit rule allows writing it. A Bash rule approves the command, not the path.")
 	case !inside:
-		return needsApproval(Outside, s.outsideClause(t)+", and no Read rule allows it. Even a read-only or allowed command prompts for that.")
+		return s.outsideRead(t)
 	case file.Redirected:
 		return needsApproval(NoRule, "It writes "+s.Place.Short(t.named())+" by redirection, and no Edit rule allows that. A Bash rule approves the command, not the file.")
 	}
 	return needsApproval(changesFile, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place.Short(t.named())+", which needs approval.")
-}
-
-// checkReadBlock applies blockReadsOutsideWorkingDirectories beyond the files that are always checked.
-func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
-	for _, word := range c.Visits() {
-		if blocked, ok := s.blockedRead(s.targetAt(s.Place.absFrom(s.dirOf(c), word.Text))); ok {
-			return blocked
-		}
-	}
-	if s.lost && c.MayNamePath() && !c.ChangesFolder() {
-		return s.hidesReads(shellCheck("The line changes folder, so the client cannot tell which files the arguments name." + followedCd))
-	}
-	if clause := c.HiddenReads(); clause != "" {
-		return s.hidesReads(shellCheck("The client cannot tell what it reads: " + clause + "."))
-	}
-	if slices.Contains(s.changes, c) && (!s.isAnchored(c) || c != &s.line.Commands[0]) {
-		return s.hidesReads(shellCheck("The client cannot tell where a `cd` leads unless it comes first and its path is absolute or starts with `./`."))
-	}
-	return finding{}
-}
-
-// blockedRead is the prompt for a path beyond that block. A file tool would be refused.
-func (p *Policy) blockedRead(t target) (finding, bool) {
-	f, blocked := p.blockedOutside(t, KeyBlockReads)
-	f.verdict, f.resists = Ask, resistsAll
-	return f, blocked
-}
-
-// hidesReads hardens a prompt about unclear shell where reads outside the working directories are blocked.
-func (p *Policy) hidesReads(f finding) finding {
-	if p.isOn(KeyBlockReads) {
-		f.resists = resistsAll
-		f.why += " With blockReadsOutsideWorkingDirectories on, no mode skips that prompt."
-	}
-	return f
 }

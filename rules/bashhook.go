@@ -6,7 +6,7 @@ import "strings"
 // whatever the pattern. That is so for a line that the client cannot analyse, unless the pattern
 // tests only a program's name and the line leaves no doubt about its programs.
 func (w *walk) defeatsCondition(specifier string) bool {
-	if w.tool.kind != bashTool && w.tool.kind != monitorTool {
+	if !w.runsBash() {
 		return false
 	}
 	line := w.shellLine()

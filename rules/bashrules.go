@@ -48,6 +48,8 @@ func (h commandHits) withTwins(matches []Match) commandHits {
 	return h
 }
 
+func restricts(rule *Rule) bool { return rule.Behavior != AllowRule }
+
 // tryRules tests the Bash rules that pass a filter against one form of a command.
 func (w *walk) tryRules(found *commandHits, subject string, applies func(*Rule) bool) {
 	spaced := singleBlanks(subject)
@@ -117,7 +119,6 @@ func (s *shellWalk) exactRules() commandHits {
 func (s *shellWalk) spanningRules() commandHits {
 	var found commandHits
 	bare, from := s.line.Bare(), len(s.matches)
-	restricts := func(rule *Rule) bool { return rule.Behavior != AllowRule }
 	s.tryRules(&found, bare, restricts)
 	for _, compound := range s.line.Compounds {
 		s.tryRules(&found, compound, restricts)

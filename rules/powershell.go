@@ -126,7 +126,7 @@ func (w *walk) cmdletRules(c *powershell.Command) commandHits {
 	}
 	for _, form := range slices.Compact([]string{strings.Join(words, " "), c.Text}) {
 		if !strings.EqualFold(form, typed) {
-			w.tryPowerShellRules(&found, form, func(rule *Rule) bool { return rule.Behavior != AllowRule })
+			w.tryPowerShellRules(&found, form, restricts)
 		}
 	}
 	return found

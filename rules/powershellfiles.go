@@ -55,20 +55,17 @@ func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) f
 	if access == powershell.Writes {
 		use = shell.Writes
 	}
-	allow, result := (&shellWalk{walk: w}).fileRules(shell.File{Use: use}, t)
-	unclear := func(clause string) finding {
-		return shellCheck("The client cannot tell which file " + shell.Quoted(word.Raw) + " is: " + clause + ". No rule for the command approves it.")
-	}
+	allow, result := w.fileRules(shell.File{Use: use}, t)
 	switch {
 	case result.verdict == Deny:
 	case wild >= 0:
-		result = unclear("*, ? and [ count as wildcards, even in quotes")
+		result = unclearFile(word.Raw, "*, ? and [ count as wildcards, even in quotes")
 	case strings.ContainsAny(name, "$`'\""):
-		result = unclear("it holds a $, a backtick or a quote")
+		result = unclearFile(word.Raw, "it holds a $, a backtick or a quote")
 	case strings.Contains(t.named(), ":"):
-		result = unclear("it names a drive or a provider")
+		result = unclearFile(word.Raw, "it names a drive or a provider")
 	case climbsBack(name):
-		result = unclear("`..` follows a folder, which could be a link")
+		result = unclearFile(word.Raw, "`..` follows a folder, which could be a link")
 	default:
 		result = w.cmdletPlace(t, access, allow)
 	}
@@ -88,7 +85,7 @@ func (w *walk) cmdletPlace(t target, access powershell.Access, allow *Rule) find
 		if inside || allow != nil || w.readsFreely(t) {
 			return finding{}
 		}
-		return needsApproval(Outside, w.outsideClause(t)+", and no Read rule allows it. Even a read-only or allowed command prompts for that.")
+		return w.outsideRead(t)
 	}
 	if protection, ok := w.protection(t); ok {
 		protection.resists &^= resistsToolRule // Unlike Bash, a rule for all of PowerShell lifts it.

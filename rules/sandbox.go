@@ -48,7 +48,7 @@ func (p *Policy) exclusion(line *shell.Line) (entry Value, excluded bool) {
 
 // sandboxStandsIn reports whether the sandbox replaces the prompt of an ask rule for all of Bash.
 func (w *walk) sandboxStandsIn() bool {
-	if w.tool.kind != bashTool && w.tool.kind != monitorTool || !w.sandboxApproves() || w.escapesSandbox() {
+	if !w.runsBash() || !w.sandboxApproves() || w.escapesSandbox() {
 		return false
 	}
 	_, excluded := w.exclusion(w.shellLine())

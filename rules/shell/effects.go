@@ -72,7 +72,7 @@ func (c *Command) readOnly() (bool, string) {
 
 // asChecked spells a command for the read-only check, to which [[ is [ and anything unknown has a $.
 func asChecked(words []Word) []Word {
-	if first(words) != "[[" && !slices.ContainsFunc(words, func(w Word) bool { return w.Expands }) {
+	if first(words) != "[[" && !slices.ContainsFunc(words, expands) {
 		return words
 	}
 	words = slices.Clone(words)
@@ -157,21 +157,4 @@ func (l *Line) OnlyLooks() bool {
 // of 2>&1 breaks a chain, even in quotes.
 func (l *Line) IsChain() bool {
 	return !l.Has(Pipe|Nesting) && !strings.Contains(l.source, "||") && !strings.ContainsAny(strings.ReplaceAll(l.source, "&&", ""), ";&\n")
-}
-
-// Excludable reports whether excludedCommands can take the command out of the sandbox. It cannot
-// for git or docker that is pointed somewhere else.
-func (c *Command) Excludable() bool {
-	words := c.Program()
-	if len(words) < 2 {
-		return true
-	}
-	flag, _, _ := strings.Cut(words[1].Text, "=")
-	switch words[0].Text {
-	case "git":
-		return !wordlist.Has("-C -c --git-dir --work-tree clone", flag)
-	case "docker":
-		return !wordlist.Has("-H --host", flag)
-	}
-	return true
 }

@@ -209,7 +209,7 @@ func sedOperands(args []Word) []Word {
 	for i, arg := range args {
 		if arg.Text == "" && i > 0 && args[i-1].Text == "-i" {
 			args[i].Text = "-i"
-		} else if len(arg.Text) > 2 && isFlag(arg.Text) && !isFlag(arg.Text[1:]) && strings.HasSuffix(arg.Text, "e") {
+		} else if len(arg.Text) > 2 && isShortFlags(arg.Text) && strings.HasSuffix(arg.Text, "e") {
 			args[i].Text = "-en"
 		}
 	}

@@ -53,11 +53,6 @@ func (c *Command) Objection() string {
 	return c.programObjection()
 }
 
-// Confinable reports whether the sandbox may approve the command.
-func (c *Command) Confinable() bool {
-	return !c.UsesNetwork() && (c.Objection() == "" || c.Objection() == hiddenComment && c.programObjection() == "")
-}
-
 const hiddenComment = "a line inside its quotes starts with `#`, which could hide arguments"
 
 func (c *Command) programObjection() string {
@@ -99,7 +94,7 @@ func suspectWord(text string) string {
 
 func argumentObjection(name string, words []Word) string {
 	args := words[1:]
-	unknown := slices.IndexFunc(args, func(w Word) bool { return w.Expands })
+	unknown := slices.IndexFunc(args, expands)
 	switch name {
 	case "timeout":
 		if len(args) > 0 && timeoutLength(words) == 0 {
@@ -158,11 +153,15 @@ func awkObjection(args []Word) string {
 			return Quoted(arg.Raw) + " could change what `awk` runs"
 		case isFlag(text) && !wordlist.Has("- -- --version", text) && !wordlist.Has("-F -v", text[:2]):
 			return "the client cannot check the `awk` flag " + Quoted(text)
-		case strings.Contains(text, "system") && awkSystem().MatchString(text), strings.ContainsAny(text, `|@"`) && awkEscape().MatchString(text):
+		case callsSystem(text), strings.ContainsAny(text, `|@"`) && awkEscape().MatchString(text):
 			return "the `awk` program can run other commands"
 		}
 	}
 	return ""
+}
+
+func callsSystem(program string) bool {
+	return strings.Contains(program, "system") && awkSystem().MatchString(program)
 }
 
 func jqObjection(args []Word) string {
@@ -171,9 +170,9 @@ func jqObjection(args []Word) string {
 		flag, _, _ := strings.Cut(text, "=")
 		switch {
 		case wordlist.Has("--from-file --rawfile --slurpfile --library-path", flag),
-			isFlag(text) && !isFlag(text[1:]) && strings.ContainsAny(text, "fL"):
+			isShortFlags(text) && strings.ContainsAny(text, "fL"):
 			return "`jq " + flag + "` reads other files"
-		case strings.Contains(text, "system") && awkSystem().MatchString(text), (strings.Contains(text, "include") || strings.Contains(text, "import")) && jqImport().MatchString(text):
+		case callsSystem(text), (strings.Contains(text, "include") || strings.Contains(text, "import")) && jqImport().MatchString(text):
 			return "`jq` can load or run other code with the words include, import and system"
 		}
 	}
@@ -209,21 +208,6 @@ func testObjection(args []Word) string {
 		}
 	}
 	return ""
-}
-
-// Outlined reports whether the sandbox may approve a line that the client cannot analyse: it must
-// be a plain list of named commands, none of which is risky when its words are unknown.
-func (l *Line) Outlined() bool {
-	for i := 0; i < len(l.Commands); i += 1 + l.Commands[i].Inner {
-		c := &l.Commands[i]
-		words := c.Program()
-		if len(words) == 0 || words[0].Raw != words[0].Text || strings.ContainsAny(words[0].Raw, `${\`) ||
-			wordlist.Has("rm rmdir jq unset "+awks, baseName(words[0].Text)) || len(c.Assigns) > 0 && strings.Contains(c.Assigns[0].Value.Raw, "$") ||
-			words[0].Text == "find" && slices.ContainsFunc(words, func(w Word) bool { return strings.HasPrefix(w.Raw, "$") }) || words[0].Text != "printf" && !c.Confinable() {
-			return false
-		}
-	}
-	return !l.shapeless && !l.Has(Subshell)
 }
 
 // HasOnlyUnknownArguments reports whether the line is one named command, with an argument such as

@@ -15,8 +15,10 @@ const (
 	pathless = "echo printf tr which basename dirname"
 )
 
-// interpreters lists programs that run code, with the letters of their flags that take it inline.
-var interpreters = []struct{ names, letters string }{
+// interpreter is a family of programs that run code, with the letters of their flags that take it inline.
+type interpreter struct{ names, letters string }
+
+var interpreters = []interpreter{
 	{shells + " fish python python2 python3", "c"},
 	{"node nodejs bun", "ep"},
 	{"perl ruby lua", "eE"},
@@ -60,37 +62,40 @@ func (c *Command) HiddenReads() string {
 		variable, value, ok := cutAssign(w.Text)
 		return ok && !(Assign{variable, literal(value)}).Harmless()
 	}
-	if slices.ContainsFunc(c.Assigns, func(a Assign) bool { return !a.Harmless() }) || slices.ContainsFunc(c.Words[:len(c.Words)-len(words)], sets) {
+	if c.hasRiskyAssign() || slices.ContainsFunc(c.Words[:len(c.Words)-len(words)], sets) {
 		return "it sets a variable that is not known to be harmless"
 	}
 	if name == "xargs" {
 		return "`xargs` gets its paths as it runs"
 	}
-	if i := slices.IndexFunc(words, func(w Word) bool { return w.Expands }); i >= 0 && name != "git" && !wordlist.Has(pathless, name) {
+	if i := slices.IndexFunc(words, expands); i >= 0 && name != "git" && !wordlist.Has(pathless, name) {
 		return Quoted(words[i].Raw) + " is not known until it runs"
 	}
 	if first(c.unwrapped()) == "sed" && slices.ContainsFunc(operandFiles(words), func(f File) bool { return f.Use&Writes != 0 }) || c.RiskySed() {
 		return "this `sed` script could read any file"
 	}
+	return c.hiddenCode(name, words)
+}
+
+// hiddenCode is a clause that says where an interpreter gets code that the client cannot read, or "".
+func (c *Command) hiddenCode(name string, words []Word) string {
 	if name == "deno" && first(words[1:]) == "eval" {
 		return "`deno` runs inline code"
 	}
-	for _, interpreter := range interpreters {
-		if !wordlist.Has(interpreter.names, name) {
-			continue
+	i := slices.IndexFunc(interpreters, func(known interpreter) bool { return wordlist.Has(known.names, name) })
+	if i < 0 {
+		return ""
+	}
+	for _, word := range words[1:] {
+		if !isFlag(word.Text) {
+			break
 		}
-		script := first(operandsOf(words[1:], ""))
-		for _, word := range words[1:] {
-			if !isFlag(word.Text) {
-				break
-			}
-			if word.Text == "--eval" || !isFlag(word.Text[1:]) && strings.ContainsAny(word.Text, interpreter.letters) {
-				return Quoted(name) + " runs inline code"
-			}
+		if word.Text == "--eval" || isShortFlags(word.Text) && strings.ContainsAny(word.Text, interpreters[i].letters) {
+			return Quoted(name) + " runs inline code"
 		}
-		if c.Fed && (script == "" || script == "-") {
-			return Quoted(name) + " runs code from its input"
-		}
+	}
+	if script := first(operandsOf(words[1:], "")); c.Fed && (script == "" || script == "-") {
+		return Quoted(name) + " runs code from its input"
 	}
 	return ""
 }

@@ -51,7 +51,7 @@ func removals(words []Word) []Removal {
 		return nil
 	}
 	recursive := slices.ContainsFunc(words, func(w Word) bool {
-		return w.Text == "--recursive" || isFlag(w.Text) && !isFlag(w.Text[1:]) && strings.ContainsAny(w.Text, "rR")
+		return w.Text == "--recursive" || isShortFlags(w.Text) && strings.ContainsAny(w.Text, "rR")
 	})
 	var targets []Removal
 	for _, word := range operandsOf(words[1:], "") {

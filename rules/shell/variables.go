@@ -50,6 +50,10 @@ func (a Assign) Harmless() bool {
 	return wordlist.Has(harmlessVariables, a.Name) && !a.Value.Expands
 }
 
+func (c *Command) hasRiskyAssign() bool {
+	return slices.ContainsFunc(c.Assigns, func(a Assign) bool { return !a.Harmless() })
+}
+
 // skippable reports whether an allow rule matches past the assignment: its value must be plain too.
 func (a Assign) skippable() bool {
 	odd := func(r rune) bool { return r > 'z' || !isNameStart(byte(r)) && !strings.ContainsRune(digits+"./:-", r) }
@@ -65,21 +69,4 @@ func (l *Line) SetsQuietly(matters func(name string, harmless bool) bool) string
 		}
 	}
 	return ""
-}
-
-// RiskyVariable returns the first variable that the line sets and that is not known to be safe, or "".
-func (l *Line) RiskyVariable() string {
-	if i := slices.IndexFunc(l.sets, func(name string) bool { return !wordlist.Has(harmlessVariables, name) }); i >= 0 {
-		return l.sets[i]
-	}
-	return ""
-}
-
-// MaySetVariable reports whether the sandbox takes the command to set a variable that is not known
-// to be safe. Any word with = counts, unless it is a flag.
-func (c *Command) MaySetVariable() bool {
-	return slices.ContainsFunc(c.Assigns, func(a Assign) bool { return !a.Harmless() }) || slices.ContainsFunc(c.Words, func(w Word) bool {
-		name, value, ok := strings.Cut(w.Text, "=")
-		return ok && !isFlag(name) && !(Assign{name, literal(value)}).Harmless() && (c.Name() != "dd" || !wordlist.Has(ddOperands, name))
-	})
 }

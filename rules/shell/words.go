@@ -247,6 +247,11 @@ func (r *reader) use(name string) {
 
 func isFlag(text string) bool { return strings.HasPrefix(text, "-") }
 
+// isShortFlags tells -r and -rf from --force.
+func isShortFlags(text string) bool { return isFlag(text) && !isFlag(text[1:]) }
+
+func expands(w Word) bool { return w.Expands }
+
 // isNamedFlag tells --name from a rule of dashes or an arrow.
 func isNamedFlag(text string) bool {
 	name := strings.TrimPrefix(strings.TrimPrefix(text, "-"), "-")

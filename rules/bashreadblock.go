@@ -1,0 +1,42 @@
+package rules
+
+import (
+	"slices"
+
+	"gatewalk/rules/shell"
+)
+
+// checkReadBlock applies blockReadsOutsideWorkingDirectories beyond the files that are always checked.
+func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
+	for _, word := range c.Visits() {
+		if blocked, ok := s.blockedRead(s.targetAt(s.Place.absFrom(s.dirOf(c), word.Text))); ok {
+			return blocked
+		}
+	}
+	if s.lost && c.MayNamePath() && !c.ChangesFolder() {
+		return s.hidesReads(shellCheck("The line changes folder, so the client cannot tell which files the arguments name." + followedCd))
+	}
+	if clause := c.HiddenReads(); clause != "" {
+		return s.hidesReads(shellCheck("The client cannot tell what it reads: " + clause + "."))
+	}
+	if slices.Contains(s.changes, c) && (!s.isAnchored(c) || c != &s.line.Commands[0]) {
+		return s.hidesReads(shellCheck("The client cannot tell where a `cd` leads unless it comes first and its path is absolute or starts with `./`."))
+	}
+	return finding{}
+}
+
+// blockedRead is the prompt for a path beyond that block. A file tool would be refused.
+func (p *Policy) blockedRead(t target) (finding, bool) {
+	f, blocked := p.blockedOutside(t, KeyBlockReads)
+	f.verdict, f.resists = Ask, resistsAll
+	return f, blocked
+}
+
+// hidesReads hardens a prompt about unclear shell where reads outside the working directories are blocked.
+func (p *Policy) hidesReads(f finding) finding {
+	if p.isOn(KeyBlockReads) {
+		f.resists = resistsAll
+		f.why += " With blockReadsOutsideWorkingDirectories on, no mode skips that prompt."
+	}
+	return f
+}

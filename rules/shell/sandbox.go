@@ -1,0 +1,78 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules/shell/internal/wordlist"
+)
+
+// riskyIfUnknown are the programs that the sandbox approves only if all their words are known.
+const riskyIfUnknown = "rm rmdir jq unset " + awks
+
+// Confinable reports whether the sandbox may approve the command.
+func (c *Command) Confinable() bool {
+	return !c.UsesNetwork() && (c.Objection() == "" || c.Objection() == hiddenComment && c.programObjection() == "")
+}
+
+// Outlined reports whether the sandbox may approve a line that the client cannot analyse: it must
+// be a plain list of named commands, none of which is risky when its words are unknown.
+func (l *Line) Outlined() bool {
+	for i := 0; i < len(l.Commands); i += 1 + l.Commands[i].Inner {
+		if !l.Commands[i].outlined() {
+			return false
+		}
+	}
+	return !l.shapeless && !l.Has(Subshell)
+}
+
+func (c *Command) outlined() bool {
+	words := c.Program()
+	if len(words) == 0 {
+		return false
+	}
+	switch program := words[0]; {
+	case program.Raw != program.Text, strings.ContainsAny(program.Raw, `${\`), wordlist.Has(riskyIfUnknown, baseName(program.Text)):
+		return false
+	case len(c.Assigns) > 0 && strings.Contains(c.Assigns[0].Value.Raw, "$"):
+		return false
+	case program.Text == "find" && slices.ContainsFunc(words, func(w Word) bool { return strings.HasPrefix(w.Raw, "$") }):
+		return false
+	default:
+		return program.Text == "printf" || c.Confinable()
+	}
+}
+
+// Excludable reports whether excludedCommands can take the command out of the sandbox. It cannot
+// for git or docker that is pointed somewhere else.
+func (c *Command) Excludable() bool {
+	words := c.Program()
+	if len(words) < 2 {
+		return true
+	}
+	flag, _, _ := strings.Cut(words[1].Text, "=")
+	switch words[0].Text {
+	case "git":
+		return !wordlist.Has("-C -c --git-dir --work-tree clone", flag)
+	case "docker":
+		return !wordlist.Has("-H --host", flag)
+	}
+	return true
+}
+
+// RiskyVariable returns the first variable that the line sets and that is not known to be safe, or "".
+func (l *Line) RiskyVariable() string {
+	if i := slices.IndexFunc(l.sets, func(name string) bool { return !wordlist.Has(harmlessVariables, name) }); i >= 0 {
+		return l.sets[i]
+	}
+	return ""
+}
+
+// MaySetVariable reports whether the sandbox takes the command to set a variable that is not known
+// to be safe. Any word with = counts, unless it is a flag.
+func (c *Command) MaySetVariable() bool {
+	return c.hasRiskyAssign() || slices.ContainsFunc(c.Words, func(w Word) bool {
+		name, value, ok := strings.Cut(w.Text, "=")
+		return ok && !isFlag(name) && !(Assign{name, literal(value)}).Harmless() && (c.Name() != "dd" || !wordlist.Has(ddOperands, name))
+	})
+}
