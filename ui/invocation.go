@@ -5,12 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"gatewalk/rules"
@@ -121,27 +119,4 @@ func (in *invocation) printJSON(value any) error {
 	}
 	_, err := in.out.WriteString(safe.JSON(document.String()))
 	return err
-}
-
-// readInput reads all of standard input as text, up to a limit in bytes.
-func readInput(limit int) (string, error) {
-	content, err := io.ReadAll(io.LimitReader(os.Stdin, int64(limit)+1))
-	if len(content) > limit {
-		return "", fmt.Errorf("it is longer than %d MB", limit>>20)
-	}
-	return settings.Text(content), err
-}
-
-// interactive reports whether there is a terminal to draw on and to type at.
-func interactive() bool {
-	return term.IsTerminal(os.Stdin.Fd()) && term.IsTerminal(os.Stdout.Fd()) && os.Getenv("TERM") != "dumb"
-}
-
-// textWidth is the width to which text for people is wrapped.
-func textWidth() int {
-	const narrowest, widest = 40, 100
-	if width, _, err := term.GetSize(os.Stdout.Fd()); err == nil && width > 0 {
-		return min(max(width, narrowest), widest)
-	}
-	return widest
 }

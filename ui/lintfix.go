@@ -77,7 +77,7 @@ func (f *fixer) offerTidying(p *rules.Policy, found []lint.Finding) (*edit.Plan,
 			if !f.yes {
 				text += " To mend it instead, answer n: its repair is offered next."
 			}
-			f.sayWrapped(theme.Muted, text)
+			writeWrapped(f.talk, theme.Muted, text)
 		}
 	}
 	if f.offered[key] = !f.confirm(plan); f.offered[key] {
@@ -97,10 +97,10 @@ func (f *fixer) offerRepairs(p *rules.Policy, found []lint.Finding) *edit.Plan {
 		if err != nil {
 			continue // It stays among the findings, with its remedy.
 		}
-		f.sayWrapped(theme.Strong, repair.Summary+".")
-		f.sayWrapped(theme.Plain, p.Where(finding.At)+": "+finding.Message)
+		writeWrapped(f.talk, theme.Strong, repair.Summary+".")
+		writeWrapped(f.talk, theme.Plain, p.Where(finding.At)+": "+finding.Message)
 		for _, effect := range repair.Effects {
-			f.sayWrapped(theme.Warn, effect)
+			writeWrapped(f.talk, theme.Warn, effect)
 		}
 		if f.confirm(repair.Plan) {
 			return repair.Plan
@@ -134,8 +134,4 @@ func (f *fixer) say(lines ...string) {
 	for _, line := range lines {
 		fmt.Fprintln(f.talk, line)
 	}
-}
-
-func (f *fixer) sayWrapped(role theme.Role, text string) {
-	f.say(layout.Wrap(role, layout.OneLine(text), textWidth())...)
 }

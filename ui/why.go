@@ -18,7 +18,6 @@ import (
 	"gatewalk/settings/history/replay"
 	"gatewalk/ui/demo"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
 )
@@ -204,7 +203,7 @@ func (w *why) writeNothing(out io.Writer, what string) {
 	if !w.named && !w.all {
 		text += " `gatewalk why --all` covers every project, and `gatewalk check CALL` needs no transcript."
 	}
-	fmt.Fprintln(out, strings.Join(layout.Wrap(theme.Plain, safe.Line(text), textWidth()), "\n"))
+	writeWrapped(out, theme.Plain, text)
 }
 
 func (w *why) nothingFound(what string) string {

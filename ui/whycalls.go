@@ -137,9 +137,8 @@ func (t *telling) writeStory(s *story.Story) {
 		fmt.Fprintln(t.out)
 	}
 	var aside []string
-	if start := t.replayer.Base.Place; t.all || !t.named && s.Policy.Place.Dir != start.Dir {
-		start.Dir = "/" // Short then spells it from home.
-		aside = append(aside, safe.Line(start.Short(s.Start)))
+	if base := t.replayer.Base; t.all || !t.named && s.Policy.Place.Dir != base.Place.Dir {
+		aside = append(aside, safe.Line(report.FromHome(base, s.Start)))
 	}
 	if !s.Time.IsZero() {
 		aside = append(aside, when(s.Time, time.Now()))
@@ -152,12 +151,6 @@ func (t *telling) writeStory(s *story.Story) {
 	mark, role := story.Mark(s.Outcome)
 	fmt.Fprintln(t.out, strings.TrimSpace(role.Paint(mark)+" "+theme.Strong.Paint(story.Call(s.Record))+"   "+theme.Muted.Paint(strings.Join(aside, " · "))))
 	writeIndented(t.out, s.Lines(t.width-2, 4*t.width))
-}
-
-func writeIndented(out io.Writer, lines []string) {
-	for _, line := range lines {
-		fmt.Fprintln(out, "  "+line)
-	}
 }
 
 func when(at, now time.Time) string {
@@ -187,7 +180,8 @@ func (t *telling) conclude(full bool) error {
 		remarks = append(remarks, "For older calls, add -n 20; for what prompts most, --prompts.")
 	}
 	if remarks != nil {
-		fmt.Fprintln(out, "\n"+strings.Join(layout.Wrap(theme.Muted, strings.Join(remarks, " "), t.width), "\n"))
+		fmt.Fprintln(out)
+		writeWrapped(out, theme.Muted, strings.Join(remarks, " "))
 	}
 	if t.call == nil {
 		t.writeRuns(out)

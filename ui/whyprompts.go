@@ -3,7 +3,6 @@ package ui
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	"gatewalk/settings/history/replay"
@@ -32,11 +31,11 @@ func (w *why) summarise(ctx context.Context) error {
 	if w.json {
 		return w.printJSON(story.NewPromptsJSON(w.replayer.Base, summary))
 	}
-	width, headline := textWidth(), story.PromptsHeadline(w.replayer.Base, summary)
+	width := textWidth()
 	if summary.Prompts == 0 {
 		w.writeNothing(w.out, "No prompt")
 	} else {
-		fmt.Fprintln(w.out, strings.Join(layout.Wrap(theme.Plain, headline, width), "\n"))
+		writeWrapped(w.out, theme.Plain, story.PromptsHeadline(w.replayer.Base, summary))
 	}
 	var heading string
 	for _, group := range summary.Groups {

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
+	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -87,8 +87,7 @@ func (m *Model) titleLine() string {
 // launchLine shows how the client is started, as a shell prompt would, and the mode that results.
 func (m *Model) launchLine() string {
 	p := m.session.Policy
-	fromHome := rules.Place{Home: p.Place.Home, Dir: p.Place.Home}
-	prompt := " " + theme.Muted.Paint(layout.TruncateLeft(safe.Line(fromHome.Short(p.Place.Dir)), m.width/4)+" $") + " claude "
+	prompt := " " + theme.Muted.Paint(layout.TruncateLeft(safe.Line(report.FromHome(p, p.Place.Dir)), m.width/4)+" $") + " claude "
 	if m.flags != nil {
 		return prompt + m.flags.Render(m.width-layout.Width(prompt)-1, true)
 	}

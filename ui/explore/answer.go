@@ -90,7 +90,7 @@ func (a *answer) findCaveats() []caveat {
 	var caveats []caveat
 	s := a.session
 	if fault := s.Policy.Refusal(); fault != nil {
-		caveats = append(caveats, caveat{"error", theme.Bad, "The client would not start. " + s.Policy.Where(fault.At) + ": " + fault.Message})
+		caveats = append(caveats, caveat{"error", theme.Bad, wouldNotStart(s.Policy, fault)})
 	}
 	if s.WhatIfs() > 0 {
 		verdict, _ := s.With(rules.Change{}, s.Mode).Policy.Verdict(a.Call)
@@ -104,6 +104,10 @@ func (a *answer) findCaveats() []caveat {
 		caveats = append(caveats, caveat{"note", theme.Muted, text})
 	}
 	return caveats
+}
+
+func wouldNotStart(p *rules.Policy, fault *rules.Fault) string {
+	return "The client would not start. " + p.Where(fault.At) + ": " + fault.Message
 }
 
 // A list of matches longer than this would hide the fixes, so the rest come after them.

@@ -26,7 +26,7 @@ func (r fixRow) summaries(p *rules.Policy) (brief, terse string) {
 		brief, terse = strings.Replace(brief, long, short, 1), strings.Replace(terse, long, "", 1)
 	}
 	for _, rule := range r.Change.Off {
-		shorten(" at "+p.Where(rule.At), " at "+shortPlace(rule.Source, rule.At))
+		shorten(" at "+p.Where(rule.At), " at "+view.ShortPlace(rule.Source, rule.At))
 	}
 	for _, rule := range r.Change.Add {
 		shorten(" in "+p.Where(rule.At), " in "+string(rule.Source.Scope)+" settings")

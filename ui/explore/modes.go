@@ -22,7 +22,7 @@ func modeOrigin(s *view.Session, room int) string {
 	case choice.Assumed:
 		origin = "assumed, none set"
 	case choice.At.File != "":
-		origin = "from " + shortPlace(&rules.Source{Scope: choice.Scope}, choice.At)
+		origin = "from " + view.ShortPlace(&rules.Source{Scope: choice.Scope}, choice.At)
 	case s.Query.Question.Mode != "":
 		origin = "from --mode"
 	case choice.Scope == "":

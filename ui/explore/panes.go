@@ -109,7 +109,7 @@ func (a *answer) matchesWidth() int {
 	const frame = 13 // The border, the cursor, the rule's list and the gaps.
 	var text, place, standing int
 	for _, m := range a.Matches[:min(len(a.Matches), matchesBeforeFixes)] {
-		text, place = max(text, len(m.Rule.Text)), max(place, len(shortPlace(m.Rule.Source, m.Rule.At)))
+		text, place = max(text, len(m.Rule.Text)), max(place, len(view.ShortPlace(m.Rule.Source, m.Rule.At)))
 		standing = max(standing, len(a.Standing(m)))
 	}
 	return frame + text + place + standing

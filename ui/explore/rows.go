@@ -2,7 +2,6 @@ package explore
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -11,6 +10,7 @@ import (
 	"gatewalk/rules/advice"
 	"gatewalk/rules/secret"
 	"gatewalk/ui/layout"
+	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -43,20 +43,8 @@ func (c cells) within(width int) string {
 	return layout.Truncate(c.text, width)
 }
 
-// shortPlace spells where something is written, as "user:4".
-func shortPlace(source *rules.Source, at rules.Position) string {
-	place := string(source.Scope)
-	if source.Kind == rules.SkillSource || source.Kind == rules.AgentSource || source.Kind == rules.PluginSource {
-		place = string(source.Kind)
-	}
-	if at.Line > 0 && at.File != "" {
-		place += ":" + strconv.Itoa(at.Line)
-	}
-	return place
-}
-
 func ruleCells(s *view.Session, rule *rules.Rule, text, standing string) cells {
-	place := theme.Muted.Paint(shortPlace(rule.Source, rule.At))
+	place := theme.Muted.Paint(view.ShortPlace(rule.Source, rule.At))
 	if s.IsDraft(rule) {
 		place = theme.Warn.Paint("what-if")
 	}
@@ -93,7 +81,7 @@ func (r matchRow) explain(a *answer) string {
 	case r.why != "":
 		return r.why
 	case !r.Status.Active():
-		return r.Rule.Text + " would match, but " + r.Status.Why + "."
+		return report.WouldMatch(r.Match)
 	}
 	text := advice.Reading(a.session.Policy, r.Rule).Text
 	var consumed []string
@@ -191,7 +179,7 @@ func (r hookRow) cells(a *answer) cells {
 	if said := a.session.Policy.Question.Hook; said != "" {
 		standing = "says " + string(said)
 	}
-	return cells{kind: theme.Unsure.Paint("hook"), text: layout.OneLine(r.Command), place: theme.Muted.Paint(shortPlace(r.Source, r.At)), standing: theme.Muted.Paint(standing)}
+	return cells{kind: theme.Unsure.Paint("hook"), text: layout.OneLine(r.Command), place: theme.Muted.Paint(view.ShortPlace(r.Source, r.At)), standing: theme.Muted.Paint(standing)}
 }
 
 func (r hookRow) explain(*answer) string {

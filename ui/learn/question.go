@@ -3,12 +3,12 @@ package learn
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
+	"gatewalk/ui/report"
 )
 
 // question is a call, decided, with the rules that the learner sees.
@@ -174,13 +174,11 @@ func (q *question) whyNot(rule *rules.Rule) string {
 		}
 		return rule.Text + " does not match this call, so it has no say."
 	case !m.Status.Active():
-		return rule.Text + " would match, but " + m.Status.Why + "."
+		return report.WouldMatch(m)
 	case m.Piece != d.Deciding:
 		return rule.Text + " covers one piece only, and the strictest piece decides for the line."
 	case d.Rule != nil:
-		return "Neither scope nor detail gives a rule weight. " + capital(string(d.Rule.Behavior)) + " is checked before " + string(rule.Behavior) + "."
+		return "Neither scope nor detail gives a rule weight. " + layout.Capital(string(d.Rule.Behavior)) + " is checked before " + string(rule.Behavior) + "."
 	}
 	return rule.Text + " matches, but something other than a rule has the last word."
 }
-
-func capital(word string) string { return strings.ToUpper(word[:1]) + word[1:] }

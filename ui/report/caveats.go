@@ -38,3 +38,6 @@ func IgnoredFiles(p *rules.Policy, d *rules.Decision) []string {
 	}
 	return sentences
 }
+
+// WouldMatch says why a rule that matches is not in effect.
+func WouldMatch(m rules.Match) string { return m.Rule.Text + " would match, but " + m.Status.Why + "." }

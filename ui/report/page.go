@@ -194,11 +194,8 @@ func (c cell) markdown() string {
 
 // sentence makes one of a clause.
 func sentence(clause string) string {
-	if clause != "" && 'a' <= clause[0] && clause[0] <= 'z' {
-		clause = strings.ToUpper(clause[:1]) + clause[1:]
+	if clause == "" {
+		return ""
 	}
-	if clause == "" || strings.HasSuffix(clause, ".") {
-		return clause
-	}
-	return clause + "."
+	return layout.Capital(strings.TrimSuffix(clause, ".")) + "."
 }

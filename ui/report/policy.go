@@ -59,7 +59,7 @@ func (o Overview) setup() []section {
 }
 
 func start(p *rules.Policy) section {
-	text := "For " + strings.TrimSpace("claude "+advice.ShellWords(p.Launch.Args)) + " in " + fromHome(p, p.Place.Dir) + ", "
+	text := "For " + strings.TrimSpace("claude "+advice.ShellWords(p.Launch.Args)) + " in " + FromHome(p, p.Place.Dir) + ", "
 	if p.Place.Trusted {
 		text += "a trusted folder."
 	} else {
@@ -71,7 +71,8 @@ func start(p *rules.Policy) section {
 	return section{remarks: []cell{plain(text)}}
 }
 
-func fromHome(p *rules.Policy, dir string) string {
+// FromHome spells a folder with ~, even one inside the start folder.
+func FromHome(p *rules.Policy, dir string) string {
 	return rules.Place{Home: p.Place.Home, Dir: p.Place.Home}.Short(dir)
 }
 
@@ -139,7 +140,6 @@ func state(p *rules.Policy, source *rules.Source) cell {
 		return plain("dropped whole, with " + count + ": " + source.Why).as(theme.Bad)
 	case rules.Skipped, rules.Unread:
 		return plain(string(source.State) + ": " + source.Why).as(theme.Warn)
-	default:
 	}
 	if status := p.SourceStatus(source); !status.Active() {
 		return plain(status.Why)
@@ -202,7 +202,7 @@ func directories(p *rules.Policy) section {
 		if dir.At.File != "" {
 			from = p.Where(dir.At)
 		}
-		s.add(code(fromHome(p, dir.Path)), muted(from))
+		s.add(code(FromHome(p, dir.Path)), muted(from))
 	}
 	return s
 }

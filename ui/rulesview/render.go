@@ -194,7 +194,7 @@ func ruleLine(s *view.Session, r row, width int) string {
 	room := width - 8 - placeWidth - markWidth - 2
 	return "  " + theme.Of(r.rule.Behavior.Verdict()).Paint(layout.Fit(string(r.rule.Behavior), 6)) +
 		layout.Fit(role.Paint(layout.Truncate(layout.OneLine(r.rule.Text), room)), room) + " " +
-		theme.Muted.Paint(layout.Fit(place(r.source, r.rule.At), placeWidth)) + " " + markRole.Paint(mark)
+		theme.Muted.Paint(layout.Fit(view.ShortPlace(r.source, r.rule.At), placeWidth)) + " " + markRole.Paint(mark)
 }
 
 func findingLine(r row, width int) string {
@@ -206,21 +206,5 @@ func findingLine(r row, width int) string {
 	}
 	severity := f.Check.Severity()
 	return report.SeverityRole(severity).Paint(layout.Fit(severity.String(), 8)) + layout.Fit(string(f.Check), checkWidth) + " " +
-		layout.Fit(layout.OneLine(text), width-8-checkWidth-placeWidth-2) + " " + theme.Muted.Paint(place(r.source, f.At))
-}
-
-// place is a position in short: "project:6".
-func place(source *rules.Source, at rules.Position) string {
-	text := string(rules.CLI)
-	switch {
-	case source == nil || at.File == "":
-	case source.Kind == rules.SkillSource || source.Kind == rules.AgentSource:
-		text = string(source.Kind)
-	default:
-		text = string(source.Scope)
-	}
-	if at.Line > 0 {
-		text += ":" + strconv.Itoa(at.Line)
-	}
-	return text
+		layout.Fit(layout.OneLine(text), width-8-checkWidth-placeWidth-2) + " " + theme.Muted.Paint(view.ShortPlace(r.source, f.At))
 }

@@ -145,11 +145,12 @@ func Labelled(label string, role theme.Role, text string, width int) []string {
 	return beside(label, layout.Wrap(role, layout.Truncate(layout.OneLine(text), longest), width-labelWidth))
 }
 
+// beside puts a label before some lines, if there are any.
 func beside(label string, lines []string) []string {
-	for i, line := range lines {
-		lines[i], label = theme.Muted.Paint(label)+layout.Spaces(labelWidth-len(label))+line, ""
+	if len(lines) == 0 {
+		return nil
 	}
-	return lines
+	return layout.Hang(layout.Fit(theme.Muted.Paint(label), labelWidth), lines)
 }
 
 // Recorded draws what the log shows.
