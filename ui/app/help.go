@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"gatewalk/rules"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -29,14 +28,11 @@ func helpDialog(front string) *dialog {
 }
 
 func legend(width int) []string {
-	return slices.Concat(
-		layout.Wrap(theme.Plain, "A call meets the gates in order: deny, ask, allow, then the mode. The first gate that has an answer decides, whichever file the rule is in and however specific it is.", width),
-		helpEntry(theme.Verdict(rules.Allow), "Runs without a prompt", width),
-		helpEntry(theme.Verdict(rules.Ask), "Prompts first", width),
-		helpEntry(theme.Verdict(rules.Deny), "Refused, or would prompt where nobody can answer", width),
-		helpEntry(theme.Verdict(rules.Hidden), "The model is never offered the tool", width),
-		helpEntry(theme.Verdict(rules.Classifier), "Auto mode's classifier decides", width),
-		helpEntry(theme.Verdict(""), "A gate has no answer, so the call goes on to the next", width))
+	lines := layout.Wrap(theme.Plain, "A call meets the gates in order: deny, ask, allow, then the mode. The first gate that has an answer decides, whichever file the rule is in and however specific it is.", width)
+	for _, verdict := range append(theme.Verdicts(), "") {
+		lines = append(lines, helpEntry(theme.Verdict(verdict), theme.Definition(verdict), width)...)
+	}
+	return lines
 }
 
 // helpEntry sets a text beside its term, or below one that is too long.

@@ -7,7 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"gatewalk/rules"
+	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )
 
@@ -127,10 +127,6 @@ func (v *View) enter(next stage) {
 	v.player.Finish()
 }
 
-func verdicts() []rules.Verdict {
-	return []rules.Verdict{rules.Allow, rules.Ask, rules.Deny, rules.Classifier, rules.Hidden}
-}
-
 func (v *View) press(key tea.KeyMsg) tea.Cmd {
 	switch {
 	case v.stage == choosingLesson:
@@ -145,8 +141,8 @@ func (v *View) press(key tea.KeyMsg) tea.Cmd {
 		}
 		v.enter(choosingLesson)
 	case v.stage == guessingVerdict:
-		if !v.choices.Update(key, len(verdicts())) && keyChoose.Matches(key) {
-			v.guess = guess{verdict: verdicts()[v.choices.Cursor]}
+		if !v.choices.Update(key, len(theme.Verdicts())) && keyChoose.Matches(key) {
+			v.guess = guess{verdict: theme.Verdicts()[v.choices.Cursor]}
 			if len(v.round.current().rules) == 0 {
 				return v.reveal()
 			}

@@ -13,6 +13,7 @@ import (
 
 	"gatewalk/internal/scenario"
 	"gatewalk/rules"
+	"gatewalk/ui/theme"
 )
 
 var questionsFile = flag.String("questions", "", "write the exercises to this file as scenarios, ready to be recorded")
@@ -122,7 +123,7 @@ func TestEveryWrongAnswerIsExplained(t *testing.T) {
 			t.Errorf("%s must name a misconception, and not for the right verdict", name)
 		}
 		right := 0
-		for _, verdict := range verdicts() {
+		for _, verdict := range theme.Verdicts() {
 			for _, rule := range append(slices.Clone(q.rules), nil) {
 				if g := (guess{verdict, rule}); q.isRight(g) {
 					right++

@@ -146,8 +146,8 @@ func (v *View) lower(q *question, width, height int) []string {
 	rows := max(height-1, 1)
 	switch v.stage {
 	case guessingVerdict:
-		return append([]string{theme.Strong.Paint("What happens?")}, v.choices.Render(len(verdicts()), rows, func(i int) string {
-			return layout.Fit(theme.Verdict(verdicts()[i]), 15) + theme.Muted.Paint(meaning(verdicts()[i]))
+		return append([]string{theme.Strong.Paint("What happens?")}, v.choices.Render(len(theme.Verdicts()), rows, func(i int) string {
+			return layout.Fit(theme.Verdict(theme.Verdicts()[i]), 15) + theme.Muted.Paint(theme.Definition(theme.Verdicts()[i]))
 		})...)
 	case guessingRule:
 		ask := "You say " + theme.Verdict(v.guess.verdict) + ". " + theme.Strong.Paint("Which rule decides?")
@@ -159,21 +159,6 @@ func (v *View) lower(q *question, width, height int) []string {
 		})...)
 	default:
 		return v.answer(q, width)
-	}
-}
-
-func meaning(verdict rules.Verdict) string {
-	switch verdict {
-	case rules.Allow:
-		return "it runs without a prompt"
-	case rules.Ask:
-		return "you get a prompt"
-	case rules.Deny:
-		return "it is refused"
-	case rules.Classifier:
-		return "auto mode's classifier judges it"
-	default:
-		return "the model is never offered the tool"
 	}
 }
 

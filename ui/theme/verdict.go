@@ -54,3 +54,26 @@ func Badge(verdict rules.Verdict) string {
 	look := lookOf(verdict)
 	return look.badge.Paint(" " + look.mark + " " + strings.ToUpper(look.word) + " ")
 }
+
+// Verdicts lists the verdicts in the order in which they are taught.
+func Verdicts() []rules.Verdict {
+	return []rules.Verdict{rules.Allow, rules.Ask, rules.Deny, rules.Classifier, rules.Hidden}
+}
+
+// Definition is a verdict's entry in a legend, unpainted. Unlike [Meaning], it stands without a reason beside it.
+func Definition(verdict rules.Verdict) string {
+	switch verdict {
+	case rules.Allow:
+		return "Runs without a prompt"
+	case rules.Ask:
+		return "Prompts first"
+	case rules.Deny:
+		return "Refused, or would prompt where nobody can answer"
+	case rules.Classifier:
+		return "Auto mode's classifier decides"
+	case rules.Hidden:
+		return "The model is never offered the tool"
+	default:
+		return "A gate has no answer, so the call goes on to the next"
+	}
+}
