@@ -68,7 +68,7 @@ func (m *Model) titleLine() string {
 		}
 	}
 	if typing {
-		tabs = theme.Accent.Paint(keyNextView.Names()[0]) + " " + tabs
+		tabs = theme.Accent.Paint(keyNextView.Name()) + " " + tabs
 	}
 	title := " " + theme.Strong.Paint("gatewalk")
 	if example := m.session.Example; example != "" {
@@ -91,7 +91,7 @@ func (m *Model) launchLine() string {
 	if m.flags != nil {
 		return prompt + m.flags.Render(m.width-layout.Width(prompt)-1, true)
 	}
-	toggle := keyHeadless
+	toggle := view.KeyHeadless
 	if p.Launch.Print {
 		toggle = toggle.As("drop -p")
 	}

@@ -11,7 +11,6 @@ var (
 	keyNextView = view.Key{Keys: []string{"ctrl+n"}, Hint: "next view", Help: "Go to the next view"}
 	keyJump     = view.Key{Keys: []string{"alt+1", "alt+2", "alt+3", "alt+4"}, Label: "alt+1-4", Help: "Go to a view"}
 	keyFlags    = view.Key{Keys: []string{"ctrl+f"}, Hint: "flags", Help: "Edit the claude flags in the header"}
-	keyHeadless = view.Key{Keys: []string{"ctrl+p"}, Hint: "headless", Help: "Add or remove -p: a headless run, with nobody to ask"}
 	keyReset    = view.Key{Keys: []string{"ctrl+r"}, Hint: "reset", Help: "Drop all that is only supposed: what-ifs, the mode, trust and the hooks' answer"}
 	keyGuide    = view.Key{Keys: []string{"ctrl+g"}, Hint: "help", Help: "Show the help"}
 	keyExit     = view.Key{Keys: []string{"ctrl+c"}, Hint: "quit", Help: "Quit"}
@@ -34,7 +33,7 @@ var (
 
 func appKeys() []view.KeyGroup {
 	return []view.KeyGroup{
-		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyJump, keyFlags, keyHeadless, keyReset, view.KeySetup, keyGuide, keyExit}},
+		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyJump, keyFlags, view.KeyHeadless, keyReset, view.KeySetup, keyGuide, keyExit}},
 		{Title: "When not typing", Keys: []view.Key{view.KeyViews, keyHelp, keyQuit}},
 		view.ListKeys(),
 		view.InputKeys(),
@@ -80,7 +79,7 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 	case keyFlags.Matches(msg):
 		m.editFlags()
 		return nil
-	case keyHeadless.Matches(msg):
+	case view.KeyHeadless.Matches(msg):
 		return m.toggleHeadless()
 	case keyReset.Matches(msg):
 		return m.reset()

@@ -40,7 +40,7 @@ func TestHelpListsEveryKey(t *testing.T) {
 				if key.Help == "" {
 					t.Errorf("%s: %v has no help", section.Title, key.Names())
 				}
-				u.Sees(key.Names()[0], key.Help)
+				u.Sees(key.Name(), key.Help)
 			}
 		}
 	}

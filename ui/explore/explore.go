@@ -163,8 +163,8 @@ func (v *View) pressInField(s *view.Session, msg tea.KeyMsg) tea.Cmd {
 	case keyReplay.Matches(msg):
 		v.recall.keep(before)
 		return v.replay()
-	case keyStepWith.Matches(msg):
-		v.step(msg.Type == tea.KeyShiftRight)
+	case keyStepWith.Matches(msg) && v.answer != nil:
+		v.player.Step(msg, len(v.answer.Trace))
 	case keyExpect.Matches(msg):
 		return v.expect(s)
 	case keyComplete.Matches(msg):
@@ -215,8 +215,8 @@ func (v *View) pressInList(s *view.Session, msg tea.KeyMsg) tea.Cmd {
 		if !v.list.Update(msg, len(examples)) && keyUse.Matches(msg) && v.list.Cursor < len(examples) {
 			return v.Update(s, view.OpenCall{Call: examples[v.list.Cursor].Call})
 		}
-	case keyStep.Matches(msg), keyStepWith.Matches(msg):
-		v.step(msg.Type == tea.KeyRight || msg.Type == tea.KeyShiftRight)
+	case view.KeyStep.Matches(msg), keyStepWith.Matches(msg):
+		v.player.Step(msg, len(v.answer.Trace))
 	case keyExpect.Matches(msg):
 		return v.expect(s)
 	case v.list.Update(msg, len(v.answer.rows)):
@@ -246,14 +246,4 @@ func (v *View) replay() tea.Cmd {
 		return nil
 	}
 	return v.player.Play(len(v.answer.Trace), view.Steady)
-}
-
-func (v *View) step(forwards bool) {
-	switch {
-	case v.answer == nil:
-	case forwards:
-		v.player.Move(1, len(v.answer.Trace))
-	default:
-		v.player.Move(-1, len(v.answer.Trace))
-	}
 }

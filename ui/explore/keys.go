@@ -17,7 +17,6 @@ var (
 // Keys in the list.
 var (
 	keyType   = view.Key{Keys: []string{"esc", "i", "/", "tab"}, Hint: "type", Help: "Go back to typing"}
-	keyStep   = view.Key{Keys: []string{"left", "right"}, Label: "←→", Hint: "step", Help: "Step back or forwards through the walk"}
 	keyTry    = view.Key{Keys: []string{" "}, Hint: "switch off", Help: "What if: switch the rule off or on, or try the fix. No file changes"}
 	keyUse    = view.Key{Keys: []string{"enter"}, Hint: "apply", Help: "Apply the fix, after a preview; open the suggested call; on a rule, replay the walk"}
 	keyWrite  = view.Key{Keys: []string{"w"}, Hint: "write what-ifs", Help: "Write the what-ifs to the settings files, after a preview"}
@@ -30,7 +29,7 @@ var (
 func (*View) Keys() []view.KeyGroup {
 	return []view.KeyGroup{
 		{Title: "While typing", Keys: []view.Key{keyReplay, keyStepWith, keyComplete, keyEarlier, keyLater, keyLeave, keyNewline, keyExpect}},
-		{Title: "In the list", Keys: []view.Key{keyTry, keyUse, keyWrite, keyEditor, keyStep, keyHook, keyTrust, keyExpect, keyType}},
+		{Title: "In the list", Keys: []view.Key{keyTry, keyUse, keyWrite, keyEditor, view.KeyStep, keyHook, keyTrust, keyExpect, keyType}},
 	}
 }
 
@@ -51,5 +50,5 @@ func (v *View) Hints() []view.Key {
 	if len(v.answer.session.WhatIf.Add)+len(v.answer.session.WhatIf.Off) > 0 {
 		hints = append(hints, keyWrite.As("write"))
 	}
-	return append(hints, keyStep, keyType, keyExpect, view.KeyMode)
+	return append(hints, view.KeyStep, keyType, keyExpect, view.KeyMode)
 }

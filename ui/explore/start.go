@@ -47,7 +47,7 @@ func (v *View) renderStart(s *view.Session, width, height int) []string {
 	case !found:
 		title = "Where gatewalk looked"
 		intro = append(layout.Wrap(theme.Strong, "There are no settings here, so only the client's defaults decide.", inner),
-			"Press "+theme.Accent.Paint(view.KeySetup.Names()[0])+" to explore a demo project that has rules in every scope.")
+			"Press "+theme.Accent.Paint(view.KeySetup.Name())+" to explore a demo project that has rules in every scope.")
 	}
 	lines := slices.Concat(v.field(width, fieldHeight), layout.Indent(margin, layout.Fill(intro, max(len(intro), 2))), []string{""})
 	examples := v.start.examples(s.Policy)

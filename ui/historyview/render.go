@@ -14,15 +14,15 @@ import (
 )
 
 // Render implements [view.View].
-func (h *History) Render(s *view.Session, width, height int) []string {
-	lines := []string{layout.Spread(h.pageNames(), h.state()+" ", width)}
-	if h.search.Active() && h.page != mostPrompts {
-		lines = append(lines, " "+h.search.Line(width-2))
+func (v *View) Render(s *view.Session, width, height int) []string {
+	lines := []string{layout.Spread(v.pageNames(), v.state()+" ", width)}
+	if v.search.Active() && v.page != mostPrompts {
+		lines = append(lines, " "+v.search.Line(width-2))
 	}
-	footer := layout.Clip(layout.Indent(" ", h.footer(s, width-2)), 2, width)
+	footer := layout.Clip(layout.Indent(" ", v.footer(s, width-2)), 2, width)
 	room := height - len(lines) - len(footer)
-	if h.count() == 0 {
-		empty := layout.Indent(" ", layout.Wrap(theme.Plain, h.emptiness(s), width-2))
+	if v.count() == 0 {
+		empty := layout.Indent(" ", layout.Wrap(theme.Plain, v.emptiness(s), width-2))
 		return append(append(lines, layout.Fill(append([]string{""}, empty...), room)...), footer...)
 	}
 	const leastList, mostDetail = 5, 12
@@ -30,24 +30,24 @@ func (h *History) Render(s *view.Session, width, height int) []string {
 	if room-detail < leastList {
 		detail = 0
 	}
-	pane := view.Pane{Title: "Newest first", Focused: !h.search.Typing}
-	row := func(i int) string { return callRow(h.rows[i], i == h.list.Cursor, width-4) }
-	if h.page == mostPrompts {
+	pane := view.Pane{Title: "Newest first", Focused: !v.search.Typing}
+	row := func(i int) string { return callRow(v.rows[i], i == v.list.Cursor, width-4) }
+	if v.page == mostPrompts {
 		pane.Title = "Prompts, and the rule that removes them"
-		row = func(i int) string { return groupRow(&h.summary.Groups[i], width-4) }
+		row = func(i int) string { return groupRow(&v.summary.Groups[i], width-4) }
 	}
-	rows := h.list.Render(h.count(), room-detail-2, row)
-	pane.Note = h.list.Position(h.count())
+	rows := v.list.Render(v.count(), room-detail-2, row)
+	pane.Note = v.list.Position(v.count())
 	lines = append(lines, pane.Render(rows, width, room-detail)...)
-	title, text := h.detail(s, width-4, detail-2)
+	title, text := v.detail(s, width-4, detail-2)
 	lines = append(lines, view.Pane{Title: title}.Render(layout.Indent(" ", layout.Clip(text, detail-2, width-4)), width, detail)...)
 	return append(lines, footer...)
 }
 
-func (h *History) pageNames() string {
+func (v *View) pageNames() string {
 	var line strings.Builder
 	for p, name := range [pages]string{"All calls", "Refused or asked", "What prompts most"} {
-		if page(p) == h.page {
+		if page(p) == v.page {
 			line.WriteString(" " + theme.Accent.Paint("[") + theme.Strong.Paint(name) + theme.Accent.Paint("]"))
 		} else {
 			line.WriteString("  " + theme.Muted.Paint(name) + " ")
@@ -56,29 +56,29 @@ func (h *History) pageNames() string {
 	return line.String()
 }
 
-func (h *History) state() string {
+func (v *View) state() string {
 	switch {
-	case !h.read.complete:
+	case !v.read.complete:
 		return theme.Muted.Paint("reading…")
-	case h.live:
+	case v.live:
 		return theme.Good.Paint("●") + theme.Muted.Paint(" live")
 	}
 	return ""
 }
 
 // footer is what holds for the whole page.
-func (h *History) footer(s *view.Session, width int) []string {
-	if h.page == mostPrompts && h.count() > 0 {
-		return layout.Wrap(theme.Plain, story.PromptsHeadline(s.Base, *h.summary), width)
+func (v *View) footer(s *view.Session, width int) []string {
+	if v.page == mostPrompts && v.count() > 0 {
+		return layout.Wrap(theme.Plain, story.PromptsHeadline(s.Base, *v.summary), width)
 	}
 	var text string
-	if recorded := h.read.recorded; recorded.Calls > 0 {
+	if recorded := v.read.recorded; recorded.Calls > 0 {
 		text = layout.Count(recorded.Calls, "call") + " recorded."
 		if recorded.LastMode != "" {
 			text += " Mode last used: " + recorded.LastMode.Label() + "; " + configured(s.Base.Mode()) + "."
 		}
 	}
-	return append(layout.Wrap(theme.Muted, text, width), layout.Wrap(theme.Warn, strings.Join(h.read.skipped, " "), width)...)
+	return append(layout.Wrap(theme.Muted, text, width), layout.Wrap(theme.Warn, strings.Join(v.read.skipped, " "), width)...)
 }
 
 func configured(mode rules.ModeChoice) string {
@@ -88,22 +88,22 @@ func configured(mode rules.ModeChoice) string {
 	return "configured: " + mode.Mode.Label()
 }
 
-func (h *History) emptiness(s *view.Session) string {
+func (v *View) emptiness(s *view.Session) string {
 	switch {
-	case len(h.entries()) > 0 && h.page != mostPrompts:
+	case len(v.entries()) > 0 && v.page != mostPrompts:
 		return "No call in this list matches the search."
-	case !h.read.complete:
+	case !v.read.complete:
 		return "Reading the transcripts…"
-	case len(h.read.lists.all) == 0 && s.Example != "":
+	case len(v.read.lists.all) == 0 && s.Example != "":
 		return "This example has no transcripts."
-	case len(h.read.lists.all) == 0:
+	case len(v.read.lists.all) == 0:
 		return "Claude Code has recorded no call in this project yet. Run claude here, and its calls appear as it makes them, each with what became of it."
-	case h.page == notableCalls:
+	case v.page == notableCalls:
 		return "No recorded call was refused or prompted."
-	case h.summary == nil:
+	case v.summary == nil:
 		return "Counting the prompts…"
 	}
-	return story.PromptsHeadline(s.Base, *h.summary)
+	return story.PromptsHeadline(s.Base, *v.summary)
 }
 
 func callRow(e *entry, selected bool, width int) string {
@@ -135,17 +135,17 @@ func groupRow(group *replay.Group, width int) string {
 	return layout.Spread(count+theme.Good.Paint("allow ")+label, theme.Good.Paint(fmt.Sprintf("saves %d ", group.Prompts)), width)
 }
 
-func (h *History) detail(s *view.Session, width, height int) (title string, lines []string) {
-	if group := h.selectedGroup(); group != nil {
+func (v *View) detail(s *view.Session, width, height int) (title string, lines []string) {
+	if group := v.selectedGroup(); group != nil {
 		return layout.OneLine(group.Label), groupDetail(s.Base, group, width)
 	}
-	switch selected := h.selected(); {
-	case h.told.entry == nil || h.told.entry.key() != selected.key() || h.told.entry.Outcome != selected.Outcome:
+	switch selected := v.selected(); {
+	case v.told.entry == nil || v.told.entry.key() != selected.key() || v.told.entry.Outcome != selected.Outcome:
 		return selected.text, story.Recorded(selected.Record, width)
-	case h.told.err != nil:
-		return selected.text, append(story.Recorded(selected.Record, width), story.Labelled("Today", theme.Bad, h.told.err.Error(), width)...)
+	case v.told.err != nil:
+		return selected.text, append(story.Recorded(selected.Record, width), story.Labelled("Today", theme.Bad, v.told.err.Error(), width)...)
 	default:
-		told := *h.told.story
+		told := *v.told.story
 		if len(told.Lines(width, width)) > height {
 			told.NearMiss = "" // The fix matters more, and the walk shows both.
 		}

@@ -58,7 +58,6 @@ var (
 	keyChoose = view.Key{Keys: []string{"enter"}, Hint: "choose", Help: "Start the lesson, or give the answer"}
 	keyBack   = view.Key{Keys: []string{"esc"}, Hint: "lessons", Help: "Take back the verdict, or go to the list of lessons"}
 	keyNext   = view.Key{Keys: []string{"enter"}, Hint: "next", Help: "Go to the next question"}
-	keyStep   = view.Key{Keys: []string{"left", "right"}, Label: "←→", Hint: "step", Help: "Step through the walk"}
 	keyReplay = view.Key{Keys: []string{"r"}, Hint: "replay", Help: "Replay the walk"}
 	keyPlay   = view.Key{Keys: []string{"o"}, Hint: "open in Explore", Help: "Open the set-up in Explore, to play with it"}
 )
@@ -73,7 +72,7 @@ func (*View) Typing() bool { return false }
 func (*View) Keys() []view.KeyGroup {
 	return []view.KeyGroup{
 		{Title: "In a question", Keys: []view.Key{keyChoose, keyBack}},
-		{Title: "After the answer", Keys: []view.Key{keyNext, keyStep, keyReplay, keyPlay}},
+		{Title: "After the answer", Keys: []view.Key{keyNext, view.KeyStep, keyReplay, keyPlay}},
 	}
 }
 
@@ -87,7 +86,7 @@ func (v *View) Hints() []view.Key {
 	case guessingRule:
 		return []view.Key{view.KeySelect, keyChoose, keyBack.As("back")}
 	case answered:
-		return []view.Key{keyNext, keyPlay, keyStep, keyReplay, keyBack}
+		return []view.Key{keyNext, keyPlay, view.KeyStep, keyReplay, keyBack}
 	default:
 		return []view.Key{keyNext.As("lessons")}
 	}
@@ -107,7 +106,7 @@ func (v *View) Update(s *view.Session, msg tea.Msg) tea.Cmd {
 	case Mine:
 		v.menu.Cursor = len(v.lessons)
 		if s.Example == example {
-			return view.Fail(errors.New("a lesson's set-up is open: press " + view.KeySetup.Names()[0] + " to go back to your own settings first"))
+			return view.Fail(errors.New("a lesson's set-up is open: press " + view.KeySetup.Name() + " to go back to your own settings first"))
 		}
 		return func() tea.Msg { return quizReady(quizOn(s.Policy)) }
 	case quizReady:
@@ -169,10 +168,8 @@ func (v *View) pressAnswered(key tea.KeyMsg) tea.Cmd {
 		v.next()
 	case keyReplay.Matches(key):
 		return v.reveal()
-	case keyStep.Matches(key) && key.Type == tea.KeyLeft:
-		v.player.Move(-1, len(q.decision.Trace))
-	case keyStep.Matches(key):
-		v.player.Move(1, len(q.decision.Trace))
+	case view.KeyStep.Matches(key):
+		v.player.Step(key, len(q.decision.Trace))
 	case keyPlay.Matches(key) && q.lesson == nil:
 		return view.Send(view.OpenCall{Call: q.decision.Call})
 	case keyPlay.Matches(key):

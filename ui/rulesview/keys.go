@@ -6,8 +6,8 @@ import (
 )
 
 var (
-	keyNextPage = view.Key{Keys: []string{"tab", "right"}, Hint: "page", Help: "Go to the next page: rules, findings, sources and tools"}
-	keyLastPage = view.Key{Keys: []string{"left"}, Help: "Go to the page before"}
+	keyNextPage     = view.Key{Keys: []string{"tab", "right"}, Hint: "page", Help: "Go to the next page: rules, findings, sources and tools"}
+	keyPreviousPage = view.Key{Keys: []string{"left"}, Help: "Go to the page before"}
 
 	keyOpen     = view.Key{Keys: []string{"enter"}, Hint: "explore", Help: "Explore the rule's first example, or the finding's proof"}
 	keySwitch   = view.Key{Keys: []string{" "}, Hint: "off/on", Help: "Switch the rule off or on, in memory; on a file's heading, its scope"}
@@ -38,7 +38,7 @@ func keyMoveTo(scope rules.Scope) view.Key {
 // Keys implements [view.View].
 func (*View) Keys() []view.KeyGroup {
 	return []view.KeyGroup{
-		{Title: "Looking", Keys: []view.Key{keyNextPage, keyLastPage, view.KeySearch, view.KeyClearSearch, keyGroup, keyOpen}},
+		{Title: "Looking", Keys: []view.Key{keyNextPage, keyPreviousPage, view.KeySearch, view.KeyClearSearch, keyGroup, keyOpen}},
 		{Title: "What if", Keys: []view.Key{keySwitch, keyScope, keyTry}},
 		{Title: "Changing files", Keys: []view.Key{keyEdit, keyFix, keyTidy, keyRemove, keyMove, keyWrite}},
 		{Title: "Typing a new rule", Keys: []view.Key{keyBehavior, keyNewScope, keyAdd, keyCancel}},

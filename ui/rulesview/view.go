@@ -18,7 +18,7 @@ const (
 	pages
 )
 
-// View is the Rules tab.
+// View is the Rules view.
 type View struct {
 	page    page
 	byScope bool
@@ -106,7 +106,7 @@ func (v *View) press(s *view.Session, msg tea.KeyMsg) tea.Cmd {
 		v.lists[v.page].Cursor = v.firstEntry()
 	case keyNextPage.Matches(msg):
 		v.turnTo(s, (v.page+1)%pages)
-	case keyLastPage.Matches(msg):
+	case keyPreviousPage.Matches(msg):
 		v.turnTo(s, (v.page+pages-1)%pages)
 	case v.page == setupPage:
 		v.lists[setupPage].Update(msg, len(v.setup))

@@ -36,6 +36,9 @@ func (k Key) As(hint string) Key {
 	return k
 }
 
+// Name spells the usual way to press it.
+func (k Key) Name() string { return k.Names()[0] }
+
 // Names spells each way to press it.
 func (k Key) Names() []string {
 	if k.Label != "" {
@@ -63,7 +66,7 @@ func (k Key) Names() []string {
 func HintLine(keys []Key, width int) string {
 	var line strings.Builder
 	for _, key := range keys {
-		hint := theme.Accent.Paint(key.Names()[0]) + " " + theme.Muted.Paint(key.Hint)
+		hint := theme.Accent.Paint(key.Name()) + " " + theme.Muted.Paint(key.Hint)
 		if line.Len() > 0 {
 			hint = theme.Faint.Paint(" · ") + hint
 		}
@@ -77,7 +80,8 @@ func HintLine(keys []Key, width int) string {
 
 // Keys that the app handles, and that a view may point to.
 var (
-	KeyMode  = Key{Keys: []string{"shift+tab"}, Hint: "mode", Help: "Try the next permission mode"}
-	KeyViews = Key{Keys: []string{"1", "2", "3", "4"}, Label: "1-4", Hint: "views", Help: "Go to a view"}
-	KeySetup = Key{Keys: []string{"ctrl+o"}, Hint: "demo", Help: "Open the demo; from an example, go back to your own settings"}
+	KeyMode     = Key{Keys: []string{"shift+tab"}, Hint: "mode", Help: "Try the next permission mode"}
+	KeyHeadless = Key{Keys: []string{"ctrl+p"}, Hint: "headless", Help: "Add or remove -p: a headless run, with nobody to ask"}
+	KeyViews    = Key{Keys: []string{"1", "2", "3", "4"}, Label: "1-4", Hint: "views", Help: "Go to a view"}
+	KeySetup    = Key{Keys: []string{"ctrl+o"}, Hint: "demo", Help: "Open the demo; from an example, go back to your own settings"}
 )
