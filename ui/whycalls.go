@@ -42,7 +42,7 @@ type sameStory struct {
 func (w *why) explain(ctx context.Context, limit int) error {
 	t := &telling{why: w, width: textWidth(), said: map[sameStory]bool{}}
 	if w.call == nil {
-		w.scan.Keep = func(o history.Outcome) bool { return o.Refused() || o.Prompted() || o == history.Pending }
+		w.scan.Keep = func(o history.Outcome) bool { return o.Notable() || o == history.Pending }
 	}
 	full := false
 	for record := range w.scan.Records(ctx, w.logs...) {

@@ -81,6 +81,9 @@ func (o Outcome) Refused() bool {
 // Prompted reports whether a person was asked.
 func (o Outcome) Prompted() bool { return o == Approved || o == ApprovedAlways || o == Declined }
 
+// Notable reports whether the call was held up: it was refused, or it prompted.
+func (o Outcome) Notable() bool { return o.Refused() || o.Prompted() }
+
 // Verdict is the client's verdict that led to the outcome; empty if it reached none.
 func (o Outcome) Verdict() rules.Verdict {
 	switch o {

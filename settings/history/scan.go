@@ -78,8 +78,8 @@ func (s *Scan) advance(ctx context.Context, c *cursor) (record Record, ok, more 
 		c.ready[0] = found{}
 		c.ready = c.ready[1:]
 	} else if err := s.read(ctx, c); err != nil && ctx.Err() == nil {
-		if path := new(fs.PathError); errors.As(err, &path) {
-			err = path.Err
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failure.Err
 		}
 		s.Skipped.Logs = append(s.Skipped.Logs, fmt.Errorf("cannot read %s: %w", c.log.Path, err))
 		c.transcript = nil

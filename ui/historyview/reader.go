@@ -47,8 +47,6 @@ func newEntry(record history.Record) *entry {
 	return e
 }
 
-func notable(outcome history.Outcome) bool { return outcome.Refused() || outcome.Prompted() }
-
 // reader does the view's slow work, in commands, one at a time.
 type reader struct {
 	ctx   context.Context
@@ -140,19 +138,19 @@ func (r *reader) readAll(s *view.Session) tea.Cmd {
 		for _, rule := range written {
 			r.counted[view.KeyOf(rule)] = true
 		}
-		var all, stopped bounded
+		var all, notable bounded
 		replayer := replayer(s)
 		r.skipped = r.scan(time.Time{}, func(record history.Record) bool {
 			r.count(replayer, record)
-			if isNotable := notable(record.Outcome); !all.full() || isNotable && !stopped.full() {
+			if isNotable := record.Outcome.Notable(); !all.full() || isNotable && !notable.full() {
 				e := newEntry(record)
 				if all.add(e); isNotable {
-					stopped.add(e)
+					notable.add(e)
 				}
 			}
 			return true
 		})
-		r.lists = lists{all.entries, stopped.entries}
+		r.lists = lists{all.entries, notable.entries}
 		return r.snapshot()
 	}
 }
@@ -220,8 +218,8 @@ func (l lists) with(fresh []*entry) lists {
 		}
 		return merged.entries
 	}
-	stopped := slices.DeleteFunc(slices.Clone(fresh), func(e *entry) bool { return !notable(e.Outcome) })
-	return lists{merge(fresh, l.all), merge(stopped, l.notable)}
+	notable := slices.DeleteFunc(slices.Clone(fresh), func(e *entry) bool { return !e.Outcome.Notable() })
+	return lists{merge(fresh, l.all), merge(notable, l.notable)}
 }
 
 // bounded is a list that stops growing.

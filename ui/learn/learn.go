@@ -48,9 +48,6 @@ type View struct {
 	player  view.Player
 }
 
-// tally counts a lesson's exercises that have been answered, and those right the first time.
-type tally struct{ answered, right int }
-
 // New makes the view. The lessons are read when it is first shown.
 func New() *View { return &View{} }
 
@@ -208,16 +205,7 @@ func (v *View) reveal() tea.Cmd {
 func (v *View) next() {
 	q := v.round.current()
 	more := v.round.advance(q.isRight(v.guess))
-	var sum tally
-	for _, other := range v.round.of(q.lesson) {
-		if right, asked := v.round.firstTry[other]; asked {
-			sum.answered++
-			if right {
-				sum.right++
-			}
-		}
-	}
-	v.score[q.lesson] = sum
+	v.score[q.lesson] = v.round.tally(q.lesson)
 	if !more {
 		v.menu.Cursor = len(v.lessons)
 		v.enter(summing)

@@ -46,13 +46,13 @@ func (v *View) renderMenu(width, height int) []string {
 	}
 	return append(lines, v.menu.Render(len(v.lessons)+1, height-len(lines), func(i int) string {
 		if i == len(v.lessons) {
-			return "    " + layout.Fit(quizTitle, 38) + v.score[nil].String()
+			return "    " + layout.Fit(quizTitle, 38) + v.score[nil].render()
 		}
-		return theme.Muted.Paint(fmt.Sprintf("%2d  ", i+1)) + layout.Fit(v.lessons[i].Title, 38) + v.score[&v.lessons[i]].String()
+		return theme.Muted.Paint(fmt.Sprintf("%2d  ", i+1)) + layout.Fit(v.lessons[i].Title, 38) + v.score[&v.lessons[i]].render()
 	})...)
 }
 
-func (t tally) String() string {
+func (t tally) render() string {
 	if t.answered == 0 {
 		return ""
 	}

@@ -50,3 +50,19 @@ func (r *round) missed() []*question {
 func (r *round) of(l *lesson) []*question {
 	return slices.DeleteFunc(slices.Clone(r.all), func(q *question) bool { return q.lesson != l })
 }
+
+// tally counts a lesson's exercises that have been answered, and those right the first time.
+type tally struct{ answered, right int }
+
+func (r *round) tally(l *lesson) tally {
+	var sum tally
+	for q, right := range r.firstTry {
+		if q.lesson != l {
+			continue
+		}
+		if sum.answered++; right {
+			sum.right++
+		}
+	}
+	return sum
+}

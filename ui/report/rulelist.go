@@ -13,11 +13,17 @@ import (
 
 // Rules lists the rules that the search finds, by its text, list, scope or mark.
 func (o Overview) Rules() []*rules.Rule {
+	if o.Search == "" {
+		return o.Policy.Rules()
+	}
+	return o.found(lint.Marks(lint.Run(o.Policy)))
+}
+
+func (o Overview) found(marks map[*rules.Rule]lint.Finding) []*rules.Rule {
 	p, words := o.Policy, strings.Fields(strings.ToLower(o.Search))
 	if len(words) == 0 {
 		return p.Rules()
 	}
-	marks := lint.Marks(lint.Run(p))
 	return slices.DeleteFunc(p.Rules(), func(rule *rules.Rule) bool {
 		text := strings.ToLower(secret.Mask(rule.Text) + " " + string(rule.Behavior) + " " + rule.Source.Label() + " " + markOf(p, rule, marks).text)
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
@@ -28,7 +34,8 @@ func (o Overview) Rules() []*rules.Rule {
 const mostReadings = 20
 
 func (o Overview) ruleSections() []section {
-	listed := o.Rules()
+	marks := lint.Marks(lint.Run(o.Policy))
+	listed := o.found(marks)
 	switch {
 	case len(listed) > 0:
 	case o.Search != "":
@@ -43,7 +50,6 @@ func (o Overview) ruleSections() []section {
 		sections = each(rules.Scopes(), func(scope rules.Scope) section { return section{title: "Rules in the " + string(scope) + " scope"} })
 		group = func(rule *rules.Rule) int { return slices.Index(rules.Scopes(), rule.Source.Scope) }
 	}
-	marks := lint.Marks(lint.Run(o.Policy))
 	readOut := o.Verbose || o.Search != "" && len(listed) <= mostReadings
 	for _, rule := range listed {
 		s := &sections[group(rule)]

@@ -116,7 +116,7 @@ func fix(s *view.Session, f *lint.Finding) tea.Cmd {
 }
 
 func (v *View) tidy(s *view.Session) tea.Cmd {
-	if v.base != s.Base || v.removable == 0 {
+	if !v.isAbout(s) || v.removable == 0 {
 		return view.Send(view.Notice{Text: "No rule can be removed without changing a verdict for someone."})
 	}
 	return apply(findings.TidyTitle(v.removable), lint.Tidy(v.found))

@@ -45,7 +45,7 @@ func (v *View) tabs(s *view.Session, width int) string {
 		count += len(source.Rules)
 	}
 	names := [pages]string{layout.Count(count, "rule"), "… findings", "sources and tools"}
-	if v.base == s.Base {
+	if v.isAbout(s) {
 		names[findingsPage] = layout.Count(len(v.found), "finding")
 	}
 	var line strings.Builder
@@ -53,7 +53,7 @@ func (v *View) tabs(s *view.Session, width int) string {
 		switch {
 		case page(i) == v.page:
 			line.WriteString(theme.AccentBadge.Paint("[" + name + "]"))
-		case page(i) == findingsPage && v.base == s.Base && len(v.found) > 0:
+		case page(i) == findingsPage && v.isAbout(s) && len(v.found) > 0:
 			line.WriteString(report.SeverityRole(v.found[0].Check.Severity()).Paint(" " + name + " "))
 		default:
 			line.WriteString(theme.Muted.Paint(" " + name + " "))
@@ -72,7 +72,7 @@ func (v *View) prompt(s *view.Session, width int) string {
 		return theme.Strong.Paint("Move it to which scope? ") + view.HintLine(v.Hints(), width)
 	case v.search.Active():
 		return v.search.Line(width)
-	case v.page == findingsPage && v.base == s.Base && len(v.found) > 0:
+	case v.page == findingsPage && v.isAbout(s) && len(v.found) > 0:
 		return theme.Muted.Paint(findings.Counts(v.found) + ", the worst first. gatewalk lint prints the same.")
 	}
 	return summary(s.Policy)
@@ -126,7 +126,7 @@ func (v *View) listPane(s *view.Session, width, height int) []string {
 	list := &v.lists[v.page]
 	pane := view.Pane{Focused: v.form == nil}
 	switch {
-	case v.page == findingsPage && v.base != s.Base:
+	case v.page == findingsPage && !v.isAbout(s):
 		return pane.Render([]string{"  Checking the rules…"}, width, height)
 	case v.page == findingsPage:
 	case v.byScope:

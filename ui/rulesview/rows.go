@@ -121,7 +121,7 @@ func (v *View) ruleRow(s *view.Session, rule *rules.Rule) row {
 
 // findingRows lists nothing while lint is still at work: its last findings are about other files.
 func (v *View) findingRows(s *view.Session) []row {
-	if v.base != s.Base {
+	if !v.isAbout(s) {
 		return nil
 	}
 	rows := make([]row, len(v.found))

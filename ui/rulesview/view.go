@@ -51,6 +51,9 @@ type linted struct {
 	removable int
 }
 
+// isAbout reports whether the findings are those of a session's files, and not of earlier ones.
+func (l linted) isAbout(s *view.Session) bool { return l.base == s.Base }
+
 // New makes the view.
 func New() *View { return &View{} }
 
@@ -73,7 +76,7 @@ func (v *View) Update(s *view.Session, msg tea.Msg) tea.Cmd {
 		}
 		return v.lint(s)
 	case linted:
-		if msg.base == s.Base {
+		if msg.isAbout(s) {
 			v.linted, v.session = msg, nil
 			v.sync(s)
 		}

@@ -80,15 +80,7 @@ func (s *Session) WhatIfs() int {
 func (s *Session) IsDraft(rule *rules.Rule) bool { return slices.Contains(s.WhatIf.Add, rule) }
 
 // Toggled is the what-if with a rule switched off, or on again. A draft is dropped.
-func (s *Session) Toggled(rule *rules.Rule) WhatIf {
-	change := s.WhatIf
-	if s.IsDraft(rule) {
-		change.Add = toggled(change.Add, rule)
-	} else {
-		change.Off = toggled(change.Off, rule)
-	}
-	return WhatIf{change}
-}
+func (s *Session) Toggled(rule *rules.Rule) WhatIf { return WhatIf{withToggled(s.WhatIf, rule)} }
 
 // ToggledScope is the what-if with a whole scope switched off, or on again.
 func (s *Session) ToggledScope(scope rules.Scope) WhatIf {
@@ -99,17 +91,23 @@ func (s *Session) ToggledScope(scope rules.Scope) WhatIf {
 
 // Trying is the what-if with a further change.
 func (s *Session) Trying(more rules.Change) WhatIf {
-	next := Session{WhatIf: rules.Change{
-		Add:       slices.Concat(s.WhatIf.Add, more.Add),
-		Off:       s.WhatIf.Off,
-		OffScopes: slices.Concat(s.WhatIf.OffScopes, more.OffScopes),
-	}}
+	change := s.WhatIf
+	change.Add, change.OffScopes = slices.Concat(change.Add, more.Add), slices.Concat(change.OffScopes, more.OffScopes)
 	for _, rule := range more.Off {
-		if !slices.Contains(next.WhatIf.Off, rule) {
-			next.WhatIf = next.Toggled(rule).Change
+		if !slices.Contains(change.Off, rule) {
+			change = withToggled(change, rule)
 		}
 	}
-	return WhatIf{next.WhatIf}
+	return WhatIf{change}
+}
+
+func withToggled(change rules.Change, rule *rules.Rule) rules.Change {
+	if slices.Contains(change.Add, rule) {
+		change.Add = toggled(change.Add, rule)
+	} else {
+		change.Off = toggled(change.Off, rule)
+	}
+	return change
 }
 
 func toggled[T comparable](set []T, item T) []T {

@@ -44,7 +44,7 @@ func (r *Replay) Agrees() bool {
 	case history.Approved, history.ApprovedAlways, history.Declined:
 		return d.Verdict == rules.Ask || d.Verdict == rules.Classifier
 	case history.RuleDenied:
-		return d.Verdict == rules.Deny && d.Rule != nil && d.Rule.Behavior == rules.DenyRule
+		return d.Verdict == rules.Deny && wonBy(d, rules.DenyRule)
 	case history.HookDenied:
 		return d.Verdict == rules.Deny && (d.Cause == rules.ByHook || d.Finish == rules.HookAnswers)
 	case history.NobodyToAsk:

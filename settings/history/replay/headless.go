@@ -58,7 +58,7 @@ func (r *Replay) causes() []string {
 		return []string{"A setting blocks paths outside the working directories."}
 	case d.Verdict == rules.Hidden && d.Rule == nil:
 		return []string{d.Reason}
-	case d.Rule != nil && d.Rule.Behavior == rules.DenyRule && r.Agrees():
+	case wonBy(d, rules.DenyRule) && r.Agrees():
 		return []string{"The deny rule " + d.Rule.Text + " (" + p.Where(d.Rule.At) + ") holds in every mode."}
 	case r.Outcome == history.SafetyDenied:
 		return []string{"A built-in safety check denied it, which no flag overrides."}
@@ -86,7 +86,7 @@ func (r *Replay) notApproved() string {
 		return "The hook at " + r.Policy.Where(d.Hooks[0].At) + " may have asked about calls that the settings allow."
 	case d.Verdict == rules.Allow:
 		return "Some refused " + r.Call.Tool + " calls would be allowed here, so the run had other settings or flags."
-	case d.Rule != nil && d.Rule.Behavior == rules.AskRule:
+	case wonBy(d, rules.AskRule):
 		return "The ask rule " + d.Rule.Text + " (" + r.Policy.Where(d.Rule.At) + ") prompts in every mode, whatever allows the call."
 	case d.Cause == rules.Outside:
 		return "A path outside the working directories needs approval."

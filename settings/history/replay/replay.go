@@ -204,3 +204,8 @@ func posix(dir string) string {
 	}
 	return rules.POSIX(dir)
 }
+
+// wonBy reports whether a rule from a certain list decides.
+func wonBy(d *rules.Decision, behavior rules.Behavior) bool {
+	return d.Rule != nil && d.Rule.Behavior == behavior
+}

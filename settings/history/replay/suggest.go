@@ -73,7 +73,7 @@ func newPrompt(call *tallied, p *rules.Policy, d *rules.Decision) *prompt {
 // labelOf names what a call has in common with others that prompt for the same reason.
 func labelOf(d *rules.Decision) string {
 	switch tool := d.Call.Tool; {
-	case d.Rule != nil && d.Rule.Behavior == rules.AskRule:
+	case wonBy(d, rules.AskRule):
 		return d.Rule.Text
 	case d.Cause == rules.TooComplex:
 		return "shell that cannot be analysed"
@@ -258,7 +258,7 @@ func (s *suggester) rest() []Group {
 
 func (s *suggester) obstacle(p *prompt, prompts int) string {
 	d := p.policy.Decide(p.call)
-	if d.Rule != nil && d.Rule.Behavior == rules.AskRule {
+	if wonBy(&d, rules.AskRule) {
 		return "The ask rule at " + p.policy.Where(d.Rule.At) + " is there to prompt."
 	}
 	if obstacle := advice.Fixes(p.policy, &d, advice.LetRun).Obstacle; obstacle != "" {

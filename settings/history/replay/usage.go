@@ -5,8 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"gatewalk/rules"
 	"gatewalk/settings/history"
 )
@@ -73,24 +71,3 @@ func (u *Usage) matching(call rules.Call) []*rules.Rule {
 
 // Tools lists the MCP tools that were really called, by name.
 func (u *Usage) Tools() []string { return slices.Sorted(maps.Keys(u.tools)) }
-
-// longInput is the size from which an input is mostly a file's content or a prompt.
-const longInput = 512
-
-// Compact returns a call that is decided alike and is small enough to keep by the thousand.
-func Compact(call rules.Call) rules.Call {
-	if len(call.Input) <= longInput {
-		return call
-	}
-	input := []byte{'{'}
-	gjson.Parse(call.Input).ForEach(func(key, value gjson.Result) bool {
-		if len(value.Raw) <= longInput/4 || value.Str == call.Argument && call.Argument != "" {
-			if len(input) > 1 {
-				input = append(input, ',')
-			}
-			input = append(input, key.Raw+":"+value.Raw...)
-		}
-		return true
-	})
-	return rules.NewCall(call.Tool, string(input)+"}")
-}
