@@ -73,7 +73,7 @@ type ending struct {
 }
 
 func (e *evidence) ending() ending {
-	end := ending{outcome: e.outcome(), scope: ScopeOf(e.ruleSource), worded: e.decision == "" && !e.byPerson}
+	end := ending{outcome: e.outcome(), scope: scopeOf(e.ruleSource), worded: e.decision == "" && !e.byPerson}
 	switch {
 	case end.outcome == ModeDenied && strings.Contains(e.text, dontAskWords):
 		end.mode = rules.DontAsk
@@ -85,7 +85,7 @@ func (e *evidence) ending() ending {
 	case strings.HasPrefix(e.text, "Agent type '") && strings.Contains(e.text, "' has been denied by permission rule"):
 		// The client accepts the call and refuses it afterwards.
 		end.byAgentRule = true
-		end.scope = ScopeOf(strings.TrimRight(e.text[strings.LastIndexByte(e.text, ' ')+1:], "."))
+		end.scope = scopeOf(strings.TrimRight(e.text[strings.LastIndexByte(e.text, ' ')+1:], "."))
 	default:
 		end.blocked, end.violation = sandboxNote(e.text)
 		end.violation = end.violation || e.violation
@@ -196,9 +196,9 @@ func sandboxNote(text string) (string, bool) {
 	return strings.Clone(note), true
 }
 
-// ScopeOf translates the client's name for a source of rules. It is empty for one that no file or
+// scopeOf translates the client's name for a source of rules. It is empty for one that no file or
 // flag holds, such as the session.
-func ScopeOf(source string) rules.Scope {
+func scopeOf(source string) rules.Scope {
 	switch source {
 	case "policySettings":
 		return rules.Managed

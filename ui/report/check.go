@@ -47,7 +47,7 @@ func NewCheck(p *rules.Policy, call rules.Call) *Check {
 func (c *Check) JSON(w *bufio.Writer) {
 	b := AppendDecision([]byte{'{'}, c.p, &c.Decision)
 	b = appendObjects(b, "near_misses", c.misses, func(b []byte, m advice.NearMiss) []byte {
-		b = AppendRule(AppendKey(appendWord(b, "kind", string(m.Kind)), "rule"), c.p, m.Rule)
+		b = appendRule(AppendKey(appendWord(b, "kind", string(m.Kind)), "rule"), c.p, m.Rule)
 		return AppendField(AppendField(b, "why", m.Why), "repair", m.Repair)
 	})
 	var all advice.Remedies

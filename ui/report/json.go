@@ -18,7 +18,7 @@ import (
 // AppendDecision appends the members of check's answer to an open object.
 func AppendDecision(b []byte, p *rules.Policy, d *rules.Decision) []byte {
 	b = appendWord(b, "verdict", string(d.Verdict))
-	b = AppendRule(AppendKey(b, "rule"), p, d.Rule)
+	b = appendRule(AppendKey(b, "rule"), p, d.Rule)
 	b = AppendField(b, "reason", d.Reason)
 	b = appendWord(b, "cause", string(d.Cause))
 	b = appendWord(b, "mode", string(d.Mode))
@@ -38,8 +38,8 @@ func AppendDecision(b []byte, p *rules.Policy, d *rules.Decision) []byte {
 	return appendTexts(appendTexts(b, "assumptions", d.Assumptions), "notes", d.Notes)
 }
 
-// AppendRule appends a rule as an object, or null.
-func AppendRule(b []byte, p *rules.Policy, rule *rules.Rule) []byte {
+// appendRule appends a rule as an object, or null.
+func appendRule(b []byte, p *rules.Policy, rule *rules.Rule) []byte {
 	if rule == nil {
 		return append(b, "null"...)
 	}
@@ -53,7 +53,7 @@ type Rule struct {
 }
 
 // MarshalJSON implements [encoding/json.Marshaler].
-func (r Rule) MarshalJSON() ([]byte, error) { return AppendRule(nil, r.Policy, r.Rule), nil }
+func (r Rule) MarshalJSON() ([]byte, error) { return appendRule(nil, r.Policy, r.Rule), nil }
 
 // Text is a string that is masked as encoding/json writes it.
 type Text string

@@ -67,8 +67,8 @@ func Mark(outcome history.Outcome) (string, theme.Role) {
 	return theme.Mark(verdict), theme.Of(verdict)
 }
 
-// Happened says what the log shows, in a sentence.
-func Happened(r history.Record) string {
+// happened says what the log shows, in a sentence.
+func happened(r history.Record) string {
 	switch r.Outcome {
 	case history.Allowed:
 		return "It was allowed"
@@ -155,7 +155,7 @@ func beside(label string, lines []string) []string {
 
 // Recorded draws what the log shows.
 func Recorded(r history.Record, width int) []string {
-	return Labelled("Recorded", theme.Plain, Happened(r)+circumstances(r)+".", width)
+	return Labelled("Recorded", theme.Plain, happened(r)+circumstances(r)+".", width)
 }
 
 // Lines draws the record, today's decision and the advice. The deciding rule's line may be as
