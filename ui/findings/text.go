@@ -4,7 +4,6 @@ package findings
 
 import (
 	"bufio"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -66,38 +65,32 @@ const mostRepeats = 4
 // Text writes findings check by check. The first of each is shown in full, and unless all is set,
 // the next few take a line each.
 func Text(w *bufio.Writer, p *rules.Policy, found []lint.Finding, width int, all bool) {
+	for _, alike := range report.Runs(found, func(f lint.Finding) lint.Check { return f.Check }) {
+		report.WriteLines(w, append(checkLines(p, alike, width, all), "")...)
+	}
+	report.WriteLines(w, layout.Wrap(theme.Plain, summary(p, found, all), width)...)
+}
+
+// checkLines draws the findings of one check, under its name.
+func checkLines(p *rules.Policy, found []lint.Finding, width int, all bool) []string {
 	const margin = "  "
-	write := func(lines ...string) {
-		for _, line := range lines {
-			fmt.Fprintln(w, strings.TrimRight(line, " "))
+	check := found[0].Check
+	lines := []string{report.SeverityRole(check.Severity()).Paint(check.Severity().String()) + " " + theme.Strong.Paint(string(check))}
+	if len(found) > 1 {
+		lines[0] += theme.Muted.Paint(" (" + strconv.Itoa(len(found)) + ")")
+	}
+	for i, f := range found {
+		where := margin + theme.Accent.Paint(safe.Line(p.Where(f.At)))
+		switch {
+		case i == 0 || all || f.Rule == nil:
+			lines = append(append(lines, where), layout.Indent(margin+margin, Body(p, f, width-2*len(margin)))...)
+		case i <= mostRepeats || len(found) == mostRepeats+2:
+			lines = append(lines, where+"  "+layout.Truncate(layout.OneLine(f.Rule.Text), max(width-layout.Width(where)-2, 20)))
+		case i == mostRepeats+1:
+			lines = append(lines, margin+theme.Muted.Paint("and "+strconv.Itoa(len(found)-i)+" more"))
 		}
 	}
-	for rest := found; len(rest) > 0; {
-		check, count := rest[0].Check, 1
-		for count < len(rest) && rest[count].Check == check {
-			count++
-		}
-		heading := report.SeverityRole(check.Severity()).Paint(check.Severity().String()) + " " + theme.Strong.Paint(string(check))
-		if count > 1 {
-			heading += theme.Muted.Paint(" (" + strconv.Itoa(count) + ")")
-		}
-		write(heading)
-		for i, f := range rest[:count] {
-			where := safe.Line(p.Where(f.At))
-			switch {
-			case i == 0 || all || f.Rule == nil:
-				write(margin + theme.Accent.Paint(where))
-				write(layout.Indent(margin+margin, Body(p, f, width-2*len(margin)))...)
-			case i <= mostRepeats || count == mostRepeats+2:
-				write(margin + theme.Accent.Paint(where) + "  " + layout.Truncate(layout.OneLine(f.Rule.Text), max(width-layout.Width(where)-4, 20)))
-			case i == mostRepeats+1:
-				write(margin + theme.Muted.Paint("and "+strconv.Itoa(count-i)+" more"))
-			}
-		}
-		write("")
-		rest = rest[count:]
-	}
-	write(layout.Wrap(theme.Plain, summary(p, found, all), width)...)
+	return lines
 }
 
 func summary(p *rules.Policy, found []lint.Finding, all bool) string {

@@ -61,18 +61,18 @@ func (c *Check) JSON(w *bufio.Writer) {
 		b = appendObjects(appendObjects(b, "add", fix.Change.Add, members), "remove", fix.Change.Off, members)
 		return appendTexts(b, "flags", fix.Flags)
 	})
-	writeLines(w, string(AppendField(b, "obstacle", all.Obstacle))+"}")
+	WriteLines(w, string(AppendField(b, "obstacle", all.Obstacle))+"}")
 }
 
 // Text writes the answer for a terminal.
 func (c *Check) Text(w *bufio.Writer, width int) {
 	// The headline is never cut to the window, because its file and line are the answer.
-	writeLines(w, walk.Headline(c.p, &c.Decision, 4*width))
-	writeLines(w, wrapped(" ", plain(c.Reason), width)...)
-	writeLines(w, wrapped(" ", c.incomplete(), width)...)
-	writeLines(w, "")
-	writeLines(w, layout.Indent(" ", walk.Lanes(&c.Decision, walk.All, width-1, c.limit(8)+1))...)
-	writeLines(w, "")
+	WriteLines(w, walk.Headline(c.p, &c.Decision, 4*width))
+	WriteLines(w, wrapped(" ", plain(c.Reason), width)...)
+	WriteLines(w, wrapped(" ", c.incomplete(), width)...)
+	WriteLines(w, "")
+	WriteLines(w, layout.Indent(" ", walk.Lanes(&c.Decision, walk.All, width-1, c.limit(8)+1))...)
+	WriteLines(w, "")
 	var steps section
 	if c.Verbose {
 		steps = c.steps()
@@ -82,13 +82,13 @@ func (c *Check) Text(w *bufio.Writer, width int) {
 
 // Markdown writes the answer for a review or a wiki.
 func (c *Check) Markdown(w *bufio.Writer) {
-	writeLines(w, "## "+theme.Mark(c.Verdict)+" "+strings.ToUpper(theme.Word(c.Verdict))+": "+safe.Code(code(c.Call.String()).shown()), "")
+	WriteLines(w, "## "+theme.Mark(c.Verdict)+" "+strings.ToUpper(theme.Word(c.Verdict))+": "+safe.Code(code(c.Call.String()).shown()), "")
 	if c.Rule != nil {
-		writeLines(w, "By "+safe.Code(c.Rule.Text)+", "+safe.Markdown(c.Rule.Source.Label())+", "+safe.Code(c.p.Where(c.Rule.At))+".", "")
+		WriteLines(w, "By "+safe.Code(c.Rule.Text)+", "+safe.Markdown(c.Rule.Source.Label())+", "+safe.Code(c.p.Where(c.Rule.At))+".", "")
 	}
-	writeLines(w, plain(c.Reason).prose(safe.Code))
+	WriteLines(w, plain(c.Reason).prose(safe.Code))
 	if warning := c.incomplete(); warning.text != "" {
-		writeLines(w, "", warning.prose(safe.Code))
+		WriteLines(w, "", warning.prose(safe.Code))
 	}
 	writeMarkdown(w, c.context(), c.steps(), c.matches(), c.nearMisses())
 	writeMarkdown(w, each(c.ways, c.fixes)...)

@@ -30,14 +30,7 @@ const mostPerCause = 8
 
 // byCause parts changes into runs that share their cause.
 func byCause(changes []compare.Change) [][]compare.Change {
-	var groups [][]compare.Change
-	for start, end := 0, 0; start < len(changes); start = end {
-		for end < len(changes) && changes[end].Why == changes[start].Why {
-			end++
-		}
-		groups = append(groups, changes[start:end])
-	}
-	return groups
+	return Runs(changes, func(change compare.Change) string { return change.Why })
 }
 
 // direction is one half of a comparison.
@@ -103,20 +96,20 @@ func shown(group []compare.Change) (examples []compare.Change, more int) {
 // Text writes the comparison for a terminal.
 func (c Diff) Text(w *bufio.Writer, width int) {
 	directions := c.directions()
-	writeLines(w, wrapped("", plain(c.headline(directions)).as(theme.Strong), width)...)
+	WriteLines(w, wrapped("", plain(c.headline(directions)).as(theme.Strong), width)...)
 	for _, d := range directions {
 		if len(d.groups) > 0 {
-			writeLines(w, "", d.role.Paint(d.title))
+			WriteLines(w, "", d.role.Paint(d.title))
 		}
 		for _, group := range d.groups {
 			c.writeCause(w, group, width)
 		}
 	}
 	if len(c.Notes) > 0 {
-		writeLines(w, "", theme.Warn.Paint("Also changed"))
+		WriteLines(w, "", theme.Warn.Paint("Also changed"))
 	}
 	for _, note := range c.Notes {
-		writeLines(w, wrapped(indent, plain(note), width)...)
+		WriteLines(w, wrapped(indent, plain(note), width)...)
 	}
 }
 
@@ -125,11 +118,11 @@ func (c Diff) writeCause(w *bufio.Writer, group []compare.Change, width int) {
 	if place := c.place(group[0]); place != "" && ownRule(group[0]) == "" {
 		why += " (" + place + ")"
 	}
-	writeLines(w, wrapped(indent, plain(why), width)...)
+	WriteLines(w, wrapped(indent, plain(why), width)...)
 	examples, more := shown(group)
-	writeLines(w, layout.Indent(indent+indent, each(examples, exampleLine))...)
+	WriteLines(w, layout.Indent(indent+indent, each(examples, exampleLine))...)
 	if more > 0 {
-		writeLines(w, wrapped(indent+indent, muted("and "+strconv.Itoa(more)+" more; --json lists all"), width)...)
+		WriteLines(w, wrapped(indent+indent, muted("and "+strconv.Itoa(more)+" more; --json lists all"), width)...)
 	}
 }
 
@@ -151,24 +144,24 @@ func exampleLine(change compare.Change) string {
 // Markdown writes the comparison for a pull request.
 func (c Diff) Markdown(w *bufio.Writer) {
 	directions := c.directions()
-	writeLines(w, "## Claude Code permissions", "", safe.Markdown(c.headline(directions)))
+	WriteLines(w, "## Claude Code permissions", "", safe.Markdown(c.headline(directions)))
 	for _, d := range directions {
 		if len(d.groups) > 0 {
-			writeLines(w, "", "### "+d.title)
+			WriteLines(w, "", "### "+d.title)
 			writeTableHead(w, []string{"Example", "Before", "After", "Why", "Where"})
 		}
 		for _, group := range d.groups {
 			examples, more := shown(group)
-			writeLines(w, each(examples, c.exampleRow)...)
+			WriteLines(w, each(examples, c.exampleRow)...)
 			if more > 0 {
-				writeLines(w, "| and "+strconv.Itoa(more)+" more | | | | |")
+				WriteLines(w, "| and "+strconv.Itoa(more)+" more | | | | |")
 			}
 		}
 	}
 	if len(c.Notes) > 0 {
-		writeLines(w, "", "### Also changed", "")
+		WriteLines(w, "", "### Also changed", "")
 	}
-	writeLines(w, layout.Indent("- ", each(c.Notes, safe.Markdown))...)
+	WriteLines(w, layout.Indent("- ", each(c.Notes, safe.Markdown))...)
 }
 
 func (c Diff) exampleRow(change compare.Change) string {

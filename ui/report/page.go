@@ -59,7 +59,8 @@ const longest = 2000
 
 func (c cell) shown() string { return layout.Truncate(safe.Line(c.text), longest) }
 
-func writeLines(w *bufio.Writer, lines ...string) {
+// WriteLines writes lines that are safe, without the spaces at their ends.
+func WriteLines(w *bufio.Writer, lines ...string) {
 	for _, line := range lines {
 		_, _ = w.WriteString(strings.TrimRight(line, " ") + "\n") // Flush returns the first error.
 	}
@@ -76,17 +77,17 @@ func writeText(w *bufio.Writer, width int, sections ...section) {
 			continue
 		}
 		if !first {
-			writeLines(w, "")
+			WriteLines(w, "")
 		}
 		first = false
 		margin := ""
 		if s.title != "" {
-			writeLines(w, theme.Strong.Paint(safe.Line(s.title)))
+			WriteLines(w, theme.Strong.Paint(safe.Line(s.title)))
 			margin = indent
 		}
 		s.writeRows(w, margin, width)
 		for _, remark := range s.remarks {
-			writeLines(w, wrapped(margin, remark, width)...)
+			WriteLines(w, wrapped(margin, remark, width)...)
 		}
 	}
 }
@@ -127,10 +128,10 @@ func (s section) writeRows(w *bufio.Writer, margin string, width int) {
 			}
 			start += widths[j] + gap
 		}
-		writeLines(w, line)
-		writeLines(w, below...)
+		WriteLines(w, line)
+		WriteLines(w, below...)
 		for _, detail := range r.details {
-			writeLines(w, wrapped(margin+indent+indent, detail, width)...)
+			WriteLines(w, wrapped(margin+indent+indent, detail, width)...)
 		}
 	}
 }
@@ -138,7 +139,7 @@ func (s section) writeRows(w *bufio.Writer, margin string, width int) {
 func writeMarkdown(w *bufio.Writer, sections ...section) {
 	for _, s := range sections {
 		if s.title != "" && len(s.rows)+len(s.remarks) > 0 {
-			writeLines(w, "", "### "+safe.Markdown(s.title))
+			WriteLines(w, "", "### "+safe.Markdown(s.title))
 		}
 		if len(s.rows) > 0 {
 			writeTableHead(w, s.columns)
@@ -150,16 +151,16 @@ func writeMarkdown(w *bufio.Writer, sections ...section) {
 			for _, detail := range r.details {
 				*last = strings.TrimPrefix(*last+"<br>"+detail.markdown(), "<br>")
 			}
-			writeLines(w, tableLine(cells))
+			WriteLines(w, tableLine(cells))
 		}
 		for _, remark := range s.remarks {
-			writeLines(w, "", remark.prose(safe.Code))
+			WriteLines(w, "", remark.prose(safe.Code))
 		}
 	}
 }
 
 func writeTableHead(w *bufio.Writer, columns []string) {
-	writeLines(w, "", tableLine(columns), "|"+strings.Repeat(" --- |", len(columns)))
+	WriteLines(w, "", tableLine(columns), "|"+strings.Repeat(" --- |", len(columns)))
 }
 
 func tableLine(cells []string) string { return "| " + strings.Join(cells, " | ") + " |" }

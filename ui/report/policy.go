@@ -33,7 +33,7 @@ func (o Overview) Text(w *bufio.Writer, width int) {
 
 // Markdown writes the overview for a review or a wiki.
 func (o Overview) Markdown(w *bufio.Writer) {
-	writeLines(w, "## Claude Code permissions")
+	WriteLines(w, "## Claude Code permissions")
 	writeMarkdown(w, o.sections()...)
 }
 

@@ -99,12 +99,3 @@ func newSourceJSON(source *rules.Source) sourceJSON {
 	faults := each(source.Faults, func(f rules.Fault) faultJSON { return faultJSON{f.Kind, placeOf(f.At), Text(f.Message)} })
 	return sourceJSON{source.Scope, source.Kind, Text(source.Name), source.File, source.State, Text(source.Why), faults}
 }
-
-// each maps a list. The result is never nil, so JSON shows an empty one as [].
-func each[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}

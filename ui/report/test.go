@@ -76,20 +76,20 @@ func (t Test) Text(w *bufio.Writer, width int) {
 		case !r.Holds():
 			t.writeFailure(w, r, at, width)
 		case r.Logged:
-			writeLines(w, at+": the run was offered exactly these tools.")
+			WriteLines(w, at+": the run was offered exactly these tools.")
 		case len(r.Decision.Assumptions) > 0:
 			assumed = append(assumed, strconv.Itoa(r.Line))
 		}
 	}
 	if len(assumed) > 0 {
 		lines := layout.Truncate(strings.Join(assumed, ", "), 60)
-		writeLines(w, wrapped("", muted("Holding only under an assumption, which gatewalk check states: line "+lines+"."), width)...)
+		WriteLines(w, wrapped("", muted("Holding only under an assumption, which gatewalk check states: line "+lines+"."), width)...)
 	}
 	total := layout.Count(len(t.results), "expectation")
 	if t.Failed == 0 {
-		writeLines(w, theme.Good.Paint("✓ "+total+" met")+" in "+safe.Line(t.name))
+		WriteLines(w, theme.Good.Paint("✓ "+total+" met")+" in "+safe.Line(t.name))
 	} else {
-		writeLines(w, theme.Bad.Paint("✗ "+strconv.Itoa(t.Failed)+" of "+total+" failed"))
+		WriteLines(w, theme.Bad.Paint("✗ "+strconv.Itoa(t.Failed)+" of "+total+" failed"))
 	}
 }
 
@@ -99,9 +99,9 @@ func (Test) writeFailure(w *bufio.Writer, r *expect.Result, at string, width int
 	if r.IsTools() {
 		headline, details = "the tools are not exactly these", toolProblems(r)
 	}
-	writeLines(w, theme.Strong.Paint(at+":")+" "+theme.Bad.Paint(headline)+": "+code(r.Text).shown())
+	WriteLines(w, theme.Strong.Paint(at+":")+" "+theme.Bad.Paint(headline)+": "+code(r.Text).shown())
 	if d.Rule != nil {
-		writeLines(w, indent+"by "+safe.Line(d.Rule.Text)+"  "+theme.Muted.Paint(safe.Line(d.Rule.Source.Label()+" · "+r.Policy.Where(d.Rule.At))))
+		WriteLines(w, indent+"by "+safe.Line(d.Rule.Text)+"  "+theme.Muted.Paint(safe.Line(d.Rule.Source.Label()+" · "+r.Policy.Where(d.Rule.At))))
 	}
 	for _, m := range d.Matches {
 		if !m.Status.Active() && m.Rule.Behavior.Verdict() == r.Verdict {
@@ -110,9 +110,9 @@ func (Test) writeFailure(w *bufio.Writer, r *expect.Result, at string, width int
 		}
 	}
 	for _, detail := range details {
-		writeLines(w, wrapped(indent, plain(detail), width)...)
+		WriteLines(w, wrapped(indent, plain(detail), width)...)
 	}
-	writeLines(w, "")
+	WriteLines(w, "")
 }
 
 func toolProblems(r *expect.Result) []string {
