@@ -79,7 +79,11 @@ func (w *walk) checkCmdlet(l *lane, c *powershell.Command, compound bool) findin
 	files := w.checkCmdletFiles(c)
 	byHit := func(hit commandHit) finding {
 		if hit.subject != singleBlanks(strings.ToLower(c.Text)) {
-			l.remark(hit.rule.Behavior.Gate(), "Rules see through PowerShell's aliases, so this counts as "+shell.Quoted(hit.subject)+".")
+			seen := "Deny and ask rules see past aliases, quotes and git's own options"
+			if hit.rule.Behavior == AllowRule {
+				seen = "Rules see through PowerShell's aliases"
+			}
+			l.remark(hit.rule.Behavior.Gate(), seen+", so this counts as "+shell.Quoted(hit.subject)+".")
 		}
 		return byRule(hit.rule)
 	}
@@ -112,7 +116,7 @@ func (w *walk) checkCmdlet(l *lane, c *powershell.Command, compound bool) findin
 }
 
 // cmdletRules finds the rules for a command. Allow rules see it as typed, but for an alias; deny
-// and ask rules also see it without quotes, a call operator, a module or an extension.
+// and ask rules also see it without quotes, a call operator, a module, an extension or git's own options.
 func (w *walk) cmdletRules(c *powershell.Command) commandHits {
 	var found commandHits
 	typed := c.Text
@@ -120,11 +124,7 @@ func (w *walk) cmdletRules(c *powershell.Command) commandHits {
 		typed = c.Cmdlet() + rest
 	}
 	w.tryPowerShellRules(&found, typed, func(*Rule) bool { return true })
-	words := []string{c.Program()}
-	for _, arg := range c.Args {
-		words = append(words, arg.Text)
-	}
-	for _, form := range slices.Compact([]string{strings.Join(words, " "), c.Text}) {
+	for _, form := range slices.Compact(append(c.Spellings(), c.Text)) {
 		if !strings.EqualFold(form, typed) {
 			w.tryPowerShellRules(&found, form, restricts)
 		}

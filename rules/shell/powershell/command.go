@@ -1,7 +1,6 @@
 package powershell
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -33,6 +32,28 @@ func (c *Command) Program() string {
 		name = strings.TrimSuffix(name, extension)
 	}
 	return Canonical(name)
+}
+
+// Spellings returns the other forms that deny and ask rules are tried on: the program and its
+// arguments without quotes and, for git, without the options before the subcommand. In Bash, those
+// options do get past a rule.
+func (c *Command) Spellings() []string {
+	words := []string{c.Program()}
+	for _, arg := range c.Args {
+		words = append(words, arg.Text)
+	}
+	forms := []string{strings.Join(words, " ")}
+	subcommand := 1
+	for words[0] == "git" && subcommand < len(words) && strings.HasPrefix(words[subcommand], "-") {
+		if wordlist.Has(gitValues, words[subcommand]) {
+			subcommand++
+		}
+		subcommand++
+	}
+	if 1 < subcommand && subcommand < len(words) {
+		forms = append(forms, "git "+strings.Join(words[subcommand:], " "))
+	}
+	return forms
 }
 
 // Edits reports whether acceptEdits approves the cmdlet, given paths in the working directories.
@@ -126,6 +147,7 @@ const (
 	switchParameter
 	valueParameter
 	pathParameter
+	unnamed // No parameter stands before the argument.
 )
 
 func (k *cmdlet) role(parameter string) role {
@@ -138,82 +160,6 @@ func (k *cmdlet) role(parameter string) role {
 		return switchParameter
 	}
 	return unknownParameter
-}
-
-// Files are the paths that the client checks for a command.
-type Files struct {
-	Access  Access
-	Paths   []Word
-	Guessed bool   // They are only words that may be paths, so a deny rule makes the client ask.
-	Doubt   string // A clause that says why there may be others, or "".
-}
-
-// Files finds the paths that a command names. The client takes every argument without a
-// parameter's name for one, even the text after Set-Content's path.
-func (c *Command) Files() Files {
-	known := c.known()
-	if known == nil || known.access == NoFiles {
-		return c.programFiles()
-	}
-	files := Files{Access: known.access}
-	if c.Upstream != nil && (known.name != "select-string" || !c.Upstream.listsPlainly()) {
-		files.Doubt = "it may get a path from the pipe"
-	}
-	expected := pathParameter
-	for _, arg := range c.Args {
-		if name, value, joined := parameter(arg); name != "" {
-			switch expected = known.role(name); {
-			case expected == unknownParameter:
-				files.Doubt = "it does not know the parameter " + arg.Raw + ", or not in a short form"
-				expected = pathParameter
-				continue
-			case expected == switchParameter:
-				expected = pathParameter
-				continue
-			case !joined:
-				continue
-			}
-			arg.Text = value
-		}
-		switch {
-		case arg.List:
-			files.Doubt = "it does not follow an array such as " + arg.Raw
-		case expected == pathParameter:
-			files.Paths = append(files.Paths, arg)
-		}
-		expected = pathParameter
-	}
-	if known.access == Writes && len(files.Paths) == 0 {
-		files.Doubt = cmp.Or(files.Doubt, "it names none")
-	}
-	return files
-}
-
-// listsPlainly reports whether the client trusts the file names that a command sends down a pipe.
-func (c *Command) listsPlainly() bool {
-	if !wordlist.Has("get-childitem get-item", c.Cmdlet()) || c.Upstream != nil || c.has("-include") || c.has("-exclude") {
-		return false
-	}
-	return !c.Recurses() || !slices.ContainsFunc(c.Files().Paths, func(w Word) bool { return w.Text != "." })
-}
-
-// programFiles finds the paths of the read-only programs that print files.
-func (c *Command) programFiles() Files {
-	args := c.Args
-	switch name := c.Cmdlet(); {
-	case name == "git" && len(args) > 0 && wordlist.Has("diff grep", args[0].Text):
-		args = args[1:]
-	case !wordlist.Has("findstr tree", name):
-		return Files{}
-	}
-	files := Files{Access: Reads, Guessed: true}
-	for _, arg := range args {
-		isOption := strings.HasPrefix(arg.Text, "-") || strings.HasPrefix(arg.Text, "/") && len(arg.Text) == 2
-		if !isOption && !strings.ContainsAny(arg.Text, "*?[:") {
-			files.Paths = append(files.Paths, arg)
-		}
-	}
-	return files
 }
 
 // Recurses reports whether it has -Recurse, in any short form.

@@ -39,6 +39,8 @@ func TestFilesAreTheArgumentsThatAreNotValues(t *testing.T) {
 		"Set-Content -Path:a -Value 'b c'":   {"a"},
 		"cp -Recurse a -Destination 'b c'":   {"a", "b c"},
 		"Select-String -Pattern a -Path b":   {"b"},
+		"iwr url -Method Get -OutFile a":     {"a"},
+		"irm -InFile a url b":                {"a", "b"},
 		"Write-Output a":                     nil,
 		"git diff --stat HEAD -- '*.go' src": {"HEAD", "src"},
 	} {

@@ -19,6 +19,7 @@ type cmdlet struct {
 	values   string // Parameters that take a value other than a path.
 	paths    string // Parameters beyond pathParameters that take a path.
 	unsafe   string // Those of the above with which it is not read-only.
+	fetches  bool   // Its first argument without a name is a URL, and it needs no path.
 }
 
 const (
@@ -27,6 +28,15 @@ const (
 	commonValues   = "-erroraction -ea -warningaction -wa -informationaction -infa -progressaction -proga -outbuffer"
 	filters        = "-filter -include -exclude"
 	confirmations  = "-force -whatif -confirm"
+
+	webSwitches = "-allowinsecureredirect -allowunencryptedauthentication -disablekeepalive -passthru -resume -skipcertificatecheck " +
+		"-skipheadervalidation -skiphttperrorcheck -usebasicparsing -usedefaultcredentials"
+	webValues = "-authentication -body -contenttype -form -headers -httpversion -maximumredirection -maximumretrycount -method " +
+		"-retryintervalsec -sessionvariable -timeoutsec -token -transferencoding -uri -useragent -websession"
+	webPaths = "-infile -outfile" // The client checks both as written, although -InFile is only read.
+
+	// gitValues are git's own options that take a value.
+	gitValues = "-C -c --git-dir --namespace --work-tree"
 
 	// formatters are read-only with any parameters.
 	formatters = "convertfrom-csv convertfrom-json convertto-csv convertto-html convertto-xml compare-object " +
@@ -108,6 +118,11 @@ var cmdlets = []cmdlet{
 	{name: "export-csv", access: Writes, switches: confirmations + " -append -notypeinformation", values: "-delimiter -encoding"},
 	{name: "compress-archive", access: Writes, switches: confirmations + " -update", values: "-compressionlevel", paths: "-destinationpath"},
 	{name: "expand-archive", access: Writes, switches: confirmations, paths: "-destinationpath"},
+	{name: "invoke-webrequest", access: Writes, fetches: true, switches: webSwitches, values: webValues, paths: webPaths},
+	{
+		name: "invoke-restmethod", access: Writes, fetches: true, paths: webPaths,
+		switches: webSwitches + " -followrellink", values: webValues + " -statuscodevariable",
+	},
 }
 
 // aliases are pairs of a cmdlet and the other names that the client knows for it. Some of
