@@ -108,6 +108,7 @@ func TestFindings(t *testing.T) {
 		{project("deny Bash(git push --force *)"), "", "evadable-deny Bash(git push --force *): git push origin main --force ask"},
 		{files{rules.Project: `{"permissions": {"defaultMode": "bypassPermissions"}}`}, "-p", "ignored-mode: make deploy deny"},
 		{files{rules.Project: `{"allowManagedHooksOnly": true}`}, "", "ignored-setting"},
+		{files{rules.Project: `{"permissions": {"additionalDirectories": ["//srv/data", "/srv/more"]}}`}, "", "ignored-setting"},
 		{files{rules.Managed: `{"allowManagedPermissionRulesOnly": true}`, rules.Project: permissions("deny Read(.env)")}, "", "ignored-file: Read(.env) allow"},
 		{project("deny Bash(aws *)", "allow Bash(aws s3 ls)"), "", "shadowed-allow Bash(aws s3 ls): aws s3 ls deny"},
 		{project("allow Write(a.txt)"), "", "dead-allow Write(a.txt) removable → Edit(a.txt): Write(a.txt) ask"},

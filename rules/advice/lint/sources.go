@@ -37,13 +37,25 @@ func (l *linter) checkSource(source *rules.Source) {
 		withheld = withheld[:first]
 	}
 	for _, value := range source.Values {
-		if why := l.Ignores(value); why != "" && value.Withheld == "" && value.Key != rules.KeyDefaultMode && l.SourceStatus(source).Active() {
-			l.findings = append(l.findings, Finding{
-				Check: IgnoredSetting, At: value.At,
-				Message: string(value.Key) + " does nothing here: " + why + ".", Remedy: "Move it to a scope that may set it, or remove it.",
-			})
+		if value.Withheld == "" && value.Key != rules.KeyDefaultMode && l.SourceStatus(source).Active() {
+			l.checkValue(value)
 		}
 	}
+}
+
+// checkValue reports a setting that does nothing.
+func (l *linter) checkValue(value rules.Value) {
+	f := Finding{Check: IgnoredSetting, At: value.At}
+	switch why := l.Ignores(value); {
+	case why != "":
+		f.Message, f.Remedy = string(value.Key)+" does nothing here: "+why+".", "Move it to a scope that may set it, or remove it."
+	case value.Key == rules.KeyDirectories && strings.HasPrefix(value.Text, "//"):
+		f.Message = "The directory " + value.Text + " grants nothing: only in a rule does an absolute path start with two slashes."
+		f.Remedy = "Change it to /" + strings.TrimLeft(value.Text, "/") + "."
+	default:
+		return
+	}
+	l.findings = append(l.findings, f)
 }
 
 // leftOut reports whether the command line keeps a source from loading, which is no mistake.
