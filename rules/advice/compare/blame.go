@@ -33,14 +33,12 @@ func (e *edits) blame(s session, call rules.Call, looser bool) Cause {
 	}
 	// A rule can also act from afar, as a deny rule for Bash does by bringing in Grep.
 	for _, from := range []*side{strict, lax} {
-		for _, rule := range from.rules[:min(len(from.rules), mostSuspects)] {
-			p, verdict := s.before, was.Verdict
-			if from == &e.new {
-				p, verdict = s.after, is.Verdict
-			}
-			if without, _ := p.With(rules.Change{Off: []*rules.Rule{rule}}).Verdict(call); without != verdict {
-				return e.ruleCause(from, rule)
-			}
+		p := s.before
+		if from == &e.new {
+			p = s.after
+		}
+		if rule := firstNeeded(p, call, suspects(from.rules)); rule != nil {
+			return e.ruleCause(from, rule)
 		}
 	}
 	return Cause{Why: is.Reason}
@@ -49,21 +47,25 @@ func (e *edits) blame(s session, call rules.Call, looser bool) Cause {
 // mostSuspects bounds a search that is rarely needed.
 const mostSuspects = 64
 
+func suspects[T any](all []T) []T { return all[:min(len(all), mostSuspects)] }
+
+// firstNeeded returns the first of some rules without which a call gets another verdict, or nil.
+func firstNeeded(p *rules.Policy, call rules.Call, some []*rules.Rule) *rules.Rule {
+	verdict, _ := p.Verdict(call)
+	for _, rule := range some {
+		if without, _ := p.With(rules.Change{Off: []*rules.Rule{rule}}).Verdict(call); without != verdict {
+			return rule
+		}
+	}
+	return nil
+}
+
 // exceptionTo returns the ! rule that takes a call out of a rule that both policies have.
 func exceptionTo(s *side, rule *rules.Rule, call rules.Call) *rules.Rule {
 	if s.written[ruleKey{behavior: rule.Behavior, text: rule.Text, file: rule.At.File}] == nil {
 		return nil
 	}
-	verdict, _ := s.Verdict(call)
-	for _, exception := range s.rules[:min(len(s.rules), mostSuspects)] {
-		if !exception.Negates() {
-			continue
-		}
-		if without, _ := s.With(rules.Change{Off: []*rules.Rule{exception}}).Verdict(call); without != verdict {
-			return exception
-		}
-	}
-	return nil
+	return firstNeeded(s.Policy, call, slices.DeleteFunc(slices.Clone(suspects(s.rules)), func(rule *rules.Rule) bool { return !rule.Negates() }))
 }
 
 func (e *edits) other(s *side) *side {
@@ -130,7 +132,7 @@ func (e *edits) settingCause(s session, was, is *rules.Decision) (Cause, bool) {
 				return e.cause(from, server.At, server.Source, "The MCP server "+server.Name), true
 			}
 		}
-		for _, value := range from.values[:min(len(from.values), mostSuspects)] {
+		for _, value := range suspects(from.values) {
 			if verdict, _ := lacking(p, value).Verdict(d.Call); verdict != d.Verdict {
 				return e.valueCause(from, value), true
 			}
