@@ -74,8 +74,8 @@ func (e *edits) calls(withUnchanged bool) []trial {
 func valueCalls(p *rules.Policy, value rules.Value) []rules.Call {
 	switch value.Key {
 	case rules.KeyDirectories:
-		calls := fileCalls(p.Place.Short(path.Join(p.Place.Abs(value.Text), "example.txt")))
-		return append(calls, guardedIn(p, value.Text)...)
+		name := path.Join(p.Place.Abs(value.Text), "example.txt")
+		return slices.Concat(fileCalls(p.Place.Short(name)), commandsOn(name), guardedIn(p, value.Text))
 	case rules.KeySandboxExcluded:
 		return guesses(p, p.Draft(rules.AllowRule, rules.RuleText("Bash", value.Text), rules.CLI))
 	default:
@@ -154,6 +154,12 @@ func fileCalls(name string) []rules.Call {
 	return []rules.Call{{Tool: "Read", Argument: name}, {Tool: "Edit", Argument: name}, {Tool: "Write", Argument: name}}
 }
 
+// commandsOn reads and writes a file through Bash, whose checks differ from the file tools'.
+func commandsOn(absolute string) []rules.Call {
+	name := advice.ShellWords([]string{absolute})
+	return []rules.Call{{Tool: "Bash", Argument: "cat " + name}, {Tool: "Bash", Argument: "touch " + name}}
+}
+
 // edges returns odd calls that a rule matches. They show a change that typical ones do not: an
 // allow rule for a command that is mostly read-only, or a pattern that was narrowed a little.
 func edges(p *rules.Policy, rule *rules.Rule) []rules.Call {
@@ -180,8 +186,7 @@ func edges(p *rules.Policy, rule *rules.Rule) []rules.Call {
 		if strings.HasSuffix(rule.Specifier, "/**") { // That covers the name of the folder too.
 			calls = append(calls, fileCalls(path.Dir(first.Argument))...)
 		}
-		name := advice.ShellWords([]string{p.Place.Abs(first.Argument)})
-		calls = append(calls, rules.Call{Tool: "Bash", Argument: "cat " + name}, rules.Call{Tool: "Bash", Argument: "touch " + name})
+		calls = append(calls, commandsOn(p.Place.Abs(first.Argument))...)
 		calls = append(calls, rules.Call{Tool: first.Tool, Argument: path.Join(path.Dir(first.Argument), "sub", "dir", path.Base(first.Argument))})
 	case "WebFetch":
 		calls = append(calls, rules.Call{Tool: first.Tool, Argument: strings.Replace(first.Argument, "://", "://sub.", 1)})
