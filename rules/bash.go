@@ -102,7 +102,7 @@ func (s *shellWalk) checkCommand(l *lane, i int) finding {
 // earlier ways out, for odd lines and for the sandbox, try all deny rules at once.
 func (s *shellWalk) triesExactFirst() bool {
 	objects := func(c shell.Command) bool { return c.Objection() != "" }
-	return !s.line.Has(shell.Subshell) && len(s.changes) < 2 && !s.sandboxStandsIn() && !slices.ContainsFunc(s.line.Commands, objects)
+	return !s.line.Has(shell.Subshell) && len(s.changes) < 2 && !s.sandboxScreens() && !slices.ContainsFunc(s.line.Commands, objects)
 }
 
 // withoutRule decides a command that no rule matches and whose files are in order.

@@ -9,7 +9,7 @@ import (
 // checkLine applies what depends on the line as a whole, once each command has its finding.
 func (s *shellWalk) checkLine() {
 	exact := s.exactRules()
-	if exact.deny.rule != nil && !s.sandboxTakes() && s.lanes[0].text != s.line.Text {
+	if exact.deny.rule != nil && !s.sandboxScreens() && s.lanes[0].text != s.line.Text {
 		s.lanes[0].finding = exact.deny.wholeLine()
 	}
 	if s.anyLane(isDenial) {
@@ -24,6 +24,7 @@ func (s *shellWalk) checkLine() {
 		s.overrule(i, structural)
 	}
 	s.restrictWholeLine()
+	s.screenInPlan()
 	s.checkLeftovers(spelledOut)
 }
 
@@ -33,11 +34,11 @@ func isObjection(f finding) bool { return f.cause == TooComplex }
 func isUnmatched(f finding) bool { return f.cause == NoRule && f.path == "" }
 
 // restrictWholeLine tries deny and ask rules across the commands, as in Bash(curl * | sh). The
-// client does that only before it prompts for a pipeline or a check, or lets the sandbox approve.
+// client does that only before it prompts for a pipeline or a check, or when the sandbox screens it.
 func (s *shellWalk) restrictWholeLine() {
 	last := s.lanes[len(s.lanes)-1]
 	checked := func(f finding) bool { return isOpen(f) && (s.line.Has(shell.Pipe) || !isUnmatched(f)) }
-	if last.text == s.line.Text || !s.sandboxTakes() && (!s.anyLane(checked) || s.anyLane(isAskRule)) {
+	if last.text == s.line.Text || !s.sandboxScreens() && (!s.anyLane(checked) || s.anyLane(isAskRule)) {
 		return
 	}
 	switch found := s.spanningRules(); {

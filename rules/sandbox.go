@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,17 +47,39 @@ func (p *Policy) exclusion(line *shell.Line) (entry Value, excluded bool) {
 	return entry, entry.Source != nil && !line.Has(shell.Nesting|shell.Substitution)
 }
 
-// sandboxStandsIn reports whether the sandbox replaces the prompt of an ask rule for all of Bash.
-func (w *walk) sandboxStandsIn() bool {
-	if !w.runsBash() || !w.sandboxApproves() || w.escapesSandbox() {
+
+
+
+// sandboxConfines reports whether the call would run in the sandbox.
+func (w *walk) sandboxConfines() bool {
+	if !w.runsBash() || !w.hasSandbox() || w.escapesSandbox() {
 		return false
 	}
 	_, excluded := w.exclusion(w.shellLine())
 	return !excluded
 }
 
-// sandboxTakes reports whether the sandbox will approve the line, unless a rule objects.
-func (s *shellWalk) sandboxTakes() bool { return s.sandboxStandsIn() && s.sandboxHindrance() == "" }
+// sandboxScreens reports whether the sandbox's own check gets the line first. It tries deny and ask
+// rules on the whole line, even where it goes on to approve nothing (sandbox/whole-line rules).
+func (w *walk) sandboxScreens() bool { return w.mode.Mode != Plan && w.sandboxConfines() }
+
+// screenInPlan applies what is left of that check in plan mode: a rule that matches the whole line
+// does not decide, but its read-only commands then need approval.
+func (s *shellWalk) screenInPlan() {
+	if s.mode.Mode != Plan || len(s.lanes) < 2 || s.anyLane(isOpen) || !s.sandboxConfines() {
+		return
+	}
+	found := s.spanningRules()
+	rule := cmp.Or(found.deny.rule, found.ask.rule)
+	for _, l := range s.lanes {
+		if rule != nil && l.cause == ReadOnly {
+			l.finding = shellCheck(rule.Text + " matches the whole line. In plan mode with the sandbox on, that keeps its commands from counting as read-only.")
+		}
+	}
+}
+
+// sandboxStandsIn reports whether the sandbox replaces the prompt of an ask rule for all of Bash.
+func (w *walk) sandboxStandsIn() bool { return w.sandboxApproves() && w.sandboxScreens() }
 
 // sandboxApproves reports whether running in the sandbox is approval enough, in this mode.
 func (p *Policy) sandboxApproves() bool {
