@@ -140,6 +140,9 @@ func (w *walk) reason(l *lane, d *Decision) string {
 	if l.rule != nil && l.rule.Behavior != AllowRule && l.verdict != Hidden {
 		reason += precedenceLesson(l, d)
 	}
+	if l.cause == NoRule {
+		reason += heldBack(l, d)
+	}
 	if l.overruled != "" && l.verdict != Allow {
 		reason += " " + l.overruled
 	}
@@ -165,6 +168,16 @@ func precedenceLesson(l *lane, d *Decision) string {
 				return " Deny is checked first, so the allow rule " + m.Rule.Text + " cannot override it."
 			}
 			return " Ask is checked before allow, so " + m.Rule.Text + " cannot override it."
+		}
+	}
+	return ""
+}
+
+// heldBack points out an allow rule that matches and is out of effect, since that is then the real cause.
+func heldBack(l *lane, d *Decision) string {
+	for _, m := range d.Matches {
+		if m.Piece == l.index && m.Rule.Behavior == AllowRule && !m.Status.Active() && m.Status.Hold != InsideOnly {
+			return " " + m.Rule.Text + " would allow it, but " + m.Status.Why + "."
 		}
 	}
 	return ""

@@ -176,12 +176,6 @@ func (c *Check) context() section {
 	for _, text := range IgnoredFiles(c.p, &c.Decision) {
 		s.remark(plain("Warning: " + text).as(theme.Warn))
 	}
-	// A hook that answers and does not decide has been overruled, which no other line would tell.
-	for _, step := range c.Trace {
-		if step.Gate == rules.HooksGate && step.Verdict == "" && step.Piece == c.Deciding && c.p.Question.Hook != "" {
-			s.remark(plain(step.Text))
-		}
-	}
 	for _, text := range c.Assumptions {
 		s.remark(plain("Assumption: " + text).as(theme.Warn))
 	}
