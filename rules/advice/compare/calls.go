@@ -97,11 +97,13 @@ func guardedIn(p *rules.Policy, dir string) []rules.Call {
 	return calls
 }
 
+const agentMemory = ".claude/agent-memory"
+
 // ownFileCalls are for files that the client uses unasked. Where nobody can be asked, they may be
 // all that a removed rule lets through.
 func ownFileCalls(place rules.Place) []rules.Call {
 	memory := path.Join(place.ConfigDir, "projects", rules.ProjectSlug(place.Dir), "memory/notes.md")
-	return slices.Concat(fileCalls(place.Short(memory)), fileCalls(".claude/agent-memory/notes.md"))
+	return slices.Concat(fileCalls(place.Short(memory)), fileCalls(agentMemory+"/notes.md"))
 }
 
 // approvedCommands returns a few commands that run unasked, and not only because they are read-only.
@@ -182,6 +184,9 @@ func edges(p *rules.Policy, rule *rules.Rule) []rules.Call {
 	case "Read", "Edit":
 		for _, call := range slices.Compact(all) {
 			calls = append(calls, fileCalls(call.Argument)...)
+		}
+		if rule.Behavior != rules.AllowRule && advice.IsRelative(rule.Specifier) { // It may reach into the client's own files.
+			calls = append(calls, rules.Call{Tool: first.Tool, Argument: path.Join(agentMemory, strings.TrimSuffix(first.Argument, "/example.txt"), "notes.md")})
 		}
 		if strings.HasSuffix(rule.Specifier, "/**") { // That covers the name of the folder too.
 			calls = append(calls, fileCalls(path.Dir(first.Argument))...)

@@ -132,6 +132,10 @@ func TestPolicies(t *testing.T) {
 			before: project{"defaultMode plan"}, after: project{"defaultMode plan", "additionalDirectories ../lib"}, args: []string{"-p"},
 			looser: "cat /home/user/lib/example.txt: classifier to allow. The value ../lib of permissions.additionalDirectories is new.",
 		},
+		{
+			before: project{"deny Edit(a/**)"}, args: []string{"-p"},
+			looser: "Edit(.claude/agent-memory/a/notes.md): deny to allow. The deny rule Edit(a/**) was removed.",
+		},
 		{before: project{"allow Edit(a/*)"}, after: project{"allow Edit(a/**)"}, looser: "Edit(a): ask to allow. The allow rule Edit(a/**) is new."},
 		{before: project{"deny Edit([!a]1)"}, looser: "Edit(!1): deny to ask. The deny rule Edit([!a]1) was removed."},
 		{before: project{"deny WebFetch(domain:[::1])"}, looser: "WebFetch(https://[::1]/): deny to ask. The deny rule WebFetch(domain:[::1]) was removed."},
