@@ -47,9 +47,6 @@ func (p *Policy) exclusion(line *shell.Line) (entry Value, excluded bool) {
 	return entry, entry.Source != nil && !line.Has(shell.Nesting|shell.Substitution)
 }
 
-
-
-
 // sandboxConfines reports whether the call would run in the sandbox.
 func (w *walk) sandboxConfines() bool {
 	if !w.runsBash() || !w.hasSandbox() || w.escapesSandbox() {
