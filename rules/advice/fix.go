@@ -39,9 +39,9 @@ func Goals(d *rules.Decision, misses []NearMiss) []Goal {
 // Remedies are the ways to reach a goal.
 type Remedies struct {
 	Obstacle string // A sentence that says why no rule can help; empty if one can.
-	// Fixes starts with what puts right a slip, since its author has said what they want. The rest
-	// go from the narrowest to the widest: another spelling, a rule for this call, a rule for its
-	// kind, all that a repository grants, and then a directory or a mode.
+	// Fixes starts with what puts right a slip, since its author has said what they want. Then come
+	// the narrowest: another spelling, and a rule for this call. What lets more through follows, the
+	// written before the new: what the repository grants, a rule for the call's kind, a directory, a mode.
 	Fixes []Fix
 }
 

@@ -31,10 +31,10 @@ func (f *fixer) letRun() {
 		}
 	}
 	byRule := narrowly(Fix{})
-	byRule = f.offerCleared(Fix{}, homes[0], family) || byRule
 	for _, fix := range grants {
 		narrowly(fix)
 	}
+	byRule = f.offerCleared(Fix{}, homes[0], family) || byRule
 	for _, fix := range f.otherChanges() {
 		if !f.offer(fix) && !byRule {
 			narrowly(fix)

@@ -8,7 +8,7 @@ import (
 
 // writtenFixes returns the fixes that put rules which are already written to work. Slips do what
 // the user plainly meant. Grants put all the allow rules of a repository into effect, which someone
-// else may have written, so they are wider than any new rule.
+// else may have written, so they come after a rule for the call alone.
 func (f *fixer) writtenFixes() (slips, grants []Fix) {
 	for _, miss := range f.misses {
 		if miss.Rule == nil || (miss.Rule.Behavior == rules.AllowRule) != (f.goal == LetRun) {
