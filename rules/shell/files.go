@@ -31,7 +31,7 @@ const (
 	// readers take only files as operands. The client does not know which of their flags take
 	// values, so it checks those as paths too.
 	readers = "cat nl head tail wc sort uniq file stat diff cmp strings hexdump od base64 " +
-		"md5sum sha1sum sha256sum rev fmt expand unexpand tsort man"
+		"md5sum sha1sum sha256sum rev tsort man"
 	writers = "mkdir touch rm rmdir tee"
 	// fileFlags name a file to read, as --flag=FILE.
 	fileFlags = "--file --from-file --to-file --files0-from --exclude-from --ignore-file"
@@ -98,6 +98,9 @@ var valuedFlags = [][2]string{
 	{"column", "-s -o -c --separator --output-separator"},
 	{"comm", "--output-delimiter"},
 	{"fold", "-w --width"},
+	{"fmt", "-w -g --width --goal"},
+	{"expand", "-t --tabs"},
+	{"unexpand", "-t --tabs"},
 	{"pr", "-h -l -w -o --header"},
 	{"tac", "-s --separator"},
 	{"numfmt", "-d --delimiter --suffix --format --from --to --field --padding"},
