@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -54,6 +55,7 @@ type Line struct {
 	sets      []string // The variables that it sets for the rest of the line.
 	exports   []string // Those of them that it exports.
 	source    string
+	home      string
 	cuts      []cut
 }
 
@@ -106,10 +108,27 @@ type Redirect struct {
 
 var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
 
+// recent holds the latest lines, by their length. One answer decides a line many times over: in
+// each mode, and under each fix.
+var recent [16]atomic.Pointer[Line]
+
 // Parse takes a line apart. It never fails: half-typed input is a line with an obstacle. home is
-// the value of $HOME, the only variable that the client knows beforehand.
+// the value of $HOME, the only variable that the client knows beforehand. Callers share the result,
+// and must not change it.
 func Parse(text, home string) *Line {
-	line := &Line{Text: strings.TrimSpace(text), shapeless: true, source: text}
+	slot := &recent[len(text)%len(recent)]
+	line := slot.Load()
+	if line == nil || line.source != text || line.home != home {
+		line = read(text, home)
+		if len(text) <= MaxLength { // A huge line is not kept alive.
+			slot.Store(line)
+		}
+	}
+	return line
+}
+
+func read(text, home string) *Line {
+	line := &Line{Text: strings.TrimSpace(text), shapeless: true, source: text, home: home}
 	if line.Obstacle = pastLimit(text); line.Obstacle != "" {
 		line.Commands = roughCommands(line.Text)
 		return line
@@ -125,9 +144,10 @@ func Parse(text, home string) *Line {
 	line.Obstacle = suspectText(text)
 	line.shapeless = line.Obstacle != ""
 	line.Fancy = fancyText(text)
-	r := reader{Line: line, home: home}
+	r := reader{Line: line}
 	r.statements(file.Stmts)
 	r.comments(file.Last)
+	slices.SortStableFunc(line.cuts, func(a, b cut) int { return a.from - b.from })
 	return line
 }
 
@@ -181,7 +201,6 @@ func parse(text string) (*syntax.File, error) {
 // Bare returns the line as rules with a * see it: without redirections and comments, and with a
 // space on each side of an operator.
 func (l *Line) Bare() string {
-	slices.SortStableFunc(l.cuts, func(a, b cut) int { return a.from - b.from })
 	var bare strings.Builder
 	at := 0
 	for _, c := range l.cuts {

@@ -14,7 +14,6 @@ import (
 // rules still apply to every command that can be made out.
 type reader struct {
 	*Line
-	home      string
 	variables map[string]Word
 	within    string          // What encloses the statement at hand, such as "a loop"; empty at the top.
 	fed       bool            // The next command reads a pipe.
