@@ -59,6 +59,9 @@ func (n *node) fill(value gjson.Result, depth int) {
 		if depth == 0 {
 			return
 		}
+		if n.kind == aList { // Lists of rules are long, and growing one step by step costs more than counting it.
+			n.children = make([]node, 0, value.Get("#").Int())
+		}
 		for key, child := range value.ForEach {
 			n.children = append(n.children, node{name: key.Str, nameOffset: key.Index})
 			n.children[len(n.children)-1].fill(child, depth-1)

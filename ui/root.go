@@ -77,7 +77,7 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 	}
-	root.SetVersionTemplate("gatewalk " + root.Version + "\n")
+	// No template is set for help or version: using one would keep the linker from dropping dead code.
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		if !strings.HasPrefix(err.Error(), "unknown") {
 			return err

@@ -96,9 +96,13 @@ var current atomic.Pointer[[roles]brush]
 
 // Use makes all later painting take this look. Without it, the look is that of [Detect].
 func Use(look Look) {
+	if look.Colors == termenv.Ascii && !look.Attributes { // Plain text: a script's check need not pay for styles.
+		current.Store(new([roles]brush))
+		return
+	}
 	renderer := lipgloss.NewRenderer(io.Discard)
 	renderer.SetColorProfile(look.Colors)
-	if look.Colors == termenv.Ascii && look.Attributes {
+	if look.Colors == termenv.Ascii {
 		renderer.SetColorProfile(termenv.ANSI)
 	}
 	var brushes [roles]brush

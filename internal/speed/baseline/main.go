@@ -7,13 +7,16 @@ import (
 	_ "github.com/charmbracelet/bubbletea"
 	_ "github.com/charmbracelet/lipgloss"
 	_ "github.com/fsnotify/fsnotify"
+	_ "github.com/natefinch/atomic"
 	_ "github.com/spf13/cobra"
+	_ "github.com/tailscale/hujson"
 	_ "github.com/tidwall/gjson"
 	_ "github.com/tidwall/jsonc"
 	_ "go.yaml.in/yaml/v3"
 	_ "golang.org/x/net/idna"
 	_ "golang.org/x/text/encoding/unicode"
-	_ "mvdan.cc/sh/v3/syntax"
+	_ "howett.net/plist"
+	_ "mvdan.cc/sh/v3/shell"
 )
 
 func main() {}
