@@ -239,12 +239,35 @@ func (c *Command) Spellings() []string {
 				add(name + rest)
 			}
 		}
+		if certain := withoutUncertain(words); len(certain) < len(words) {
+			add(join(certain))
+		}
 		if program, ok := strings.CutSuffix(name, ".exe"); ok {
 			add(program + join(words)[len(words[0].Text):])
 		}
 		words = launched(name, words)
 	}
 	return forms
+}
+
+var oneVariable = lazily(`^\$(\w+|[@*]|\{[^{}]*\})$`)
+
+// withoutUncertain drops the arguments that may come to nothing: an empty one, or one that is all an
+// unknown variable. A substitution ends the command (shell/vanishing-deny).
+func withoutUncertain(words []Word) []Word {
+	substitutes := func(w Word) bool {
+		return strings.HasPrefix(w.Raw, "$(") || strings.HasPrefix(w.Raw, "<(") || strings.HasPrefix(w.Raw, "`")
+	}
+	vanishes := func(w Word) bool {
+		return w.Text == "" || strings.HasPrefix(w.Raw, "$'") || (w.Text == w.Raw || w.Text == Unknown) && strings.HasPrefix(w.Raw, "$") && oneVariable().MatchString(w.Raw)
+	}
+	if i := slices.IndexFunc(words[1:], substitutes); i >= 0 {
+		words = words[:i+1]
+	}
+	if !slices.ContainsFunc(words[1:], vanishes) {
+		return words
+	}
+	return append(words[:1:1], slices.DeleteFunc(slices.Clone(words[1:]), vanishes)...)
 }
 
 // launched returns the command behind any wrapper, or nil.
