@@ -31,7 +31,7 @@ const (
 	// readers take only files as operands. The client does not know which of their flags take
 	// values, so it checks those as paths too.
 	readers = "cat nl head tail wc sort uniq file stat diff cmp strings hexdump od base64 " +
-		"md5sum sha1sum sha256sum rev tsort man"
+		"md5sum sha1sum sha256sum rev tsort"
 	writers = "mkdir touch rm rmdir tee"
 	// fileFlags name a file to read, as --flag=FILE.
 	fileFlags = "--file --from-file --to-file --files0-from --exclude-from --ignore-file"
@@ -135,6 +135,9 @@ func readOperands(name string, args []Word) []Word {
 		}
 		operands := operandsOf(args, "--arg --argjson --indent")
 		return operands[min(1, len(operands)):]
+	case name == "man": // A plain word names a page, unless -l makes it a file.
+		local := slices.ContainsFunc(args, func(w Word) bool { return w.Text == "-l" })
+		return slices.DeleteFunc(slices.Clone(operandsOf(args, "")), func(w Word) bool { return !local && !strings.ContainsAny(w.Text, "/.") })
 	case name == "git":
 		return gitOperands(args)
 	case wordlist.Has(readers, name):

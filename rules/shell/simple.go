@@ -283,7 +283,7 @@ func (r *reader) hereDocument(node *syntax.Redirect) {
 	}
 	r.obstacle("its here-document has an unquoted marker (write <<'" + marker + "')")
 	if node.Hdoc != nil {
-		r.shapeless = r.shapeless || strings.ContainsAny(r.raw(node.Hdoc), "$`")
+		r.shapeless = r.shapeless || r.within != "" || strings.ContainsAny(r.raw(node.Hdoc), "$`")
 		r.commandsIn(node.Hdoc)
 	}
 }
