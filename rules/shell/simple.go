@@ -271,19 +271,22 @@ func isHereDocument(node *syntax.Redirect) bool {
 	return node.Op == syntax.Hdoc || node.Op == syntax.DashHdoc
 }
 
+func (r *reader) isUnquotedHereDocument(node *syntax.Redirect) bool {
+	return isHereDocument(node) && !startsWithAny(r.raw(node.Word), `'"\`)
+}
+
 func (r *reader) hereDocument(node *syntax.Redirect) {
 	r.fancy("a here-document")
-	marker := r.raw(node.Word)
 	if after := r.restOfLine(node); after != "" {
 		r.obstacle(Quoted(after) + " follows the here-document's marker on its line (put it before the `<<`)")
 		r.shapeless = r.shapeless || !strings.HasPrefix(after, "|")
 	}
-	if startsWithAny(marker, `'"\`) {
+	if !r.isUnquotedHereDocument(node) {
 		return
 	}
-	r.obstacle("its here-document has an unquoted marker (write <<'" + marker + "')")
+	r.obstacle("its here-document has an unquoted marker (write <<'" + r.raw(node.Word) + "')")
 	if node.Hdoc != nil {
-		r.shapeless = r.shapeless || r.within != "" || strings.ContainsAny(r.raw(node.Hdoc), "$`")
+		r.shapeless = r.shapeless || strings.ContainsAny(r.raw(node.Hdoc), "$`")
 		r.commandsIn(node.Hdoc)
 	}
 }

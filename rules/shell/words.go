@@ -178,7 +178,8 @@ func (r *reader) substitution(word *Word, node *syntax.CmdSubst) {
 	if slices.ContainsFunc(node.Stmts, func(s *syntax.Stmt) bool { return s.Cmd == nil }) {
 		r.obstacle("it reads a file with " + Quoted(r.raw(node)))
 	}
-	subshell, shapeless, fed := r.forms&Subshell, r.shapeless, r.fed
+	unquoted := slices.ContainsFunc(node.Stmts, func(s *syntax.Stmt) bool { return slices.ContainsFunc(s.Redirs, r.isUnquotedHereDocument) })
+	subshell, shapeless, fed := r.forms&Subshell, r.shapeless || unquoted, r.fed
 	r.group(substitution, node.Stmts)
 	r.forms, r.shapeless, r.fed = r.forms&^Subshell|subshell, shapeless, fed
 	word.Text, word.Expands = word.Text+Unknown, true
