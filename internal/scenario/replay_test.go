@@ -38,7 +38,8 @@ func TestCorpus(t *testing.T) {
 
 func replay(t *testing.T, s scenario.Scenario) {
 	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil && s.NeedsGit() {
+	// In an untrusted folder, gatewalk asks git whether the local file is tracked.
+	if _, err := exec.LookPath("git"); err != nil && (s.NeedsGit() || s.Trusted != nil) {
 		t.Logf("%s: skipped, because git is not installed", s.Name)
 		return
 	}
