@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/jsonc"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 )
 
 // document is a source while it is being read.
@@ -56,14 +57,11 @@ func (d *document) fault(kind rules.FaultKind, offset int, clause, remedy string
 	if len(d.Faults) >= maxFaults && !rejects {
 		return
 	}
-	at, message := rules.Position{File: d.File}, clause
+	at := rules.Position{File: d.File}
 	if offset >= 0 {
 		at = d.at(offset)
 	}
-	if first := clause[0]; 'a' <= first && first <= 'z' {
-		message = strings.ToUpper(clause[:1]) + clause[1:]
-	}
-	d.Faults = append(d.Faults, rules.Fault{Kind: kind, At: at, Message: message + ".", Remedy: remedy})
+	d.Faults = append(d.Faults, rules.Fault{Kind: kind, At: at, Message: prose.Capital(clause) + ".", Remedy: remedy})
 	if rejects {
 		d.State, d.Why = rules.Rejected, clause
 		if at.Line > 0 {

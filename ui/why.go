@@ -14,10 +14,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
 	"gatewalk/ui/demo"
-	"gatewalk/ui/layout"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
 )
@@ -219,5 +219,5 @@ func (w *why) nothingFound(what string) string {
 	case len(w.logs) == 0:
 		return "This project has no transcripts in " + w.where + "."
 	}
-	return what + " is recorded" + since + " in " + layout.Count(len(w.logs), "transcript") + "."
+	return what + " is recorded" + since + " in " + prose.Count(len(w.logs), "transcript") + "."
 }

@@ -9,9 +9,10 @@ import (
 	"time"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/rules/prose"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
-	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/story"
@@ -138,7 +139,7 @@ func (t *telling) writeStory(s *story.Story) {
 	}
 	var aside []string
 	if base := t.replayer.Base; t.all || !t.named && s.Policy.Place.Dir != base.Place.Dir {
-		aside = append(aside, safe.Line(report.FromHome(base, s.Start)))
+		aside = append(aside, safe.Line(advice.FromHome(base, s.Start)))
 	}
 	if !s.Time.IsZero() {
 		aside = append(aside, when(s.Time, time.Now()))
@@ -160,9 +161,9 @@ func when(at, now time.Time) string {
 	case ago < time.Minute:
 		return "just now"
 	case ago < time.Hour:
-		return layout.Count(int(ago.Minutes()), "minute") + " ago"
+		return prose.Count(int(ago.Minutes()), "minute") + " ago"
 	default:
-		return layout.Count(int(ago.Hours()), "hour") + " ago"
+		return prose.Count(int(ago.Hours()), "hour") + " ago"
 	}
 }
 
@@ -174,7 +175,7 @@ func (t *telling) conclude(full bool) error {
 	}
 	var remarks []string
 	if t.repeats > 0 {
-		remarks = append(remarks, "Left out "+layout.Count(t.repeats, "repeat")+" of these calls.")
+		remarks = append(remarks, "Left out "+prose.Count(t.repeats, "repeat")+" of these calls.")
 	}
 	if full && t.limit == 0 {
 		remarks = append(remarks, "For older calls, add -n 20; for what prompts most, --prompts.")

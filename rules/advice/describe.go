@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 )
 
 // summary says all that a fix takes, in one sentence.
@@ -51,7 +52,7 @@ func summary(p *rules.Policy, fix Fix) string {
 	if len(flags) > 0 {
 		steps = append(steps, "start claude with `"+ShellWords(flags)+"`")
 	}
-	return capitalised(strings.Join(steps, ", and ")) + "."
+	return prose.Capital(strings.Join(steps, ", and ")) + "."
 }
 
 // effect says what else the rules of a fix change. q is the policy with the fix made.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 )
 
 // Goal is what a fix is for.
@@ -128,7 +129,7 @@ func FixesAfter(p *rules.Policy, d *rules.Decision, goal Goal, misses []NearMiss
 	case d.Cause == rules.TooComplex && isBrokenBash(d.Call):
 		f.Obstacle = "It is not complete, valid Bash, so no rule is worth writing for it."
 	case len(d.Pieces) > longestLine:
-		f.Obstacle = "It has " + count(len(d.Pieces), "command") + ", too many to try fixes on. Check the one that matters alone."
+		f.Obstacle = "It has " + prose.Count(len(d.Pieces), "command") + ", too many to try fixes on. Check the one that matters alone."
 	case goal == LetRun && d.Verdict != rules.Allow:
 		f.letRun()
 	case goal == Stop && d.Verdict.Looseness() > 0:

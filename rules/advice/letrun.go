@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 )
 
 // mostRounds bounds how often a fix is decided again, each time clearing what then stands in the way.
@@ -61,7 +62,7 @@ func (f *fixer) tooLong() bool {
 		}
 	}
 	if len(held) > mostPieces {
-		f.Obstacle = "It has " + count(len(held), "command") + " to approve, too many for a rule each. Put them in a script, and allow that."
+		f.Obstacle = "It has " + prose.Count(len(held), "command") + " to approve, too many for a rule each. Put them in a script, and allow that."
 	}
 	return f.Obstacle != ""
 }

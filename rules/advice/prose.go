@@ -1,7 +1,6 @@
 package advice
 
 import (
-	"strconv"
 	"strings"
 
 	"gatewalk/rules"
@@ -26,18 +25,6 @@ func list(words []string, conjunction string) string {
 		return strings.Join(words, "")
 	}
 	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
-func capitalised(text string) string {
-	first := min(len(text), 1)
-	return strings.ToUpper(text[:first]) + text[first:]
 }
 
 func verb(behavior rules.Behavior) string {

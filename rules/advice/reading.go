@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 	"gatewalk/rules/secret"
 )
 
@@ -31,7 +32,7 @@ func sentence(p *rules.Policy, rule *rules.Rule) string {
 	case rule.Behavior == rules.DenyRule && rule.Specifier == "":
 		return "Removes " + tools(rule.Tool) + ": the model is never offered it."
 	}
-	return capitalised(verb(rule.Behavior)) + " " + subject(p, rule) + "."
+	return prose.Capital(verb(rule.Behavior)) + " " + subject(p, rule) + "."
 }
 
 // subject says which calls a rule is about, as a noun phrase.

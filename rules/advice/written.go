@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 )
 
 // writtenFixes returns the fixes that put rules which are already written to work. Slips do what
@@ -65,7 +66,7 @@ func (f *fixer) trust() Fix {
 	}
 	return Fix{
 		Kind: TrustFolder, Summary: "trust this folder (start `claude` here once, without -p, and accept)",
-		Effect: "That puts all that the repository grants into effect: " + count(held, "allow rule") + ".",
+		Effect: "That puts all that the repository grants into effect: " + prose.Count(held, "allow rule") + ".",
 	}
 }
 
@@ -74,7 +75,7 @@ func (f *fixer) repair(source *rules.Source) Fix {
 	if len(source.Faults) > 0 {
 		fix.Effect = source.Faults[0].Remedy + " "
 	}
-	fix.Effect += "That puts the whole file into effect: " + count(len(source.Rules), "rule") + "."
+	fix.Effect += "That puts the whole file into effect: " + prose.Count(len(source.Rules), "rule") + "."
 	return fix
 }
 

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"gatewalk/rules/advice"
+	"gatewalk/rules/prose"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
@@ -76,7 +76,7 @@ func (m *Model) titleLine() string {
 	}
 	switch {
 	case m.session.WhatIfs() > 0:
-		title = " " + theme.WarnBadge.Paint(" WHAT IF ") + " " + theme.Warn.Paint(layout.Count(m.session.WhatIfs(), "change")) +
+		title = " " + theme.WarnBadge.Paint(" WHAT IF ") + " " + theme.Warn.Paint(prose.Count(m.session.WhatIfs(), "change")) +
 			"  " + view.HintLine([]view.Key{keyReset}, m.width)
 	case m.own != nil:
 		title += "  " + view.HintLine([]view.Key{view.KeySetup.As("back")}, m.width)
@@ -87,7 +87,7 @@ func (m *Model) titleLine() string {
 // launchLine shows how the client is started, as a shell prompt would, and the mode that results.
 func (m *Model) launchLine() string {
 	p := m.session.Policy
-	prompt := " " + theme.Muted.Paint(layout.TruncateLeft(safe.Line(report.FromHome(p, p.Place.Dir)), m.width/4)+" $") + " claude "
+	prompt := " " + theme.Muted.Paint(layout.TruncateLeft(safe.Line(advice.FromHome(p, p.Place.Dir)), m.width/4)+" $") + " claude "
 	if m.flags != nil {
 		return prompt + m.flags.Render(m.width-layout.Width(prompt)-1, true)
 	}

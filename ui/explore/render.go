@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
@@ -84,7 +85,7 @@ func (v *View) field(width, height int) []string {
 		pane.Title += ": " + safe.Line(v.answer.Call.Tool)
 	}
 	if breaks := strings.Count(text, "\n"); breaks > 0 {
-		pane.Title += ", " + layout.Count(breaks+1, "line")
+		pane.Title += ", " + prose.Count(breaks+1, "line")
 	}
 	// The completion stays out of the field, where it could be taken for part of the call.
 	if word, choices := v.completer.suggest(text); choices > 0 && !v.inList {

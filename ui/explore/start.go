@@ -5,6 +5,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
@@ -79,7 +80,7 @@ func sourcesPane(title string, p *rules.Policy, sources []*rules.Source, width, 
 	}
 	pane, file := view.Pane{Title: title}, 0
 	if len(sources) > height-2 {
-		pane.Note = layout.Count(len(sources)-height+2, "more source") + " in Rules"
+		pane.Note = prose.Count(len(sources)-height+2, "more source") + " in Rules"
 		sources = sources[:height-2]
 	}
 	names := make([]string, len(sources))
@@ -90,7 +91,7 @@ func sourcesPane(title string, p *rules.Policy, sources []*rules.Source, width, 
 	var lines []string
 	spare := height - 2 - len(sources)
 	for i, source := range sources {
-		name, state := theme.Plain, layout.Count(len(source.Rules), "rule")
+		name, state := theme.Plain, prose.Count(len(source.Rules), "rule")
 		switch {
 		case source.State == rules.Missing:
 			name, state = theme.Muted, theme.Muted.Paint("missing")

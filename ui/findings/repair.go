@@ -8,15 +8,15 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
 	"gatewalk/rules/advice/lint"
+	"gatewalk/rules/prose"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
-	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
 
 // TidyTitle offers to take out the removable rules.
 func TidyTitle(count int) string {
-	return "Remove " + layout.Count(count, "rule") + ". That changes no verdict, in any mode, for anyone."
+	return "Remove " + prose.Count(count, "rule") + ". That changes no verdict, in any mode, for anyone."
 }
 
 // Repair is a finding's repair, ready to be offered.
@@ -70,7 +70,7 @@ func effects(before, after *rules.Policy) []string {
 			sentences = append(sentences, call+": "+theme.Word(change.Before)+" → "+theme.Word(change.After)+".")
 		}
 		if more := len(changes) - mostEach; more > 0 {
-			sentences = append(sentences, "And "+layout.Count(more, "more change")+" in that direction.")
+			sentences = append(sentences, "And "+prose.Count(more, "more change")+" in that direction.")
 		}
 	}
 	if sentences = append(sentences, report.Notes...); len(sentences) == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
+	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
@@ -24,7 +25,7 @@ func Counts(found []lint.Finding) string {
 	var parts []string
 	for severity, count := range counts {
 		if count > 0 {
-			parts = append(parts, layout.Count(count, lint.Severity(severity).String()))
+			parts = append(parts, prose.Count(count, lint.Severity(severity).String()))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -95,7 +96,7 @@ func checkLines(p *rules.Policy, found []lint.Finding, width int, all bool) []st
 
 func summary(p *rules.Policy, found []lint.Finding, all bool) string {
 	if len(found) == 0 {
-		return "No findings in " + layout.Count(len(p.Rules()), "rule") + "."
+		return "No findings in " + prose.Count(len(p.Rules()), "rule") + "."
 	}
 	text := Counts(found) + "."
 	for i, f := range found[1:] {
@@ -105,7 +106,7 @@ func summary(p *rules.Policy, found []lint.Finding, all bool) string {
 		}
 	}
 	if removable := len(lint.Tidy(found).Off); removable > 0 {
-		text += " --fix can remove " + layout.Count(removable, "rule") + " without changing a verdict."
+		text += " --fix can remove " + prose.Count(removable, "rule") + " without changing a verdict."
 	}
 	return text
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
 	"gatewalk/ui/layout"
@@ -73,7 +74,7 @@ func (v *View) footer(s *view.Session, width int) []string {
 	}
 	var text string
 	if recorded := v.read.recorded; recorded.Calls > 0 {
-		text = layout.Count(recorded.Calls, "call") + " recorded."
+		text = prose.Count(recorded.Calls, "call") + " recorded."
 		if recorded.LastMode != "" {
 			text += " Mode last used: " + recorded.LastMode.Label() + "; " + configured(s.Base.Mode()) + "."
 		}
@@ -161,6 +162,6 @@ func groupDetail(p *rules.Policy, group *replay.Group, width int) []string {
 	for _, reading := range group.Readings {
 		lines = append(lines, story.Labelled("Means", theme.Plain, reading, width)...)
 	}
-	saves := layout.Count(group.Prompts, "recorded prompt") + ", once added to " + p.Where(group.Rules[0].At) + ". It covers no call that was declined."
+	saves := prose.Count(group.Prompts, "recorded prompt") + ", once added to " + p.Where(group.Rules[0].At) + ". It covers no call that was declined."
 	return append(lines, story.Labelled("Saves", theme.Plain, saves, width)...)
 }

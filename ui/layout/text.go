@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"strconv"
 	"strings"
 
 	"gatewalk/rules"
@@ -38,20 +37,4 @@ func PaintSpans(masked string, from, to int, spans []rules.Span, base, marked th
 	}
 	painted.WriteString(base.Paint(Escaped(masked[from:to])))
 	return painted.String()
-}
-
-// Count spells a number of things: "1 rule", "2 rules".
-func Count(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return strconv.Itoa(n) + " " + thing
-}
-
-// Capital starts a text with a capital, if its first letter is an ASCII one.
-func Capital(text string) string {
-	if text == "" || text[0] < 'a' || text[0] > 'z' {
-		return text
-	}
-	return strings.ToUpper(text[:1]) + text[1:]
 }

@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/prose"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
@@ -178,7 +179,7 @@ func (q *question) whyNot(rule *rules.Rule) string {
 	case m.Piece != d.Deciding:
 		return rule.Text + " covers one piece only, and the strictest piece decides for the line."
 	case d.Rule != nil:
-		return "Neither scope nor detail gives a rule weight. " + layout.Capital(string(d.Rule.Behavior)) + " is checked before " + string(rule.Behavior) + "."
+		return "Neither scope nor detail gives a rule weight. " + prose.Capital(string(d.Rule.Behavior)) + " is checked before " + string(rule.Behavior) + "."
 	}
 	return rule.Text + " matches, but something other than a rule has the last word."
 }

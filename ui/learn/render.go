@@ -32,14 +32,14 @@ func (v *View) Render(_ *view.Session, width, height int) []string {
 	return layout.Indent(" ", lines)
 }
 
-func prose(role theme.Role, text string, width int) []string {
+func paragraph(role theme.Role, text string, width int) []string {
 	return layout.Wrap(role, layout.OneLine(strings.TrimSpace(text)), width)
 }
 
 func (v *View) renderMenu(width, height int) []string {
 	lines := slices.Concat(
 		[]string{"", theme.Strong.Paint("Learn precedence in ten minutes")},
-		prose(theme.Muted, "You see a few rules and one call. Predict the verdict, pick the rule that wins, then watch the call walk the gates.", width),
+		paragraph(theme.Muted, "You see a few rules and one call. Predict the verdict, pick the rule that wins, then watch the call walk the gates.", width),
 		[]string{""})
 	if height < len(lines)+4 {
 		lines = nil
@@ -70,9 +70,9 @@ func (v *View) renderQuestion(width, height int) []string {
 	heading, blank := []string{v.heading(width)}, []string{""}
 	var idea []string
 	if q.lesson != nil {
-		idea = prose(theme.Plain, q.lesson.Idea, width)
+		idea = paragraph(theme.Plain, q.lesson.Idea, width)
 	}
-	facts := layout.Clip(prose(theme.Plain, strings.Join(q.facts(), " "), width-2), 3, width-2)
+	facts := layout.Clip(paragraph(theme.Plain, strings.Join(q.facts(), " "), width-2), 3, width-2)
 	setup := slices.Concat(v.ruleLines(q, width), layout.Indent("  ", facts))
 	call := []string{"Claude calls  " + theme.Accent.Paint(layout.Truncate(layout.OneLine(q.decision.Call.String()), width-14))}
 	lower := v.lower(q, width, height-len(heading)-len(setup)-len(call))
@@ -170,11 +170,11 @@ func (v *View) answer(q *question, width int) []string {
 		if v.guess.verdict == d.Verdict {
 			lead = "Right verdict, wrong rule. "
 		}
-		feedback = layout.Clip(prose(theme.Warn, lead+q.misconception(v.guess), width), 3, width)
+		feedback = layout.Clip(paragraph(theme.Warn, lead+q.misconception(v.guess), width), 3, width)
 	}
 	// The room for the sentence is fixed, so that nothing jumps as the walk goes on.
 	const sentenceLines = 3
-	sentence := prose(theme.Plain, d.Reason, width)
+	sentence := paragraph(theme.Plain, d.Reason, width)
 	if step := v.player.Telling(); step > 0 {
 		sentence = layout.Wrap(theme.Plain, walk.Sentence(d, step), width)
 	}
@@ -185,7 +185,7 @@ func (v *View) answer(q *question, width int) []string {
 func (v *View) renderSummary(width int) []string {
 	missed, total := v.round.missed(), len(v.round.all)
 	lines := []string{"", theme.Strong.Paint(fmt.Sprintf("Done: %d of %d right first time", total-len(missed), total)), ""}
-	lines = append(lines, prose(theme.Plain, "Deny, then ask, then allow, then the mode. Rules from every scope are pooled, and neither scope nor detail gives one more weight.", width)...)
+	lines = append(lines, paragraph(theme.Plain, "Deny, then ask, then allow, then the mode. Rules from every scope are pooled, and neither scope nor detail gives one more weight.", width)...)
 	if len(missed) > 0 {
 		lines = append(lines, "", theme.Strong.Paint("Worth another look"))
 	}
@@ -206,7 +206,7 @@ func (v *View) renderSummary(width int) []string {
 	if v.round.all[0].lesson == nil {
 		next = "If an answer was not what your team intends, gatewalk lint may say why, and gatewalk test keeps it fixed."
 	}
-	return slices.Concat(lines, []string{""}, prose(theme.Muted, next, width))
+	return slices.Concat(lines, []string{""}, paragraph(theme.Muted, next, width))
 }
 
 // HidesSession reports whether a lesson is on screen, which the session's flags and mode would contradict.

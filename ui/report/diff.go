@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
+	"gatewalk/rules/prose"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
@@ -49,7 +50,7 @@ func (c Diff) headline(directions []direction) string {
 		if len(d.groups) == 0 {
 			return "none"
 		}
-		return layout.Count(len(d.groups), "change")
+		return prose.Count(len(d.groups), "change")
 	}
 	switch {
 	case len(c.Looser) > 0:

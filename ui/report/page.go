@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strings"
 
+	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
@@ -198,5 +199,5 @@ func sentence(clause string) string {
 	if clause == "" {
 		return ""
 	}
-	return layout.Capital(strings.TrimSuffix(clause, ".")) + "."
+	return prose.Capital(strings.TrimSuffix(clause, ".")) + "."
 }

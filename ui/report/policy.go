@@ -8,6 +8,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -59,7 +60,7 @@ func (o Overview) setup() []section {
 }
 
 func start(p *rules.Policy) section {
-	text := "For " + strings.TrimSpace("claude "+advice.ShellWords(p.Launch.Args)) + " in " + FromHome(p, p.Place.Dir) + ", "
+	text := "For " + strings.TrimSpace("claude "+advice.ShellWords(p.Launch.Args)) + " in " + advice.FromHome(p, p.Place.Dir) + ", "
 	if p.Place.Trusted {
 		text += "a trusted folder."
 	} else {
@@ -69,11 +70,6 @@ func start(p *rules.Policy) section {
 		text += " Nobody can answer a prompt, so each is a denial."
 	}
 	return section{remarks: []cell{plain(text)}}
-}
-
-// FromHome spells a folder with ~, even one inside the start folder.
-func FromHome(p *rules.Policy, dir string) string {
-	return rules.Place{Home: p.Place.Home, Dir: p.Place.Home}.Short(dir)
 }
 
 func (o Overview) sources() section {
@@ -104,7 +100,7 @@ func (o Overview) sources() section {
 		}
 	}
 	if quiet > 0 {
-		s.remark(muted("Not listed, as they grant and block nothing: " + layout.Count(quiet, "more skill, command or agent file") + "."))
+		s.remark(muted("Not listed, as they grant and block nothing: " + prose.Count(quiet, "more skill, command or agent file") + "."))
 	}
 	return s
 }
@@ -132,7 +128,7 @@ func frontMatter(source *rules.Source) string {
 
 // state says what the client makes of a source, and why.
 func state(p *rules.Policy, source *rules.Source) cell {
-	count := layout.Count(len(source.Rules), "rule")
+	count := prose.Count(len(source.Rules), "rule")
 	switch source.State {
 	case rules.Missing:
 		return muted("missing")
@@ -151,7 +147,7 @@ func state(p *rules.Policy, source *rules.Source) cell {
 		}
 	}
 	if held > 0 {
-		return plain("loaded, with " + layout.Count(held, "rule") + " held back: " + why).as(theme.Warn)
+		return plain("loaded, with " + prose.Count(held, "rule") + " held back: " + why).as(theme.Warn)
 	}
 	if len(source.Rules) == 0 && source.Kind != rules.SettingsSource {
 		return plain("loaded").as(theme.Good)
@@ -202,7 +198,7 @@ func directories(p *rules.Policy) section {
 		if dir.At.File != "" {
 			from = p.Where(dir.At)
 		}
-		s.add(code(FromHome(p, dir.Path)), muted(from))
+		s.add(code(advice.FromHome(p, dir.Path)), muted(from))
 	}
 	return s
 }

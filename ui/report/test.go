@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 	"gatewalk/settings/expect"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
@@ -85,7 +86,7 @@ func (t Test) Text(w *bufio.Writer, width int) {
 		lines := layout.Truncate(strings.Join(assumed, ", "), 60)
 		WriteLines(w, wrapped("", muted("Holding only under an assumption, which gatewalk check states: line "+lines+"."), width)...)
 	}
-	total := layout.Count(len(t.results), "expectation")
+	total := prose.Count(len(t.results), "expectation")
 	if t.Failed == 0 {
 		WriteLines(w, theme.Good.Paint("✓ "+total+" met")+" in "+safe.Line(t.name))
 	} else {

@@ -6,6 +6,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
+	"gatewalk/rules/prose"
 	"gatewalk/ui/findings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
@@ -112,9 +113,9 @@ func ruleLines(s *view.Session, p *rules.Policy, r row, width, height int) []str
 
 func usageText(s *view.Session, rule *rules.Rule) string {
 	if isUnused(s, rule) {
-		return "Unused: it matches none of " + layout.Count(s.Recorded.Calls, "recorded call") + "."
+		return "Unused: it matches none of " + prose.Count(s.Recorded.Calls, "recorded call") + "."
 	}
-	return "It matches " + layout.Count(s.Recorded.Uses[view.KeyOf(rule)], "recorded call") + "."
+	return "It matches " + prose.Count(s.Recorded.Uses[view.KeyOf(rule)], "recorded call") + "."
 }
 
 // exampleLines shows calls with their verdicts, and with those that a what-if has replaced.

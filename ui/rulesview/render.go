@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 	"gatewalk/ui/findings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
@@ -44,9 +45,9 @@ func (v *View) tabs(s *view.Session, width int) string {
 	for _, source := range s.Policy.Sources {
 		count += len(source.Rules)
 	}
-	names := [pages]string{layout.Count(count, "rule"), "… findings", "sources and tools"}
+	names := [pages]string{prose.Count(count, "rule"), "… findings", "sources and tools"}
 	if v.isAbout(s) {
-		names[findingsPage] = layout.Count(len(v.found), "finding")
+		names[findingsPage] = prose.Count(len(v.found), "finding")
 	}
 	var line strings.Builder
 	for i, name := range names {
@@ -90,7 +91,7 @@ func summary(p *rules.Policy) string {
 	if p.Mode().Assumed {
 		mode += ", assumed"
 	}
-	text := theme.Muted.Paint(mode + " · " + layout.Count(offered, "tool") + " offered, ")
+	text := theme.Muted.Paint(mode + " · " + prose.Count(offered, "tool") + " offered, ")
 	switch {
 	case !p.Offer("Bash").Offered():
 		text += theme.Muted.Paint("not Bash")
@@ -117,7 +118,7 @@ func (v *View) setupPane(s *view.Session, width, height int) []string {
 	top.Render(max(len(v.setup)-(height-2), 0)+1, height-2, func(int) string { return "" })
 	pane := view.Pane{Focused: true}
 	if more := len(v.setup) - top.Cursor - (height - 2); more > 0 {
-		pane.Note = "↓ " + layout.Count(more, "more line")
+		pane.Note = "↓ " + prose.Count(more, "more line")
 	}
 	return pane.Render(layout.Indent(" ", v.setup[min(top.Cursor, len(v.setup)):]), width, height)
 }
@@ -168,7 +169,7 @@ func entries(rows []row) (count int) {
 }
 
 func headingLine(p *rules.Policy, r row, width int) string {
-	count := theme.Muted.Paint(layout.Count(r.count, "rule"))
+	count := theme.Muted.Paint(prose.Count(r.count, "rule"))
 	if r.source == nil {
 		order := map[rules.Behavior]string{rules.DenyRule: "first", rules.AskRule: "next", rules.AllowRule: "last"}
 		return layout.Spread(theme.Strong.Paint(strings.ToUpper(string(r.gate)))+theme.Muted.Paint(" is checked "+order[r.gate]), count, width)

@@ -4,8 +4,8 @@ import (
 	"strconv"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 	"gatewalk/settings/history/replay"
-	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 )
@@ -15,7 +15,7 @@ func PromptsHeadline(p *rules.Policy, summary replay.Summary) string {
 	if summary.Prompts == 0 {
 		return "No recorded call prompted."
 	}
-	text := layout.Count(summary.Prompts, "prompt") + " recorded"
+	text := prose.Count(summary.Prompts, "prompt") + " recorded"
 	if summary.Partial {
 		text += " (only the latest were counted)"
 	}
@@ -29,7 +29,7 @@ func PromptsHeadline(p *rules.Policy, summary replay.Summary) string {
 	if suggested == nil {
 		return text + "."
 	}
-	return safe.Line(text + ". " + layout.Count(len(suggested), "allow rule") + " in " + p.Where(suggested[0].At) + " would remove " + strconv.Itoa(summary.Saved) + ".")
+	return safe.Line(text + ". " + prose.Count(len(suggested), "allow rule") + " in " + p.Where(suggested[0].At) + " would remove " + strconv.Itoa(summary.Saved) + ".")
 }
 
 // PromptsJSON is the JSON of gatewalk why --prompts.

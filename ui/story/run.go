@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/prose"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
 	"gatewalk/ui/layout"
@@ -30,9 +31,9 @@ func RunHeadline(run *history.Run, width int) []string {
 	if run.Result == "success" {
 		link = ", but "
 	}
-	count := layout.Count(refused, "call")
+	count := prose.Count(refused, "call")
 	if run.Calls > refused {
-		count = strconv.Itoa(refused) + " of its " + layout.Count(run.Calls, "call")
+		count = strconv.Itoa(refused) + " of its " + prose.Count(run.Calls, "call")
 	}
 	verb := " were"
 	if refused == 1 {
@@ -80,7 +81,7 @@ func toolList(tools []string) string {
 	names := make([]string, len(tools))
 	for i, tool := range tools {
 		if server, _ := rules.SplitMCP(tool); server != "" && perServer[server] >= many {
-			tool = rules.ServerPrefix(server) + " (" + layout.Count(perServer[server], "tool") + ")"
+			tool = rules.ServerPrefix(server) + " (" + prose.Count(perServer[server], "tool") + ")"
 		}
 		names[i] = tool
 	}

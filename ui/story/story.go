@@ -9,6 +9,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/prose"
 	"gatewalk/settings/history"
 	"gatewalk/settings/history/replay"
 	"gatewalk/ui/layout"
@@ -193,13 +194,13 @@ func Call(r history.Record) string {
 func Skipped(skipped history.Skipped) []string {
 	var sentences []string
 	if skipped.Lines > 0 {
-		sentences = append(sentences, "Skipped "+layout.Count(skipped.Lines, "damaged or half-written line")+" ("+size(skipped.Bytes)+").")
+		sentences = append(sentences, "Skipped "+prose.Count(skipped.Lines, "damaged or half-written line")+" ("+size(skipped.Bytes)+").")
 	}
 	if skipped.Calls > 0 {
-		sentences = append(sentences, "Left out the oldest "+layout.Count(skipped.Calls, "call")+", to keep memory bounded.")
+		sentences = append(sentences, "Left out the oldest "+prose.Count(skipped.Calls, "call")+", to keep memory bounded.")
 	}
 	if n := len(skipped.Logs); n > 0 {
-		sentences = append(sentences, "Skipped "+layout.Count(n, "log")+": "+safe.Line(skipped.Logs[0].Error())+".")
+		sentences = append(sentences, "Skipped "+prose.Count(n, "log")+": "+safe.Line(skipped.Logs[0].Error())+".")
 	}
 	return sentences
 }
@@ -211,5 +212,5 @@ func size(bytes int64) string {
 	case bytes >= 1<<10:
 		return fmt.Sprintf("%d kB", bytes>>10)
 	}
-	return layout.Count(int(bytes), "byte")
+	return prose.Count(int(bytes), "byte")
 }

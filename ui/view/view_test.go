@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 )
 
@@ -36,8 +37,8 @@ func TestInputStaysWholeUnderAnyKeys(t *testing.T) {
 func TestListKeepsTheCursorInSight(t *testing.T) {
 	var list List
 	for i := range 30 {
-		lines := list.Render(30, 4, func(i int) string { return layout.Count(i, "row") })
-		if len(lines) != 4 || !strings.Contains(strings.Join(lines, "\n"), "▶ "+layout.Count(i, "row")) {
+		lines := list.Render(30, 4, func(i int) string { return prose.Count(i, "row") })
+		if len(lines) != 4 || !strings.Contains(strings.Join(lines, "\n"), "▶ "+prose.Count(i, "row")) {
 			t.Fatalf("at row %d: %q", i, lines)
 		}
 		list.Update(tea.KeyMsg{Type: tea.KeyDown}, 30)

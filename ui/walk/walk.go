@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
@@ -110,7 +111,7 @@ func (c *chart) heading(steps int) string {
 	}
 	var count string
 	if len(c.names) < len(c.d.Pieces) {
-		count = strconv.Itoa(c.first+1) + "–" + strconv.Itoa(c.first+len(c.names)) + " of " + layout.Count(len(c.d.Pieces), "piece")
+		count = strconv.Itoa(c.first+1) + "–" + strconv.Itoa(c.first+len(c.names)) + " of " + prose.Count(len(c.d.Pieces), "piece")
 	}
 	line, used := theme.Muted.Paint(layout.Fit(count, c.name)), c.name
 	for i, gate := range c.gates {

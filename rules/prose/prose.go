@@ -1,0 +1,23 @@
+// Package prose has the bits of English that every layer needs for its sentences.
+package prose
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Count spells a number of things: "1 rule", "2 rules".
+func Count(n int, thing string) string {
+	if n != 1 {
+		thing += "s"
+	}
+	return strconv.Itoa(n) + " " + thing
+}
+
+// Capital starts a text with a capital, if its first letter is an ASCII one.
+func Capital(text string) string {
+	if text == "" || text[0] < 'a' || text[0] > 'z' {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
