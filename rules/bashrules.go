@@ -39,11 +39,7 @@ func (h *commandHits) add(hit commandHit) {
 // withTwins names, of rules with the same pattern, the one that the client keeps.
 func (h commandHits) withTwins(matches []Match) commandHits {
 	for _, hit := range []*commandHit{&h.deny, &h.ask, &h.allow} {
-		for _, m := range matches {
-			if hit.rule != nil && m.Rule.Behavior == hit.rule.Behavior && m.Status.Active() {
-				hit.rule = preferTwin(hit.rule, m.Rule)
-			}
-		}
+		hit.rule = keptTwin(hit.rule, matches)
 	}
 	return h
 }

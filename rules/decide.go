@@ -72,15 +72,13 @@ func (w *walk) checkWhole(l *lane) finding {
 		return w.checkEdit(l)
 	case fetchTool:
 		return w.checkFetch()
-	case agentTool:
-		return w.checkAgent()
 	case workflowTool:
 		return w.checkWorkflow()
 	case worktreeTool:
 		return w.checkWorktree()
 	case skillTool:
 		return w.checkSkill()
-	case reviewedTool:
+	case reviewedTool, agentTool:
 		return w.reviewed(name)
 	case harmlessTool:
 		return approved(Preapproved, name+" needs no approval.")

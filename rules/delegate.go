@@ -29,8 +29,6 @@ func (w *walk) namedRules(matches func(specifier string) bool) hits {
 	})
 }
 
-func (w *walk) checkAgent() finding { return w.reviewed("Agent") }
-
 // startAgent applies Agent(name) deny rules. The client does that only as it starts the subagent,
 // after any prompt or classifier (agent-order-auto).
 func (w *walk) startAgent() {

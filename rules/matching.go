@@ -67,30 +67,33 @@ func lastOfTwins(a, b *Rule) *Rule {
 func (w *walk) findKeyed(f family, subject string, matches func(*Rule) bool) hits {
 	before := len(w.matches)
 	found := w.find(f, subject, matches)
-	for _, named := range []**Rule{&found.deny, &found.ask, &found.allow} {
-		for _, pass := range []func(named, other *Rule) *Rule{preferExact, preferTwin} {
-			for _, m := range w.matches[before:] {
-				if *named != nil && m.Status.Active() && m.Rule.Behavior == (*named).Behavior {
-					*named = pass(*named, m.Rule)
-				}
-			}
+	named := func(rule *Rule) *Rule { return keptTwin(firstExact(rule, w.matches[before:]), w.matches[before:]) }
+	return hits{named(found.deny), named(found.ask), named(found.allow)}
+}
+
+// competes reports whether a match could be named in place of a rule, which may be nil.
+func (m Match) competes(rule *Rule) bool {
+	return rule != nil && m.Status.Active() && m.Rule.Behavior == rule.Behavior
+}
+
+// firstExact returns a matching rule without a star in place of one with a star, if there is one.
+func firstExact(rule *Rule, matches []Match) *Rule {
+	for _, m := range matches {
+		if m.competes(rule) && strings.Contains(rule.Specifier, "*") && !strings.Contains(m.Rule.Specifier, "*") {
+			return m.Rule
 		}
 	}
-	return found
+	return rule
 }
 
-func preferExact(named, other *Rule) *Rule {
-	if strings.Contains(named.Specifier, "*") && !strings.Contains(other.Specifier, "*") {
-		return other
+// keptTwin returns, of the matching rules with the same specifier as this one, the one that the client keeps.
+func keptTwin(rule *Rule, matches []Match) *Rule {
+	for _, m := range matches {
+		if m.competes(rule) && m.Rule.Specifier == rule.Specifier {
+			rule = lastOfTwins(rule, m.Rule)
+		}
 	}
-	return named
-}
-
-func preferTwin(named, other *Rule) *Rule {
-	if named.Specifier == other.Specifier {
-		return lastOfTwins(named, other)
-	}
-	return named
+	return rule
 }
 
 // compareSearchOrder orders rules as the client searches them, which is not by precedence: it

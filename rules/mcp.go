@@ -26,7 +26,7 @@ func SplitMCP(name string) (server, tool string) {
 // ServerPrefix spells a configured server's name as rules and tools' names have it: mcp__my_server.
 func ServerPrefix(name string) string {
 	return mcpPrefix + strings.Map(func(r rune) rune {
-		if r == '-' || '0' <= r && r <= '9' || r <= 'z' && isLetter(byte(r)) {
+		if r == '-' || isAlphanumeric(r) {
 			return r
 		}
 		return '_'
@@ -49,6 +49,16 @@ func offersTool(server, tool string) bool {
 	return ok && (rest == "" || strings.HasPrefix(rest, "__"))
 }
 
+// loadedServer returns the index of the configured server that offers a tool, or -1.
+func (p *Policy) loadedServer(tool string) int {
+	return slices.IndexFunc(p.Servers, func(server Server) bool { return server.Off == "" && offersTool(server.Name, tool) })
+}
+
+// isKnownLoaded reports whether the question itself says that a tool's server is loaded.
+func (p *Policy) isKnownLoaded(tool string) bool {
+	return slices.ContainsFunc(p.Question.Servers, func(name string) bool { return offersTool(name, tool) })
+}
+
 // OffersConnectors reports whether claude.ai connectors, which no file lists, may add tools.
 func (p *Policy) OffersConnectors() bool { return p.Offer(connectorPrefix + "any").Offered() }
 
@@ -57,7 +67,7 @@ func (p *Policy) serverWithholds(tool string) string {
 	if server, name := SplitMCP(tool); server == "ide" && name != "" && name != "getDiagnostics" && name != "executeCode" {
 		return "the client offers only getDiagnostics and executeCode from a server named ide"
 	}
-	if slices.ContainsFunc(p.Question.Servers, func(name string) bool { return offersTool(name, tool) }) {
+	if p.isKnownLoaded(tool) {
 		return ""
 	}
 	var why string
@@ -86,9 +96,8 @@ func (p *Policy) serverWithholds(tool string) string {
 
 // serverAssumption says what is taken for granted about the server of an MCP tool, as a sentence, or "".
 func (p *Policy) serverAssumption(tool string) string {
-	i := slices.IndexFunc(p.Servers, func(server Server) bool { return server.Off == "" && offersTool(server.Name, tool) })
-	switch {
-	case slices.ContainsFunc(p.Question.Servers, func(name string) bool { return offersTool(name, tool) }):
+	switch i := p.loadedServer(tool); {
+	case p.isKnownLoaded(tool):
 	case i >= 0 && p.Servers[i].Unapproved:
 		return "The MCP server " + p.Servers[i].Name + " (" + p.Where(p.Servers[i].At) + ") is not approved yet. The client asks as it starts, and this assumes a yes."
 	case i < 0 && strings.HasPrefix(tool, connectorPrefix):
@@ -99,6 +108,5 @@ func (p *Policy) serverAssumption(tool string) string {
 
 // posesAsConnector reports whether a tool has a connector's name, but comes from a configured server.
 func (p *Policy) posesAsConnector(tool string) bool {
-	return strings.HasPrefix(tool, connectorPrefix) &&
-		slices.ContainsFunc(p.Servers, func(server Server) bool { return server.Off == "" && offersTool(server.Name, tool) })
+	return strings.HasPrefix(tool, connectorPrefix) && p.loadedServer(tool) >= 0
 }
