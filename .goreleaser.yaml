@@ -5,7 +5,7 @@ before:
   hooks:
     - mkdir -p build/completions build/man
     - sh -c 'for shell in bash zsh fish powershell; do go run . completion $shell > build/completions/gatewalk.$shell; done'
-    - go run ./internal/manpages build/man
+    - go run ./internal/dev/manpages build/man
 
 builds:
   - env: [CGO_ENABLED=0]

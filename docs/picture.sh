@@ -8,4 +8,4 @@ trap 'tmux -S "$work/tmux" kill-server; rm -r "$work"' EXIT
 go build -o "$work/gatewalk" .
 tmux -S "$work/tmux" -f /dev/null -u new-session -d -x 100 -y 26 "COLORTERM=truecolor '$work/gatewalk' --demo"
 sleep 4 # The walk is animated.
-tmux -S "$work/tmux" capture-pane -p -e -N | go run ./internal/picture >docs/explorer.svg
+tmux -S "$work/tmux" capture-pane -p -e -N | go run ./internal/dev/picture >docs/explorer.svg

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 	"gatewalk/rules"
 	"gatewalk/ui/theme"
 )

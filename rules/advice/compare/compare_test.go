@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
 	"gatewalk/settings"

@@ -15,7 +15,7 @@ import (
 	"github.com/creack/pty"
 	"github.com/tidwall/gjson"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 	"gatewalk/rules"
 )
 

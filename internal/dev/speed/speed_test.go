@@ -69,7 +69,7 @@ func BenchmarkCheck(b *testing.B) {
 	large.state(5 << 20)
 	extended.extensions(200, 20)
 	contestants := []contestant{
-		plain.contestant("baseline", build(b, "gatewalk/internal/speed/baseline")),
+		plain.contestant("baseline", build(b, "gatewalk/internal/dev/speed/baseline")),
 		plain.contestant("check", gatewalk, "check", call),
 		plain.contestant("json", gatewalk, "check", "--json", call),
 		large.contestant("5MB", gatewalk, "check", call),

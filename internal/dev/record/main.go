@@ -2,7 +2,7 @@
 
 // Record puts scenarios to an installed Claude Code and lists the answers that changed.
 //
-//	go run -tags record ./internal/record [-w] [-client FILE] testdata/corpus/*.jsonl
+//	go run -tags record ./internal/dev/record [-w] [-client FILE] testdata/corpus/*.jsonl
 //
 // The client runs in a bubblewrap jail with no network and its own /home, /etc and /tmp, against a
 // stand-in for the model, so it needs no account. Bash commands and hooks are swapped for a no-op.
@@ -20,7 +20,7 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 )
 
 func main() {

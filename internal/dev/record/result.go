@@ -10,7 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 	"gatewalk/rules"
 )
 

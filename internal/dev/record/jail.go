@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 )
 
 // clientPath is where the jail has the client.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 )
 
 // parts are the programs that the jail has in [scenario.Stubs].

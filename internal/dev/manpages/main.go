@@ -14,7 +14,7 @@ import (
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 {
-		log.Fatal("usage: go run ./internal/manpages FOLDER")
+		log.Fatal("usage: go run ./internal/dev/manpages FOLDER")
 	}
 	root := ui.Command()
 	root.DisableAutoGenTag = true

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 )
 
-var corpus = flag.String("corpus", "../../testdata/corpus/*.jsonl", "the recorded scenarios to replay, as a glob")
+var corpus = flag.String("corpus", "../../../testdata/corpus/*.jsonl", "the recorded scenarios to replay, as a glob")
 
 // TestCorpus replays what the real client answered, with no client at hand.
 func TestCorpus(t *testing.T) {

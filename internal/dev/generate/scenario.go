@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 	"gatewalk/rules"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 )
 
 // prompt marks the conversation in which the model makes the scenario's calls.

@@ -1,6 +1,6 @@
 // Generate writes seeded scenarios for the recorder to put to the real client.
 //
-//	go run ./internal/generate -seed 7 -scenarios 100 > questions.jsonl
+//	go run ./internal/dev/generate -seed 7 -scenarios 100 > questions.jsonl
 package main
 
 import (
@@ -10,7 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 
-	"gatewalk/internal/scenario"
+	"gatewalk/internal/dev/scenario"
 )
 
 func main() {
