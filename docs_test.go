@@ -14,8 +14,8 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"gatewalk/internal/expect"
 	"gatewalk/settings"
-	"gatewalk/settings/expect"
 	"gatewalk/ui"
 )
 

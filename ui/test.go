@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gatewalk/internal/expect"
+	"gatewalk/internal/history"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
-	"gatewalk/settings/expect"
-	"gatewalk/settings/history"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 )

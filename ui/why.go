@@ -13,10 +13,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gatewalk/internal/history"
+	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/rules/prose"
-	"gatewalk/settings/history"
-	"gatewalk/settings/history/replay"
 	"gatewalk/ui/demo"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"

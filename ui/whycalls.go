@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"gatewalk/internal/history"
+	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/prose"
-	"gatewalk/settings/history"
-	"gatewalk/settings/history/replay"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/story"

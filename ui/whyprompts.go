@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"gatewalk/settings/history/replay"
+	"gatewalk/internal/history/replay"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/history"
+	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
-	"gatewalk/settings/history"
-	"gatewalk/settings/history/replay"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
 )

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"gatewalk/internal/history"
 	"gatewalk/rules"
-	"gatewalk/settings/history"
 )
 
 // calls is an afternoon's session in the demo's shop, oldest first, each call with the

@@ -6,8 +6,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"gatewalk/internal/expect"
 	"gatewalk/rules"
-	"gatewalk/settings/expect"
 	"gatewalk/ui/view"
 )
 

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"gatewalk/internal/history"
+	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/rules/prose"
-	"gatewalk/settings/history"
-	"gatewalk/settings/history/replay"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"

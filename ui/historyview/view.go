@@ -7,9 +7,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"gatewalk/internal/history"
+	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
-	"gatewalk/settings/history"
-	"gatewalk/settings/history/replay"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/story"
 	"gatewalk/ui/view"

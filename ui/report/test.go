@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"gatewalk/internal/expect"
 	"gatewalk/rules"
 	"gatewalk/rules/prose"
-	"gatewalk/settings/expect"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"

@@ -3,9 +3,9 @@ package story
 import (
 	"strconv"
 
+	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/rules/prose"
-	"gatewalk/settings/history/replay"
 	"gatewalk/ui/report"
 	"gatewalk/ui/safe"
 )

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/history"
+	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/prose"
-	"gatewalk/settings/history"
-	"gatewalk/settings/history/replay"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"gatewalk/internal/history"
 	"gatewalk/rules"
-	"gatewalk/settings/history"
 )
 
 // maxTallied bounds the memory for the distinct calls that prompted, and again for those declined.

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"gatewalk/internal/history"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/settings"
-	"gatewalk/settings/history"
 )
 
 const shop = "/home/me/shop"

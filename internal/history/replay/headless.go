@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/history"
 	"gatewalk/rules"
 	"gatewalk/settings"
-	"gatewalk/settings/history"
 )
 
 // maxDiagnosed bounds the distinct calls of one run that flags are sought for.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"gatewalk/internal/history"
 	"gatewalk/rules"
-	"gatewalk/settings/history"
 )
 
 // maxRemembered bounds the calls whose matches are remembered. Sessions repeat themselves a lot.

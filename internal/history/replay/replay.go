@@ -9,10 +9,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"gatewalk/internal/history"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/settings"
-	"gatewalk/settings/history"
 )
 
 // Replay is a recorded call, decided again.

@@ -3,8 +3,8 @@ package replay
 import (
 	"os"
 
+	"gatewalk/internal/history"
 	"gatewalk/rules"
-	"gatewalk/settings/history"
 )
 
 // Difference is the likely reason that today's decision is not the recorded one.
