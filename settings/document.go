@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/jsonc"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 )
 
 // document is a source while it is being read.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/settings"
 	"gatewalk/ui/demo"
-	"gatewalk/ui/safe"
 )
 
 // invocation is what every command shares: the common flags, what they ask about, and the output.

@@ -6,12 +6,12 @@ import (
 	"os"
 	"strings"
 
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/settings/edit"
 	"gatewalk/ui/findings"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 )
 

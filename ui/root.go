@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/ui/safe"
 )
 
 // version is set by the release build.

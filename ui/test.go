@@ -13,10 +13,10 @@ import (
 
 	"gatewalk/internal/expect"
 	"gatewalk/internal/history"
+	"gatewalk/internal/text/safe"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
 	"gatewalk/ui/report"
-	"gatewalk/ui/safe"
 )
 
 func testCommand(in *invocation) *cobra.Command {

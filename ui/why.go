@@ -15,8 +15,8 @@ import (
 
 	"gatewalk/internal/history"
 	"gatewalk/internal/history/replay"
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/demo"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"

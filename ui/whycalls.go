@@ -10,11 +10,11 @@ import (
 
 	"gatewalk/internal/history"
 	"gatewalk/internal/history/replay"
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/report"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
 )

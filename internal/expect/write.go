@@ -12,9 +12,9 @@ import (
 	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/syntax"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/secret"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
 )

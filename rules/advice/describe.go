@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 )
 
 // summary says all that a fix takes, in one sentence.

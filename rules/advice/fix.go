@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 )
 
 // Goal is what a fix is for.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 )
 
 // mostRounds bounds how often a fix is decided again, each time clearing what then stands in the way.

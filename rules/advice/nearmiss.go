@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/secret"
 )
 
 // NearMiss is a rule that someone may have expected to decide a call, and why it does not.

@@ -3,8 +3,8 @@ package advice
 import (
 	"strings"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/secret"
 )
 
 // obstacle says why no allow rule is offered.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/secret"
 	"gatewalk/settings/edit"
 )
 

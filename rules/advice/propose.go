@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/secret"
 	"gatewalk/rules/shell"
 )
 

@@ -3,8 +3,8 @@ package advice
 import (
 	"strings"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/secret"
 )
 
 // code marks text as something to type.

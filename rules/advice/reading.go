@@ -4,9 +4,9 @@ import (
 	"path"
 	"strings"
 
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
-	"gatewalk/rules/secret"
 )
 
 // Meaning is a rule in plain words.

@@ -3,8 +3,8 @@ package advice
 import (
 	"slices"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 )
 
 // writtenFixes returns the fixes that put rules which are already written to work. Slips do what

@@ -6,7 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"gatewalk/rules/secret"
+	"gatewalk/internal/text/secret"
 )
 
 // Diff shows the plan as a unified diff, with credentials masked. Control characters other than

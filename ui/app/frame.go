@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/prose"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 	"gatewalk/ui/walk"

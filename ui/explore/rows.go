@@ -6,12 +6,12 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"gatewalk/internal/text/safe"
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/secret"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )

@@ -3,11 +3,11 @@ package explore
 import (
 	"slices"
 
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 	"gatewalk/ui/walk"

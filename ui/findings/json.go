@@ -3,9 +3,9 @@ package findings
 import (
 	"encoding/json"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
-	"gatewalk/rules/secret"
 	"gatewalk/ui/report"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
 	"gatewalk/rules/advice/lint"
-	"gatewalk/rules/prose"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
 	"gatewalk/ui/theme"

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules/advice/lint"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 )
 

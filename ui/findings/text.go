@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"strings"
 
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 )
 

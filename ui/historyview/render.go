@@ -6,8 +6,8 @@ import (
 
 	"gatewalk/internal/history"
 	"gatewalk/internal/history/replay"
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/story"
 	"gatewalk/ui/theme"

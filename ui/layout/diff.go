@@ -5,7 +5,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"gatewalk/ui/safe"
+	"gatewalk/internal/text/safe"
 	"gatewalk/ui/theme"
 )
 

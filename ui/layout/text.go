@@ -3,9 +3,9 @@ package layout
 import (
 	"strings"
 
+	"gatewalk/internal/text/safe"
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/secret"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 )
 

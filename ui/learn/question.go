@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/prose"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"

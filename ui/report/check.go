@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/walk"
 )

@@ -5,12 +5,12 @@ import (
 	"strconv"
 	"strings"
 
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
-	"gatewalk/rules/prose"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"gatewalk/internal/text/safe"
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/secret"
-	"gatewalk/ui/safe"
 )
 
 // A decision's JSON is appended by hand: a batch writes tens of thousands a second, and

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"strings"
 
-	"gatewalk/rules/prose"
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 )
 

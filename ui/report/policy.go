@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )

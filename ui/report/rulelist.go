@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
-	"gatewalk/rules/secret"
 	"gatewalk/ui/theme"
 )
 

@@ -3,14 +3,14 @@ package rulesview
 import (
 	"slices"
 
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/findings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )

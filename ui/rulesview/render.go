@@ -4,12 +4,12 @@ import (
 	"strconv"
 	"strings"
 
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/findings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/view"
 )

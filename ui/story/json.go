@@ -6,10 +6,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"gatewalk/internal/text/safe"
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/secret"
 	"gatewalk/ui/report"
-	"gatewalk/ui/safe"
 )
 
 // AppendJSON appends a line of JSON. The fields of check are today's; those that follow are the log's.

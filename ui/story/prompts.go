@@ -4,10 +4,10 @@ import (
 	"strconv"
 
 	"gatewalk/internal/history/replay"
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/report"
-	"gatewalk/ui/safe"
 )
 
 // PromptsHeadline sums up what prompts, in unpainted sentences.

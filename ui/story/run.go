@@ -7,11 +7,11 @@ import (
 
 	"gatewalk/internal/history"
 	"gatewalk/internal/history/replay"
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 )
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"gatewalk/internal/text/safe"
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/secret"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/safe"
 	"gatewalk/ui/theme"
 )
 

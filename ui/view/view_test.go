@@ -9,8 +9,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"pgregory.net/rapid"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
-	"gatewalk/rules/prose"
 	"gatewalk/ui/layout"
 )
 

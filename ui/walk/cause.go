@@ -1,8 +1,8 @@
 package walk
 
 import (
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/ui/safe"
 )
 
 // Because says in a few safe words what decided a piece: its rule, or else its cause.

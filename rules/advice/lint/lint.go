@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/secret"
 )
 
 // linter is one run of the checks.

@@ -10,7 +10,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"gatewalk/rules/secret"
+	"gatewalk/internal/text/secret"
 )
 
 // Line masks credentials and shows control characters, line breaks among them, escaped.

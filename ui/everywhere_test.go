@@ -1,4 +1,4 @@
-package safe_test
+package ui_test
 
 import (
 	"encoding/json"
@@ -13,12 +13,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/settings"
 	"gatewalk/ui"
 	"gatewalk/ui/app"
 	"gatewalk/ui/app/apptest"
-	"gatewalk/ui/safe"
 )
 
 // These tests put made-up credentials and terminal controls wherever a project can hold text, and
