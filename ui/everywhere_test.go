@@ -17,8 +17,8 @@ import (
 	"gatewalk/rules"
 	"gatewalk/settings"
 	"gatewalk/ui"
-	"gatewalk/ui/app"
-	"gatewalk/ui/app/apptest"
+	"gatewalk/ui/tui"
+	"gatewalk/ui/tui/tuitest"
 )
 
 // These tests put made-up credentials and terminal controls wherever a project can hold text, and
@@ -170,7 +170,7 @@ func TestNoScreenShowsACredentialOrAControl(t *testing.T) {
 	}
 	query := settings.Query{Launch: launch, Trust: new(true), Question: rules.Question{DefaultMode: rules.Manual}}
 	for _, size := range [][2]int{{180, 50}, {80, 24}, {47, 16}, {1, 1}} {
-		user := apptest.Start(t, app.Options{Host: host, Query: query}).Resize(size[0], size[1])
+		user := tuitest.Start(t, tui.Options{Host: host, Query: query}).Resize(size[0], size[1])
 		press := func(times int, keys ...string) {
 			t.Helper()
 			for range times {

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gatewalk/ui/app"
 	"gatewalk/ui/demo"
+	"gatewalk/ui/tui"
 )
 
 // explore opens the explorer, or answers as check does where there is no terminal for it.
@@ -23,7 +23,7 @@ func (in *invocation) explore(cmd *cobra.Command, args []string) error {
 	}
 	switch {
 	case interactive() && !in.json:
-		return in.open(app.Options{Call: call})
+		return in.open(tui.Options{Call: call})
 	case call == "":
 		return errors.New("the explorer needs a terminal; in a script, use gatewalk check CALL or gatewalk rules")
 	}
@@ -31,10 +31,10 @@ func (in *invocation) explore(cmd *cobra.Command, args []string) error {
 }
 
 // open runs the app on what the command line asks about.
-func (in *invocation) open(options app.Options) error {
+func (in *invocation) open(options tui.Options) error {
 	options.Host, options.Query = in.host, in.query
 	if in.demo {
 		options.Example = demo.Name
 	}
-	return app.Run(options)
+	return tui.Run(options)
 }

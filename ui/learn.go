@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gatewalk/ui/app"
-	"gatewalk/ui/learn"
+	"gatewalk/ui/tui"
+	"gatewalk/ui/tui/learn"
 )
 
 func learnCommand(in *invocation) *cobra.Command {
@@ -24,7 +24,7 @@ predict the verdict, pick the rule that wins, and watch the call walk the gates.
 			if !interactive() || in.json {
 				return errors.New("the lessons need a terminal; for a walk to paste somewhere, use gatewalk check --markdown CALL")
 			}
-			options := app.Options{View: learn.Title}
+			options := tui.Options{View: learn.Title}
 			if mine {
 				options.First = learn.Mine{}
 			}

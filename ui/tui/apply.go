@@ -1,0 +1,67 @@
+package tui
+
+import (
+	"errors"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/rules"
+	"gatewalk/settings/edit"
+	"gatewalk/ui/layout"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/tui/view"
+)
+
+// preview opens the dialog that shows a change as a diff and asks whether to write it.
+func (m *Model) preview(apply view.Apply) tea.Cmd {
+	s := m.session
+	return func() tea.Msg {
+		plan, err := apply.Plan, error(nil)
+		if plan == nil {
+			plan, err = edit.Prepare(apply.Change)
+		}
+		if err == nil && plan.Empty() {
+			err = errors.New("the files are like that already, so there is nothing to write")
+		}
+		if err != nil {
+			return view.Fail(err)()
+		}
+		role, footnote, confirm := theme.Muted, "Each file is backed up first, outside the repository.", write(plan, s.Policy.Place)
+		if !onDisk(s, plan) {
+			role, footnote, confirm = theme.Warn, "This is an example, so nothing can be written.", nil
+		}
+		d := newDialog("Preview", func(width int) []string {
+			lines := layout.Wrap(theme.Strong, layout.OneLine(apply.Title), width)
+			lines = append(lines, layout.Wrap(role, footnote, width)...)
+			return append(lines, layout.DiffLines(plan.Diff(), width)...)
+		})
+		d.confirm = confirm
+		return d
+	}
+}
+
+// onDisk reports whether the plan's paths name the files that the session was read from.
+func onDisk(s *view.Session, plan *edit.Plan) bool {
+	for _, file := range plan.Files {
+		if path, ok := s.Host.OnDisk(file.Path); !ok || path != file.Path {
+			return false
+		}
+	}
+	return s.Example == ""
+}
+
+func write(plan *edit.Plan, place rules.Place) tea.Cmd {
+	return func() tea.Msg {
+		written, err := plan.Apply()
+		var said []string
+		for _, file := range written {
+			file.Path, file.Backup = place.Short(file.Path), place.Short(file.Backup)
+			said = append(said, file.String())
+		}
+		if err != nil {
+			said = append(said, err.Error())
+		}
+		return filesChanged{view.Notice{Text: strings.Join(said, " "), Failed: err != nil}}
+	}
+}

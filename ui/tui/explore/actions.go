@@ -1,0 +1,50 @@
+package explore
+
+import (
+	"errors"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/internal/expect"
+	"gatewalk/rules"
+	"gatewalk/ui/tui/view"
+)
+
+func supposeHook(s *view.Session) tea.Cmd {
+	answers, query := []rules.Verdict{"", rules.Allow, rules.Ask, rules.Deny}, s.Query
+	query.Question.Hook = answers[(slices.Index(answers, query.Question.Hook)+1)%len(answers)]
+	return view.Send(view.Requery{Query: query})
+}
+
+func supposeTrust(s *view.Session) tea.Cmd {
+	query := s.Query
+	query.Trust = nil
+	if s.Query.Trust == nil {
+		query.Trust = new(!s.Base.Place.Trusted)
+	}
+	return view.Send(view.Requery{Query: query})
+}
+
+func writeWhatIfs(s *view.Session) tea.Cmd {
+	change := rules.Change{Add: s.WhatIf.Add, Off: s.WhatIf.Off}
+	if len(change.Add)+len(change.Off) == 0 {
+		return view.Fail(errors.New("there is nothing to write: first switch a rule off, or try a fix, with space"))
+	}
+	return view.Send(view.Apply{Title: "Write the what-ifs", Change: change})
+}
+
+// expect adds the call, with its verdict, to the project's expectations.
+func (v *View) expect(s *view.Session) tea.Cmd {
+	if v.answer == nil {
+		return nil
+	}
+	call := v.answer.Call
+	return func() tea.Msg {
+		notice, err := expect.Add(s.Host, s.Query, s.Policy, call)
+		if err != nil {
+			return view.Fail(err)()
+		}
+		return view.Notice{Text: notice}
+	}
+}

@@ -1,0 +1,97 @@
+package tui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/ui/tui/view"
+)
+
+// Keys that work everywhere, even while typing.
+var (
+	keyNextView = view.Key{Keys: []string{"ctrl+n"}, Hint: "next view", Help: "Go to the next view"}
+	keyJump     = view.Key{Keys: []string{"alt+1", "alt+2", "alt+3", "alt+4"}, Label: "alt+1-4", Help: "Go to a view"}
+	keyFlags    = view.Key{Keys: []string{"ctrl+f"}, Hint: "flags", Help: "Edit the claude flags in the header"}
+	keyReset    = view.Key{Keys: []string{"ctrl+r"}, Hint: "reset", Help: "Drop all that is only supposed: what-ifs, the mode, trust and the hooks' answer"}
+	keyGuide    = view.Key{Keys: []string{"ctrl+g"}, Hint: "help", Help: "Show the help"}
+	keyExit     = view.Key{Keys: []string{"ctrl+c"}, Hint: "quit", Help: "Quit"}
+)
+
+// Keys that work unless a field has the cursor.
+var (
+	keyHelp = view.Key{Keys: []string{"?"}, Hint: "help", Help: "Show the help"}
+	keyQuit = view.Key{Keys: []string{"q"}, Hint: "quit", Help: "Quit"}
+)
+
+// Keys of the claude line and of dialogs.
+var (
+	keyUseFlags = view.Key{Keys: []string{"enter"}, Hint: "use these flags", Help: "Use the flags as typed"}
+	keyCancel   = view.Key{Keys: []string{"esc"}, Hint: "cancel", Help: "Leave the flags as they were"}
+	keyConfirm  = view.Key{Keys: []string{"y"}, Hint: "write it", Help: "Write the change that a preview shows"}
+	keyClose    = view.Key{Keys: []string{"esc", "n", "q", "?"}, Hint: "close", Help: "Close it, and change nothing"}
+	keyScroll   = view.Key{Keys: []string{"up", "down", "pgup", "pgdown"}, Hint: "scroll", Help: "Scroll"}
+)
+
+func appKeys() []view.KeyGroup {
+	return []view.KeyGroup{
+		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyJump, keyFlags, view.KeyHeadless, keyReset, view.KeySetup, keyGuide, keyExit}},
+		{Title: "When not typing", Keys: []view.Key{view.KeyViews, keyHelp, keyQuit}},
+		view.ListKeys(),
+		view.InputKeys(),
+		{Title: "In the claude flags", Keys: []view.Key{keyUseFlags, keyCancel}},
+		{Title: "In a preview or the help", Keys: []view.Key{keyConfirm, keyScroll, keyClose}},
+	}
+}
+
+// Section is the keys of one view, or of the app as a whole.
+type Section struct {
+	Title  string
+	Groups []view.KeyGroup
+}
+
+// Sections lists every key: the app's, then each view's.
+func Sections() []Section {
+	sections := []Section{{"Everywhere", appKeys()}}
+	for _, v := range newViews() {
+		sections = append(sections, Section{v.Title(), v.Keys()})
+	}
+	return sections
+}
+
+// press routes a key: to a dialog or the claude line if one is open, else to the app, else to the view.
+func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
+	front := m.views[m.front]
+	switch {
+	case len(msg.Runes) > 1 && !msg.Paste && m.flags == nil && (m.dialog != nil || !front.Typing()):
+		// Keys pressed in quick succession arrive as one.
+		first, rest := msg, msg
+		first.Runes, rest.Runes = msg.Runes[:1], msg.Runes[1:]
+		return tea.Batch(m.press(first), m.press(rest))
+	case keyExit.Matches(msg):
+		return tea.Quit
+	case m.dialog != nil:
+		return m.pressInDialog(msg)
+	case m.flags != nil:
+		return m.pressInFlags(msg)
+	case view.KeyMode.Matches(msg):
+		return m.cycleMode()
+	case keyNextView.Matches(msg):
+		return m.show((m.front + 1) % len(m.views))
+	case keyFlags.Matches(msg):
+		m.editFlags()
+		return nil
+	case view.KeyHeadless.Matches(msg):
+		return m.toggleHeadless()
+	case keyReset.Matches(msg):
+		return m.reset()
+	case view.KeySetup.Matches(msg):
+		return m.switchSetup()
+	case keyGuide.Matches(msg), !front.Typing() && keyHelp.Matches(msg):
+		m.dialog = helpDialog(front.Title())
+		return nil
+	case keyJump.Matches(msg), !front.Typing() && view.KeyViews.Matches(msg):
+		return m.show(min(int(msg.Runes[0]-'1'), len(m.views)-1))
+	case !front.Typing() && keyQuit.Matches(msg):
+		return tea.Quit
+	}
+	return front.Update(m.session, msg)
+}

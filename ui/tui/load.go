@@ -1,0 +1,109 @@
+package tui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+	"gatewalk/ui/demo"
+	"gatewalk/ui/tui/explore"
+	"gatewalk/ui/tui/view"
+)
+
+type (
+	// filesChanged asks for a reload. Its notice, if any, says what was written.
+	filesChanged struct{ notice view.Notice }
+
+	reloaded struct {
+		load  int
+		query settings.Query
+		base  *rules.Policy
+		err   error
+	}
+
+	opened struct {
+		session *view.Session
+		call    rules.Call
+	}
+)
+
+// reload reads the files again, in the background.
+func (m *Model) reload(query settings.Query) tea.Cmd {
+	m.loads++
+	m.wanted = query
+	load, host := m.loads, m.session.Host
+	return func() tea.Msg {
+		base, err := settings.Load(host, query)
+		return reloaded{load, query, base, err}
+	}
+}
+
+func (m *Model) finishReload(msg reloaded) tea.Cmd {
+	switch {
+	case msg.load != m.loads:
+		return nil
+	case msg.err != nil:
+		m.wanted = m.session.Query
+		return view.Fail(msg.err)
+	}
+	if m.notice.Text == "" && filesDiffer(m.session.Base, msg.base) {
+		m.notice.Text = "The settings changed on disk, and were read again."
+	}
+	return m.adopt(m.session.Reloaded(msg.query, msg.base))
+}
+
+// filesDiffer reports whether a file that both policies know of reads differently now. It leaves
+// out lists of servers, because a running client rewrites ~/.claude.json all the time.
+func filesDiffer(before, after *rules.Policy) bool {
+	texts := map[string]string{}
+	for _, source := range before.Sources {
+		texts[source.File] = source.Text
+	}
+	for _, source := range after.Sources {
+		if text, ok := texts[source.File]; ok && source.File != "" && source.Kind != rules.ServersSource && text != source.Text {
+			return true
+		}
+	}
+	return false
+}
+
+func (m *Model) open(setup view.OpenSetup) tea.Cmd {
+	return func() tea.Msg {
+		session, err := view.Open(setup.Host, setup.Query, setup.Example)
+		if err != nil {
+			return view.Fail(err)()
+		}
+		return opened{session, setup.Call}
+	}
+}
+
+func (m *Model) finishOpen(msg opened) tea.Cmd {
+	m.loads++
+	if m.own == nil {
+		m.own, m.left = m.session, m.front
+	}
+	var call tea.Msg = view.OpenCall{Call: msg.call}
+	if msg.call.Tool == "" {
+		call = explore.Type{}
+	}
+	return tea.Batch(m.adopt(msg.session), m.broadcast(call), m.show(0))
+}
+
+// switchSetup goes back to the set-up that the app started on or, from there, opens the demo.
+func (m *Model) switchSetup() tea.Cmd {
+	if own := m.own; own != nil {
+		m.own = nil
+		return tea.Batch(m.adopt(own), m.reload(own.Query), m.show(m.left))
+	}
+	if m.session.Example != "" {
+		return nil
+	}
+	launch, err := demo.Launch()
+	if err != nil {
+		return view.Fail(err)
+	}
+	return m.open(view.OpenSetup{
+		Host: demo.Host(), Query: settings.Query{Launch: launch}, Example: demo.Name,
+		Call: rules.Call{Tool: "Bash", Argument: demo.Call},
+	})
+}

@@ -1,0 +1,177 @@
+package tui
+
+import (
+	"io"
+	"slices"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/tui/explore"
+	"gatewalk/ui/tui/view"
+)
+
+// Model is the app.
+type Model struct {
+	session *view.Session
+	own     *view.Session  // The session to go back to, while another set-up is open.
+	wanted  settings.Query // Runs ahead of the session's while a load is under way.
+	loads   int            // Counts loads, so that one that was overtaken is dropped.
+
+	views []view.View
+	front int
+	left  int // The view that was in front when the own session was left.
+	first []tea.Msg
+
+	width, height int
+	notice        view.Notice
+	flags         *view.Input // Not nil while the claude line is being edited.
+	dialog        *dialog
+
+	look     theme.Look
+	reply    backgroundReply
+	terminal io.Writer           // Nil without one.
+	watch    func(*view.Session) // Nil if files are not watched.
+}
+
+// New loads the set-up and makes the app. [Run] also gives it a terminal and watches the files.
+func New(options Options) (*Model, error) {
+	session, err := view.Open(options.Host, options.Query, options.Example)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{session: session, wanted: session.Query, views: newViews(), width: 80, height: 24}
+	m.front = max(slices.IndexFunc(m.views, func(v view.View) bool { return v.Title() == options.View }), 0)
+	m.first = []tea.Msg{explore.Type{Text: options.Call}}
+	if options.First != nil {
+		m.first = append(m.first, options.First)
+	}
+	return m, nil
+}
+
+// Init implements [tea.Model].
+func (m *Model) Init() tea.Cmd {
+	cmds := []tea.Cmd{m.askBackground(), m.adopt(m.session)}
+	for _, msg := range m.first {
+		cmds = append(cmds, m.broadcast(msg))
+	}
+	return tea.Batch(append(cmds, m.show(m.front))...)
+}
+
+// Update implements [tea.Model].
+func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return m, m.update(msg) }
+
+func (m *Model) update(msg tea.Msg) tea.Cmd {
+	switch msg := msg.(type) {
+	case tea.KeyMsg:
+		if m.takeReply(msg) {
+			return nil
+		}
+		m.notice = view.Notice{}
+		return m.press(msg)
+	case tea.WindowSizeMsg:
+		if msg.Width > 0 && msg.Height > 0 { // A terminal that does not know its size says 0.
+			m.width, m.height = msg.Width, msg.Height
+		}
+		return m.broadcast(msg)
+	case view.After:
+		return tea.Tick(msg.Delay, func(time.Time) tea.Msg { return msg.Msg })
+	case view.Await:
+		return msg.Wait
+	case view.Notice:
+		m.notice = msg
+		return nil
+	case view.OpenCall:
+		return tea.Batch(m.broadcast(msg), m.show(0))
+	case view.OpenSetup:
+		return m.open(msg)
+	case view.WhatIf:
+		return m.set(m.session.With(msg.Change, m.session.Mode))
+	case view.TryMode:
+		return m.tryMode(msg.Mode)
+	case view.Recorded:
+		session := *m.session
+		session.Recorded = msg
+		return m.set(&session)
+	case view.Requery:
+		return m.reload(msg.Query)
+	case view.Edit:
+		return m.edit(msg.At)
+	case view.Apply:
+		return m.preview(msg)
+	case filesChanged:
+		if msg.notice.Text != "" {
+			m.notice = msg.notice
+		}
+		return m.reload(m.wanted)
+	case editorClosed:
+		return m.update(filesChanged(msg))
+	case opened:
+		return m.finishOpen(msg)
+	case reloaded:
+		return m.finishReload(msg)
+	case *dialog:
+		m.dialog = msg
+		return nil
+	default:
+		return m.broadcast(msg)
+	}
+}
+
+func (m *Model) broadcast(msg tea.Msg) tea.Cmd {
+	cmds := make([]tea.Cmd, len(m.views))
+	for i, v := range m.views {
+		cmds[i] = v.Update(m.session, msg)
+	}
+	return tea.Batch(cmds...)
+}
+
+func (m *Model) show(index int) tea.Cmd {
+	m.front = index
+	return m.views[index].Update(m.session, view.Shown{})
+}
+
+// set makes a session the current one.
+func (m *Model) set(session *view.Session) tea.Cmd {
+	m.session = session
+	return m.broadcast(view.Changed{})
+}
+
+// adopt is set for a session whose files were just read.
+func (m *Model) adopt(session *view.Session) tea.Cmd {
+	m.wanted = session.Query
+	if m.watch != nil {
+		m.watch(session)
+	}
+	return m.set(session)
+}
+
+// reset drops all that the user has supposed since the set-up was opened. The flags stay.
+func (m *Model) reset() tea.Cmd {
+	query, first := m.wanted, m.session.First
+	query.Trust, query.Question = first.Trust, first.Question
+	return tea.Batch(m.set(m.session.With(rules.Change{}, "")), m.reload(query))
+}
+
+// cycleMode goes to the next mode that settings do not rule out.
+func (m *Model) cycleMode() tea.Cmd {
+	modes, base := rules.Modes(), m.session.Base
+	next := m.session.Policy.Mode().Mode
+	for range modes {
+		next = modes[(slices.Index(modes, next)+1)%len(modes)]
+		if base.Disables(next) == "" {
+			break
+		}
+	}
+	return m.tryMode(next)
+}
+
+func (m *Model) tryMode(mode rules.Mode) tea.Cmd {
+	if configured := m.session.With(m.session.WhatIf, ""); configured.Policy.Mode().Mode == mode {
+		return m.set(configured)
+	}
+	return m.set(m.session.With(m.session.WhatIf, mode))
+}

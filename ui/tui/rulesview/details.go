@@ -1,0 +1,148 @@
+package rulesview
+
+import (
+	"slices"
+
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/rules/advice/lint"
+	"gatewalk/ui/findings"
+	"gatewalk/ui/layout"
+	"gatewalk/ui/report"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/tui/view"
+)
+
+// detailPane says all about a row, or about the rule that is being typed.
+func (v *View) detailPane(s *view.Session, r row, width, height int) []string {
+	var pane view.Pane
+	var lines []string
+	room, rows := width-4, height-2
+	switch {
+	case v.form != nil:
+		pane = view.Pane{Title: "New rule", Focused: true}
+		lines = draftLines(s, v.form.draft(s), room, rows)
+	case v.page == findingsPage && r.finding != nil:
+		pane = view.Pane{Title: r.finding.Check.Title(), Note: safe.Line(s.Base.Where(r.finding.At))}
+		lines = findings.Body(s.Base, *r.finding, room)
+	case r.rule != nil:
+		pane = view.Pane{Title: layout.OneLine(r.rule.Text), Note: safe.Line(s.Policy.Where(r.rule.At))}
+		lines = ruleLines(s, s.Policy, r, room, rows)
+	case r.source != nil:
+		pane.Title = safe.Line(r.source.Label())
+		lines = layout.Wrap(theme.Plain, sourceText(s.Policy, r.source), room)
+	case r.heading:
+		pane.Title = "The " + string(r.gate) + " gate"
+		lines = layout.Wrap(theme.Plain, gateText(r.gate), room)
+	}
+	return pane.Render(layout.Indent(" ", layout.Clip(lines, rows, room)), width, height)
+}
+
+func gateText(gate rules.Behavior) string {
+	switch gate {
+	case rules.DenyRule:
+		return "A call that matches a deny rule is refused, in every mode. No allow rule overrides that, however specific, and whatever its scope."
+	case rules.AskRule:
+		return "A call that matches an ask rule prompts, even if an allow rule matches too. Where nobody can answer, it is refused."
+	default:
+		return "A call that matches an allow rule runs without a prompt, if no deny or ask rule matched first. The mode decides what no rule matches."
+	}
+}
+
+func sourceText(p *rules.Policy, source *rules.Source) string {
+	var text string
+	switch source.Scope {
+	case rules.Managed:
+		text = "Set by your organisation."
+	case rules.CLI:
+		text = "Given on the claude command line, for one run."
+	case rules.Local:
+		text = "Yours, for this project."
+	case rules.Project:
+		text = "Shared with everyone who clones the project."
+	case rules.User:
+		text = "Yours, for every project."
+	}
+	text += " The rules of all scopes merge: precedence decides only single values, such as the mode."
+	if status := p.SourceStatus(source); !status.Active() {
+		return "Not in effect: " + safe.Line(status.Why) + ". " + text
+	}
+	return text
+}
+
+func draftLines(s *view.Session, draft *rules.Rule, width, height int) []string {
+	if draft == nil {
+		return layout.Wrap(theme.Muted, "Type a rule, such as Bash(npm run *), Read(.env), Edit(src/**), WebFetch(domain:example.com) "+
+			"or mcp__server__tool. It is tried in memory: no file changes.", width)
+	}
+	r := row{rule: draft, draft: true}
+	if found := lint.Draft(s.Policy, draft); len(found) > 0 {
+		r.finding = &found[0]
+	}
+	return ruleLines(s, s.Policy.With(rules.Change{Add: []*rules.Rule{draft}}), r, width, height)
+}
+
+// ruleLines reads a rule out, and fills the room that is left with examples.
+func ruleLines(s *view.Session, p *rules.Policy, r row, width, height int) []string {
+	meaning := advice.Reading(p, r.rule)
+	lines := layout.Clip(layout.Wrap(theme.Plain, layout.OneLine(meaning.Text), width), max(height/3, 2), width)
+	if status := p.Status(r.rule); !status.Active() && status.Hold != rules.Malformed {
+		lines = append(lines, layout.Wrap(theme.Warn, "Not in effect: "+safe.Line(status.Why)+".", width)...)
+	} else if f := r.finding; f != nil {
+		text := f.Message + " " + f.Remedy
+		if r.rule.Invalid != "" || r.rule.Dead != "" { // The reading has said why.
+			text = f.Remedy
+		}
+		lines = append(lines, layout.Wrap(report.SeverityRole(f.Check.Severity()), layout.OneLine(text), width)...)
+	}
+	var usage []string
+	if s.Recorded.Calls > 0 && !r.draft {
+		usage = layout.Wrap(theme.Muted, usageText(s, r.rule), width)
+	}
+	room := height - len(lines) - len(usage)
+	misses := min(len(meaning.Misses), max(room/2, room-len(meaning.Matches), 0))
+	matches := min(len(meaning.Matches), max(room-misses, 1))
+	lines = append(lines, exampleLines(s, p, r.rule, meaning.Matches[:matches], meaning.Misses[:misses], width)...)
+	if len(lines)+len(usage) <= height {
+		lines = append(lines, usage...)
+	}
+	return lines
+}
+
+func usageText(s *view.Session, rule *rules.Rule) string {
+	if isUnused(s, rule) {
+		return "Unused: it matches none of " + prose.Count(s.Recorded.Calls, "recorded call") + "."
+	}
+	return "It matches " + prose.Count(s.Recorded.Uses[view.KeyOf(rule)], "recorded call") + "."
+}
+
+// exampleLines shows calls with their verdicts, and with those that a what-if has replaced.
+func exampleLines(s *view.Session, p *rules.Policy, rule *rules.Rule, matches, misses []rules.Call, width int) []string {
+	calls, widest := slices.Concat(matches, misses), 0
+	lines := make([]string, len(calls))
+	for i, call := range calls {
+		lines[i] = layout.OneLine(call.String())
+		widest = max(widest, min(layout.Width(lines[i]), width/2))
+	}
+	for i, call := range calls {
+		lead := ""
+		switch i {
+		case len(matches):
+			lead = "but not"
+		case 0:
+			lead = "matches"
+		}
+		verdict, winner := p.Verdict(call)
+		outcome := theme.Verdict(verdict)
+		if was, _ := s.Base.Verdict(call); was != verdict {
+			outcome = theme.Muted.Paint(theme.Word(was)+" → ") + outcome
+		}
+		if winner != nil && winner != rule {
+			outcome += theme.Muted.Paint(" by " + layout.OneLine(winner.Text))
+		}
+		lines[i] = layout.Truncate(theme.Muted.Paint(layout.Fit(lead, 8))+layout.Fit(lines[i], widest)+"  "+outcome, width)
+	}
+	return lines
+}

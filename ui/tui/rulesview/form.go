@@ -1,0 +1,71 @@
+package rulesview
+
+import (
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/rules"
+	"gatewalk/ui/layout"
+	"gatewalk/ui/theme"
+	"gatewalk/ui/tui/view"
+)
+
+// form is a new rule, while it is typed.
+type form struct {
+	input    view.Input
+	behavior rules.Behavior
+	scope    rules.Scope
+}
+
+// newForm starts in the narrowest scope in which a rule would count.
+func newForm(p *rules.Policy) *form {
+	first := slices.IndexFunc(writableScopes, func(scope rules.Scope) bool {
+		return p.Status(p.Draft(rules.AllowRule, "Read", scope)).Active()
+	})
+	return &form{input: view.Input{Placeholder: "Bash(npm run *)"}, behavior: rules.AllowRule, scope: writableScopes[max(first, 0)]}
+}
+
+// draft returns the rule so far, or nil.
+func (f *form) draft(s *view.Session) *rules.Rule {
+	text := strings.TrimSpace(f.input.Text())
+	if text == "" {
+		return nil
+	}
+	return s.Base.Draft(f.behavior, text, f.scope)
+}
+
+func (v *View) pressInForm(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+	f := v.form
+	switch {
+	case keyCancel.Matches(msg):
+		v.form = nil
+	case keyBehavior.Matches(msg):
+		f.behavior = step(rules.Behaviors(), f.behavior, -1)
+	case keyNewScope.Matches(msg) && msg.Type == tea.KeyUp:
+		f.scope = step(writableScopes, f.scope, -1)
+	case keyNewScope.Matches(msg):
+		f.scope = step(writableScopes, f.scope, 1)
+	case keyAdd.Matches(msg):
+		v.form = nil
+		if draft := f.draft(s); draft != nil {
+			v.turnTo(s, rulesPage)
+			v.wanted = new(view.KeyOf(draft))
+			return view.Send(s.Trying(rules.Change{Add: []*rules.Rule{draft}}))
+		}
+	default:
+		f.input.Update(msg)
+	}
+	return nil
+}
+
+func step[T comparable](ring []T, from T, by int) T {
+	return ring[(slices.Index(ring, from)+by+len(ring))%len(ring)]
+}
+
+func (f *form) line(width int) string {
+	lead := "Try " + theme.Of(f.behavior.Verdict()).Paint(layout.Fit(string(f.behavior), 5)) + " in " +
+		theme.Strong.Paint(layout.Fit(string(f.scope), 7)) + theme.Accent.Paint(" ❯ ")
+	return lead + f.input.Render(width-layout.Width(lead), true)
+}

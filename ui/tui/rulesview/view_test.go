@@ -1,0 +1,134 @@
+package rulesview_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"gatewalk/settings"
+	"gatewalk/ui/layout"
+	"gatewalk/ui/tui"
+	"gatewalk/ui/tui/tuitest"
+	"gatewalk/ui/tui/view"
+)
+
+func start(t testing.TB, options tui.Options) *tuitest.User {
+	options.View = "Rules"
+	return tuitest.Start(t, options)
+}
+
+func demo(t testing.TB) *tuitest.User { return start(t, tuitest.Demo(t)) }
+
+func withSettings(t testing.TB, project string, args ...string) *tuitest.User {
+	launch, err := settings.ParseLaunch(args)
+	if err != nil {
+		t.Fatal(err)
+	}
+	host := settings.InMemory(map[string]string{"/home/me/shop/.claude/settings.json": project}, "/home/me/shop", map[string]string{"HOME": "/home/me"})
+	return start(t, tui.Options{Host: host, Query: settings.Query{Launch: launch, Trust: new(true)}, Example: "test"})
+}
+
+func find(u *tuitest.User, words string) *tuitest.User {
+	return u.Press("/").Type(words).Press("enter")
+}
+
+func TestScreens(t *testing.T) {
+	u := demo(t).Golden("by-gate")
+	u.Press("b").Golden("by-scope").Press("b")
+	u.Resize(132, 36).Golden("wide").Resize(80, 24)
+	u.Press("tab").Golden("findings")
+	u.Press("tab").Sees("Sources, highest precedence first", "dropped whole").Press("G").Sees("Bash is still offered")
+}
+
+func TestEveryPageFitsAnyWindow(t *testing.T) {
+	u := demo(t)
+	for _, key := range []string{"b", "tab", "tab", "tab", "a"} {
+		for _, size := range [][2]int{{1, 1}, {20, 6}, {40, 10}, {60, 14}, {120, 12}, {200, 60}} {
+			lines := strings.Split(strings.TrimSuffix(u.Resize(size[0], size[1]).Screen(), "\n"), "\n")
+			for _, line := range lines {
+				if layout.Width(line) > size[0] || len(lines) > size[1] {
+					t.Fatalf("before %q, %q does not fit %v", key, line, size)
+				}
+			}
+		}
+		u.Press(key)
+	}
+}
+
+func TestAllowedToolsLeavesBash(t *testing.T) {
+	withSettings(t, "{}", "-p", "--allowedTools", "WebSearch").Sees("Bash too: --allowedTools removes none").
+		Press("tab").Sees("Bash is not on the list", "cat README.md ✓ allowed")
+}
+
+func TestMarksCanBeSearched(t *testing.T) {
+	u := withSettings(t, `{"permissions": {"deny": ["Bash(aws *)"], "allow": ["Bash(make)", "Bash(make)", "Bash(aws s3 ls)", "Bash(x"]}}`)
+	find(u, "duplicate").Sees("allow Bash(make) project:1 duplicate").SeesNo("aws").Press("esc")
+	find(u, "shadowed").Sees("Bash(aws s3 ls) never wins").Press("esc")
+	find(u, "inactive").Sees("Bash(x project:1 malformed").Press("esc")
+	u.SeesNo("unused").Send(view.Recorded{Calls: 3}).Sees("deny Bash(aws *) project:1 unused")
+}
+
+func TestWhatIfShowsTheVerdictChange(t *testing.T) {
+	u := find(demo(t), "deny aws").Press(" ").Sees("switched off", "aws s3 ls denied → ✓ allowed by Bash(aws s3 ls)")
+	u.Press(" ").SeesNo("WHAT IF").Press("s").Sees("you switched its scope off").Press("s", "esc")
+	u.Press("a", "tab", "tab").Type("Bash(git commit *)").Sees("Try deny in project", "allowed → ✗ denied").Golden("trying")
+	u.Press("enter").Sees("▶ deny Bash(git commit *) project trying", "w write").Press("w").Sees(`+ "Bash(git commit *)"`)
+}
+
+func TestFixSaysWhatItChanges(t *testing.T) {
+	demo(t).Press("tab", "f").Sees("trailing commas", "`docker compose up`: asks → allowed", `+ "Bash(docker compose *)"`)
+}
+
+func TestManagedRulesStay(t *testing.T) {
+	find(demo(t), "sudo").Press("x").Sees("managed settings are never written").Press("m").SeesNo("which scope")
+}
+
+func TestCredentialsAreMasked(t *testing.T) {
+	token := "ghp_" + strings.Repeat("a1B2", 9)
+	u := withSettings(t, `{"permissions": {"allow": ["Bash(login `+token+` \u001b[2J)"]}}`).Resize(240, 40)
+	for _, key := range []string{"tab", "f", "esc"} {
+		u.Sees("[masked]").SeesNo("a1B2", "\x1b[2J").Press(key)
+	}
+}
+
+func TestMoveWritesBothFiles(t *testing.T) {
+	home, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"HOME", "USERPROFILE", "XDG_STATE_HOME"} {
+		t.Setenv(name, home)
+	}
+	t.Setenv("CLAUDE_CONFIG_DIR", "")
+	shop := filepath.Join(home, "shop")
+	if err := os.MkdirAll(filepath.Join(shop, ".claude"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(shop, ".claude", "settings.json"), []byte(`{"permissions": {"deny": ["Read(/vault/**)"]}}`), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	host, err := settings.System(shop)
+	if err != nil {
+		t.Fatal(err)
+	}
+	u := find(start(t, tui.Options{Host: host}), "vault").Press("m").Sees("Move it to which scope? l local · u user")
+	u.Press("u").Sees("Read(~/shop/vault/**) names the same files.")
+	u.Press("y").Sees("▶ deny Read(~/shop/vault/**) user:4").SeesNo("Read(/vault/**)")
+}
+
+func BenchmarkKeys(b *testing.B) {
+	texts := make([]string, 10_000)
+	for i := range texts {
+		texts[i] = fmt.Sprintf(`"Bash(tool%d run *)"`, i)
+	}
+	for name, keys := range map[string][]string{"move": {"j"}, "switch": {" "}, "search": {"/", "7", "esc"}} {
+		b.Run(name, func(b *testing.B) {
+			u := withSettings(b, `{"permissions": {"allow": [`+strings.Join(texts, ",\n")+`]}}`)
+			for b.Loop() {
+				u.Press(keys...)
+			}
+		})
+	}
+}

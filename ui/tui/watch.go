@@ -1,0 +1,113 @@
+package tui
+
+import (
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"gatewalk/rules"
+	"gatewalk/ui/tui/view"
+)
+
+// settle lets an editor finish a save that takes it several steps.
+const settle = 80 * time.Millisecond
+
+// watcher reports when a source's file is saved, made or removed. It watches folders, because
+// editors replace a file rather than write to it.
+type watcher struct {
+	events *fsnotify.Watcher // Nil if the system has no watches left; the app then works without.
+
+	mu    sync.Mutex
+	names map[string]bool // The files, and the missing folders that lead to them.
+}
+
+func newWatcher(changed func()) *watcher {
+	events, err := fsnotify.NewWatcher()
+	if err != nil {
+		return &watcher{}
+	}
+	w := &watcher{events: events}
+	go w.listen(changed)
+	return w
+}
+
+func (w *watcher) listen(changed func()) {
+	var due <-chan time.Time
+	for {
+		select {
+		case event, ok := <-w.events.Events:
+			if !ok {
+				return
+			}
+			if due == nil && event.Op != fsnotify.Chmod && w.concerns(event.Name) {
+				due = time.After(settle)
+			}
+		case <-w.events.Errors: // Events were lost, and any of them may have mattered.
+			due = time.After(settle)
+		case <-due:
+			due = nil
+			changed()
+		}
+	}
+}
+
+func (w *watcher) concerns(name string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	// A new file in a drop-in folder is a new source.
+	return w.names[name] || filepath.Ext(filepath.Dir(name)) == ".d"
+}
+
+// follow watches the files of a session, and no others.
+func (w *watcher) follow(s *view.Session) {
+	if w.events == nil {
+		return
+	}
+	names, folders := map[string]bool{}, map[string]bool{}
+	for _, name := range sourceFiles(s) {
+		for name != filepath.Dir(name) {
+			names[name] = true
+			name = filepath.Dir(name)
+			if folders[name] || w.events.Add(name) == nil {
+				folders[name], names[name] = true, true
+				break
+			}
+		}
+	}
+	for _, folder := range w.events.WatchList() {
+		if !folders[folder] {
+			_ = w.events.Remove(folder) // It may be gone already.
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.names = names
+}
+
+// sourceFiles lists the files to watch, with what their links lead to. Skills and agents that say
+// nothing about permissions are left out: there can be hundreds, each in a folder of its own.
+func sourceFiles(s *view.Session) []string {
+	if s.Example != "" {
+		return nil
+	}
+	var files []string
+	for _, source := range s.Base.Sources {
+		silent := source.Kind != rules.SettingsSource && source.Kind != rules.ServersSource && len(source.Rules)+len(source.Hooks) == 0
+		if source.File == "" || silent {
+			continue
+		}
+		files = append(files, source.File)
+		if target, err := filepath.EvalSymlinks(source.File); err == nil && target != source.File {
+			files = append(files, target)
+		}
+	}
+	return files
+}
+
+func (w *watcher) close() {
+	if w.events != nil {
+		w.events.Close()
+	}
+}
