@@ -8,7 +8,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
-	"gatewalk/ui/findings"
+	"gatewalk/ui/report"
 )
 
 type lintOptions struct{ fix, yes, all, sarif bool }
@@ -53,11 +53,11 @@ func (in *invocation) lint(options lintOptions) error {
 	switch {
 	case err != nil:
 	case in.json:
-		err = in.printJSON(findings.NewReport(p, found))
+		err = in.printJSON(report.NewLintJSON(p, found))
 	case options.sarif:
-		err = in.printJSON(findings.NewSARIF(found, cmp.Or(in.host.Root(), in.host.Dir), buildVersion()))
+		err = in.printJSON(report.NewSARIF(found, cmp.Or(in.host.Root(), in.host.Dir), buildVersion()))
 	default:
-		findings.Text(in.out, p, found, textWidth(), options.all)
+		report.WriteFindings(in.out, p, found, textWidth(), options.all)
 	}
 	if err == nil && len(found) > 0 && found[0].Check.Severity() == lint.Error {
 		return exitFailed

@@ -10,8 +10,8 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/settings/edit"
-	"gatewalk/ui/findings"
 	"gatewalk/ui/layout"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 )
 
@@ -69,7 +69,7 @@ func (f *fixer) offerTidying(p *rules.Policy, found []lint.Finding) (*edit.Plan,
 	if err != nil || plan.Empty() {
 		return nil, err
 	}
-	f.say(theme.Strong.Paint(findings.TidyTitle(len(change.Off))))
+	f.say(theme.Strong.Paint(report.TidyTitle(len(change.Off))))
 	for _, finding := range found {
 		// Someone who meant a dead rule to work had better mend it than lose it.
 		if finding.Removable && finding.Repair != nil {
@@ -93,7 +93,7 @@ func (f *fixer) offerRepairs(p *rules.Policy, found []lint.Finding) *edit.Plan {
 			continue
 		}
 		f.offered[finding.At.File+finding.Repair.Summary] = true
-		repair, err := findings.PrepareRepair(f.host, f.query, p, finding)
+		repair, err := report.PrepareRepair(f.host, f.query, p, finding)
 		if err != nil {
 			continue // It stays among the findings, with its remedy.
 		}

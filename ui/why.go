@@ -18,7 +18,7 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/ui/demo"
-	"gatewalk/ui/story"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 )
 
@@ -187,7 +187,7 @@ func (w *why) reportSkipped() error {
 	if w.named && len(w.scan.Skipped.Logs) > 0 {
 		return errors.Join(w.scan.Skipped.Logs...)
 	}
-	for _, sentence := range story.Skipped(w.scan.Skipped) {
+	for _, sentence := range report.SkippedLines(w.scan.Skipped) {
 		w.notice(sentence)
 	}
 	if w.named && len(w.scan.Foreign) > 0 {

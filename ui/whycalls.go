@@ -15,7 +15,6 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/ui/report"
-	"gatewalk/ui/story"
 	"gatewalk/ui/theme"
 )
 
@@ -111,9 +110,9 @@ func (t *telling) tell(record history.Record, show bool) error {
 		t.repeats++
 		return nil
 	case t.json:
-		_, _ = t.out.Write(story.Of(r).AppendJSON(t.out.AvailableBuffer())) // Flush reports an error.
+		_, _ = t.out.Write(report.NewStory(r).AppendJSON(t.out.AvailableBuffer())) // Flush reports an error.
 	default:
-		t.writeStory(story.Of(r))
+		t.writeStory(report.NewStory(r))
 		t.remember(same)
 	}
 	t.shown++
@@ -133,7 +132,7 @@ func (t *telling) remember(same sameStory) {
 	}
 }
 
-func (t *telling) writeStory(s *story.Story) {
+func (t *telling) writeStory(s *report.Story) {
 	if t.shown > 0 {
 		fmt.Fprintln(t.out)
 	}
@@ -149,8 +148,8 @@ func (t *telling) writeStory(s *story.Story) {
 	} else if s.Difference.Kind != "" {
 		t.differs = s.Difference
 	}
-	mark, role := story.Mark(s.Outcome)
-	fmt.Fprintln(t.out, strings.TrimSpace(role.Paint(mark)+" "+theme.Strong.Paint(story.Call(s.Record))+"   "+theme.Muted.Paint(strings.Join(aside, " · "))))
+	mark, role := report.OutcomeMark(s.Outcome)
+	fmt.Fprintln(t.out, strings.TrimSpace(role.Paint(mark)+" "+theme.Strong.Paint(report.CallText(s.Record))+"   "+theme.Muted.Paint(strings.Join(aside, " · "))))
 	writeIndented(t.out, s.Lines(t.width-2, 4*t.width))
 }
 
@@ -215,6 +214,6 @@ func (w *why) explainUnrecorded() error {
 		report.NewCheck(p, *w.call).Text(w.out, textWidth())
 		return nil
 	}
-	_, err = w.out.Write(story.AppendUnrecorded(nil, p, new(p.Decide(*w.call))))
+	_, err = w.out.Write(report.AppendUnrecorded(nil, p, new(p.Decide(*w.call))))
 	return err
 }

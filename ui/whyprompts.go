@@ -7,7 +7,7 @@ import (
 
 	"gatewalk/internal/history/replay"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/story"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 )
 
@@ -29,17 +29,17 @@ func (w *why) summarise(ctx context.Context) error {
 	}
 	summary := prompts.Summary(&w.replayer, w.all)
 	if w.json {
-		return w.printJSON(story.NewPromptsJSON(w.replayer.Base, summary))
+		return w.printJSON(report.NewPromptsJSON(w.replayer.Base, summary))
 	}
 	width := textWidth()
 	if summary.Prompts == 0 {
 		w.writeNothing(w.out, "No prompt")
 	} else {
-		writeWrapped(w.out, theme.Plain, story.PromptsHeadline(w.replayer.Base, summary))
+		writeWrapped(w.out, theme.Plain, report.PromptsHeadline(w.replayer.Base, summary))
 	}
 	var heading string
 	for _, group := range summary.Groups {
-		next, role, detail := "Saves  Rule to allow", theme.Good, "Such as "+story.Call(group.Example)
+		next, role, detail := "Saves  Rule to allow", theme.Good, "Such as "+report.CallText(group.Example)
 		if group.Rules == nil {
 			next, role, detail = "Count  Still prompts", theme.Plain, layout.OneLine(group.Obstacle)
 		} else if group.Label == group.Example.Call.String() {

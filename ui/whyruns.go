@@ -9,7 +9,7 @@ import (
 	"gatewalk/internal/history"
 	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
-	"gatewalk/ui/story"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 )
 
@@ -52,23 +52,23 @@ func (t *telling) writeRuns(out io.Writer) {
 			fmt.Fprintln(out)
 		}
 		if written = true; len(t.logs) > 1 {
-			lines = append(story.Labelled("Log", theme.Plain, log, t.width-2), lines...)
+			lines = append(report.Labelled("Log", theme.Plain, log, t.width-2), lines...)
 		}
 		fmt.Fprintln(out, strings.Join(headline, "\n"))
 		writeIndented(out, lines)
 	}
 	for _, run := range t.scan.Runs {
-		lines := story.RunFacts(run, t.width-2)
+		lines := report.RunFacts(run, t.width-2)
 		if told := t.runOf(run, run.Log); told != nil {
-			lines = append(lines, story.Diagnosis(&told.Diagnosis, t.width-2)...)
+			lines = append(lines, report.DiagnosisLines(&told.Diagnosis, t.width-2)...)
 		}
-		write(story.RunHeadline(run, t.width), run.Log, lines)
+		write(report.RunHeadline(run, t.width), run.Log, lines)
 		t.refused = t.refused || run.Unlisted > 0
 	}
 	for _, told := range t.runs {
 		if told.run == nil {
 			headline := theme.Bad.Paint(theme.Mark(rules.Deny) + " This session of claude -p had calls refused.")
-			write([]string{headline}, told.log, story.Diagnosis(&told.Diagnosis, t.width-2))
+			write([]string{headline}, told.log, report.DiagnosisLines(&told.Diagnosis, t.width-2))
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"gatewalk/rules/advice"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/walk"
 )
 
 // Check is a decision with its advice: all that gatewalk check says about one call.
@@ -67,11 +66,11 @@ func (c *Check) JSON(w *bufio.Writer) {
 // Text writes the answer for a terminal.
 func (c *Check) Text(w *bufio.Writer, width int) {
 	// The headline is never cut to the window, because its file and line are the answer.
-	WriteLines(w, walk.Headline(c.p, &c.Decision, 4*width))
+	WriteLines(w, Headline(c.p, &c.Decision, 4*width))
 	WriteLines(w, wrapped(" ", plain(c.Reason), width)...)
 	WriteLines(w, wrapped(" ", c.incomplete(), width)...)
 	WriteLines(w, "")
-	WriteLines(w, layout.Indent(" ", walk.Lanes(&c.Decision, walk.All, width-1, c.limit(8)+1))...)
+	WriteLines(w, layout.Indent(" ", WalkLines(&c.Decision, AllSteps, width-1, c.limit(8)+1))...)
 	WriteLines(w, "")
 	var steps section
 	if c.Verbose {
@@ -105,7 +104,7 @@ func (c *Check) incomplete() cell {
 
 func (c *Check) limit(brief int) int {
 	if c.Verbose {
-		return walk.All
+		return AllSteps
 	}
 	return brief
 }

@@ -1,5 +1,5 @@
-// Package report writes out the answers of check, rules, test and diff: as text for people, as
-// Markdown, and as the JSON that scripts rely on. All that it writes is masked.
+// Package report words gatewalk's answers for every interface: as text for people, as Markdown for
+// a review, and as JSON for programs. All that it writes is masked. It knows nothing of bubbletea.
 package report
 
 import (

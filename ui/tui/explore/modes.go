@@ -6,9 +6,9 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/ui/layout"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
-	"gatewalk/ui/walk"
 )
 
 const modesPaneHeight = 8
@@ -100,7 +100,7 @@ func (a *answer) modesPane(width int) []string {
 		}
 		lines[i] = view.Gutter(in.mode == a.Mode) + layout.Fit(name.Paint(in.mode.Label()), 18) + layout.Fit(in.verdict(), 13)
 		if width >= 50 && !in.disabled {
-			lines[i] += theme.Muted.Paint(walk.Gist(in.decision, in.decision.Deciding))
+			lines[i] += theme.Muted.Paint(report.Gist(in.decision, in.decision.Deciding))
 		}
 	}
 	pane := view.Pane{Title: "In each mode", Note: modeOrigin(a.session, width-6)}

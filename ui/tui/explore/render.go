@@ -9,9 +9,9 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/ui/layout"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
-	"gatewalk/ui/walk"
 )
 
 const (
@@ -51,11 +51,11 @@ func (v *View) Render(s *view.Session, width, height int) []string {
 
 	verdict := layout.Indent(margin, slices.Concat(
 		layout.Fill(nil, air),
-		layout.Fill([]string{walk.Headline(s.Policy, &a.Decision, inner)}, h[headlinePart]),
+		layout.Fill([]string{report.Headline(s.Policy, &a.Decision, inner)}, h[headlinePart]),
 		layout.Clip(reason, h[reasonPart], inner),
 		layout.Clip(caveats, h[caveatsPart], inner),
 		layout.Fill(nil, h[gapAboveLanes]),
-		layout.Fill(walk.Lanes(&a.Decision, v.player.Steps(), inner, h[lanesPart]), h[lanesPart]),
+		layout.Fill(report.WalkLines(&a.Decision, v.player.Steps(), inner, h[lanesPart]), h[lanesPart]),
 		steps[:h[stepsPart]],
 		layout.Fill(nil, h[gapBelowLanes])))
 	if sideways {
@@ -155,7 +155,7 @@ func (v *View) reason(width int) []string {
 		height = max(height, 2) // So that what is below stays put.
 	}
 	if step := v.player.Telling(); step > 0 {
-		lines = layout.Wrap(theme.Accent, fmt.Sprintf("Step %d of %d. %s", step, len(a.Trace), walk.Sentence(&a.Decision, step)), width)
+		lines = layout.Wrap(theme.Accent, fmt.Sprintf("Step %d of %d. %s", step, len(a.Trace), report.StepSentence(&a.Decision, step)), width)
 	}
 	return layout.Fill(lines, max(height, len(lines)))
 }

@@ -8,9 +8,9 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/ui/layout"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
-	"gatewalk/ui/walk"
 )
 
 const exampleCount = 5
@@ -61,7 +61,7 @@ func (v *View) examplesPane(examples []rules.Decision, width, height int) []stri
 	call := min((width-verdict)/2, 48)
 	lines := v.list.Render(len(examples), height-2, func(i int) string {
 		d := &examples[i]
-		return layout.Fit(layout.OneLine(d.Call.String()), call) + " " + layout.Fit(theme.Verdict(d.Verdict), verdict) + theme.Muted.Paint(walk.Because(d, d.Deciding))
+		return layout.Fit(layout.OneLine(d.Call.String()), call) + " " + layout.Fit(theme.Verdict(d.Verdict), verdict) + theme.Muted.Paint(report.Because(d, d.Deciding))
 	})
 	return view.Pane{Title: "Calls to try", Note: v.list.Position(len(examples)), Focused: v.inList}.Render(lines, width, height)
 }

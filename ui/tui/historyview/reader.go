@@ -13,7 +13,7 @@ import (
 	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/ui/demo"
-	"gatewalk/ui/story"
+	"gatewalk/ui/report"
 	"gatewalk/ui/tui/view"
 )
 
@@ -42,7 +42,7 @@ func (e *entry) key() entryKey { return entryKey{e.Log, e.ID} }
 
 func newEntry(record history.Record) *entry {
 	record.Call = replay.Compact(record.Call)
-	e := &entry{Record: record, text: strings.Clone(story.Call(record))}
+	e := &entry{Record: record, text: strings.Clone(report.CallText(record))}
 	e.search = strings.ToLower(e.text + " " + record.Call.Tool + " " + record.Outcome.Words())
 	return e
 }
@@ -112,7 +112,7 @@ func (r *reader) scan(since time.Time, visit func(history.Record) bool) (skipped
 			break
 		}
 	}
-	return story.Skipped(scan.Skipped)
+	return report.SkippedLines(scan.Skipped)
 }
 
 // readLatest reads enough to fill the screen.

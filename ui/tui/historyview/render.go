@@ -9,7 +9,7 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/story"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
 )
@@ -70,7 +70,7 @@ func (v *View) state() string {
 // footer is what holds for the whole page.
 func (v *View) footer(s *view.Session, width int) []string {
 	if v.page == mostPrompts && v.count() > 0 {
-		return layout.Wrap(theme.Plain, story.PromptsHeadline(s.Base, *v.summary), width)
+		return layout.Wrap(theme.Plain, report.PromptsHeadline(s.Base, *v.summary), width)
 	}
 	var text string
 	if recorded := v.read.recorded; recorded.Calls > 0 {
@@ -104,12 +104,12 @@ func (v *View) emptiness(s *view.Session) string {
 	case v.summary == nil:
 		return "Counting the prompts…"
 	}
-	return story.PromptsHeadline(s.Base, *v.summary)
+	return report.PromptsHeadline(s.Base, *v.summary)
 }
 
 func callRow(e *entry, selected bool, width int) string {
 	const whenWidth, outcomeWidth, roomy = len("Jan 02 15:04"), len("denied by the mode"), 60
-	mark, role := story.Mark(e.Outcome)
+	mark, role := report.OutcomeMark(e.Outcome)
 	text, words := e.text, role
 	if selected {
 		text = theme.Strong.Paint(text)
@@ -142,9 +142,9 @@ func (v *View) detail(s *view.Session, width, height int) (title string, lines [
 	}
 	switch selected := v.selected(); {
 	case v.told.entry == nil || v.told.entry.key() != selected.key() || v.told.entry.Outcome != selected.Outcome:
-		return selected.text, story.Recorded(selected.Record, width)
+		return selected.text, report.RecordLines(selected.Record, width)
 	case v.told.err != nil:
-		return selected.text, append(story.Recorded(selected.Record, width), story.Labelled("Today", theme.Bad, v.told.err.Error(), width)...)
+		return selected.text, append(report.RecordLines(selected.Record, width), report.Labelled("Today", theme.Bad, v.told.err.Error(), width)...)
 	default:
 		told := *v.told.story
 		if len(told.Lines(width, width)) > height {
@@ -155,13 +155,13 @@ func (v *View) detail(s *view.Session, width, height int) (title string, lines [
 }
 
 func groupDetail(p *rules.Policy, group *replay.Group, width int) []string {
-	lines := story.Labelled("Such as", theme.Plain, story.Call(group.Example), width)
+	lines := report.Labelled("Such as", theme.Plain, report.CallText(group.Example), width)
 	if group.Rules == nil {
-		return append(lines, story.Labelled("No rule", theme.Plain, group.Obstacle, width)...)
+		return append(lines, report.Labelled("No rule", theme.Plain, group.Obstacle, width)...)
 	}
 	for _, reading := range group.Readings {
-		lines = append(lines, story.Labelled("Means", theme.Plain, reading, width)...)
+		lines = append(lines, report.Labelled("Means", theme.Plain, reading, width)...)
 	}
 	saves := prose.Count(group.Prompts, "recorded prompt") + ", once added to " + p.Where(group.Rules[0].At) + ". It covers no call that was declined."
-	return append(lines, story.Labelled("Saves", theme.Plain, saves, width)...)
+	return append(lines, report.Labelled("Saves", theme.Plain, saves, width)...)
 }

@@ -11,7 +11,7 @@ import (
 	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/story"
+	"gatewalk/ui/report"
 	"gatewalk/ui/tui/view"
 )
 
@@ -55,7 +55,7 @@ type View struct {
 // told is the story of a call.
 type told struct {
 	entry *entry
-	story *story.Story
+	story *report.Story
 	err   error
 }
 
@@ -193,7 +193,7 @@ func (v *View) tell(s *view.Session) tea.Cmd {
 		if err != nil {
 			return told{entry: selected, err: err}
 		}
-		return told{entry: selected, story: story.Of(r)}
+		return told{entry: selected, story: report.NewStory(r)}
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/ui/layout"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
-	"gatewalk/ui/walk"
 )
 
 const quizTitle = "Quiz on your own settings"
@@ -176,10 +176,10 @@ func (v *View) answer(q *question, width int) []string {
 	const sentenceLines = 3
 	sentence := paragraph(theme.Plain, d.Reason, width)
 	if step := v.player.Telling(); step > 0 {
-		sentence = layout.Wrap(theme.Plain, walk.Sentence(d, step), width)
+		sentence = layout.Wrap(theme.Plain, report.StepSentence(d, step), width)
 	}
-	return slices.Concat(feedback, []string{"", walk.Headline(q.policy, d, width)},
-		walk.Lanes(d, v.player.Steps(), width, 4), layout.Fill(layout.Clip(sentence, sentenceLines, width), sentenceLines))
+	return slices.Concat(feedback, []string{"", report.Headline(q.policy, d, width)},
+		report.WalkLines(d, v.player.Steps(), width, 4), layout.Fill(layout.Clip(sentence, sentenceLines, width), sentenceLines))
 }
 
 func (v *View) renderSummary(width int) []string {

@@ -10,7 +10,7 @@ import (
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/settings/edit"
-	"gatewalk/ui/findings"
+	"gatewalk/ui/report"
 	"gatewalk/ui/tui/view"
 )
 
@@ -103,7 +103,7 @@ func fix(s *view.Session, f *lint.Finding) tea.Cmd {
 		return view.Send(view.Notice{Text: "Lint has found nothing to fix in this row."})
 	case f.Repair != nil:
 		return func() tea.Msg {
-			repair, err := findings.PrepareRepair(s.Host, s.Query, s.Base, *f)
+			repair, err := report.PrepareRepair(s.Host, s.Query, s.Base, *f)
 			if err != nil {
 				return view.Fail(err)()
 			}
@@ -119,5 +119,5 @@ func (v *View) tidy(s *view.Session) tea.Cmd {
 	if !v.isAbout(s) || v.removable == 0 {
 		return view.Send(view.Notice{Text: "No rule can be removed without changing a verdict for someone."})
 	}
-	return apply(findings.TidyTitle(v.removable), lint.Tidy(v.found))
+	return apply(report.TidyTitle(v.removable), lint.Tidy(v.found))
 }

@@ -8,7 +8,6 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
-	"gatewalk/ui/findings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
@@ -26,7 +25,7 @@ func (v *View) detailPane(s *view.Session, r row, width, height int) []string {
 		lines = draftLines(s, v.form.draft(s), room, rows)
 	case v.page == findingsPage && r.finding != nil:
 		pane = view.Pane{Title: r.finding.Check.Title(), Note: safe.Line(s.Base.Where(r.finding.At))}
-		lines = findings.Body(s.Base, *r.finding, room)
+		lines = report.FindingLines(s.Base, *r.finding, room)
 	case r.rule != nil:
 		pane = view.Pane{Title: layout.OneLine(r.rule.Text), Note: safe.Line(s.Policy.Where(r.rule.At))}
 		lines = ruleLines(s, s.Policy, r, room, rows)

@@ -7,7 +7,6 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/ui/findings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
@@ -74,7 +73,7 @@ func (v *View) prompt(s *view.Session, width int) string {
 	case v.search.Active():
 		return v.search.Line(width)
 	case v.page == findingsPage && v.isAbout(s) && len(v.found) > 0:
-		return theme.Muted.Paint(findings.Counts(v.found) + ", the worst first. gatewalk lint prints the same.")
+		return theme.Muted.Paint(report.FindingCounts(v.found) + ", the worst first. gatewalk lint prints the same.")
 	}
 	return summary(s.Policy)
 }

@@ -3,9 +3,9 @@ package view
 import (
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
+	"gatewalk/ui/report"
 
-	"gatewalk/ui/walk"
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 // Paces for [Player.Play]: the time that a step is shown.
@@ -88,7 +88,7 @@ func (p *Player) next() tea.Cmd {
 // Steps is how many steps to draw, for [walk.Lanes].
 func (p *Player) Steps() int {
 	if !p.moving {
-		return walk.All
+		return report.AllSteps
 	}
 	return p.step
 }

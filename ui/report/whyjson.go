@@ -1,4 +1,4 @@
-package story
+package report
 
 import (
 	"strconv"
@@ -9,17 +9,16 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/ui/report"
 )
 
 // AppendJSON appends a line of JSON. The fields of check are today's; those that follow are the log's.
 func (s *Story) AppendJSON(b []byte) []byte {
-	b = appendCall(report.AppendDecision(append(b, '{'), s.Policy, &s.Today), s.Call)
+	b = appendCall(AppendDecision(append(b, '{'), s.Policy, &s.Today), s.Call)
 	b = appendOrNull(b, "recorded", string(s.Outcome.Verdict()))
 
-	b = append(report.AppendKey(b, "record"), '{')
-	b = report.AppendField(b, "outcome", string(s.Outcome))
-	b = strconv.AppendBool(report.AppendKey(b, "refused"), s.Outcome.Refused())
+	b = append(AppendKey(b, "record"), '{')
+	b = AppendField(b, "outcome", string(s.Outcome))
+	b = strconv.AppendBool(AppendKey(b, "refused"), s.Outcome.Refused())
 	var at string
 	if !s.Time.IsZero() {
 		at = s.Time.UTC().Format(time.RFC3339Nano)
@@ -30,32 +29,32 @@ func (s *Story) AppendJSON(b []byte) []byte {
 	} {
 		b = appendOrNull(b, field[0], field[1])
 	}
-	b = report.AppendKey(append(b, '}'), "difference")
+	b = AppendKey(append(b, '}'), "difference")
 
 	if s.Difference.Kind == "" {
 		b = append(b, "null"...)
 	} else {
-		b = report.AppendField(append(b, '{'), "kind", string(s.Difference.Kind))
-		b = append(report.AppendField(b, "why", s.Difference.Why), '}')
+		b = AppendField(append(b, '{'), "kind", string(s.Difference.Kind))
+		b = append(AppendField(b, "why", s.Difference.Why), '}')
 	}
 	return append(appendOrNull(b, "fix", s.Fix), "}\n"...)
 }
 
 // AppendUnrecorded appends the same line for a call that no log holds.
 func AppendUnrecorded(b []byte, p *rules.Policy, d *rules.Decision) []byte {
-	b = appendCall(report.AppendDecision(append(b, '{'), p, d), d.Call)
+	b = appendCall(AppendDecision(append(b, '{'), p, d), d.Call)
 	return append(appendOrNull(b, "recorded", ""), "}\n"...)
 }
 
 func appendCall(b []byte, call rules.Call) []byte {
-	b = report.AppendField(b, "tool_name", call.Tool)
+	b = AppendField(b, "tool_name", call.Tool)
 	input := secret.MaskJSON(gjson.Get(call.JSON(), "@ugly").Raw)
-	return append(report.AppendKey(b, "tool_input"), safe.JSON(input)...)
+	return append(AppendKey(b, "tool_input"), safe.JSON(input)...)
 }
 
 func appendOrNull(b []byte, key, text string) []byte {
 	if text == "" {
-		return append(report.AppendKey(b, key), "null"...)
+		return append(AppendKey(b, key), "null"...)
 	}
-	return report.AppendField(b, key, text)
+	return AppendField(b, key, text)
 }

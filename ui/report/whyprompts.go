@@ -1,4 +1,4 @@
-package story
+package report
 
 import (
 	"strconv"
@@ -7,7 +7,6 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/ui/report"
 )
 
 // PromptsHeadline sums up what prompts, in unpainted sentences.
@@ -42,23 +41,23 @@ type PromptsJSON struct {
 }
 
 type groupJSON struct {
-	Label    report.Text   `json:"label"`
-	Prompts  int           `json:"prompts"`
-	Example  report.Text   `json:"example"`
-	Rules    []report.Rule `json:"rules"`
-	Obstacle report.Text   `json:"obstacle"`
+	Label    Text   `json:"label"`
+	Prompts  int    `json:"prompts"`
+	Example  Text   `json:"example"`
+	Rules    []Rule `json:"rules"`
+	Obstacle Text   `json:"obstacle"`
 }
 
 // NewPromptsJSON describes a summary for scripts.
 func NewPromptsJSON(p *rules.Policy, summary replay.Summary) PromptsJSON {
 	answer := PromptsJSON{summary.Prompts, summary.Solved, summary.Saved, summary.Partial, []groupJSON{}}
 	for _, group := range summary.Groups {
-		suggested := []report.Rule{}
+		suggested := []Rule{}
 		for _, rule := range group.Rules {
-			suggested = append(suggested, report.Rule{Policy: p, Rule: rule})
+			suggested = append(suggested, Rule{Policy: p, Rule: rule})
 		}
-		example := report.Text(group.Example.Call.String())
-		answer.Groups = append(answer.Groups, groupJSON{report.Text(group.Label), group.Prompts, example, suggested, report.Text(group.Obstacle)})
+		example := Text(group.Example.Call.String())
+		answer.Groups = append(answer.Groups, groupJSON{Text(group.Label), group.Prompts, example, suggested, Text(group.Obstacle)})
 	}
 	return answer
 }

@@ -1,4 +1,4 @@
-package walk
+package report
 
 import (
 	"gatewalk/internal/text/safe"

@@ -1,6 +1,4 @@
-// Package story puts recorded calls into words, for gatewalk why and the History view alike.
-// The lines that it returns are safe to print.
-package story
+package report
 
 import (
 	"fmt"
@@ -15,7 +13,6 @@ import (
 	"gatewalk/rules/advice"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
-	"gatewalk/ui/walk"
 )
 
 // Story is a replay with its advice. Making one may read the disk; drawing it does not.
@@ -26,8 +23,8 @@ type Story struct {
 	Fix        string // A sentence or two, or "".
 }
 
-// Of works out what there is to say about a replay.
-func Of(r replay.Replay) *Story {
+// NewStory works out what there is to say about a replay.
+func NewStory(r replay.Replay) *Story {
 	s := &Story{Replay: r, Difference: r.Difference()}
 	switch {
 	case r.Outcome == history.SandboxBlocked:
@@ -59,8 +56,8 @@ func (s *Story) advise() {
 	}
 }
 
-// Mark is the sign of an outcome, one cell wide, and its colour.
-func Mark(outcome history.Outcome) (string, theme.Role) {
+// OutcomeMark is the sign of an outcome, one cell wide, and its colour.
+func OutcomeMark(outcome history.Outcome) (string, theme.Role) {
 	verdict := outcome.Verdict()
 	if outcome.Refused() && outcome != history.NotOffered {
 		verdict = rules.Deny
@@ -80,7 +77,7 @@ func happened(r history.Record) string {
 	case history.Declined:
 		return "It prompted, and the answer was no"
 	case history.RuleDenied:
-		return "A deny rule" + placeOf(r.Scope) + " refused it"
+		return "A deny rule" + inScope(r.Scope) + " refused it"
 	case history.HookDenied:
 		return "A hook refused it"
 	case history.ClassifierDenied:
@@ -106,7 +103,7 @@ func happened(r history.Record) string {
 	}
 }
 
-func placeOf(scope rules.Scope) string {
+func inScope(scope rules.Scope) string {
 	switch scope {
 	case "":
 		return ""
@@ -137,13 +134,13 @@ func circumstances(r history.Record) string {
 
 const (
 	labelWidth = len("Near miss") + 2
-	// longest is the most of a sentence that is shown, in cells. It may quote a whole script.
-	longest = 600
+	// longestCall is the most of a sentence that is shown, in cells. It may quote a whole script.
+	longestCall = 600
 )
 
 // Labelled wraps a text beside a label.
 func Labelled(label string, role theme.Role, text string, width int) []string {
-	return beside(label, layout.Wrap(role, layout.Truncate(layout.OneLine(text), longest), width-labelWidth))
+	return beside(label, layout.Wrap(role, layout.Truncate(layout.OneLine(text), longestCall), width-labelWidth))
 }
 
 // beside puts a label before some lines, if there are any.
@@ -154,16 +151,16 @@ func beside(label string, lines []string) []string {
 	return layout.Hang(layout.Fit(theme.Muted.Paint(label), labelWidth), lines)
 }
 
-// Recorded draws what the log shows.
-func Recorded(r history.Record, width int) []string {
+// RecordLines draws what the log shows.
+func RecordLines(r history.Record, width int) []string {
 	return Labelled("Recorded", theme.Plain, happened(r)+circumstances(r)+".", width)
 }
 
 // Lines draws the record, today's decision and the advice. The deciding rule's line may be as
 // wide as ruleWidth, since its file and line are the answer.
 func (s *Story) Lines(width, ruleWidth int) []string {
-	headline := strings.TrimSpace(walk.Headline(s.Policy, &s.Today, ruleWidth-labelWidth))
-	lines := append(Recorded(s.Record, width), beside("Today", []string{headline})...)
+	headline := strings.TrimSpace(Headline(s.Policy, &s.Today, ruleWidth-labelWidth))
+	lines := append(RecordLines(s.Record, width), beside("Today", []string{headline})...)
 	add := func(label string, role theme.Role, text string) {
 		lines = append(lines, Labelled(label, role, text, width)...)
 	}
@@ -181,17 +178,17 @@ func (s *Story) Lines(width, ruleWidth int) []string {
 	return lines
 }
 
-// Call spells a call on one line, with the project's own paths made short.
-func Call(r history.Record) string {
+// CallText spells a call on one line, with the project's own paths made short.
+func CallText(r history.Record) string {
 	call := r.Call
 	if rest, ok := history.Below(call.Argument, r.Start); ok && len(rest) > 1 && call.Tool != "Bash" {
 		call.Argument = rest[1:]
 	}
-	return layout.Truncate(layout.OneLine(call.String()), longest)
+	return layout.Truncate(layout.OneLine(call.String()), longestCall)
 }
 
-// Skipped says how much of the logs could not be used, a sentence for each kind.
-func Skipped(skipped history.Skipped) []string {
+// SkippedLines says how much of the logs could not be used, a sentence for each kind.
+func SkippedLines(skipped history.Skipped) []string {
 	var sentences []string
 	if skipped.Lines > 0 {
 		sentences = append(sentences, "Skipped "+prose.Count(skipped.Lines, "damaged or half-written line")+" ("+size(skipped.Bytes)+").")

@@ -1,4 +1,4 @@
-package story
+package report
 
 import (
 	"slices"
@@ -92,8 +92,8 @@ func toolList(tools []string) string {
 	return strings.Join(slices.Compact(names), ", ")
 }
 
-// Diagnosis draws the causes of a run's refusals, and the corrected command line.
-func Diagnosis(d *replay.Diagnosis, width int) []string {
+// DiagnosisLines draws the causes of a run's refusals, and the corrected command line.
+func DiagnosisLines(d *replay.Diagnosis, width int) []string {
 	var lines []string
 	label := "Cause"
 	for _, cause := range d.Causes {

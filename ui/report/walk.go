@@ -1,5 +1,4 @@
-// Package walk draws a decision: its verdict, and its pieces on their way through the gates.
-package walk
+package report
 
 import (
 	"slices"
@@ -13,8 +12,8 @@ import (
 	"gatewalk/ui/theme"
 )
 
-// All stands for every step of a trace, or for no limit on the height.
-const All = 1 << 30
+// AllSteps stands for every step of a trace, or for no limit on the height.
+const AllSteps = 1 << 30
 
 // Headline is the verdict and what decided it, with its scope, file and line, on one line. The
 // rule's text gives way before its place does.
@@ -37,8 +36,8 @@ func Headline(p *rules.Policy, d *rules.Decision, width int) string {
 	return badge + by + theme.Strong.Paint(text) + "  " + theme.Muted.Paint(layout.TruncateLeft(place, room-layout.Width(text)))
 }
 
-// Sentence tells one step of the trace, counting from 1. It is safe and unpainted.
-func Sentence(d *rules.Decision, step int) string {
+// StepSentence tells one step of the trace, counting from 1. It is safe and unpainted.
+func StepSentence(d *rules.Decision, step int) string {
 	s := d.Trace[step-1]
 	if len(d.Pieces) == 1 {
 		return layout.OneLine(s.Text)
@@ -46,9 +45,9 @@ func Sentence(d *rules.Decision, step int) string {
 	return layout.Truncate(layout.OneLine(d.Pieces[s.Piece].Text), 24) + ": " + layout.OneLine(s.Text)
 }
 
-// Lanes draws the gates' names and a lane for each piece, as far as the first steps of the trace
+// WalkLines draws the gates' names and a lane for each piece, as far as the first steps of the trace
 // take them. If the pieces need more than height lines, it draws those around the one in question.
-func Lanes(d *rules.Decision, steps, width, height int) []string {
+func WalkLines(d *rules.Decision, steps, width, height int) []string {
 	first, last := window(d, steps, height-1)
 	c := newChart(d, first, last, width)
 	lines := []string{c.heading(steps)}

@@ -1,6 +1,4 @@
-// Package findings shows what lint found, to people and to programs, and turns a repair into an
-// edit. The lint command and the Rules view share it.
-package findings
+package report
 
 import (
 	"bufio"
@@ -12,12 +10,11 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 )
 
-// Counts sums findings up, as "1 error, 2 warnings". It is empty if there are none.
-func Counts(found []lint.Finding) string {
+// FindingCounts sums findings up, as "1 error, 2 warnings". It is empty if there are none.
+func FindingCounts(found []lint.Finding) string {
 	var counts [lint.Note + 1]int
 	for _, f := range found {
 		counts[f.Check.Severity()]++
@@ -31,8 +28,8 @@ func Counts(found []lint.Finding) string {
 	return strings.Join(parts, ", ")
 }
 
-// Body draws what a finding says, its proof and its remedy.
-func Body(p *rules.Policy, f lint.Finding, width int) []string {
+// FindingLines draws what a finding says, its proof and its remedy.
+func FindingLines(p *rules.Policy, f lint.Finding, width int) []string {
 	lines := layout.Wrap(theme.Plain, layout.OneLine(f.Message), width)
 	if f.Proof != nil {
 		lines = append(lines, layout.Hang(theme.Muted.Paint("Proof  "), proofLines(p, f, width-7))...)
@@ -63,20 +60,20 @@ func proofLines(p *rules.Policy, f lint.Finding, width int) []string {
 // mostRepeats is how many more findings of a check the short text lists after the first.
 const mostRepeats = 4
 
-// Text writes findings check by check. The first of each is shown in full, and unless all is set,
+// WriteFindings writes findings check by check. The first of each is shown in full, and unless all is set,
 // the next few take a line each.
-func Text(w *bufio.Writer, p *rules.Policy, found []lint.Finding, width int, all bool) {
-	for _, alike := range report.Runs(found, func(f lint.Finding) lint.Check { return f.Check }) {
-		report.WriteLines(w, append(checkLines(p, alike, width, all), "")...)
+func WriteFindings(w *bufio.Writer, p *rules.Policy, found []lint.Finding, width int, all bool) {
+	for _, alike := range Runs(found, func(f lint.Finding) lint.Check { return f.Check }) {
+		WriteLines(w, append(checkLines(p, alike, width, all), "")...)
 	}
-	report.WriteLines(w, layout.Wrap(theme.Plain, summary(p, found, all), width)...)
+	WriteLines(w, layout.Wrap(theme.Plain, summary(p, found, all), width)...)
 }
 
 // checkLines draws the findings of one check, under its name.
 func checkLines(p *rules.Policy, found []lint.Finding, width int, all bool) []string {
 	const margin = "  "
 	check := found[0].Check
-	lines := []string{report.SeverityRole(check.Severity()).Paint(check.Severity().String()) + " " + theme.Strong.Paint(string(check))}
+	lines := []string{SeverityRole(check.Severity()).Paint(check.Severity().String()) + " " + theme.Strong.Paint(string(check))}
 	if len(found) > 1 {
 		lines[0] += theme.Muted.Paint(" (" + strconv.Itoa(len(found)) + ")")
 	}
@@ -84,7 +81,7 @@ func checkLines(p *rules.Policy, found []lint.Finding, width int, all bool) []st
 		where := margin + theme.Accent.Paint(safe.Line(p.Where(f.At)))
 		switch {
 		case i == 0 || all || f.Rule == nil:
-			lines = append(append(lines, where), layout.Indent(margin+margin, Body(p, f, width-2*len(margin)))...)
+			lines = append(append(lines, where), layout.Indent(margin+margin, FindingLines(p, f, width-2*len(margin)))...)
 		case i <= mostRepeats || len(found) == mostRepeats+2:
 			lines = append(lines, where+"  "+layout.Truncate(layout.OneLine(f.Rule.Text), max(width-layout.Width(where)-2, 20)))
 		case i == mostRepeats+1:
@@ -98,7 +95,7 @@ func summary(p *rules.Policy, found []lint.Finding, all bool) string {
 	if len(found) == 0 {
 		return "No findings in " + prose.Count(len(p.Rules()), "rule") + "."
 	}
-	text := Counts(found) + "."
+	text := FindingCounts(found) + "."
 	for i, f := range found[1:] {
 		if !all && f.Check == found[i].Check && f.Rule != nil {
 			text += " --all shows each in full."
