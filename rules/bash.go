@@ -138,7 +138,7 @@ func (s *shellWalk) checkUnanalysed() {
 	l := s.newLane(s.line.Text)
 	found, spanning := s.exactRules(), s.spanningRules()
 	found.deny, found.ask = cmp.Or(spanning.deny, found.deny), cmp.Or(spanning.ask, found.ask)
-	spelledOut := found.allow.rule != nil && found.allow.rule.command.isExact() && !s.isOn(KeyBlockReads)
+	spelledOut := found.allow.rule != nil && found.allow.rule.command.IsExact() && !s.isOn(KeyBlockReads)
 	var removal finding
 	for i := range s.line.Commands {
 		c := &s.line.Commands[i]

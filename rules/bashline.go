@@ -57,7 +57,7 @@ func (s *shellWalk) yieldsTo(rule *Rule, structural finding) bool {
 	case rule == nil || s.line.Has(shell.Pipe):
 		return false
 	case s.anyLane(isObjection) || s.line.Uses != "":
-		return rule.command.isExact() && !s.anyLane(resists)
+		return rule.command.IsExact() && !s.anyLane(resists)
 	case structural.verdict != "":
 		return false
 	}
@@ -72,7 +72,7 @@ func (s *shellWalk) approveAll(hit commandHit) {
 	for _, l := range s.lanes {
 		if len(s.lanes) > 1 {
 			l.finding = hit.wholeLine()
-		} else if l.verdict != Allow || l.rule == nil || !l.rule.command.spellsOut(s.line.Text) {
+		} else if l.verdict != Allow || l.rule == nil || !l.rule.command.SpellsOut(s.line.Text) {
 			l.finding = byRule(hit.rule)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
@@ -39,7 +40,7 @@ func (s *shellWalk) criticalTarget(target shell.Removal) string {
 	if sweeps {
 		absolute = s.targetAt(absolute).real()
 	}
-	holds := func(dir string) bool { _, ok := under(dir, absolute); return ok }
+	holds := func(dir string) bool { _, ok := pattern.Under(dir, absolute); return ok }
 	switch {
 	case path.Dir(absolute) == "/" && !strings.Contains(absolute, shell.Unknown):
 		return typed + " covers a top-level folder of the system"

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
@@ -48,17 +49,17 @@ func restricts(rule *Rule) bool { return rule.Behavior != AllowRule }
 
 // tryRules tests the Bash rules that pass a filter against one form of a command.
 func (w *walk) tryRules(found *commandHits, subject string, applies func(*Rule) bool) {
-	spaced := singleBlanks(subject)
+	spaced := pattern.SingleBlanks(subject)
 	w.candidates(bashFamily, spaced, func(rule *Rule) {
-		if !rule.command.matchesSpaced(subject, spaced) || !applies(rule) {
+		if !rule.command.MatchesSpaced(subject, spaced) || !applies(rule) {
 			return
 		}
 		shown := spaced
-		if rule.command.isExact() {
+		if rule.command.IsExact() {
 			shown = subject
 		}
 		if w.noteMatch(rule, shown) {
-			found.add(commandHit{rule, subject, rule.command.spellsOut(subject)})
+			found.add(commandHit{rule, subject, rule.command.SpellsOut(subject)})
 		}
 	})
 }
@@ -74,7 +75,7 @@ func (s *shellWalk) commandRules(c *shell.Command) commandHits {
 	}
 	if rest, ok := strings.CutPrefix(stripped, "xargs "); ok && s.xargsObstacle(c) == "" {
 		s.tryRules(&found, strings.TrimLeft(rest, " \t"), func(rule *Rule) bool {
-			return rule.Behavior == AllowRule && rule.command.isOpenEnded()
+			return rule.Behavior == AllowRule && rule.command.IsOpenEnded()
 		})
 	}
 	return found.withTwins(s.matches[from:])
@@ -98,14 +99,14 @@ func (s *shellWalk) exactRules() commandHits {
 	var found commandHits
 	text, from := s.line.Text, len(s.matches)
 	s.tryRules(&found, text, func(rule *Rule) bool {
-		return rule.command.spellsOut(text) && (rule.Behavior != AskRule || s.line.Obstacle != "")
+		return rule.command.SpellsOut(text) && (rule.Behavior != AskRule || s.line.Obstacle != "")
 	})
 	if s.line.Obstacle != "" && found.allow.rule != nil {
 		// The client takes the first rule that names the line without its redirections, too. If
 		// that is a prefix rule such as Bash(cat:*), it hides the exact one.
 		bare := s.line.Bare()
 		s.tryRules(&found, bare, func(rule *Rule) bool {
-			return rule.Behavior == AllowRule && rule.command.prefix && rule.command.spellsOut(bare)
+			return rule.Behavior == AllowRule && rule.command.IsPrefix() && rule.command.SpellsOut(bare)
 		})
 	}
 	return found.withTwins(s.matches[from:])

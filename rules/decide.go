@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"gatewalk/rules/pattern"
+)
 
 // Decide says what the client does with a call.
 func (p *Policy) Decide(call Call) Decision {
@@ -100,9 +104,9 @@ func (w *walk) toolRules() hits {
 	found := w.find(toolFamily, name, func(rule *Rule) bool {
 		if rule.param.name != "" {
 			value, ok := w.call.Param(rule.param.name)
-			return rule.Tool == name && ok && MatchWildcard(rule.param.value, value)
+			return rule.Tool == name && ok && pattern.MatchWildcard(rule.param.value, value)
 		}
-		return rule.Specifier == "" && coversTool(rule.Tool, name) && (rule.Behavior != AllowRule || w.mayAllow(rule))
+		return rule.Specifier == "" && pattern.Tool(rule.Tool).Matches(name) && (rule.Behavior != AllowRule || w.mayAllow(rule))
 	})
 	if w.tool.kind == monitorTool && found.ask == nil { // An ask rule for Bash covers Monitor; an allow rule does not.
 		found.ask = w.find(toolFamily, "Bash", func(rule *Rule) bool {

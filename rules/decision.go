@@ -1,5 +1,7 @@
 package rules
 
+import "gatewalk/rules/pattern"
+
 // Decision is what the client does with a call, and every step on the way there.
 type Decision struct {
 	Call    Call
@@ -48,16 +50,16 @@ type Match struct {
 }
 
 // Wildcards returns what each * of the rule stands for in the subject.
-func (m Match) Wildcards() []Span {
+func (m Match) Wildcards() []pattern.Span {
 	switch m.Rule.family {
 	case bashFamily, powerShellFamily:
-		return m.Rule.command.consumed(m.Subject)
+		return m.Rule.command.Consumed(m.Subject)
 	case readFamily, editFamily:
-		return m.Rule.path.consumed(m.Subject)
+		return m.Rule.path.Consumed(m.Subject)
 	case domainFamily:
-		return newWildcard(domainOf(m.Rule)).consumed(m.Subject)
+		return m.Rule.host.Consumed(m.Subject)
 	default:
-		return newWildcard(m.Rule.Tool).consumed(m.Subject)
+		return pattern.Tool(m.Rule.Tool).Consumed(m.Subject)
 	}
 }
 

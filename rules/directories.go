@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"gatewalk/rules/pattern"
 )
 
 // Directory is a working directory: a folder that the client reads without asking.
@@ -41,8 +43,8 @@ func (p *Policy) workingDirectories() []Directory {
 }
 
 func (d Directory) holds(absolute string) bool {
-	_, named := under(absolute, d.Path)
-	_, resolved := under(absolute, d.real)
+	_, named := pattern.Under(absolute, d.Path)
+	_, resolved := pattern.Under(absolute, d.real)
 	return named || resolved
 }
 

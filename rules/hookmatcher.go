@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"gatewalk/rules/pattern"
 )
 
 // toolMatcher reads a hook's matcher: empty or * for every tool, a list of exact names, or else a
@@ -58,7 +60,7 @@ func (w *walk) sees(hook liveHook) bool {
 	switch {
 	case hook.If == "":
 		return true
-	case !coversTool(CurrentName(tool), name):
+	case !pattern.Tool(CurrentName(tool)).Matches(name):
 		return false
 	case specifier == "", w.defeatsCondition(specifier):
 		return true

@@ -97,30 +97,3 @@ func (x index) each(f family, subject string, visit func(*Rule)) {
 		}
 	}
 }
-
-// literalPrefix returns what stands before a pattern's first star.
-func literalPrefix(pattern string) string {
-	prefix, _, _ := strings.Cut(pattern, "*")
-	return prefix
-}
-
-// longestLiteral returns the key of a path or host pattern: its longest stretch without a wildcard
-// that begins where [index.each] looks.
-func longestLiteral(pattern string) string {
-	if i := strings.IndexAny(pattern, `[\`); i >= 0 {
-		pattern = pattern[:i]
-	}
-	best, start := "", 0
-	for i := 0; i <= len(pattern); i++ {
-		switch {
-		case i == len(pattern) || pattern[i] == '*' || pattern[i] == '?':
-			if start >= 0 && i-start > len(best) {
-				best = strings.TrimSuffix(pattern[start:i], "/")
-			}
-			start = -1
-		case start < 0 && (pattern[i] == '.' || pattern[i-1] == '/'):
-			start = i
-		}
-	}
-	return best
-}

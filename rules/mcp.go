@@ -33,16 +33,6 @@ func ServerPrefix(name string) string {
 	}, name)
 }
 
-// coversTool reports whether the tool part of a rule names a tool. A bare mcp__server covers the
-// server's tools.
-func coversTool(pattern, tool string) bool {
-	if MatchWildcard(pattern, tool) {
-		return true
-	}
-	server, _ := SplitMCP(tool)
-	return server != "" && IsMCP(pattern) && pattern[len(mcpPrefix):] == server
-}
-
 // offersTool reports whether a tool's name, or mcp__server, is that of the server with this name.
 func offersTool(server, tool string) bool {
 	rest, ok := strings.CutPrefix(tool, ServerPrefix(server))

@@ -128,6 +128,3 @@ type Position struct {
 	Line   int
 	Column int
 }
-
-// Span is a range of bytes in a string.
-type Span struct{ Start, End int }

@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"gatewalk/rules/pattern"
 )
 
 // Offer says whether the model is offered a tool.
@@ -52,7 +54,7 @@ func (p *Policy) removingRule(name string) *Rule {
 	}
 	var first *Rule
 	p.candidates(toolFamily, name, func(rule *Rule) {
-		if rule.Behavior == DenyRule && rule.Specifier == "" && coversTool(rule.Tool, name) && p.Status(rule).Active() {
+		if rule.Behavior == DenyRule && rule.Specifier == "" && pattern.Tool(rule.Tool).Matches(name) && p.Status(rule).Active() {
 			first = firstNamed(first, rule)
 		}
 	})

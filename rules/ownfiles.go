@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf16"
+
+	"gatewalk/rules/pattern"
 )
 
 // What the client keeps in its configuration folder, and treats specially.
@@ -27,9 +29,9 @@ func ProjectSlug(dir string) string {
 }
 
 func isBelow(name, dir string, entries ...string) bool {
-	rest, ok := under(name, dir)
+	rest, ok := pattern.Under(name, dir)
 	return ok && slices.ContainsFunc(entries, func(entry string) bool {
-		_, below := under(rest, entry)
+		_, below := pattern.Under(rest, entry)
 		return below
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"gatewalk/rules/pattern"
 )
 
 // target is a path that a call touches: as named, then as links lead on, its real path last.
@@ -53,19 +55,19 @@ func (w *walk) spellingRules(f family, absolute string) hits {
 	var matching, counted []pathHit
 	try := func(rule *Rule, name string) {
 		for relative := range w.belowAnchors(rule, name) {
-			if depths := rule.path.depths(strings.ToLower(relative)); depths != nil {
+			if depths := rule.path.Depths(strings.ToLower(relative)); depths != nil {
 				matching = append(matching, pathHit{rule, relative, depths})
 			}
 		}
 	}
 	w.candidates(f, strings.ToLower(absolute), func(rule *Rule) { try(rule, absolute) })
 	for _, link := range w.index.linked() {
-		if rest, ok := under(absolute, link.real); ok && link.rule.family == f {
+		if rest, ok := pattern.Under(absolute, link.real); ok && link.rule.family == f {
 			try(link.rule, path.Join(link.named, rest))
 		}
 	}
 	for _, hit := range matching {
-		if hit.rule.path.negated {
+		if hit.rule.path.Negates() {
 			continue
 		}
 		if negation := w.negation(hit, matching); negation != nil {
@@ -87,7 +89,7 @@ type linkedRule struct {
 func (p *Policy) linkedRules() []linkedRule {
 	var linked []linkedRule
 	for _, rule := range p.Rules() {
-		if rule.path.anchor == atStart || rule.Behavior == AllowRule {
+		if rule.path.Anchor() == pattern.AtStart || rule.Behavior == AllowRule {
 			continue
 		}
 		literal := strings.TrimPrefix(rule.Specifier, "~")
@@ -112,14 +114,14 @@ func (p *Policy) belowAnchors(rule *Rule, absolute string) iter.Seq[string] {
 				if restricts && len(absolute) >= len(dir) && strings.EqualFold(absolute[:len(dir)], dir) {
 					dir = absolute[:len(dir)]
 				}
-				if relative, ok := under(absolute, dir); ok {
+				if relative, ok := pattern.Under(absolute, dir); ok {
 					return yield(relative)
 				}
 			}
 			return true
 		}
 		anchor := p.Anchor(rule)
-		if !from(anchor, p.targetAt(anchor).real()) || !restricts || rule.path.anchor != atStart {
+		if !from(anchor, p.targetAt(anchor).real()) || !restricts || rule.path.Anchor() != pattern.AtStart {
 			return
 		}
 		for _, dir := range p.dirs[1:] {
@@ -140,7 +142,7 @@ func (w *walk) negation(hit pathHit, matching []pathHit) *Rule {
 		}
 		i := slices.IndexFunc(matching, func(later pathHit) bool {
 			rule := later.rule
-			return rule.path.negated && compareSearchOrder(rule, hit.rule) > 0 && w.groupOf(rule) == w.groupOf(hit.rule) &&
+			return rule.path.Negates() && compareSearchOrder(rule, hit.rule) > 0 && w.groupOf(rule) == w.groupOf(hit.rule) &&
 				(rule.Behavior == AllowRule || searchRank(rule.Source) == searchRank(hit.rule.Source)) &&
 				later.relative == hit.relative && later.depths[depth] && w.Status(rule).Active()
 		})
@@ -157,4 +159,17 @@ func (w *walk) remarkOnNegation(hit pathHit, negation *Rule) {
 		w.lanes[len(w.lanes)-1].remark(hit.rule.Behavior.Gate(),
 			hit.rule.Text+" matches, but "+negation.Text+" after it takes "+hit.relative+" out again.")
 	}
+}
+
+// Anchor returns the folder below which a Read or Edit rule's pattern applies.
+func (p *Policy) Anchor(rule *Rule) string {
+	switch anchor := rule.path.Anchor(); {
+	case anchor == pattern.AtRoot:
+		return "/"
+	case anchor == pattern.AtHome:
+		return p.Place.Home
+	case anchor == pattern.AtSource && rule.Source.Anchor != "":
+		return rule.Source.Anchor
+	}
+	return p.Place.Dir
 }

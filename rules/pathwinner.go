@@ -3,6 +3,8 @@ package rules
 import (
 	"cmp"
 	"slices"
+
+	"gatewalk/rules/pattern"
 )
 
 // pathGroup is the set of rules that the client tests against a path together.
@@ -14,7 +16,7 @@ type pathGroup struct {
 
 func (p *Policy) groupOf(rule *Rule) pathGroup {
 	group := pathGroup{family: rule.family, behavior: rule.Behavior}
-	if rule.path.anchor != atStart {
+	if rule.path.Anchor() != pattern.AtStart {
 		group.root = p.Anchor(rule)
 	}
 	return group
@@ -52,7 +54,7 @@ func (p *Policy) namedPathRule(matching []pathHit, behavior Behavior) *Rule {
 		return cmp.Or(cmp.Compare(slices.Index(a.depths, true), slices.Index(b.depths, true)), compareSearchOrder(a.rule, b.rule))
 	}).rule
 	for _, hit := range matching {
-		if p.groupOf(hit.rule) == p.groupOf(best) && slices.Equal(hit.rule.path.segments, best.path.segments) {
+		if p.groupOf(hit.rule) == p.groupOf(best) && hit.rule.path.SameNames(best.path) {
 			best = lastOfTwins(best, hit.rule)
 		}
 	}

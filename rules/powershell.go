@@ -5,16 +5,17 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/powershell"
 )
 
 // compilePowerShell makes a pattern that ignores case and names a cmdlet, not an alias of it.
-func compilePowerShell(specifier string) commandPattern {
-	specifier = singleBlanks(strings.ToLower(specifier))
+func compilePowerShell(specifier string) pattern.Command {
+	specifier = pattern.SingleBlanks(strings.ToLower(specifier))
 	end := strings.IndexByte(specifier+" ", ' ')
 	name := strings.TrimSuffix(specifier[:end], ":*")
-	return compileCommand(powershell.Canonical(name) + specifier[len(name):])
+	return pattern.ParseCommand(powershell.Canonical(name) + specifier[len(name):])
 }
 
 // checkPowerShell checks each command of a PowerShell line.
@@ -34,7 +35,7 @@ func (w *walk) checkPowerShell() {
 		return
 	}
 	var whole commandHits
-	w.tryPowerShellRules(&whole, text, func(rule *Rule) bool { return rule.Behavior == AllowRule && rule.command.isExact() })
+	w.tryPowerShellRules(&whole, text, func(rule *Rule) bool { return rule.Behavior == AllowRule && rule.command.IsExact() })
 	for _, l := range w.lanes {
 		if l.cause == NoRule && whole.allow.rule != nil {
 			l.finding = whole.allow.wholeLine()
@@ -47,7 +48,7 @@ func (w *walk) checkPowerShell() {
 func (w *walk) checkPowerShellWhole(text string, line *powershell.Line) {
 	l := w.newLane(text)
 	var found commandHits
-	w.tryPowerShellRules(&found, text, func(rule *Rule) bool { return rule.Behavior != AllowRule || rule.command.isExact() })
+	w.tryPowerShellRules(&found, text, func(rule *Rule) bool { return rule.Behavior != AllowRule || rule.command.IsExact() })
 	var files finding
 	for i := range line.Commands {
 		inner := w.cmdletRules(&line.Commands[i])
@@ -78,7 +79,7 @@ func (w *walk) checkCmdlet(l *lane, c *powershell.Command, compound bool) findin
 	found := w.cmdletRules(c)
 	files := w.checkCmdletFiles(c)
 	byHit := func(hit commandHit) finding {
-		if hit.subject != singleBlanks(strings.ToLower(c.Text)) {
+		if hit.subject != pattern.SingleBlanks(strings.ToLower(c.Text)) {
 			seen := "Deny and ask rules see past aliases, quotes and git's own options"
 			if hit.rule.Behavior == AllowRule {
 				seen = "Rules see through PowerShell's aliases"
@@ -133,10 +134,10 @@ func (w *walk) cmdletRules(c *powershell.Command) commandHits {
 }
 
 func (w *walk) tryPowerShellRules(found *commandHits, text string, applies func(*Rule) bool) {
-	subject := singleBlanks(strings.ToLower(text))
+	subject := pattern.SingleBlanks(strings.ToLower(text))
 	w.candidates(powerShellFamily, subject, func(rule *Rule) {
-		if rule.command.matches(subject) && applies(rule) && w.noteMatch(rule, subject) {
-			found.add(commandHit{rule, subject, rule.command.isExact()})
+		if rule.command.Matches(subject) && applies(rule) && w.noteMatch(rule, subject) {
+			found.add(commandHit{rule, subject, rule.command.IsExact()})
 		}
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/powershell"
 )
@@ -110,7 +111,7 @@ func (w *walk) checkRemoveItem(word powershell.Word, recurses bool) finding {
 			why: "The client refuses this removal in every mode: " + shell.Quoted(word.Raw) + " " + clause + ".",
 		}
 	}
-	_, holdsWork := under(w.Place.Dir, absolute)
+	_, holdsWork := pattern.Under(w.Place.Dir, absolute)
 	switch isDrive := len(name) > 1 && name[1] == ':'; {
 	case name == "*" || strings.HasSuffix(name, "/*"):
 		return refuse("covers everything in a folder")

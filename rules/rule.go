@@ -1,6 +1,10 @@
 package rules
 
-import "strings"
+import (
+	"strings"
+
+	"gatewalk/rules/pattern"
+)
 
 // Rule is one entry of an allow, ask or deny list. Whether it is in effect depends on the policy:
 // see [Policy.Status].
@@ -23,8 +27,9 @@ type Rule struct {
 	order   int    // Its place in its source.
 	family  family // What it is matched against.
 	key     string // Text that every subject it matches must hold: see index.
-	command commandPattern
-	path    pathPattern
+	command pattern.Command
+	path    pattern.Path
+	host    pattern.Host
 	param   paramPattern
 }
 
@@ -56,7 +61,7 @@ func newRule(behavior Behavior, text string, source *Source, at Position) *Rule 
 // splitRule parts a rule into its tool and specifier. Text that does not end in a matching
 // parenthesis is all tool name, as it is for the client.
 func splitRule(text string) (tool, specifier string) {
-	open := indexUnescaped(text, '(')
+	open := pattern.IndexUnescaped(text, '(')
 	last := len(text) - 1
 	if open <= 0 || text[last] != ')' || isEscaped(text, last) {
 		return text, ""
@@ -88,21 +93,9 @@ func isEscaped(text string, i int) bool {
 	return (i-len(strings.TrimRight(text[:i], `\`)))%2 == 1
 }
 
-func indexUnescaped(text string, c byte) int {
-	for i := 0; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case c:
-			return i
-		}
-	}
-	return -1
-}
-
 // compile works out once how the rule is matched.
 func (r *Rule) compile() {
-	r.family, r.key = toolFamily, literalPrefix(r.Tool)
+	r.family, r.key = toolFamily, pattern.Tool(r.Tool).Key()
 	if r.Specifier == "" {
 		r.Dead = deadName(r)
 		return
@@ -110,19 +103,20 @@ func (r *Rule) compile() {
 	r.param = parseParam(r)
 	switch r.Tool {
 	case "Bash":
-		r.command = compileCommand(r.Specifier)
-		r.family, r.key = bashFamily, r.command.key()
+		r.command = pattern.ParseCommand(r.Specifier)
+		r.family, r.key = bashFamily, r.command.Key()
 	case "PowerShell":
 		r.command = compilePowerShell(r.Specifier)
-		r.family, r.key = powerShellFamily, r.command.key()
+		r.family, r.key = powerShellFamily, r.command.Key()
 	case "Read":
-		r.path = compilePath(r.Specifier, r.Behavior)
-		r.family, r.key = readFamily, r.path.key()
+		r.path = pattern.ParsePath(r.Specifier, r.Behavior == AllowRule)
+		r.family, r.key = readFamily, r.path.Key()
 	case "Edit":
-		r.path = compilePath(r.Specifier, r.Behavior)
-		r.family, r.key = editFamily, r.path.key()
+		r.path = pattern.ParsePath(r.Specifier, r.Behavior == AllowRule)
+		r.family, r.key = editFamily, r.path.Key()
 	case "WebFetch":
-		r.family, r.key = domainFamily, longestLiteral(domainOf(r))
+		r.host = pattern.ParseHost(r.Specifier)
+		r.family, r.key = domainFamily, r.host.Key()
 	default:
 		if r.param.name == "" {
 			r.Dead = deadSpecifier(r)
@@ -154,4 +148,4 @@ func (r *Rule) WorkingDirectoriesOnly() bool {
 }
 
 // Negates reports whether it is a path rule that takes paths out of the rules before it.
-func (r *Rule) Negates() bool { return r.path.negated }
+func (r *Rule) Negates() bool { return r.path.Negates() }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
@@ -38,7 +39,7 @@ func (p *Policy) exclusion(line *shell.Line) (entry Value, excluded bool) {
 	for i := range line.Commands {
 		c := &line.Commands[i]
 		forms := []string{c.Text, c.ProgramText()}
-		at := slices.IndexFunc(entries, func(entry Value) bool { return slices.ContainsFunc(forms, compileCommand(entry.Text).matches) })
+		at := slices.IndexFunc(entries, func(entry Value) bool { return slices.ContainsFunc(forms, pattern.ParseCommand(entry.Text).Matches) })
 		if at < 0 || len(c.Redirects) > 0 || !c.Excludable() {
 			return Value{}, false
 		}

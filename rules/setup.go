@@ -3,6 +3,8 @@ package rules
 import (
 	"path"
 	"strings"
+
+	"gatewalk/rules/pattern"
 )
 
 // Setup is everything that [Merge] needs.
@@ -142,20 +144,11 @@ func (p Place) Short(name string) string {
 	if p.OS == "windows" {
 		posix = POSIX(name)
 	}
-	if rest, ok := under(posix, p.Dir); ok && rest != "" && p.Dir != p.Home && p.Dir != "/" {
+	if rest, ok := pattern.Under(posix, p.Dir); ok && rest != "" && p.Dir != p.Home && p.Dir != "/" {
 		return rest
 	}
-	if rest, ok := under(posix, p.Home); ok && p.Home != "" && p.Home != "/" {
+	if rest, ok := pattern.Under(posix, p.Home); ok && p.Home != "" && p.Home != "/" {
 		return path.Join("~", rest)
 	}
 	return name
-}
-
-// under returns what remains of name below dir, and whether it lies there at all.
-func under(name, dir string) (string, bool) {
-	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, "/"))
-	if !ok || rest == "" {
-		return "", ok
-	}
-	return strings.CutPrefix(rest, "/")
 }

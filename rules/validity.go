@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"gatewalk/rules/pattern"
 )
 
 // invalid says why the client skips a rule as it loads it. Only in settings files does it
@@ -15,8 +17,8 @@ func invalid(r *Rule) string {
 	if r.Source.Kind != SettingsSource {
 		return ""
 	}
-	open, last := indexUnescaped(r.Text, '('), len(r.Text)-1
-	hasParentheses := open >= 0 || indexUnescaped(r.Text, ')') >= 0
+	open, last := pattern.IndexUnescaped(r.Text, '('), len(r.Text)-1
+	hasParentheses := open >= 0 || pattern.IndexUnescaped(r.Text, ')') >= 0
 	first, _ := utf8.DecodeRuneInString(r.Tool)
 	switch {
 	case strings.TrimSpace(r.Text) == "":
@@ -112,4 +114,11 @@ func deadSpecifier(r *Rule) string {
 		return dead
 	}
 	return r.Tool + " rules take no pattern"
+}
+
+func invalidCommandPattern(specifier string) string {
+	if specifier == ":*" {
+		return "nothing stands before :*"
+	}
+	return ""
 }

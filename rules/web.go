@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/idna"
+	"gatewalk/rules/pattern"
 )
 
 // Host returns the host of a URL as WebFetch rules see it. A bare host name counts as its own URL.
 func Host(address string) string {
 	host, _ := splitURL(address)
-	return plainHost(host)
+	return pattern.PlainHost(host)
 }
 
 func splitURL(address string) (host, folder string) {
@@ -33,39 +33,15 @@ func splitURL(address string) (host, folder string) {
 	return strings.ToLower(host), path.Join("/", parsed.Path)
 }
 
-// plainHost spells a host in lower-case ASCII, without a final dot.
-func plainHost(host string) string {
-	host = strings.TrimRight(strings.ToLower(host), ".")
-	if ascii, err := idna.Punycode.ToASCII(host); err == nil {
-		return ascii
-	}
-	return host
-}
-
-// domainOf returns the host pattern of a WebFetch rule.
-func domainOf(rule *Rule) string { return plainHost(strings.TrimPrefix(rule.Specifier, "domain:")) }
-
-// matchDomain matches label by label. Only a lone * or a leading *. stands for several labels.
-func matchDomain(pattern, host string) bool {
-	if pattern == "*" || pattern == host {
-		return true
-	}
-	wanted, labels := strings.Split(pattern, "."), strings.Split(host, ".")
-	if wanted[0] == "*" && len(labels) > len(wanted) {
-		labels = labels[len(labels)-len(wanted):]
-	}
-	return slices.EqualFunc(wanted, labels, MatchWildcard)
-}
-
 func (w *walk) domainRules(host string) hits {
 	return w.findKeyed(domainFamily, host, func(rule *Rule) bool {
-		return strings.HasPrefix(rule.Specifier, "domain:") && matchDomain(domainOf(rule), host)
+		return strings.HasPrefix(rule.Specifier, "domain:") && rule.host.Matches(host)
 	})
 }
 
 func (w *walk) checkFetch() finding {
 	host, folder := splitURL(w.call.Argument)
-	if rule := w.domainRules(plainHost(host)).strictest(); rule != nil {
+	if rule := w.domainRules(pattern.PlainHost(host)).strictest(); rule != nil {
 		return byRule(rule)
 	}
 	if isPreapproved(host, folder) || isPreapprovedRepository(host, folder) {
@@ -80,7 +56,7 @@ func isPreapproved(host, folder string) bool {
 		if !ok || rest == "" {
 			return ok
 		}
-		_, below := under(folder, rest)
+		_, below := pattern.Under(folder, rest)
 		lower := strings.ToLower(folder)
 		return rest[0] == '/' && below && !strings.Contains(lower, "%2f") && !strings.Contains(lower, "%5c")
 	})

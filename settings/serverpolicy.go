@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // listEntry is one entry of allowedMcpServers or deniedMcpServers. It has a name, a command or a URL.
@@ -86,13 +87,13 @@ func (e listEntry) namesEndpoint(s *server) bool {
 }
 
 // matchesURL matches a serverUrl pattern. A * in its host cannot reach into the path.
-func matchesURL(pattern, url string) bool {
-	wantOrigin, wantPath := splitURL(pattern)
+func matchesURL(written, url string) bool {
+	wantOrigin, wantPath := splitURL(written)
 	origin, path := splitURL(url)
-	if anyPort, ok := strings.CutSuffix(wantOrigin, ":*"); ok && rules.MatchWildcard(anyPort, origin) {
+	if anyPort, ok := strings.CutSuffix(wantOrigin, ":*"); ok && pattern.MatchWildcard(anyPort, origin) {
 		wantOrigin = anyPort
 	}
-	return rules.MatchWildcard(wantOrigin, origin) && (wantPath == "" || rules.MatchWildcard(wantPath, cmp.Or(path, "/")))
+	return pattern.MatchWildcard(wantOrigin, origin) && (wantPath == "" || pattern.MatchWildcard(wantPath, cmp.Or(path, "/")))
 }
 
 func splitURL(url string) (origin, path string) {

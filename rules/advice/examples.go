@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 const (
@@ -133,15 +134,15 @@ func Head(specifier string) (text string, exact bool) {
 
 // commandsLike returns commands for a pattern: usual ones that fit it, then made-up ones.
 func commandsLike(specifier string) []string {
-	pattern := Starred(specifier)
-	if !strings.Contains(pattern, "*") {
-		return []string{pattern}
+	written := Starred(specifier)
+	if !strings.Contains(written, "*") {
+		return []string{written}
 	}
 	var commands []string
 	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok && strings.Contains(prefix, "*") {
-		commands = append(commands, fill(strings.Split(pattern, "*")), prefix) // What it seems to mean, and what it does.
+		commands = append(commands, fill(strings.Split(written, "*")), prefix) // What it seems to mean, and what it does.
 	}
-	literals := rules.SplitAtStars(pattern)
+	literals := pattern.SplitAtStars(written)
 	for _, command := range usualCommands {
 		if strings.HasPrefix(command, literals[0]) && len(commands) < mostExamples-1 && holdsAll(command, literals[1:]) {
 			commands = append(commands, command)
@@ -150,10 +151,10 @@ func commandsLike(specifier string) []string {
 	if len(commands) == 0 {
 		commands = append(commands, fill(literals))
 	}
-	if bare, ok := strings.CutSuffix(pattern, "*"); ok && strings.TrimSpace(bare) != "" {
-		commands = append(commands, strings.TrimSpace(fill(rules.SplitAtStars(bare))))
+	if bare, ok := strings.CutSuffix(written, "*"); ok && strings.TrimSpace(bare) != "" {
+		commands = append(commands, strings.TrimSpace(fill(pattern.SplitAtStars(bare))))
 	}
-	if strings.Contains(pattern, `\*`) { // With no other star, it is no pattern at all.
+	if strings.Contains(written, `\*`) { // With no other star, it is no pattern at all.
 		commands = append(commands, strings.TrimSuffix(specifier, ":*"))
 	}
 	return append(commands, fill(literals))

@@ -3,17 +3,17 @@ package advice
 import (
 	"strings"
 
-	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // fits guesses whether a pattern of stars covers text. Only Decide can say that a rule does.
-func fits(pattern, text string) bool {
-	bare, open := strings.CutSuffix(pattern, " *")
-	return open && bare == text || rules.MatchWildcard(pattern, text)
+func fits(written, text string) bool {
+	bare, open := strings.CutSuffix(written, " *")
+	return open && bare == text || pattern.MatchWildcard(written, text)
 }
 
 // parting returns where two texts differ, without what they share at the start and at the end.
-func parting(a, b string) (inA, inB rules.Span) {
+func parting(a, b string) (inA, inB pattern.Span) {
 	start, end := 0, 0
 	for start < min(len(a), len(b)) && a[start] == b[start] {
 		start++
@@ -27,22 +27,22 @@ func parting(a, b string) (inA, inB rules.Span) {
 	for end > 0 && continues(a, len(a)-end) {
 		end--
 	}
-	return rules.Span{Start: start, End: len(a) - end}, rules.Span{Start: start, End: len(b) - end}
+	return pattern.Span{Start: start, End: len(a) - end}, pattern.Span{Start: start, End: len(b) - end}
 }
 
 // continues reports whether byte i lies inside a character.
 func continues(text string, i int) bool { return i < len(text) && text[i]&0xC0 == 0x80 }
 
 // spanOf returns where part first stands in text, or an empty span.
-func spanOf(text, part string) rules.Span {
+func spanOf(text, part string) pattern.Span {
 	if i := strings.Index(text, part); i >= 0 {
-		return rules.Span{Start: i, End: i + len(part)}
+		return pattern.Span{Start: i, End: i + len(part)}
 	}
-	return rules.Span{}
+	return pattern.Span{}
 }
 
-func lastSpan(text, suffix string) rules.Span {
-	return rules.Span{Start: max(len(text)-len(suffix), 0), End: len(text)}
+func lastSpan(text, suffix string) pattern.Span {
+	return pattern.Span{Start: max(len(text)-len(suffix), 0), End: len(text)}
 }
 
 // isSlip reports whether one name looks like a slip for another: other case or separators, two

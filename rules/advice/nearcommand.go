@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // command is a shell piece, with the simpler commands that it could be taken for.
@@ -21,7 +22,7 @@ type command struct {
 type variant struct {
 	text string
 	kind MissKind
-	cut  rules.Span // What it leaves out.
+	cut  pattern.Span // What it leaves out.
 }
 
 func (s *search) commandComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
@@ -75,7 +76,7 @@ func (c *command) findVariants() {
 		return
 	}
 	from := func(start int, kind MissKind) {
-		c.variants = append(c.variants, variant{c.Text[start:], kind, rules.Span{End: len(strings.TrimRight(c.Text[:start], " "))}})
+		c.variants = append(c.variants, variant{c.Text[start:], kind, pattern.Span{End: len(strings.TrimRight(c.Text[:start], " "))}})
 	}
 	program, rest := c.words[c.program], c.words[c.program+1:]
 	if c.program > 0 {
@@ -98,7 +99,7 @@ func (c *command) findVariants() {
 			}
 		}
 		if i > 0 && onlyFlags(rest[:i]) {
-			cut := rules.Span{Start: rest[0].Start, End: rest[i-1].End}
+			cut := pattern.Span{Start: rest[0].Start, End: rest[i-1].End}
 			c.variants = append(c.variants, variant{c.Text[:cut.Start] + c.Text[w.Start:], FlagFirst, cut})
 		}
 	}
@@ -140,11 +141,11 @@ func (c *command) miswritten(rule *rules.Rule) (NearMiss, bool) {
 	case strings.Contains(body, ".*"):
 		return try(strings.Trim(strings.ReplaceAll(specifier, ".*", "*"), "^$"), "A rule is no regular expression: the dot of `.*` must stand in the command.")
 	case strings.HasSuffix(body, " ") || strings.HasPrefix(body, " "):
-		return try(strings.TrimSpace(body)+specifier[len(body):], "The stray space counts as part of the pattern.")
+		return try(strings.TrimSpace(body)+specifier[len(body):], "The stray space counts as part of the written.")
 	case strings.ContainsAny(body, "|&;") && len(c.d.Pieces) > 1 && fits(Starred(specifier), c.d.Call.Argument):
 		at := strings.IndexAny(rule.Text, "|&;")
 		return NearMiss{
-			Kind: Miswritten, InRule: rules.Span{Start: at, End: len(rule.Text) - len(strings.TrimLeft(rule.Text[at:], "|&;"))},
+			Kind: Miswritten, InRule: pattern.Span{Start: at, End: len(rule.Text) - len(strings.TrimLeft(rule.Text[at:], "|&;"))},
 			Why: "The client splits a line at `&&`, `;` and `|`, and matches each command alone. A rule that spans them matches none.",
 		}, true
 	}
@@ -162,7 +163,7 @@ func (c *command) ending(rule *rules.Rule) (NearMiss, bool) {
 	case rest[0] == ' ' && !open:
 		miss, ok := c.repaired(c.target, rule, MissingStar, rules.RuleText(rule.Tool, stem+" *"),
 			"It has no `*`, so it matches only exactly "+code(stem)+". This command goes on with "+code(rest[1:])+".")
-		miss.InCall = rules.Span{Start: len(stem) + 1, End: len(c.Text)}
+		miss.InCall = pattern.Span{Start: len(stem) + 1, End: len(c.Text)}
 		return miss, ok
 	case rest[0] != ' ' && open && !continuesNumber(stem, rest):
 		tail, _, _ := strings.Cut(rest, " ")
@@ -172,7 +173,7 @@ func (c *command) ending(rule *rules.Rule) (NearMiss, bool) {
 		}
 		miss, ok := c.repaired(c.target, rule, WordBoundary, rules.RuleText(rule.Tool, stem+"*"),
 			"Its ending "+code(rule.Specifier[len(stem):])+" needs the word to end after "+code(last)+", and here it is "+code(last+tail)+".")
-		miss.InCall = rules.Span{Start: len(stem), End: len(stem) + len(tail)}
+		miss.InCall = pattern.Span{Start: len(stem), End: len(stem) + len(tail)}
 		if last == stem { // A looser rule would take in other programs.
 			miss.Repair = ""
 		}
@@ -286,13 +287,13 @@ func singleFlags(text string) []string {
 
 // misspelt finds a rule that differs in its quotes or by a slip in one word.
 func (c *command) misspelt(rule *rules.Rule) (NearMiss, bool) {
-	pattern := Starred(rule.Specifier)
-	if quotes := commandHead(pattern) + c.Text; strings.ContainsAny(quotes, `"'`) && pattern[0] != '*' && !fits(pattern, c.Text) && fits(unquoted(pattern), unquoted(c.Text)) {
-		head, _ := parting(pattern, c.Text)
+	written := Starred(rule.Specifier)
+	if quotes := commandHead(written) + c.Text; strings.ContainsAny(quotes, `"'`) && written[0] != '*' && !fits(written, c.Text) && fits(unquoted(written), unquoted(c.Text)) {
+		head, _ := parting(written, c.Text)
 		at := min(head.Start, len(c.Text)-1)
-		return NearMiss{Kind: Quoting, InCall: rules.Span{Start: at, End: len(c.Text)}, Why: "They differ only in their quotes, and a rule matches the text as it is written."}, true
+		return NearMiss{Kind: Quoting, InCall: pattern.Span{Start: at, End: len(c.Text)}, Why: "They differ only in their quotes, and a rule matches the text as it is written."}, true
 	}
-	fields := strings.Fields(pattern)
+	fields := strings.Fields(written)
 	for i, field := range fields[:min(len(fields), len(c.words), 3)] {
 		if written := c.words[i]; !isFlag(field) && !strings.ContainsAny(field, "./") && isSlip(field, written.text) {
 			fields[i] = written.text

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 func (s *search) hostComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
@@ -20,7 +21,7 @@ func (s *search) hostComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
 		case fits(wanted, host) && "domain:"+wanted != strings.ToLower(rule.Specifier):
 			return s.repaired(t, rule, Miswritten, "WebFetch(domain:"+wanted+")", "A WebFetch rule names only a host, without a path or a port.")
 		case below != host && strings.HasSuffix(below, "."):
-			miss.InCall = rules.Span{End: len(below)}
+			miss.InCall = pattern.Span{End: len(below)}
 			miss.Why = "It matches only " + wanted + " itself, and this host has " + code(below) + " in front. For subdomains, add " + code("domain:*."+wanted) + "."
 		case !strings.HasSuffix(wanted, host):
 			if !isSlip(wanted, host) {

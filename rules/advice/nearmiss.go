@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // NearMiss is a rule that someone may have expected to decide a call, and why it does not.
@@ -14,11 +15,11 @@ type NearMiss struct {
 	Rule    *rules.Rule // Nil if the call itself is misspelt.
 	Kind    MissKind
 	Piece   int
-	Subject string     // The text of the call that was compared.
-	InRule  rules.Span // Where they part, in Rule.Text. It may be empty.
-	InCall  rules.Span // Where they part, in Subject. It may be empty.
-	Why     string     // A sentence or two.
-	Repair  string     // The rule as it would match; empty if none is worth writing.
+	Subject string       // The text of the call that was compared.
+	InRule  pattern.Span // Where they part, in Rule.Text. It may be empty.
+	InCall  pattern.Span // Where they part, in Subject. It may be empty.
+	Why     string       // A sentence or two.
+	Repair  string       // The rule as it would match; empty if none is worth writing.
 }
 
 // MissKind is a stable name for the way in which a rule misses.
@@ -108,7 +109,7 @@ func (s *search) add(miss NearMiss) {
 }
 
 // inCredential reports whether a stretch of text touches a credential.
-func inCredential(text string, span rules.Span) bool {
+func inCredential(text string, span pattern.Span) bool {
 	for _, found := range secret.Find(text) {
 		if found.Start <= span.End && span.Start <= found.End {
 			return true

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // compareName compares a rule for a whole tool, or for one skill or agent.
@@ -16,7 +17,7 @@ func (s *search) compareName(t *target, rule *rules.Rule) (NearMiss, bool) {
 		return s.compareMCP(t, rule)
 	case rule.Specifier == "" && rule.Tool != tool && pathTool(tool) != "" && (rule.Tool == pathTool(tool) || rule.Tool == "Write" && tool == "Edit"):
 		return NearMiss{
-			Kind: OtherTool, Subject: t.call.String(), InRule: spanOf(rule.Text, rule.Tool), InCall: rules.Span{End: len(tool)},
+			Kind: OtherTool, Subject: t.call.String(), InRule: spanOf(rule.Text, rule.Tool), InCall: pattern.Span{End: len(tool)},
 			Why: "Without a path, it covers only the " + rule.Tool + " tool, and this call uses " + tool + ".",
 		}, true
 	case rule.Tool == tool && rule.WorkingDirectoriesOnly():
@@ -81,7 +82,7 @@ func (s *search) misspeltCall() {
 	name := s.d.Call.Tool
 	if text := s.d.Call.Argument; name == "Bash" && s.d.Cause == rules.NoRule && looksLikeFile(text) {
 		s.add(NearMiss{
-			Kind: Misspelt, Subject: text, InCall: rules.Span{End: len(text)},
+			Kind: Misspelt, Subject: text, InCall: pattern.Span{End: len(text)},
 			Why: "This is taken as a shell command. For the file, write " + rules.RuleText("Read", text) + " or " + rules.RuleText("Edit", text) + ".",
 		})
 	}

@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
@@ -128,7 +129,7 @@ func commandPrefix(command string) string {
 		}
 	}
 	prefix := command[:words[last].End]
-	if strings.ContainsAny(prefix, "*$`(") || takes > 0 && hasSubcommands(program) || inCredential(command, rules.Span{End: len(prefix)}) {
+	if strings.ContainsAny(prefix, "*$`(") || takes > 0 && hasSubcommands(program) || inCredential(command, pattern.Span{End: len(prefix)}) {
 		return ""
 	}
 	return prefix

@@ -8,6 +8,7 @@ import (
 
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // longestRespelling is the length past which another spelling is no use to read.
@@ -39,7 +40,7 @@ func (f *fixer) otherSpellings() []Fix {
 
 // rewrite replaces a stretch of a line.
 type rewrite struct {
-	rules.Span
+	pattern.Span
 	text string
 }
 
@@ -76,8 +77,8 @@ func (s *simplifier) rewritten() string {
 	return line
 }
 
-func spanOfNodes(first, last syntax.Node) rules.Span {
-	return rules.Span{Start: int(first.Pos().Offset()), End: int(last.End().Offset())}
+func spanOfNodes(first, last syntax.Node) pattern.Span {
+	return pattern.Span{Start: int(first.Pos().Offset()), End: int(last.End().Offset())}
 }
 
 func (s *simplifier) source(first, last syntax.Node) string {

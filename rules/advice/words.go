@@ -7,11 +7,12 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // word is a word of a command as it is written, quotes included.
 type word struct {
-	rules.Span
+	pattern.Span
 	text string
 }
 
@@ -32,7 +33,7 @@ func wordsOf(command string) []word {
 		if start >= end {
 			break
 		}
-		words = append(words, word{rules.Span{Start: start, End: end}, command[start:end]})
+		words = append(words, word{pattern.Span{Start: start, End: end}, command[start:end]})
 	}
 	return words
 }

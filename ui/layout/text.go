@@ -5,7 +5,7 @@ import (
 
 	"gatewalk/internal/text/safe"
 	"gatewalk/internal/text/secret"
-	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 	"gatewalk/ui/theme"
 )
 
@@ -17,7 +17,7 @@ func Escaped(masked string) string { return safe.Escape(strings.ReplaceAll(maske
 
 // Highlight makes a user's text safe and paints it, with some spans, in order, in another role. A
 // text that holds a credential gets no highlight, since masking moves what follows.
-func Highlight(text string, spans []rules.Span, base, marked theme.Role) string {
+func Highlight(text string, spans []pattern.Span, base, marked theme.Role) string {
 	masked := secret.Mask(text)
 	if masked != text {
 		spans = nil
@@ -26,7 +26,7 @@ func Highlight(text string, spans []rules.Span, base, marked theme.Role) string 
 }
 
 // PaintSpans is [Highlight] for a part of a text that was masked as a whole.
-func PaintSpans(masked string, from, to int, spans []rules.Span, base, marked theme.Role) string {
+func PaintSpans(masked string, from, to int, spans []pattern.Span, base, marked theme.Role) string {
 	var painted strings.Builder
 	for _, span := range spans {
 		if start, end := max(span.Start, from), min(span.End, to); start < end {

@@ -7,7 +7,7 @@ import (
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
-	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
@@ -103,15 +103,15 @@ func (v *View) field(width, height int) []string {
 
 // marks finds in the typed text what the selected rule's wildcards consumed, or where a near miss
 // parts from it.
-func (v *View) marks() []rules.Span {
+func (v *View) marks() []pattern.Span {
 	var subject string
-	var spans []rules.Span
+	var spans []pattern.Span
 	switch r := v.selected().(type) {
 	case matchRow:
 		subject, spans = r.Subject, r.Wildcards()
 	case missRow:
 		if v.inList {
-			subject, spans = r.Subject, []rules.Span{r.InCall}
+			subject, spans = r.Subject, []pattern.Span{r.InCall}
 		}
 	}
 	if len(spans) == 0 {
@@ -126,9 +126,9 @@ func (v *View) marks() []rules.Span {
 		}
 		shift = at - spans[0].Start
 	}
-	marks := make([]rules.Span, len(spans))
+	marks := make([]pattern.Span, len(spans))
 	for i, span := range spans {
-		marks[i] = rules.Span{Start: span.Start + shift, End: span.End + shift}
+		marks[i] = pattern.Span{Start: span.Start + shift, End: span.End + shift}
 	}
 	return marks
 }

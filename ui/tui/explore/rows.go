@@ -10,6 +10,7 @@ import (
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/pattern"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
@@ -58,10 +59,10 @@ type matchRow struct {
 }
 
 func (r matchRow) cells(a *answer) cells {
-	var stars []rules.Span
+	var stars []pattern.Span
 	for i, c := range r.Rule.Text {
 		if c == '*' {
-			stars = append(stars, rules.Span{Start: i, End: i + 1})
+			stars = append(stars, pattern.Span{Start: i, End: i + 1})
 		}
 	}
 	text, standing := theme.Plain, theme.Muted
@@ -129,7 +130,7 @@ func (r missRow) cells(a *answer) cells {
 	if r.Rule == nil {
 		return cells{kind: theme.Warn.Paint("typo"), text: layout.OneLine(r.Why)}
 	}
-	text := layout.Highlight(r.Rule.Text, []rules.Span{r.InRule}, theme.Muted, theme.Parting)
+	text := layout.Highlight(r.Rule.Text, []pattern.Span{r.InRule}, theme.Muted, theme.Parting)
 	return ruleCells(a.session, r.Rule, text, theme.Warn.Paint("near miss"))
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"gatewalk/internal/text/secret"
-	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -108,7 +108,7 @@ func (in *Input) Update(msg tea.KeyMsg) bool {
 
 // Render draws the field, scrolled so that the cursor is in sight. Marks are parts of the text to
 // paint as wildcards, in order.
-func (in *Input) Render(width int, focused bool, marks ...rules.Span) string {
+func (in *Input) Render(width int, focused bool, marks ...pattern.Span) string {
 	if in.text == "" {
 		line := theme.Muted.Paint(in.Placeholder)
 		if focused {

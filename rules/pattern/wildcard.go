@@ -1,4 +1,5 @@
-package rules
+// Package pattern reads a rule's pattern as a set: of commands, paths, hosts or tools' names.
+package pattern
 
 import "strings"
 
@@ -52,4 +53,41 @@ func MatchWildcard(pattern, subject string) bool {
 		return pattern == subject
 	}
 	return newWildcard(pattern).matches(subject)
+}
+
+// Span is a range of bytes in a string.
+type Span struct{ Start, End int }
+
+// IndexUnescaped finds the first c that no backslash escapes, or returns -1.
+func IndexUnescaped(text string, c byte) int {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case c:
+			return i
+		}
+	}
+	return -1
+}
+
+// longestLiteral returns the key of a path or host pattern: its longest stretch without a wildcard
+// that begins at the start, after a slash or at a dot.
+func longestLiteral(pattern string) string {
+	if i := strings.IndexAny(pattern, `[\`); i >= 0 {
+		pattern = pattern[:i]
+	}
+	best, start := "", 0
+	for i := 0; i <= len(pattern); i++ {
+		switch {
+		case i == len(pattern) || pattern[i] == '*' || pattern[i] == '?':
+			if start >= 0 && i-start > len(best) {
+				best = strings.TrimSuffix(pattern[start:i], "/")
+			}
+			start = -1
+		case start < 0 && (pattern[i] == '.' || pattern[i-1] == '/'):
+			start = i
+		}
+	}
+	return best
 }

@@ -1,10 +1,10 @@
-package rules
+package pattern
 
 import "strings"
 
-// commandPattern is the specifier of a Bash or PowerShell rule, in one of three forms: exact
+// Command is the specifier of a Bash or PowerShell rule, in one of three forms: exact
 // (npm test), prefix (npm test:*) or wildcard (npm * --watch).
-type commandPattern struct {
+type Command struct {
 	// wildcards are the shapes that a command may have once its blanks are single. An exact
 	// pattern has none.
 	wildcards []wildcard
@@ -16,16 +16,17 @@ type commandPattern struct {
 // maxFolderStars is how many /**/ of one pattern may also stand for a single slash.
 const maxFolderStars = 3
 
-func compileCommand(specifier string) commandPattern {
+// ParseCommand reads a Bash rule's specifier.
+func ParseCommand(specifier string) Command {
 	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok && prefix != "" && !strings.Contains(prefix, "\n") {
-		prefix = singleBlanks(prefix)
-		return commandPattern{wildcards: []wildcard{{prefix + " ", ""}}, bare: prefix, prefix: true}
+		prefix = SingleBlanks(prefix)
+		return Command{wildcards: []wildcard{{prefix + " ", ""}}, bare: prefix, prefix: true}
 	}
-	if indexUnescaped(specifier, '*') < 0 || strings.HasSuffix(specifier, ":*") {
-		return commandPattern{bare: specifier}
+	if IndexUnescaped(specifier, '*') < 0 || strings.HasSuffix(specifier, ":*") {
+		return Command{bare: specifier}
 	}
-	var pattern commandPattern
-	for _, shape := range folderShapes(singleBlanks(strings.TrimSpace(specifier)), maxFolderStars) {
+	var pattern Command
+	for _, shape := range folderShapes(SingleBlanks(strings.TrimSpace(specifier)), maxFolderStars) {
 		pattern.wildcards = append(pattern.wildcards, SplitAtStars(shape))
 	}
 	if parts := pattern.wildcards[0]; len(parts) == 2 && parts[1] == "" && strings.HasSuffix(parts[0], " ") {
@@ -55,14 +56,14 @@ func SplitAtStars(pattern string) []string {
 	}
 	var parts []string
 	unescape := strings.NewReplacer(`\*`, "*", `\\`, `\`)
-	for i := indexUnescaped(pattern, '*'); i >= 0; i = indexUnescaped(pattern, '*') {
+	for i := IndexUnescaped(pattern, '*'); i >= 0; i = IndexUnescaped(pattern, '*') {
 		parts, pattern = append(parts, unescape.Replace(pattern[:i])), pattern[i+1:]
 	}
 	return append(parts, unescape.Replace(pattern))
 }
 
-// singleBlanks turns each run of spaces and tabs into one space.
-func singleBlanks(text string) string {
+// SingleBlanks turns each run of spaces and tabs into one space.
+func SingleBlanks(text string) string {
 	if !strings.Contains(text, "  ") && !strings.Contains(text, "\t") {
 		return text
 	}
@@ -77,35 +78,33 @@ func singleBlanks(text string) string {
 	return string(single)
 }
 
-func invalidCommandPattern(specifier string) string {
-	if specifier == ":*" {
-		return "nothing stands before :*"
-	}
-	return ""
-}
-
-// key is text that every matching command starts with, once its blanks are single.
-func (c commandPattern) key() string {
-	if c.isExact() {
-		return singleBlanks(c.bare)
+// Key is text that every matching command starts with, once its blanks are single.
+func (c Command) Key() string {
+	if c.IsExact() {
+		return SingleBlanks(c.bare)
 	}
 	return strings.TrimSuffix(c.wildcards[0][0], " ")
 }
 
-func (c commandPattern) isExact() bool { return len(c.wildcards) == 0 }
+// IsPrefix reports whether it has the form prefix:*.
+func (c Command) IsPrefix() bool { return c.prefix }
 
-// isOpenEnded reports whether anything may follow a match.
-func (c commandPattern) isOpenEnded() bool {
-	return !c.isExact() && c.wildcards[0][len(c.wildcards[0])-1] == ""
+// IsExact reports whether it matches one command alone.
+func (c Command) IsExact() bool { return len(c.wildcards) == 0 }
+
+// IsOpenEnded reports whether anything may follow a match.
+func (c Command) IsOpenEnded() bool {
+	return !c.IsExact() && c.wildcards[0][len(c.wildcards[0])-1] == ""
 }
 
-func (c commandPattern) matches(command string) bool {
-	return c.matchesSpaced(command, singleBlanks(command))
+// Matches reports whether a command is in the set.
+func (c Command) Matches(command string) bool {
+	return c.MatchesSpaced(command, SingleBlanks(command))
 }
 
-// matchesSpaced is matches for a caller that has the command with single blanks too.
-func (c commandPattern) matchesSpaced(command, spaced string) bool {
-	if c.isExact() {
+// MatchesSpaced is [Command.Matches] for a caller that has the command with single blanks too.
+func (c Command) MatchesSpaced(command, spaced string) bool {
+	if c.IsExact() {
 		return command == c.bare
 	}
 	for _, shape := range c.wildcards {
@@ -116,12 +115,13 @@ func (c commandPattern) matchesSpaced(command, spaced string) bool {
 	return c.bare != "" && spaced == c.bare
 }
 
-// spellsOut reports whether the pattern names the whole command, with nothing left to a star.
-func (c commandPattern) spellsOut(command string) bool {
-	return c.isExact() && command == c.bare || c.prefix && singleBlanks(command) == c.bare
+// SpellsOut reports whether the pattern names the whole command, with nothing left to a star.
+func (c Command) SpellsOut(command string) bool {
+	return c.IsExact() && command == c.bare || c.prefix && SingleBlanks(command) == c.bare
 }
 
-func (c commandPattern) consumed(command string) []Span {
+// Consumed returns what each star stands for in a command that matches.
+func (c Command) Consumed(command string) []Span {
 	for _, shape := range c.wildcards {
 		if spans := shape.consumed(command); spans != nil {
 			return spans

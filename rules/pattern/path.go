@@ -1,4 +1,4 @@
-package rules
+package pattern
 
 import (
 	"path"
@@ -6,38 +6,42 @@ import (
 	"strings"
 )
 
-// pathPattern is the specifier of a Read or Edit rule: a gitignore pattern below one of four anchors.
-type pathPattern struct {
-	anchor      anchor
+// Path is the specifier of a Read or Edit rule: a gitignore pattern below one of four anchors.
+type Path struct {
+	anchor      Anchor
 	segments    []string // In lower case, because the client ignores case. "**" spans folders.
 	foldersOnly bool
 	negated     bool
 }
 
-type anchor uint8
+// Anchor says which folder a path pattern starts from.
+type Anchor uint8
 
+// The anchors.
 const (
-	atStart  anchor = iota // path or ./path
-	atSource               // /path
-	atHome                 // ~/path
-	atRoot                 // //path
+	AtStart  Anchor = iota // path or ./path
+	AtSource               // /path
+	AtHome                 // ~/path
+	AtRoot                 // //path
 )
 
-func compilePath(specifier string, behavior Behavior) pathPattern {
-	var p pathPattern
+// ParsePath reads a Read or Edit rule's specifier. The client reads that of an allow rule, which
+// grants, more narrowly.
+func ParsePath(specifier string, grants bool) Path {
+	var p Path
 	text := specifier
 	switch {
 	case strings.HasPrefix(text, "//"):
-		p.anchor, text = atRoot, text[1:]
+		p.anchor, text = AtRoot, text[1:]
 	case strings.HasPrefix(text, "~/"):
-		p.anchor, text = atHome, text[1:]
+		p.anchor, text = AtHome, text[1:]
 	case strings.HasPrefix(text, "/"):
-		p.anchor = atSource
+		p.anchor = AtSource
 	default:
 		text, p.negated = strings.CutPrefix(strings.TrimPrefix(text, "./"), "!")
 	}
 	text = strings.ToLower(strings.TrimRight(text, " "))
-	if behavior == AllowRule && strings.HasPrefix(text, "#") {
+	if grants && strings.HasPrefix(text, "#") {
 		return p // A comment, as in git.
 	}
 	for strings.Contains(text, "//") {
@@ -50,7 +54,7 @@ func compilePath(specifier string, behavior Behavior) pathPattern {
 	// The client cuts a final /** off, so src/** covers src itself and, for deny and ask, any src.
 	if folder, ok := strings.CutSuffix(text, "/**"); ok && folder != "" {
 		text = folder
-		if behavior == AllowRule && !strings.Contains(text, "/") {
+		if grants && !strings.Contains(text, "/") {
 			text = "/" + text
 		}
 	}
@@ -68,25 +72,22 @@ func compilePath(specifier string, behavior Behavior) pathPattern {
 	return p
 }
 
-func (p pathPattern) key() string { return longestLiteral(strings.Join(p.segments, "/")) }
+// Anchor says which folder the pattern starts from.
+func (p Path) Anchor() Anchor { return p.anchor }
 
-// Anchor returns the folder below which a Read or Edit rule's pattern applies.
-func (p *Policy) Anchor(rule *Rule) string {
-	switch anchor := rule.path.anchor; {
-	case anchor == atRoot:
-		return "/"
-	case anchor == atHome:
-		return p.Place.Home
-	case anchor == atSource && rule.Source.Anchor != "":
-		return rule.Source.Anchor
-	}
-	return p.Place.Dir
-}
+// Negates reports whether it starts with !, and so takes paths out of the patterns before it.
+func (p Path) Negates() bool { return p.negated }
 
-// depths reports, for each leading part of a relative path in lower case, whether the pattern
-// matches it. As in git, a pattern that matches a folder covers all below it. It returns nil if
+// SameNames reports whether two patterns name the same things below their anchors.
+func (p Path) SameNames(other Path) bool { return slices.Equal(p.segments, other.segments) }
+
+// Key is text that every matching path holds, after a slash or from a dot.
+func (p Path) Key() string { return longestLiteral(strings.Join(p.segments, "/")) }
+
+// Depths reports, for each leading part of a relative path in lower case, whether the pattern
+// Matches it. As in git, a pattern that matches a folder covers all below it. It returns nil if
 // none matches, and takes time in proportion to the two lengths multiplied.
-func (p pathPattern) depths(relative string) []bool {
+func (p Path) Depths(relative string) []bool {
 	if len(p.segments) == 0 || relative == "" {
 		return nil
 	}
@@ -116,9 +117,9 @@ func matchName(segment, name string) bool {
 	return matched
 }
 
-// consumed returns what the stars stand for in a path that the pattern matches. It is for show:
+// Consumed returns what the stars stand for in a path that the pattern matches. It is for show:
 // what stands before the pattern's first literal, and after a folder that it names, counts as one.
-func (p pathPattern) consumed(subject string) []Span {
+func (p Path) Consumed(subject string) []Span {
 	lower := strings.ToLower(subject)
 	if len(lower) != len(subject) {
 		return nil
@@ -129,4 +130,13 @@ func (p pathPattern) consumed(subject string) []Span {
 		spans = newWildcard(pattern + "/*").consumed(lower)
 	}
 	return spans
+}
+
+// Under returns what remains of name below dir, and whether it lies there at all.
+func Under(name, dir string) (string, bool) {
+	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, "/"))
+	if !ok || rest == "" {
+		return "", ok
+	}
+	return strings.CutPrefix(rest, "/")
 }
