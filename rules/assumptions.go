@@ -9,7 +9,7 @@ func (w *walk) assumptions(d *Decision) []string {
 			assumed = append(assumed, "Nothing sets the mode, so this assumes auto, where a terminal starts on most plans. In Manual mode: "+string(other)+".")
 		}
 	}
-	if w.Question.Hook == "" && !refused {
+	if w.Question().Hook == "" && !refused {
 		for _, hook := range d.Hooks {
 			if hook.Event == PreToolUse {
 				assumed = append(assumed, "The "+hook.Source.Label()+" hook at "+w.Where(hook.At)+" sees this call and is assumed to stay silent. Try --hook allow, ask or deny.")

@@ -53,10 +53,10 @@ func (w *walk) checkBash() {
 func (w *walk) runsBash() bool { return w.tool.kind == bashTool || w.tool.kind == monitorTool }
 
 // idleCd is the start of a line that the client removes before anything else sees the call.
-func (p *Policy) idleCd() string { return "cd " + p.Place.Dir + " && " }
+func (p *Policy) idleCd() string { return "cd " + p.setup.Place.Dir + " && " }
 
 func (w *walk) shellLine() *shell.Line {
-	return shell.Parse(strings.TrimPrefix(w.call.Argument, w.idleCd()), w.Place.Home)
+	return shell.Parse(strings.TrimPrefix(w.call.Argument, w.idleCd()), w.Place().Home)
 }
 
 // checkCommand takes the line's command i through the gates.

@@ -70,10 +70,10 @@ func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
 	if wild >= 0 && !writes {
 		name, _ = path.Split(name[:wild])
 	}
-	t := s.targetAt(s.Place.absFrom(s.dirOf(c), name))
+	t := s.targetAt(s.Place().absFrom(s.dirOf(c), name))
 	allow, denial := s.fileRules(file, t)
 	if denial.verdict == "" && s.lost && !c.ChangesFolder() {
-		_, denial = s.fileRules(file, s.targetAt(s.Place.absFrom(s.likely, name)))
+		_, denial = s.fileRules(file, s.targetAt(s.Place().absFrom(s.likely, name)))
 	}
 	resolved := !writes || (wild < 0 || file.Redirected) && !file.Expands && !strings.Contains(name, "$")
 	switch {
@@ -106,7 +106,7 @@ func (w *walk) fileRules(file shell.File, t target) (allow *Rule, denial finding
 		if found.deny != nil && denial.verdict == "" {
 			denial = byRule(found.deny)
 			denial.path = t.named()
-			denial.why = "It " + verb + " " + w.Place.Short(t.named()) + ", which the deny rule " + found.deny.Text + " matches."
+			denial.why = "It " + verb + " " + w.Place().Short(t.named()) + ", which the deny rule " + found.deny.Text + " matches."
 		}
 		return found
 	}
@@ -203,7 +203,7 @@ func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, al
 	case !inside:
 		return s.outsideRead(t)
 	case file.Redirected:
-		return needsApproval(NoRule, "It writes "+s.Place.Short(t.named())+" by redirection, and no Edit rule allows that. A Bash rule approves the command, not the file.")
+		return needsApproval(NoRule, "It writes "+s.Place().Short(t.named())+" by redirection, and no Edit rule allows that. A Bash rule approves the command, not the file.")
 	}
-	return needsApproval(changesFile, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place.Short(t.named())+", which needs approval.")
+	return needsApproval(changesFile, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place().Short(t.named())+", which needs approval.")
 }

@@ -24,20 +24,20 @@ type folders struct {
 // staysPut reports whether a command is a cd to the start folder, which the client drops.
 func (s *shellWalk) staysPut(c *shell.Command) bool {
 	folder, ok := strings.CutPrefix(c.Text, "cd ")
-	return ok && folder == s.Place.Dir && len(c.Redirects) == 0
+	return ok && folder == s.Place().Dir && len(c.Redirects) == 0
 }
 
 // followFolders works out where the commands run. The client follows one cd, if it comes first,
 // names a working folder by an absolute or ./ path, and only && joins the line.
 func (s *shellWalk) followFolders() {
-	s.dir, s.likely = s.Place.Dir, s.Place.Dir
+	s.dir, s.likely = s.Place().Dir, s.Place().Dir
 	for i := range s.line.Commands {
 		if c := &s.line.Commands[i]; c.ChangesFolder() && !s.staysPut(c) {
 			s.changes = append(s.changes, c)
 			if words := c.Program(); len(words) > 1 {
-				s.likely = s.Place.absFrom(s.likely, words[len(words)-1].Text)
+				s.likely = s.Place().absFrom(s.likely, words[len(words)-1].Text)
 			}
-			s.leaves = s.leaves || !s.isAnchored(c) || s.likely != s.Place.Dir
+			s.leaves = s.leaves || !s.isAnchored(c) || s.likely != s.Place().Dir
 		}
 	}
 	if len(s.changes) == 0 {
@@ -48,14 +48,14 @@ func (s *shellWalk) followFolders() {
 	if s.lost = !leading || !s.line.IsChain(); !s.lost {
 		s.dir = s.likely
 	} else if leading {
-		s.either = s.line.OnlyLooks() && s.Place.Files.Kind(s.likely) == Folder && !strings.ContainsAny(s.changes[0].Text, `"'`)
+		s.either = s.line.OnlyLooks() && s.Place().Files.Kind(s.likely) == Folder && !strings.ContainsAny(s.changes[0].Text, `"'`)
 	}
 }
 
 // isAnchored reports whether a cd names a folder that CDPATH cannot redirect.
 func (s *shellWalk) isAnchored(c *shell.Command) bool {
 	folder, ok := c.Destination()
-	if s.Place.OS == "windows" {
+	if s.Place().OS == "windows" {
 		folder = POSIX(folder)
 	}
 	return ok && (path.IsAbs(folder) || folder == "." || strings.HasPrefix(folder, "./")) &&
@@ -65,7 +65,7 @@ func (s *shellWalk) isAnchored(c *shell.Command) bool {
 // dirOf returns the folder in which the client resolves a command's paths.
 func (s *shellWalk) dirOf(c *shell.Command) string {
 	if slices.Contains(s.changes, c) {
-		return s.Place.Dir
+		return s.Place().Dir
 	}
 	return s.dir
 }

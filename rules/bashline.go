@@ -92,7 +92,7 @@ func (s *shellWalk) structure() (int, finding) {
 			s.hidesReads(shellCheck("The line changes folder more than once, so the client cannot tell where its commands run, and no rule for them approves it."))
 	case git >= 0 && s.leaves:
 		return git, s.hidesReads(shellCheck("The line runs git and changes to another folder, whose hooks git could run. That prompts even if both commands are allowed."))
-	case git >= 0 && find(func(c *shell.Command) bool { return c.MakesGitInternals(s.Place.Dir) }) >= 0:
+	case git >= 0 && find(func(c *shell.Command) bool { return c.MakesGitInternals(s.Place().Dir) }) >= 0:
 		return git, s.hidesReads(shellCheck("The line creates HEAD, objects, refs or hooks and runs git, which could take them for a repository."))
 	case s.line.TornPipe != "" && !s.anyLane(resists):
 		return 0, s.unanalysable("The client cuts a line at every `|` and checks the parts. With " + s.line.TornPipe + " they are not whole commands, so no rule approves them.")
@@ -143,7 +143,7 @@ func (s *shellWalk) variableDoubt() string {
 		return "The line sets $" + s.line.Uses + " and then uses it. The client does not trust the value, so it prompts even if every command is allowed."
 	}
 	if name := s.line.SetsQuietly(func(name string, harmless bool) bool {
-		return !harmless && (s.hasSandbox() || shell.AlwaysExported(name) || s.Place.Getenv(name) != "")
+		return !harmless && (s.hasSandbox() || shell.AlwaysExported(name) || s.Place().Getenv(name) != "")
 	}); name != "" {
 		return "The line sets " + name + ", which may be in the environment and so reach every later command."
 	}
@@ -153,7 +153,7 @@ func (s *shellWalk) variableDoubt() string {
 // checkForHost applies the stricter reading under --permission-prompt-tool: there the client
 // approves a command without a rule only in a plain line.
 func (s *shellWalk) checkForHost() {
-	if !s.Launch.Hosted() || s.line.Fancy == "" || s.anyLane(isOpen) {
+	if !s.Launch().Hosted() || s.line.Fancy == "" || s.anyLane(isOpen) {
 		return
 	}
 	for i, l := range s.lanes {

@@ -9,7 +9,7 @@ import (
 // checkReadBlock applies blockReadsOutsideWorkingDirectories beyond the files that are always checked.
 func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
 	for _, word := range c.Visits() {
-		if blocked, ok := s.blockedRead(s.targetAt(s.Place.absFrom(s.dirOf(c), word.Text))); ok {
+		if blocked, ok := s.blockedRead(s.targetAt(s.Place().absFrom(s.dirOf(c), word.Text))); ok {
 			return blocked
 		}
 	}

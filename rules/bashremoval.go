@@ -30,13 +30,13 @@ func circuitBreaker(cause Cause, why string) finding {
 
 // criticalTarget is a clause that says why a path must not be removed unasked, or "".
 func (s *shellWalk) criticalTarget(target shell.Removal) string {
-	name, typed := target.Path(s.Place.Home, s.dir), shell.Quoted(target.Raw)
+	name, typed := target.Path(s.Place().Home, s.dir), shell.Quoted(target.Raw)
 	if strings.Contains(name, "$") {
 		return ""
 	}
 	folder, sweeps := sweptFolder(name)
 	relative := !path.IsAbs(name) && !strings.HasPrefix(name, "~")
-	absolute := s.Place.absFrom(s.dir, folder)
+	absolute := s.Place().absFrom(s.dir, folder)
 	if sweeps {
 		absolute = s.targetAt(absolute).real()
 	}
@@ -44,11 +44,11 @@ func (s *shellWalk) criticalTarget(target shell.Removal) string {
 	switch {
 	case path.Dir(absolute) == "/" && !strings.Contains(absolute, shell.Unknown):
 		return typed + " covers a top-level folder of the system"
-	case absolute == s.Place.Home:
+	case absolute == s.Place().Home:
 		return typed + " covers your home folder"
 	case sweeps && relative && s.lost:
 		return "with a `cd` in the line, the client cannot tell what " + typed + " covers"
-	case holds(s.Place.Dir), holds(s.dir), sweeps && slices.ContainsFunc(s.dirs, func(d Directory) bool { return holds(d.real) }):
+	case holds(s.Place().Dir), holds(s.dir), sweeps && slices.ContainsFunc(s.dirs, func(d Directory) bool { return holds(d.real) }):
 		return typed + " covers a whole working directory"
 	case sweeps && (strings.HasSuffix(name, "/") || strings.Contains(folder, "..") || strings.Contains(folder, shell.Unknown) ||
 		strings.ContainsAny(name[:strings.LastIndexByte(name, '/')+1], globCharacters)):

@@ -48,7 +48,7 @@ func (w *walk) startAgent() {
 func (w *walk) agentNamed(name string) string {
 	plain := strings.NewReplacer("-", "", "_", "", " ", "").Replace
 	known := slices.Clone(builtInAgents)
-	for _, source := range w.Sources {
+	for _, source := range w.Sources() {
 		if source.Kind == AgentSource {
 			known = append(known, source.Name)
 		}
@@ -74,7 +74,7 @@ func (w *walk) checkSkill() finding {
 	}
 	switch skill := w.Skill(name); {
 	case skill != nil && skill.bringsPermissions():
-		return needsApproval(NoRule, "No rule allows it, and this skill brings rules or hooks of its own ("+w.Place.Short(skill.File)+").")
+		return needsApproval(NoRule, "No rule allows it, and this skill brings rules or hooks of its own ("+w.Place().Short(skill.File)+").")
 	case skill == nil && slices.Contains(grantingSkills, name):
 		return needsApproval(NoRule, "No rule allows it, and this built-in skill brings allow rules of its own.")
 	}
@@ -95,7 +95,7 @@ func (w *walk) checkWorkflow() finding {
 // checkWorktree checks EnterWorktree, which can move the session to a folder of the model's choice.
 func (w *walk) checkWorktree() finding {
 	name, named := w.call.Param("path")
-	if !named || isBelow(w.Place.Abs(name), cmp.Or(w.Place.Root, w.Place.Dir), ".claude/worktrees") {
+	if !named || isBelow(w.Place().Abs(name), cmp.Or(w.Place().Root, w.Place().Dir), ".claude/worktrees") {
 		return approved(Preapproved, "A worktree under .claude/worktrees needs no approval.")
 	}
 	return finding{

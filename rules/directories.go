@@ -22,18 +22,18 @@ type Directory struct {
 func (p *Policy) Directories() []Directory { return p.dirs }
 
 func (p *Policy) workingDirectories() []Directory {
-	dirs := []Directory{{Path: p.Place.Dir, Origin: "start folder"}}
+	dirs := []Directory{{Path: p.setup.Place.Dir, Origin: "start folder"}}
 	add := func(dir Directory) {
-		if p.Place.Files.Kind(dir.Path) == Folder {
+		if p.setup.Place.Files.Kind(dir.Path) == Folder {
 			dirs = append(dirs, dir)
 		}
 	}
-	for _, dir := range p.Launch.AddDirs {
-		add(Directory{Path: p.Place.Abs(dir), Origin: "--add-dir"})
+	for _, dir := range p.setup.Launch.AddDirs {
+		add(Directory{Path: p.setup.Place.Abs(dir), Origin: "--add-dir"})
 	}
 	for _, value := range p.Values(KeyDirectories) {
 		if !strings.HasPrefix(value.Text, "//") { // The rules' way to write an absolute path grants nothing here.
-			add(Directory{Path: p.Place.Abs(value.Text), Origin: "additionalDirectories", At: value.At, committed: value.Source.Scope == Project})
+			add(Directory{Path: p.setup.Place.Abs(value.Text), Origin: "additionalDirectories", At: value.At, committed: value.Source.Scope == Project})
 		}
 	}
 	for i := range dirs {
@@ -60,9 +60,9 @@ func (p *Policy) isWorking(absolute string) bool {
 
 // outsideClause says where a target outside the working directories lies.
 func (p *Policy) outsideClause(t target) string {
-	clause := p.Place.Short(t.named())
+	clause := p.setup.Place.Short(t.named())
 	if p.isWorking(t.named()) && len(t) > 1 {
-		clause += " leads by a link to " + p.Place.Short(t.real()) + ", which"
+		clause += " leads by a link to " + p.setup.Place.Short(t.real()) + ", which"
 	}
 	return clause + " is outside the working directories"
 }
@@ -71,7 +71,7 @@ func (p *Policy) outsideClause(t target) string {
 // --restricted, keeps the tools from.
 func (p *Policy) blockedOutside(t target, key Key) (finding, bool) {
 	value, blocks := p.anyIs(key, "true")
-	if !blocks && !p.Launch.Restricted || t.all(func(name string) bool {
+	if !blocks && !p.setup.Launch.Restricted || t.all(func(name string) bool {
 		return slices.ContainsFunc(p.dirs, func(dir Directory) bool { return !dir.committed && dir.holds(name) })
 	}) {
 		return finding{}, false

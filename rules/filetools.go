@@ -23,7 +23,7 @@ func (w *walk) readFinding(t target) finding {
 	switch {
 	case reads.deny != nil:
 		return beforeHooks(byRule(reads.deny))
-	case isBlocked && !t.all(w.isSessionFile) && !isBelow(t.real(), w.Place.ConfigDir, instructions...):
+	case isBlocked && !t.all(w.isSessionFile) && !isBelow(t.real(), w.Place().ConfigDir, instructions...):
 		return blocked
 	case reads.ask != nil:
 		return byRule(reads.ask)
@@ -55,7 +55,7 @@ func (w *walk) editGrant(t target) *Rule {
 	if _, protected := w.protection(t); protected {
 		return nil
 	}
-	w.noteMatch(found.allow, w.Place.Short(t.named()))
+	w.noteMatch(found.allow, w.Place().Short(t.named()))
 	return found.allow
 }
 
@@ -81,9 +81,9 @@ func (w *walk) editRefusal(t target, edits hits) (finding, bool) {
 		refusal = beforeHooks(byRule(unreadable))
 		refusal.why += " What may not be read may not be written either."
 	case w.isLink(t):
-		refusal.why = w.Place.Short(t.named()) + " is a symbolic link, which the client never writes through. Name " + w.Place.Short(t.real()) + " instead."
+		refusal.why = w.Place().Short(t.named()) + " is a symbolic link, which the client never writes through. Name " + w.Place().Short(t.real()) + " instead."
 	case w.neverWrites(t):
-		refusal.why = w.Place.Short(t.named()) + " is the client's own state, which no tool may change."
+		refusal.why = w.Place().Short(t.named()) + " is the client's own state, which no tool may change."
 	case w.writesFreely(t):
 		return finding{}, false
 	default:
@@ -113,7 +113,7 @@ func (w *walk) editFinding(t target, edits hits) finding {
 	case inside && w.acceptsEdits():
 		return approved(EditsAccepted, w.mode.Mode.Label()+" mode approves edits inside the working directories.")
 	case inside:
-		return needsApproval(NoRule, "No Edit rule allows "+w.Place.Short(t.named())+", and edits need approval.")
+		return needsApproval(NoRule, "No Edit rule allows "+w.Place().Short(t.named())+", and edits need approval.")
 	case escapes:
 		return finding{
 			gate: SafetyGate, verdict: Ask, cause: Outside, resists: resistsToolRule | resistsHook | resistsClassifier,
@@ -146,7 +146,7 @@ func (w *walk) readBan(t target) *Rule {
 	trial := walk{Policy: w.Policy}
 	rule := cmp.Or(w.removingRule("Read"), trial.pathRules(readFamily, t).deny)
 	if rule != nil {
-		w.noteMatch(rule, w.Place.Short(t.named()))
+		w.noteMatch(rule, w.Place().Short(t.named()))
 	}
 	return rule
 }
@@ -159,7 +159,7 @@ func (p *Policy) isLink(t target) bool {
 
 // fileTarget resolves the path of a file tool's call.
 func (w *walk) fileTarget(l *lane) target {
-	name := w.Place.Abs(strings.TrimSpace(w.call.Argument))
+	name := w.Place().Abs(strings.TrimSpace(w.call.Argument))
 	if pattern, ok := w.call.Param("pattern"); ok && w.call.Tool == "Glob" {
 		// A pattern's leading folders say where Glob looks.
 		if i := strings.IndexAny(pattern, "*?[{"); i >= 0 {
@@ -169,11 +169,11 @@ func (w *walk) fileTarget(l *lane) target {
 		if !path.IsAbs(folder) {
 			folder = "./" + folder // Glob does not expand ~ there.
 		}
-		name = w.Place.absFrom(name, folder)
+		name = w.Place().absFrom(name, folder)
 	}
 	t := w.targetAt(name)
 	if len(t) > 1 {
-		l.remark(DenyGate, "A symbolic link leads to "+w.Place.Short(t.real())+". A deny rule for either path stops the call; allow rules must cover both.")
+		l.remark(DenyGate, "A symbolic link leads to "+w.Place().Short(t.real())+". A deny rule for either path stops the call; allow rules must cover both.")
 	}
 	return t
 }

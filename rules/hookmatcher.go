@@ -79,7 +79,7 @@ func (w *walk) sees(hook liveHook) bool {
 	}
 	source := &Source{Kind: FlagsSource, State: Loaded}
 	source.AddRule(behavior, RuleText(tool, specifier), hook.At)
-	trial := &walk{Policy: Merge(Setup{Place: w.Place, Sources: []*Source{source}}), call: w.call, tool: w.tool}
+	trial := &walk{Policy: Merge(Setup{Place: w.Place(), Sources: []*Source{source}}), call: w.call, tool: w.tool}
 	trial.checkInput()
 	return len(trial.matches) > 0
 }

@@ -19,15 +19,15 @@ func (p *Policy) HookStatus(hook Hook) Status {
 	case disabled.Text == "true" && (!managed || disabled.Source.Scope == Managed):
 		return Status{NotLoaded, "disableAllHooks is set at " + p.Where(disabled.At)}
 	case managed:
-	case p.Launch.Bare:
+	case p.setup.Launch.Bare:
 		return Status{NotLoaded, "--bare skips hooks"}
 	case p.isOn(KeyManagedHooksOnly):
 		return Status{ManagedOnly, "managed settings allow only their own hooks"}
 	case source.Plugin == "" && p.onlyFromPlugins("hooks"):
 		return Status{ManagedOnly, "managed settings allow only their own hooks and those of plugins"}
-	case p.Launch.SafeMode:
+	case p.setup.Launch.SafeMode:
 		return Status{NotLoaded, "--safe-mode skips hooks"}
-	case source.Kind == AgentSource && source.NeedsTrust && !p.Place.Trusted:
+	case source.Kind == AgentSource && source.NeedsTrust && !p.setup.Place.Trusted:
 		return Status{Untrusted, untrustedFolder}
 	}
 	return Status{}
@@ -35,7 +35,7 @@ func (p *Policy) HookStatus(hook Hook) Status {
 
 func (p *Policy) liveHooks() []liveHook {
 	var hooks []liveHook
-	for _, source := range p.Sources {
+	for _, source := range p.setup.Sources {
 		for _, hook := range source.Hooks {
 			if p.HookStatus(hook).Active() {
 				hooks = append(hooks, liveHook{hook, toolMatcher(hook.Matcher)})
@@ -60,7 +60,7 @@ func (w *walk) runHooks() {
 	if len(w.seenBy) == 0 {
 		return
 	}
-	answer := w.Question.Hook
+	answer := w.Question().Hook
 	hook := "The PreToolUse hook at " + w.Where(w.seenBy[0].At)
 	overruled := slices.ContainsFunc(w.lanes, func(l *lane) bool { return l.verdict == Deny || l.resists&resistsHook != 0 })
 	for _, l := range w.lanes {

@@ -19,7 +19,7 @@ type ruleIndex struct {
 func newRuleIndex(p *Policy) *ruleIndex {
 	x := &ruleIndex{leaders: sync.OnceValue(p.groupLeaders), linked: sync.OnceValue(p.linkedRules)}
 	var byFamily [families][]*Rule
-	for _, source := range p.Sources {
+	for _, source := range p.setup.Sources {
 		for _, rule := range source.Rules {
 			byFamily[rule.family] = append(byFamily[rule.family], rule)
 			if rule.param.name != "" && rule.family != toolFamily {

@@ -24,8 +24,8 @@ func IsBuiltInAgent(name string) bool {
 // named finds a loaded skill or agent. A name of its own beats another's alias.
 func (p *Policy) named(kind SourceKind, name string) *Source {
 	var aliased *Source
-	for i := 0; name != "" && i < len(p.Sources); i++ {
-		switch source := p.Sources[i]; {
+	for i := 0; name != "" && i < len(p.setup.Sources); i++ {
+		switch source := p.setup.Sources[i]; {
 		case source.Kind != kind || source.State != Loaded:
 		case source.Name == name:
 			return source
@@ -42,7 +42,7 @@ func (p *Policy) isInside(source *Source) bool {
 	var name string
 	switch source.Kind {
 	case SkillSource:
-		name = strings.TrimPrefix(p.Question.Skill, "/")
+		name = strings.TrimPrefix(p.setup.Question.Skill, "/")
 	case AgentSource:
 		name = p.agent()
 	default:
@@ -53,7 +53,7 @@ func (p *Policy) isInside(source *Source) bool {
 
 // agent names the agent that makes the call: a subagent, or the one that the session runs as.
 func (p *Policy) agent() string {
-	return cmp.Or(p.Question.Agent, p.Launch.Agent, p.Value(KeyAgent).Text)
+	return cmp.Or(p.setup.Question.Agent, p.setup.Launch.Agent, p.Value(KeyAgent).Text)
 }
 
 // Tools that some agents never get.
@@ -69,7 +69,7 @@ func (p *Policy) agentWithholds(tool string) string {
 	if agent == "" {
 		return ""
 	}
-	if p.Question.Agent != "" && slices.Contains(notInSubagents, tool) && (tool != "ExitPlanMode" || p.Value(KeyAgentMode).Text != string(Plan)) {
+	if p.setup.Question.Agent != "" && slices.Contains(notInSubagents, tool) && (tool != "ExitPlanMode" || p.Value(KeyAgentMode).Text != string(Plan)) {
 		return "no subagent gets it"
 	}
 	if p.named(AgentSource, agent) == nil {

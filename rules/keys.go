@@ -102,13 +102,13 @@ func (p *Policy) Ignores(value Value) string {
 	switch {
 	case value.Withheld != "":
 		return value.Withheld
-	case value.Key == KeyAgentMode && p.Question.Agent == "":
+	case value.Key == KeyAgentMode && p.setup.Question.Agent == "":
 		return "it applies to a subagent, not to a session that runs as the agent"
 	case i < 0:
 		return ""
 	case settingsTable[i].scopes != nil && !slices.Contains(settingsTable[i].scopes, source.Scope):
 		return "the client does not read it from " + string(source.Scope) + " settings"
-	case settingsTable[i].needsTrust && source.NeedsTrust && !p.Place.Trusted:
+	case settingsTable[i].needsTrust && source.NeedsTrust && !p.setup.Place.Trusted:
 		return untrustedFolder
 	}
 	return ""
@@ -133,7 +133,7 @@ func (p *Policy) variable(key Key) string {
 	if value := p.Value(key); value.Source != nil {
 		return value.Text
 	}
-	return p.Place.Getenv(string(key[len("env."):]))
+	return p.setup.Place.Getenv(string(key[len("env."):]))
 }
 
 // onlyFromPlugins reports whether managed settings admit a kind of thing, such as "hooks", only from

@@ -41,12 +41,12 @@ func offersTool(server, tool string) bool {
 
 // loadedServer returns the index of the configured server that offers a tool, or -1.
 func (p *Policy) loadedServer(tool string) int {
-	return slices.IndexFunc(p.Servers, func(server Server) bool { return server.Off == "" && offersTool(server.Name, tool) })
+	return slices.IndexFunc(p.setup.Servers, func(server Server) bool { return server.Off == "" && offersTool(server.Name, tool) })
 }
 
 // isKnownLoaded reports whether the question itself says that a tool's server is loaded.
 func (p *Policy) isKnownLoaded(tool string) bool {
-	return slices.ContainsFunc(p.Question.Servers, func(name string) bool { return offersTool(name, tool) })
+	return slices.ContainsFunc(p.setup.Question.Servers, func(name string) bool { return offersTool(name, tool) })
 }
 
 // OffersConnectors reports whether claude.ai connectors, which no file lists, may add tools.
@@ -61,7 +61,7 @@ func (p *Policy) serverWithholds(tool string) string {
 		return ""
 	}
 	var why string
-	for _, server := range slices.Backward(p.Servers) {
+	for _, server := range slices.Backward(p.setup.Servers) {
 		switch {
 		case !offersTool(server.Name, tool):
 		case slices.Contains(p.offScopes, server.Source.Scope):
@@ -78,7 +78,7 @@ func (p *Policy) serverWithholds(tool string) string {
 		return why
 	case !strings.HasPrefix(tool, connectorPrefix):
 		return "no MCP server named " + name + " is configured"
-	case !p.Connectors:
+	case !p.setup.Connectors:
 		return "the flags, the settings or the way of signing in keep claude.ai connectors out"
 	}
 	return ""
@@ -88,8 +88,8 @@ func (p *Policy) serverWithholds(tool string) string {
 func (p *Policy) serverAssumption(tool string) string {
 	switch i := p.loadedServer(tool); {
 	case p.isKnownLoaded(tool):
-	case i >= 0 && p.Servers[i].Unapproved:
-		return "The MCP server " + p.Servers[i].Name + " (" + p.Where(p.Servers[i].At) + ") is not approved yet. The client asks as it starts, and this assumes a yes."
+	case i >= 0 && p.setup.Servers[i].Unapproved:
+		return "The MCP server " + p.setup.Servers[i].Name + " (" + p.Where(p.setup.Servers[i].At) + ") is not approved yet. The client asks as it starts, and this assumes a yes."
 	case i < 0 && strings.HasPrefix(tool, connectorPrefix):
 		return "No file lists claude.ai connectors, so this one is assumed to be connected."
 	}

@@ -77,7 +77,7 @@ func (p *Policy) chooseMode() ModeChoice {
 	}
 	// Only the interactive client lets plan mode bypass (plan-bypass-terminal, plan-bypass-p).
 	choice.bypasses = choice.Mode == Bypass ||
-		choice.Mode == Plan && p.Launch.BypassAvailable && !p.Launch.Print && p.Disables(Bypass) == ""
+		choice.Mode == Plan && p.setup.Launch.BypassAvailable && !p.setup.Launch.Print && p.Disables(Bypass) == ""
 	_, refused := p.anyIs(KeyAutoDuringPlan, "false")
 	choice.classifies = choice.Mode == Auto || choice.Mode == Plan && !choice.bypasses && !refused && p.Disables(Auto) == ""
 	return choice
@@ -87,10 +87,10 @@ func (p *Policy) chooseMode() ModeChoice {
 func (p *Policy) unsetMode(ignored []ModeSetting) ModeChoice {
 	choice := ModeChoice{ModeSetting: ModeSetting{Mode: Manual, Origin: "the client's default"}, Overridden: ignored}
 	switch {
-	case p.Question.DefaultMode != "" && p.Disables(p.Question.DefaultMode) == "":
-		choice.Mode, choice.Origin = p.Question.DefaultMode, "--default-mode"
+	case p.setup.Question.DefaultMode != "" && p.Disables(p.setup.Question.DefaultMode) == "":
+		choice.Mode, choice.Origin = p.setup.Question.DefaultMode, "--default-mode"
 	case p.Value(KeyDefaultMode).Text == string(Bypass): // Even ignored, it keeps a terminal out of auto.
-	case !p.Launch.Print && p.Disables(Auto) == "":
+	case !p.setup.Launch.Print && p.Disables(Auto) == "":
 		choice.Mode, choice.Assumed = Auto, true // terminal.jsonl
 	}
 	return choice
@@ -108,14 +108,14 @@ func (p *Policy) modeSettings() []ModeSetting {
 			settings = append(settings, setting)
 		}
 	}
-	add(ModeSetting{Mode: p.Question.Mode, Origin: "your choice"})
-	if IsTruthy(p.Place.Getenv(scrubVariable)) {
+	add(ModeSetting{Mode: p.setup.Question.Mode, Origin: "your choice"})
+	if IsTruthy(p.setup.Place.Getenv(scrubVariable)) {
 		add(ModeSetting{Mode: Manual, Origin: scrubVariable})
 	}
-	if p.Launch.SkipPermissions {
+	if p.setup.Launch.SkipPermissions {
 		add(ModeSetting{Mode: Bypass, Origin: "--dangerously-skip-permissions", Scope: CLI})
 	}
-	add(ModeSetting{Mode: p.Launch.Mode, Origin: "--permission-mode", Scope: CLI})
+	add(ModeSetting{Mode: p.setup.Launch.Mode, Origin: "--permission-mode", Scope: CLI})
 	for _, setting := range p.defaultModes() {
 		add(setting)
 	}
@@ -127,7 +127,7 @@ func (p *Policy) modeSettings() []ModeSetting {
 func (p *Policy) defaultModes() []ModeSetting {
 	var settings []ModeSetting
 	var hidesRepository, hidesAll string
-	for _, source := range p.Sources {
+	for _, source := range p.setup.Sources {
 		for _, value := range source.Values {
 			if value.Key != KeyDefaultMode {
 				continue

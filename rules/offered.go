@@ -63,7 +63,7 @@ func (p *Policy) removingRule(name string) *Rule {
 
 // launchWithholds says why the client, as it was started, lacks a built-in tool.
 func (p *Policy) launchWithholds(name string) string {
-	t, launch := toolNamed(name), &p.Launch
+	t, launch := toolNamed(name), &p.setup.Launch
 	listed := slices.ContainsFunc(launch.Tools, func(listed string) bool { return CurrentName(listed) == name })
 	switch {
 	case t.name == "":
@@ -114,7 +114,7 @@ func (p *Policy) requests(group offer) bool {
 		name, _ := splitRule(text)
 		return toolNamed(name).offer&group != 0
 	}
-	return slices.ContainsFunc(p.Launch.Allowed, names) || group == tracksTasks && slices.ContainsFunc(p.Launch.Tools, names)
+	return slices.ContainsFunc(p.setup.Launch.Allowed, names) || group == tracksTasks && slices.ContainsFunc(p.setup.Launch.Tools, names)
 }
 
 // bansAllCommands reports whether Bash is denied, by name or by a pattern with nothing but stars.
@@ -129,7 +129,7 @@ func (p *Policy) bansAllCommands() bool {
 func (p *Policy) hasPowerShell() bool {
 	value := p.variable(KeyPowerShell)
 	if value == "" {
-		return p.Place.OS == "windows"
+		return p.setup.Place.OS == "windows"
 	}
 	return IsTruthy(value)
 }

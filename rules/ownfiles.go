@@ -41,7 +41,7 @@ func (p *Policy) isMemory(name string) bool {
 	if !strings.Contains(name, "memory") {
 		return false
 	}
-	place := &p.Place
+	place := &p.setup.Place
 	return isBelow(name, place.Dir, ".claude/agent-memory", ".claude/agent-memory-local") ||
 		isBelow(name, place.ConfigDir, "agent-memory",
 			"projects/"+ProjectSlug(place.Dir)+"/memory", "projects/"+ProjectSlug(cmp.Or(place.Root, place.Dir))+"/memory")
@@ -49,17 +49,17 @@ func (p *Policy) isMemory(name string) bool {
 
 // isSessionFile reports whether a path is among the project's transcripts, memory or scratch files.
 func (p *Policy) isSessionFile(name string) bool {
-	slug := ProjectSlug(p.Place.Dir)
+	slug := ProjectSlug(p.setup.Place.Dir)
 	if scratch, ok := strings.CutPrefix(name, "/tmp/claude-"); ok {
 		return isBelow(strings.TrimLeft(scratch, "0123456789"), "/", slug)
 	}
-	return p.isMemory(name) || isBelow(name, p.Place.ConfigDir, "projects/"+slug)
+	return p.isMemory(name) || isBelow(name, p.setup.Place.ConfigDir, "projects/"+slug)
 }
 
 // readsFreely reports whether a target is one of the client's own files, which it reads unasked.
 func (p *Policy) readsFreely(t target) bool {
 	return t.all(func(name string) bool {
-		return p.isSessionFile(name) || isBelow(name, p.Place.ConfigDir, readableState...)
+		return p.isSessionFile(name) || isBelow(name, p.setup.Place.ConfigDir, readableState...)
 	})
 }
 
@@ -67,11 +67,11 @@ func (p *Policy) readsFreely(t target) bool {
 func (p *Policy) writesFreely(t target) bool {
 	return t.all(func(name string) bool {
 		return strings.HasSuffix(name, ".md") && p.isMemory(name) ||
-			p.mode.Mode != Plan && isBelow(name, p.Place.Dir, ".claude/launch.json")
+			p.mode.Mode != Plan && isBelow(name, p.setup.Place.Dir, ".claude/launch.json")
 	})
 }
 
 // neverWrites reports whether a target is state that the client lets no tool change.
 func (p *Policy) neverWrites(t target) bool {
-	return !t.all(func(name string) bool { return !isBelow(name, p.Place.ConfigDir, unwritableState...) })
+	return !t.all(func(name string) bool { return !isBelow(name, p.setup.Place.ConfigDir, unwritableState...) })
 }

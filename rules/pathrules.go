@@ -14,7 +14,7 @@ type target []string
 
 // targetAt follows the links of an absolute path.
 func (p *Policy) targetAt(absolute string) target {
-	return append(target{absolute}, p.Place.Files.Links(absolute)...)
+	return append(target{absolute}, p.setup.Place.Files.Links(absolute)...)
 }
 
 func (t target) named() string { return t[0] }
@@ -167,9 +167,9 @@ func (p *Policy) Anchor(rule *Rule) string {
 	case anchor == pattern.AtRoot:
 		return "/"
 	case anchor == pattern.AtHome:
-		return p.Place.Home
+		return p.setup.Place.Home
 	case anchor == pattern.AtSource && rule.Source.Anchor != "":
 		return rule.Source.Anchor
 	}
-	return p.Place.Dir
+	return p.setup.Place.Dir
 }

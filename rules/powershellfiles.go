@@ -27,7 +27,7 @@ func (w *walk) checkCmdletFiles(c *powershell.Command) finding {
 		}
 		f := w.checkCmdletPath(word, files.Access)
 		if files.Guessed && f.rule != nil {
-			f = shellCheck("It may read " + w.Place.Short(f.path) + ", which " + f.rule.Text + " denies.")
+			f = shellCheck("It may read " + w.Place().Short(f.path) + ", which " + f.rule.Text + " denies.")
 		}
 		note(f)
 	}
@@ -51,7 +51,7 @@ func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) f
 	if wild >= 0 {
 		name, _ = path.Split(name[:wild])
 	}
-	t := w.targetAt(w.Place.Abs(name))
+	t := w.targetAt(w.Place().Abs(name))
 	use := shell.Reads
 	if access == powershell.Writes {
 		use = shell.Writes
@@ -96,7 +96,7 @@ func (w *walk) cmdletPlace(t target, access powershell.Access, allow *Rule) find
 	case allow != nil, inside && w.acceptsEdits():
 		return finding{}
 	case inside:
-		return shellCheck("It may change " + w.Place.Short(t.named()) + ", and no Edit rule allows that. A PowerShell rule approves the command, not the path.")
+		return shellCheck("It may change " + w.Place().Short(t.named()) + ", and no Edit rule allows that. A PowerShell rule approves the command, not the path.")
 	}
 	return needsApproval(Outside, w.outsideClause(t)+", and no Edit rule allows writing it. A PowerShell rule approves the command, not the path.")
 }
@@ -104,21 +104,21 @@ func (w *walk) cmdletPlace(t target, access powershell.Access, allow *Rule) find
 // checkRemoveItem returns the refusal or the prompt for a removal that could destroy too much.
 func (w *walk) checkRemoveItem(word powershell.Word, recurses bool) finding {
 	name := slashed(word)
-	absolute := w.Place.Abs(name)
+	absolute := w.Place().Abs(name)
 	refuse := func(clause string) finding {
 		return finding{
 			gate: SafetyGate, verdict: Deny, cause: DangerousRm, resists: resistsAll,
 			why: "The client refuses this removal in every mode: " + shell.Quoted(word.Raw) + " " + clause + ".",
 		}
 	}
-	_, holdsWork := pattern.Under(w.Place.Dir, absolute)
+	_, holdsWork := pattern.Under(w.Place().Dir, absolute)
 	switch isDrive := len(name) > 1 && name[1] == ':'; {
 	case name == "*" || strings.HasSuffix(name, "/*"):
 		return refuse("covers everything in a folder")
 	case word.Variable:
 	case path.Dir(absolute) == "/" || isDrive && strings.Count(strings.TrimRight(name, "/"), "/") <= 1:
 		return refuse("is a top-level folder of the system")
-	case absolute == w.Place.Home:
+	case absolute == w.Place().Home:
 		return refuse("is your home folder")
 	case holdsWork && recurses:
 		return needsApproval(DangerousRm, "It would remove the whole working directory, which no rule with a pattern approves.")

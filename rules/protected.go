@@ -69,7 +69,7 @@ func hasOddName(absolute string) bool {
 }
 
 func (p *Policy) oddNameClause(absolute string) string {
-	return p.Place.Short(absolute) + " has a name that Windows could read as another (a ~ before a digit, a final dot or space, or a device)"
+	return p.setup.Place.Short(absolute) + " has a name that Windows could read as another (a ~ before a digit, a final dot or space, or a device)"
 }
 
 // protection returns the safety check that a write to a target trips, if any.
@@ -78,7 +78,7 @@ func (p *Policy) protection(t target) (finding, bool) {
 		f := finding{gate: SafetyGate, verdict: Ask, cause: ProtectedPath, path: spelling, resists: resistsToolRule | resistsHook}
 		switch name := p.protectedName(spelling); {
 		case name != "":
-			f.why = "The client protects " + name + ": no allow rule can approve a write to " + p.Place.Short(spelling) + "."
+			f.why = "The client protects " + name + ": no allow rule can approve a write to " + p.setup.Place.Short(spelling) + "."
 		case hasOddName(spelling):
 			f.why = p.oddNameClause(spelling) + ", so no allow rule can approve a write to it."
 		default:

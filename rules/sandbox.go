@@ -11,12 +11,12 @@ import (
 
 // sandboxLack is a clause that says why a sandbox that is switched on cannot run here, or "".
 func (p *Policy) sandboxLack() string {
-	switch p.Place.OS {
+	switch p.setup.Place.OS {
 	case "windows":
 		return "it does not run on Windows"
 	case "linux":
 		for _, program := range []string{"bwrap", "socat"} {
-			if !p.Place.Files.OnPath(program) {
+			if !p.setup.Place.Files.OnPath(program) {
 				return program + " is not installed"
 			}
 		}

@@ -14,22 +14,22 @@ func (w *walk) settle(prompt finding) finding {
 		return finish(Allow, Bypassed, "With bypassPermissions available, plan mode on a terminal skips that prompt.")
 	case mode == DontAsk:
 		return finish(Deny, DontAskDenies, "dontAsk mode denies whatever would prompt.")
-	case mode == Plan && w.Launch.BypassAvailable && prompt.resists&deniedInAuto != 0: // It stays a prompt.
+	case mode == Plan && w.Launch().BypassAvailable && prompt.resists&deniedInAuto != 0: // It stays a prompt.
 	case w.mode.classifies && prompt.resists&deniedInAuto != 0:
 		return finish(Deny, prompt.cause, "In "+string(mode)+" mode the client refuses it outright.")
 	case w.mode.classifies && prompt.resists&resistsClassifier == 0:
 		return finish(Classifier, Classified, "In "+string(mode)+" mode a classifier decides instead of you.")
 	}
-	switch hook, answer := w.promptHook(), w.Question.Hook; {
+	switch hook, answer := w.promptHook(), w.Question().Hook; {
 	case w.isOn(KeyDenyPrompts):
 		return finish(Deny, PromptsDenied, "denyInsteadOfPrompting at "+w.Where(w.Value(KeyDenyPrompts).At)+" denies whatever would prompt.")
 	case hook != nil && (answer == Allow || answer == Deny):
 		return finish(answer, HookAnswers, "The PermissionRequest hook at "+w.Where(hook.At)+" answers "+string(answer)+", as --hook supposes.")
-	case hook != nil && w.Launch.Headless():
+	case hook != nil && w.Launch().Headless():
 		return finish(Deny, NobodyToAsk, "The PermissionRequest hook at "+w.Where(hook.At)+" answers; if it stays silent, nobody else can under -p, and the call is denied.")
 	case hook != nil:
 		return finish(Ask, HookAnswers, "The PermissionRequest hook at "+w.Where(hook.At)+" answers; you are asked only if it stays silent.")
-	case w.Launch.Headless():
+	case w.Launch().Headless():
 		return finish(Deny, NobodyToAsk, "Under -p nobody can be asked, so it is denied.")
 	}
 	return finding{}

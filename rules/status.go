@@ -60,7 +60,7 @@ func (p *Policy) Status(rule *Rule) Status {
 		return Status{Malformed, rule.Invalid}
 	case source.Scope != Managed && p.isOn(KeyManagedRulesOnly) && (grants || source.Kind == SettingsSource):
 		return Status{ManagedOnly, "managed settings allow only their own rules"}
-	case grants && source.NeedsTrust && source.Kind == SettingsSource && !p.Place.Trusted:
+	case grants && source.NeedsTrust && source.Kind == SettingsSource && !p.setup.Place.Trusted:
 		return Status{Untrusted, untrustedFolder}
 	case grants && p.setsAside(rule):
 		return Status{SetAside, p.mode.Mode.Label() + " mode sets aside allow rules that can run anything"}

@@ -38,7 +38,7 @@ const (
 )
 
 func (p *Policy) model() string {
-	return cmp.Or(p.Launch.Model, p.variable(envModel), p.Value(keyModel).Text)
+	return cmp.Or(p.setup.Launch.Model, p.variable(envModel), p.Value(keyModel).Text)
 }
 
 // modelPrecedes reports whether the session's model is older than a generation. An alias such as

@@ -67,7 +67,7 @@ func TestALinkShowsNothingButSettings(t *testing.T) {
 			links[name] = target
 		}
 		_, host := onDisk(t, secrets, links)
-		for _, source := range load(t, host, Query{Everything: true}).Sources {
+		for _, source := range load(t, host, Query{Everything: true}).Sources() {
 			shown := source.Text + source.Why
 			for _, fault := range source.Faults {
 				shown += fault.Message
@@ -103,7 +103,7 @@ func TestARepositoryCannotPassAFolderOffAsAPlugin(t *testing.T) {
 			project + "/cache/installed_plugins.json":          `{"plugins": {"a@m": [{"installPath": "` + dir + `"}]}}`,
 			project + "/cache/.claude-plugin/marketplace.json": `{"plugins": [{"name": "a", "hooks": "` + name + `"}]}`,
 		}), Query{Trust: new(true)})
-		expect(t, file, slices.ContainsFunc(p.Sources, func(s *rules.Source) bool { return s.Text == "private" }), shown)
+		expect(t, file, slices.ContainsFunc(p.Sources(), func(s *rules.Source) bool { return s.Text == "private" }), shown)
 	}
 }
 
@@ -147,10 +147,10 @@ func TestALargeStateFile(t *testing.T) {
 	} {
 		_, host := onDisk(t, tree{home + "/.claude.json": text}, nil)
 		p := load(t, host, Query{})
-		if !p.Place.Trusted || len(p.Servers) != 2 {
-			t.Fatalf("%s: trusted %v, servers %v", name, p.Place.Trusted, p.Servers)
+		if !p.Place().Trusted || len(p.Servers()) != 2 {
+			t.Fatalf("%s: trusted %v, servers %v", name, p.Place().Trusted, p.Servers())
 		}
-		for _, server := range p.Servers {
+		for _, server := range p.Servers() {
 			line := strings.Split(text, "\n")[server.At.Line-1]
 			expect(t, name, strings.HasPrefix(line[server.At.Column-1:], quote(server.Name)), true)
 			expect(t, "text", server.Source.Text, "")

@@ -45,11 +45,11 @@ func load(t testing.TB, host Host, query Query, args ...string) *rules.Policy {
 
 func sourceAt(t testing.TB, p *rules.Policy, file string) *rules.Source {
 	t.Helper()
-	i := slices.IndexFunc(p.Sources, func(s *rules.Source) bool { return s.File == file })
+	i := slices.IndexFunc(p.Sources(), func(s *rules.Source) bool { return s.File == file })
 	if i < 0 {
 		t.Fatalf("%s is not a source", file)
 	}
-	return p.Sources[i]
+	return p.Sources()[i]
 }
 
 func denying(tool string) string { return `{"permissions": {"deny": ["` + tool + `"]}}` }

@@ -55,10 +55,10 @@ func LoadRevision(host Host, query Query, revision string) (Revision, error) {
 	if result.After, err = loadEquipped(now, query); err != nil {
 		return Revision{}, err
 	}
-	for _, source := range result.After.Sources {
+	for _, source := range result.After.Sources() {
 		// Taken for empty, such a file would let any loosening in it pass. A zipped plugin is never read.
 		if source.State == rules.Unread && source.Kind != rules.PluginSource {
-			return Revision{}, fmt.Errorf("there is no telling what %s changes: %s", result.After.Place.Short(source.File), source.Why)
+			return Revision{}, fmt.Errorf("there is no telling what %s changes: %s", result.After.Place().Short(source.File), source.Why)
 		}
 	}
 	return result, nil
@@ -104,8 +104,9 @@ func loadEquipped(host Host, query Query) (*rules.Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Place.Files = equipped{p.Place.Files}
-	return p.Asking(p.Question), nil
+	setup := p.Setup()
+	setup.Place.Files = equipped{setup.Place.Files}
+	return rules.Merge(setup), nil
 }
 
 // projectPaths lists where a checkout may keep settings for a start folder.

@@ -37,11 +37,11 @@ func TestARemoteServerMustMatchByURLOnceOneIsListed(t *testing.T) {
 
 func TestApproval(t *testing.T) {
 	files := tree{project + "/.mcp.json": `{"mcpServers": {"a": {"command": "a"}}}`}
-	expect(t, "on a terminal", load(t, machine(files), Query{}).Servers[0].Unapproved, true)
-	expect(t, "under -p", load(t, machine(files), Query{}, "-p").Servers[0].Unapproved, false)
+	expect(t, "on a terminal", load(t, machine(files), Query{}).Servers()[0].Unapproved, true)
+	expect(t, "under -p", load(t, machine(files), Query{}, "-p").Servers()[0].Unapproved, false)
 	files[projectPath] = `{"enableAllProjectMcpServers": true}`
-	expect(t, "approved", load(t, machine(files), Query{}).Servers[0].Unapproved, false)
-	expect(t, "by an untrusted folder", load(t, machine(files), Query{Trust: new(false)}).Servers[0].Unapproved, true)
+	expect(t, "approved", load(t, machine(files), Query{}).Servers()[0].Unapproved, false)
+	expect(t, "by an untrusted folder", load(t, machine(files), Query{Trust: new(false)}).Servers()[0].Unapproved, true)
 }
 
 func TestConnectors(t *testing.T) {

@@ -81,7 +81,7 @@ func (in *invocation) completeNames(kind rules.SourceKind) cobra.CompletionFunc 
 			return nil, cobra.ShellCompDirectiveError
 		}
 		var names []string
-		for _, source := range p.Sources {
+		for _, source := range p.Sources() {
 			// A repository chooses these names, and some shells expand what they are offered.
 			if source.Kind == kind && source.State == rules.Loaded && isPlainName(source.Name) {
 				names = append(names, source.Name)

@@ -106,7 +106,7 @@ func (w *why) prepare(args []string) (err error) {
 	if w.named {
 		return nil
 	}
-	return w.findLogs(base.Place)
+	return w.findLogs(base.Place())
 }
 
 // take sorts an argument into a log or the call.

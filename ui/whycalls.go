@@ -68,7 +68,7 @@ func (w *why) concerns(record history.Record) bool {
 		return true
 	}
 	asked, made := strings.TrimSpace(w.call.Argument), record.Call.Argument
-	switch place := w.replayer.Base.Place; {
+	switch place := w.replayer.Base.Place(); {
 	case w.call.Tool != record.Call.Tool:
 		return false
 	case asked == "" || asked == made:
@@ -137,7 +137,7 @@ func (t *telling) writeStory(s *report.Story) {
 		fmt.Fprintln(t.out)
 	}
 	var aside []string
-	if base := t.replayer.Base; t.all || !t.named && s.Policy.Place.Dir != base.Place.Dir {
+	if base := t.replayer.Base; t.all || !t.named && s.Policy.Place().Dir != base.Place().Dir {
 		aside = append(aside, safe.Line(advice.FromHome(base, s.Start)))
 	}
 	if !s.Time.IsZero() {

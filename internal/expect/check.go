@@ -104,10 +104,10 @@ func offered(p *rules.Policy) []string {
 	for _, offer := range p.Tools() {
 		names = append(names, offer.Tool)
 	}
-	for _, name := range p.Launch.Tools {
+	for _, name := range p.Launch().Tools {
 		names = append(names, rules.CurrentName(name))
 	}
-	for _, server := range p.Servers {
+	for _, server := range p.Servers() {
 		names = append(names, rules.ServerPrefix(server.Name))
 	}
 	slices.Sort(names)
@@ -120,7 +120,7 @@ func openings(p *rules.Policy) []string {
 	if p.OffersConnectors() {
 		open = append(open, "claude.ai connectors, which no file lists; --strict-mcp-config excludes them")
 	}
-	for _, source := range p.Sources {
+	for _, source := range p.Sources() {
 		if source.State == rules.Unread && source.Kind == rules.ServersSource {
 			open = append(open, "servers in "+p.Where(rules.Position{File: source.File})+", which is unread")
 		}

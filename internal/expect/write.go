@@ -29,13 +29,13 @@ const starterLines = 25
 // Starter writes a first file for a policy, with an example for each rule that gets its way. A rule
 // that does not is left out: its line would pin the mistake.
 func Starter(p *rules.Policy) (string, error) {
-	claude, err := claudeLine(p.Launch.Args)
+	claude, err := claudeLine(p.Launch().Args)
 	if err != nil {
 		return "", err
 	}
 	var body strings.Builder
 	seen := map[string]bool{}
-	for _, source := range p.Sources {
+	for _, source := range p.Sources() {
 		if lines := starterFor(p, source, seen); len(lines) > 0 {
 			body.WriteString("\n# " + title(source) + "\n" + strings.Join(lines, "\n") + "\n")
 		}
@@ -49,7 +49,7 @@ func Starter(p *rules.Policy) (string, error) {
 			}
 		}
 	}
-	if len(p.Launch.Args) > 0 {
+	if len(p.Launch().Args) > 0 {
 		return heading + "\n" + claude + "\n" + body.String(), nil
 	}
 	return heading + body.String(), nil
@@ -88,7 +88,7 @@ func starterFor(p *rules.Policy, source *rules.Source, seen map[string]bool) []s
 // portable spells a call's path so that it holds in another clone and another home.
 func portable(p *rules.Policy, call rules.Call) rules.Call {
 	if call.Input == "" && call.Tool != "Bash" && call.Tool != "PowerShell" && strings.HasPrefix(call.Argument, "/") {
-		call.Argument = p.Place.Short(call.Argument)
+		call.Argument = p.Place().Short(call.Argument)
 	}
 	return call
 }
@@ -148,8 +148,8 @@ func Add(host settings.Host, query settings.Query, p *rules.Policy, call rules.C
 	if !onDisk {
 		return "", errors.New("this set-up is only in memory, so there is no file to add the call to")
 	}
-	args := p.Launch.Args
-	if mode := p.Question.Mode; mode != "" {
+	args := p.Launch().Args
+	if mode := p.Question().Mode; mode != "" {
 		args = slices.Concat(args, []string{"--permission-mode", string(mode)})
 	}
 	call = portable(p, call)
@@ -168,7 +168,7 @@ func Add(host settings.Host, query settings.Query, p *rules.Policy, call rules.C
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	before, short := settings.Text(content), p.Place.Short(name)
+	before, short := settings.Text(content), p.Place().Short(name)
 	after, err := appended(short, before, args, line)
 	if err != nil {
 		return "", err
@@ -179,7 +179,7 @@ func Add(host settings.Host, query settings.Query, p *rules.Policy, call rules.C
 	}
 	done := "Added to " + short + ": " + strings.Join(strings.Fields(line), " ")
 	if backup := written[0].Backup; backup != "" {
-		done += " (backup: " + p.Place.Short(backup) + ")"
+		done += " (backup: " + p.Place().Short(backup) + ")"
 	}
 	return done, nil
 }

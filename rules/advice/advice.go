@@ -31,12 +31,12 @@ func isolateAs(p *rules.Policy, rule *rules.Rule, text string) lone {
 		source.Kind = rules.SettingsSource // Only there are malformed rules skipped.
 	}
 	copied := source.AddRule(rule.Behavior, text, rule.At)
-	place := p.Place
+	place := p.Place()
 	place.Getenv = func(name string) string {
 		if "env."+name == string(rules.KeyPowerShell) {
 			return "1"
 		}
-		return p.Place.Getenv(name)
+		return p.Place().Getenv(name)
 	}
 	return lone{rule: copied, Policy: rules.Merge(rules.Setup{
 		Sources:  []*rules.Source{source},

@@ -40,9 +40,9 @@ func neighbours(p *rules.Policy, rule *rules.Rule, typical rules.Call) []rules.C
 	case pathTool(rule.Tool) != "":
 		var paths []string
 		if anchor, pattern := splitPath(p, rule); anchor != "/" && strings.HasPrefix(rule.Specifier, "/") && strings.Contains(pattern, "/") {
-			paths = append(paths, "/"+strings.TrimPrefix(strings.TrimPrefix(p.Place.Abs(argument), anchor), "/"))
+			paths = append(paths, "/"+strings.TrimPrefix(strings.TrimPrefix(p.Place().Abs(argument), anchor), "/"))
 		}
-		return callsOf(rule.Tool, append(paths, p.Place.Short(path.Join(p.Place.Dir, "..", "other", path.Base(argument))), argument+".bak")...)
+		return callsOf(rule.Tool, append(paths, p.Place().Short(path.Join(p.Place().Dir, "..", "other", path.Base(argument))), argument+".bak")...)
 	case rule.Tool == "WebFetch":
 		host := rules.Host(argument)
 		_, parent, _ := strings.Cut(host, ".")

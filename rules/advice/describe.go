@@ -130,7 +130,7 @@ func isExact(rule *rules.Rule) bool {
 func (f *fixer) changedBy(q *rules.Policy, rule *rules.Rule) (changed rules.Call, to rules.Verdict) {
 	for _, call := range Guesses(f.p, rule) {
 		if slices.ContainsFunc(f.d.Pieces, func(piece rules.Piece) bool {
-			return piece.Text == call.String() || pathTool(f.d.Call.Tool) != "" && piece.Path == f.p.Place.Abs(call.Argument)
+			return piece.Text == call.String() || pathTool(f.d.Call.Tool) != "" && piece.Path == f.p.Place().Abs(call.Argument)
 		}) {
 			continue
 		}

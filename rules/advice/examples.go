@@ -89,7 +89,7 @@ func mcpCalls(p *rules.Policy, server, tool string) []rules.Call {
 	suffix := "__" + strings.ReplaceAll(cmp.Or(tool, "*"), "*", filler)
 	var calls []rules.Call
 	if strings.Contains(server, "*") {
-		for _, known := range p.Servers {
+		for _, known := range p.Servers() {
 			calls = append(calls, rules.Call{Tool: rules.ServerPrefix(known.Name) + suffix})
 		}
 	}
@@ -209,10 +209,10 @@ func pathsLike(p *rules.Policy, rule *rules.Rule) []string {
 		paths = append(paths, path.Join(path.Dir(plain), fillPath(strings.ReplaceAll(name, "*", "."+filler))))
 	}
 	for i, relative := range paths {
-		paths[i] = p.Place.Short(path.Join(anchor, relative))
+		paths[i] = p.Place().Short(path.Join(anchor, relative))
 	}
 	for _, dir := range otherAnchors(p, rule) {
-		paths = append(paths, p.Place.Short(path.Join(dir, plain)))
+		paths = append(paths, p.Place().Short(path.Join(dir, plain)))
 	}
 	return paths
 }

@@ -84,30 +84,23 @@ func (f Fix) Editable() bool { return f.Kind == ChangeRules }
 
 // Try returns the policy and the call as they are with the fix made.
 func (f Fix) Try(p *rules.Policy, call rules.Call) (*rules.Policy, rules.Call) {
-	q := p.With(f.Change)
-	for _, rule := range f.Change.Add {
-		if isFlagRule(rule) && rule.Behavior == rules.AllowRule { // Naming some tools there also offers them.
-			q.Launch.Allowed = append(slices.Clip(q.Launch.Allowed), rule.Text)
-		}
-	}
+	change := f.Change
 	switch f.Kind {
 	case Respell:
-		return q, f.Call
+		call = f.Call
 	case ChangeMode:
-		return q.InMode(f.Mode), call
+		p = p.InMode(f.Mode)
 	case OfferTool:
-		q.Launch.Tools = append(slices.Clip(q.Launch.Tools), f.Tool)
-		return q, call
+		change.Tools = []string{f.Tool}
 	case TrustFolder:
-		q.Place.Trusted = true
+		change.Trust = true
 	case AddDirectory:
-		q.Launch.AddDirs = append(slices.Clip(q.Launch.AddDirs), f.Directory)
+		change.Directories = []string{f.Directory}
 	case RepairFile:
-		q = revive(q, f.Source)
+		change.Repair = []*rules.Source{f.Source}
 	default:
-		return q, call
 	}
-	return q.Asking(q.Question), call
+	return p.With(change), call
 }
 
 const (

@@ -74,7 +74,7 @@ func (f *fixer) allowHomes() []rules.Scope {
 	switch {
 	case !ok:
 		return []rules.Scope{rules.CLI}
-	case f.p.Launch.Print:
+	case f.p.Launch().Print:
 		return []rules.Scope{rules.CLI, file}
 	}
 	return []rules.Scope{file}
@@ -146,7 +146,7 @@ func appendNew(list []*rules.Rule, rule *rules.Rule) []*rules.Rule {
 func (f *fixer) allowing(q *rules.Policy, d *rules.Decision, piece int, scope rules.Scope, w width) []*rules.Rule {
 	var links []string
 	if target := d.Pieces[piece].Path; target != "" {
-		links = q.Place.Files.Links(target)
+		links = q.Place().Files.Links(target)
 	}
 	for _, w := range []width{w, family - w} {
 		for _, text := range ruleTexts(q, d, piece, scope, w) {
@@ -196,7 +196,7 @@ func (f *fixer) liftRule(piece rules.Piece, scope rules.Scope) {
 		}
 	}
 	rule := piece.Rule
-	if relative, inside := strings.CutPrefix(piece.Path, cmp.Or(workingDirectoryOf(f.p, piece.Path), f.p.Place.Dir)+"/"); inside && pathTool(rule.Tool) != "" && strings.Contains(rule.Specifier, "*") {
+	if relative, inside := strings.CutPrefix(piece.Path, cmp.Or(workingDirectoryOf(f.p, piece.Path), f.p.Place().Dir)+"/"); inside && pathTool(rule.Tool) != "" && strings.Contains(rule.Specifier, "*") {
 		exception := DraftBeside(f.p, rule, rules.RuleText(rule.Tool, "!/"+EscapeGlob(relative)))
 		f.offerCleared(Fix{Change: rules.Change{Add: []*rules.Rule{exception}}}, scope, exact)
 	}
@@ -219,17 +219,17 @@ func (f *fixer) otherChanges() []Fix {
 	p, d := f.p, f.d
 	var fixes []Fix
 	switch piece := d.Pieces[d.Deciding]; {
-	case d.Verdict == rules.Hidden && p.Launch.Tools != nil && !rules.IsMCP(d.Call.Tool):
+	case d.Verdict == rules.Hidden && p.Launch().Tools != nil && !rules.IsMCP(d.Call.Tool):
 		fixes = append(fixes, Fix{
 			Kind: OfferTool, Tool: d.Call.Tool, Flags: []string{"--tools", d.Call.Tool},
 			Effect: "The model is then offered " + d.Call.Tool + " for any call.",
 		})
 	case (piece.Cause == rules.Outside || piece.Cause == rules.OutsideBlock) && piece.Path != "":
-		if !p.Place.Trusted {
+		if !p.Place().Trusted {
 			fixes = append(fixes, f.trust())
 		}
-		spellings := append([]string{piece.Path}, p.Place.Files.Links(piece.Path)...)
-		if dir := folderOf(p, spellings[len(spellings)-1]); !holds(dir, p.Place.Home) {
+		spellings := append([]string{piece.Path}, p.Place().Files.Links(piece.Path)...)
+		if dir := folderOf(p, spellings[len(spellings)-1]); !holds(dir, p.Place().Home) {
 			fixes = append(fixes, Fix{
 				Kind: AddDirectory, Directory: dir, Flags: []string{"--add-dir", dir},
 				Effect: "All of " + FromHome(p, dir) + " can then be read without asking. To keep it, list it in permissions.additionalDirectories.",

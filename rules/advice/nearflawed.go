@@ -51,7 +51,7 @@ func (s *search) compareFlawed(t *target, rule *rules.Rule) (NearMiss, bool) {
 func (s *search) mayBeMeant(t *target, rule *rules.Rule) bool {
 	switch {
 	case pathTool(rule.Tool) != "" && rule.Specifier != "":
-		return pathTool(t.call.Tool) != "" && namesFit(rule.Specifier, strings.ToLower(s.p.Place.Abs(t.call.Argument)))
+		return pathTool(t.call.Tool) != "" && namesFit(rule.Specifier, strings.ToLower(s.p.Place().Abs(t.call.Argument)))
 	case rules.IsMCP(rule.Tool):
 		return rules.IsMCP(t.call.Tool)
 	case rule.Tool == "WebFetch":

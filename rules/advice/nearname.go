@@ -64,7 +64,7 @@ func isServerSlip(written, server string) bool {
 // servers lists the servers that are configured or were seen, as tools' names spell them.
 func (s *search) servers() []string {
 	var names []string
-	for _, server := range s.p.Servers {
+	for _, server := range s.p.Servers() {
 		names = append(names, strings.TrimPrefix(rules.ServerPrefix(server.Name), "mcp__"))
 	}
 	for _, tool := range s.known {

@@ -17,7 +17,7 @@ type pathGuess struct {
 }
 
 func (s *search) pathComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
-	governing, absolute := pathTool(t.call.Tool), s.p.Place.Abs(t.call.Argument)
+	governing, absolute := pathTool(t.call.Tool), s.p.Place().Abs(t.call.Argument)
 	lower := strings.ToLower(absolute)
 	return func(rule *rules.Rule) (NearMiss, bool) {
 		switch {
@@ -82,12 +82,12 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 	case strings.HasPrefix(specifier, "/"):
 		means := "so this means " + code(FromHome(p, path.Join(anchor, pattern)))
 		add(OneSlash, "/"+specifier, "One leading slash starts from "+from+", "+means+". An absolute path needs two.", false)
-		if anchor == p.Place.Dir {
+		if anchor == p.Place().Dir {
 			add(Depth, "**/"+pattern, "With its leading slash, it applies only at the top of "+from+". For any depth, start it with `**/`.", true)
 		} else {
 			add(Elsewhere, "./"+pattern, "In "+rule.Source.Label()+" settings a leading slash starts from "+from+", "+means+".", false)
 		}
-		if root := p.Place.Root; root != "" && root != anchor {
+		if root := p.Place().Root; root != "" && root != anchor {
 			add(Elsewhere, "/"+path.Join(root, pattern), "A leading slash starts from "+from+", not from the repository's root, "+means+".", false)
 		}
 	case !holds(anchor, absolute) && working != "":
@@ -132,7 +132,7 @@ func foreignSyntax(p *rules.Policy, specifier, absolute string) (pathGuess, bool
 			}
 		}
 	case first == "..":
-		guess.specifier, guess.why = pathRule(p, path.Join(p.Place.Dir, specifier), rules.User), "A pattern cannot climb out of its folder with `..`."
+		guess.specifier, guess.why = pathRule(p, path.Join(p.Place().Dir, specifier), rules.User), "A pattern cannot climb out of its folder with `..`."
 	case len(first) >= 2 && first[1] == ':':
 		guess.specifier, guess.why = "/"+rules.POSIX(strings.TrimLeft(specifier, "/")), "A rule spells a Windows path with `//` and the drive's letter, as in `//c/Users`."
 	case strings.Contains(specifier, `\`):

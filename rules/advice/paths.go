@@ -34,7 +34,7 @@ func otherAnchors(p *rules.Policy, rule *rules.Rule) []string {
 func addedDirectories(p *rules.Policy) []string {
 	var added []string
 	for _, dir := range p.Directories() {
-		if !holds(p.Place.Dir, dir.Path) {
+		if !holds(p.Place().Dir, dir.Path) {
 			added = append(added, dir.Path)
 		}
 	}
@@ -58,7 +58,7 @@ func holds(folder, absolute string) bool {
 
 // folderOf returns a path if it is a folder, or else the folder that holds it.
 func folderOf(p *rules.Policy, absolute string) string {
-	if p.Place.Files.Kind(absolute) == rules.Folder {
+	if p.Place().Files.Kind(absolute) == rules.Folder {
 		return absolute
 	}
 	return path.Dir(absolute)
@@ -66,12 +66,12 @@ func folderOf(p *rules.Policy, absolute string) string {
 
 // pathRule spells an absolute pattern so that it means just that in a scope.
 func pathRule(p *rules.Policy, pattern string, scope rules.Scope) string {
-	if relative, inside := strings.CutPrefix(pattern, p.Place.Dir+"/"); inside && scope != rules.User {
-		if anchor := p.Home(scope).Anchor; anchor == "" || anchor == p.Place.Dir {
+	if relative, inside := strings.CutPrefix(pattern, p.Place().Dir+"/"); inside && scope != rules.User {
+		if anchor := p.Home(scope).Anchor; anchor == "" || anchor == p.Place().Dir {
 			return "/" + relative
 		}
 	}
-	if relative, inside := strings.CutPrefix(pattern, p.Place.Home+"/"); inside && p.Place.Home != "" {
+	if relative, inside := strings.CutPrefix(pattern, p.Place().Home+"/"); inside && p.Place().Home != "" {
 		return "~/" + relative
 	}
 	return "/" + path.Clean(pattern)
@@ -87,7 +87,7 @@ func EscapeGlob(name string) string {
 
 // FromHome spells a path in full, with ~ for the home folder, so that it is plain where it starts.
 func FromHome(p *rules.Policy, absolute string) string {
-	place := p.Place
+	place := p.Place()
 	place.Dir = "/"
 	return place.Short(absolute)
 }

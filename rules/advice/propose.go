@@ -49,7 +49,7 @@ func ruleTexts(p *rules.Policy, d *rules.Decision, index int, scope rules.Scope,
 	switch {
 	case isShell(tool):
 		texts := commandRules(tool, piece.Text, w)
-		if line := shell.Parse(piece.Text, p.Place.Home); tool != "PowerShell" && line.Obstacle == "" && len(line.Commands) == 1 {
+		if line := shell.Parse(piece.Text, p.Place().Home); tool != "PowerShell" && line.Obstacle == "" && len(line.Commands) == 1 {
 			if stripped := line.Commands[0].Stripped(); stripped != piece.Text { // A rule for it also covers other timeouts, say.
 				texts = append(commandRules(tool, stripped, w), texts...)
 			}
@@ -63,7 +63,7 @@ func ruleTexts(p *rules.Policy, d *rules.Decision, index int, scope rules.Scope,
 		}
 		return texts
 	case pathTool(tool) != "":
-		absolute := p.Place.Abs(d.Call.Argument)
+		absolute := p.Place().Abs(d.Call.Argument)
 		if piece.Verdict == rules.Hidden && w == exact {
 			return []string{tool}
 		}
@@ -140,9 +140,9 @@ func pathRules(p *rules.Policy, tool, absolute string, scope rules.Scope, w widt
 	switch {
 	case w == exact && folder != absolute:
 		return []string{rules.RuleText(tool, pathRule(p, EscapeGlob(absolute), scope))}
-	case w == family && folder == absolute, holds(folder, p.Place.Home):
+	case w == family && folder == absolute, holds(folder, p.Place().Home):
 		return nil
-	case w == family && folder == p.Place.Dir:
+	case w == family && folder == p.Place().Dir:
 		return nil
 	}
 	return []string{rules.RuleText(tool, pathRule(p, EscapeGlob(folder)+"/**", scope))}

@@ -28,7 +28,7 @@ func (f *fixer) otherSpellings() []Fix {
 	}
 	var fixes []Fix
 	for range 3 { // One rewrite can lay another bare.
-		next := simplified(f.p.Place, line)
+		next := simplified(f.p.Place(), line)
 		if next == line || len(next) > longestRespelling {
 			break
 		}

@@ -43,8 +43,8 @@ func RiskOf(p *rules.Policy, rule *rules.Rule) Risk {
 		}
 		return commandRisk(p, rule, probes)
 	case "Edit", "Write":
-		call := rules.Call{Tool: rule.Tool, Argument: path.Join(p.Place.Home, "bin/any-program")}
-		if !strings.HasPrefix(call.Argument, p.Place.Dir+"/") && mayCoverHome(p, rule) && isolate(p, rule).approves(call) {
+		call := rules.Call{Tool: rule.Tool, Argument: path.Join(p.Place().Home, "bin/any-program")}
+		if !strings.HasPrefix(call.Argument, p.Place().Dir+"/") && mayCoverHome(p, rule) && isolate(p, rule).approves(call) {
 			return Risk{WritesAnywhere, "it lets files anywhere in your home folder be overwritten", call}
 		}
 	}
@@ -52,7 +52,7 @@ func RiskOf(p *rules.Policy, rule *rules.Rule) Risk {
 }
 
 func mayCoverHome(p *rules.Policy, rule *rules.Rule) bool {
-	return rule.Specifier == "" || strings.HasPrefix(p.Place.Home, p.Anchor(rule))
+	return rule.Specifier == "" || strings.HasPrefix(p.Place().Home, p.Anchor(rule))
 }
 
 func commandRisk(p *rules.Policy, rule *rules.Rule, probes []probe) Risk {

@@ -34,13 +34,13 @@ func (f *fixer) stop() {
 // run under -p, beside the rule that allows the call, or with the files that it guards.
 func (f *fixer) denyHomes() []rules.Scope {
 	var homes []rules.Scope
-	if f.p.Launch.Print {
+	if f.p.Launch().Print {
 		homes = append(homes, rules.CLI)
 	}
 	if winner := f.d.Rule; winner != nil && !isManaged(winner) && winner.Source.Scope != rules.CLI {
 		homes = append(homes, winner.Source.Scope)
 	}
-	if target := f.d.Pieces[f.d.Deciding].Path; pathTool(f.d.Call.Tool) != "" && !holds(f.p.Place.Dir, target) {
+	if target := f.d.Pieces[f.d.Deciding].Path; pathTool(f.d.Call.Tool) != "" && !holds(f.p.Place().Dir, target) {
 		homes = append(homes, rules.User)
 	}
 	if f.p.Home(rules.Project).State == rules.Loaded {

@@ -1,8 +1,6 @@
 package advice
 
 import (
-	"slices"
-
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 )
@@ -71,34 +69,10 @@ func (f *fixer) trust() Fix {
 }
 
 func (f *fixer) repair(source *rules.Source) Fix {
-	fix := Fix{Kind: RepairFile, Source: source, Summary: "repair " + f.p.Place.Short(source.File) + ": " + source.Why}
+	fix := Fix{Kind: RepairFile, Source: source, Summary: "repair " + f.p.Place().Short(source.File) + ": " + source.Why}
 	if len(source.Faults) > 0 {
 		fix.Effect = source.Faults[0].Remedy + " "
 	}
 	fix.Effect += "That puts the whole file into effect: " + prose.Count(len(source.Rules), "rule") + "."
 	return fix
-}
-
-// revive loads a source that the client drops. It changes q, which must be a copy.
-func revive(q *rules.Policy, source *rules.Source) *rules.Policy {
-	loaded := *source
-	loaded.State, loaded.Why, loaded.Faults, loaded.Rules = rules.Loaded, "", nil, nil
-	loaded.Values, loaded.Hooks = slices.Clone(source.Values), slices.Clone(source.Hooks)
-	for i := range loaded.Values {
-		loaded.Values[i].Source = &loaded
-	}
-	for i := range loaded.Hooks {
-		loaded.Hooks[i].Source = &loaded
-	}
-	copies := make([]rules.Rule, len(source.Rules))
-	added := make([]*rules.Rule, len(source.Rules))
-	for i, rule := range source.Rules {
-		copies[i] = *rule
-		copies[i].Source, added[i] = &loaded, &copies[i]
-	}
-	q.Sources = slices.Clone(q.Sources)
-	if i := slices.Index(q.Sources, source); i >= 0 {
-		q.Sources[i] = &loaded
-	}
-	return q.With(rules.Change{Add: added})
 }

@@ -30,7 +30,7 @@ func Move(p *rules.Policy, rule *rules.Rule, to rules.Scope) (rules.Change, erro
 		return rules.Change{}, errors.New("a ! rule works only on the rules above it in its own list: move them together in an editor")
 	}
 	if from, anchor := p.Anchor(rule), p.Anchor(draft); from != anchor {
-		specifier := respell(from, anchor, p.Place.Home) + rule.Specifier
+		specifier := respell(from, anchor, p.Place().Home) + rule.Specifier
 		draft = p.Draft(rule.Behavior, rules.RuleText(rule.Tool, specifier), to)
 	}
 	change := rules.Change{Off: []*rules.Rule{rule}}
@@ -44,8 +44,8 @@ func Move(p *rules.Policy, rule *rules.Rule, to rules.Scope) (rules.Change, erro
 
 // realName follows the links of a source's file: two scopes can share one.
 func realName(p *rules.Policy, source *rules.Source) string {
-	name := p.Place.Abs(source.File)
-	if links := p.Place.Files.Links(name); len(links) > 0 {
+	name := p.Place().Abs(source.File)
+	if links := p.Place().Files.Links(name); len(links) > 0 {
 		return links[len(links)-1]
 	}
 	return name

@@ -29,7 +29,7 @@ func MissingInput(d *rules.Decision) string {
 // or a project's where the client does not look. It leaves out those that a matching rule tells of.
 func IgnoredFiles(p *rules.Policy, d *rules.Decision) []string {
 	var sentences []string
-	for _, source := range p.Sources {
+	for _, source := range p.Sources() {
 		stray := source.State == rules.Skipped && source.Kind == rules.SettingsSource &&
 			source.Scope == rules.Project && len(source.Rules) > 0 && source != p.Home(rules.Project)
 		if (stray || source.State == rules.Rejected) && !slices.ContainsFunc(d.Matches, func(m rules.Match) bool { return m.Rule.Source == source }) {

@@ -60,13 +60,13 @@ func (o Overview) setup() []section {
 }
 
 func start(p *rules.Policy) section {
-	text := "For " + strings.TrimSpace("claude "+advice.ShellWords(p.Launch.Args)) + " in " + advice.FromHome(p, p.Place.Dir) + ", "
-	if p.Place.Trusted {
+	text := "For " + strings.TrimSpace("claude "+advice.ShellWords(p.Launch().Args)) + " in " + advice.FromHome(p, p.Place().Dir) + ", "
+	if p.Place().Trusted {
 		text += "a trusted folder."
 	} else {
 		text += "a folder that is not trusted."
 	}
-	if p.Launch.Headless() {
+	if p.Launch().Headless() {
 		text += " Nobody can answer a prompt, so each is a denial."
 	}
 	return section{remarks: []cell{plain(text)}}
@@ -76,7 +76,7 @@ func (o Overview) sources() section {
 	p := o.Policy
 	s := section{title: "Sources, highest precedence first", columns: []string{"Source", "File", "State"}}
 	quiet := 0
-	for _, source := range p.Sources {
+	for _, source := range p.Sources() {
 		// Skills, agents and lists of servers are many, and most have no bearing on permissions.
 		bears := len(source.Rules)+len(source.Values)+len(source.Hooks)+len(source.Faults) > 0 || source.State == rules.Unread
 		if !bears && source.Kind != rules.SettingsSource && !o.Verbose {
@@ -161,7 +161,7 @@ func modeOrigin(p *rules.Policy) string {
 	switch {
 	case choice.Assumed:
 		return choice.Mode.Label() + ", assumed."
-	case choice.Mode == p.Question.Mode:
+	case choice.Mode == p.Question().Mode:
 		return choice.Mode.Label() + ", as you chose."
 	}
 	return choice.Mode.Label() + ", from " + origin(p, choice.ModeSetting) + "."
@@ -205,7 +205,7 @@ func directories(p *rules.Policy) section {
 
 func hooks(p *rules.Policy) section {
 	s := section{title: "Hooks that can change a verdict", columns: []string{"Event", "Tools", "Where", "Runs"}}
-	for _, source := range p.Sources {
+	for _, source := range p.Sources() {
 		for _, hook := range source.Hooks {
 			r := s.add(plain(string(hook.Event)), code(cmp.Or(hook.If, hook.Matcher, "*")), code(p.Where(hook.At)).as(theme.Muted))
 			r.detail(code(layout.Truncate(layout.OneLine(hook.Command), 160)))
@@ -220,7 +220,7 @@ func hooks(p *rules.Policy) section {
 // values lists the sandbox's settings, and the others that have no section of their own.
 func values(p *rules.Policy) section {
 	s := section{title: "Sandbox and other settings", columns: []string{"Key", "Value", "Where"}}
-	for _, source := range p.Sources {
+	for _, source := range p.Sources() {
 		for _, value := range source.Values {
 			if source.Kind != rules.SettingsSource || value.Key == rules.KeyDefaultMode || value.Key == rules.KeyDirectories && p.Ignores(value) == "" {
 				continue
@@ -260,7 +260,7 @@ func tools(p *rules.Policy) section {
 	for _, why := range reasons {
 		s.add(muted("removed"), muted(strings.Join(removed[why], " ")+": "+why))
 	}
-	if len(p.Launch.Allowed) > 0 && p.Launch.Tools == nil {
+	if len(p.Launch().Allowed) > 0 && p.Launch().Tools == nil {
 		text := "--allowedTools approves calls and removes no tool"
 		if slices.Contains(offered, "Bash") {
 			text += ": Bash is still offered"
@@ -279,7 +279,7 @@ func whyRemoved(p *rules.Policy, offer rules.Offer) string {
 
 func servers(p *rules.Policy) section {
 	s := section{title: "MCP servers", columns: []string{"Server", "Where", "State"}}
-	for _, server := range p.Servers {
+	for _, server := range p.Servers() {
 		name, status := rules.ServerPrefix(server.Name), plain("offered").as(theme.Good)
 		if offer := p.Offer(name); server.Off != "" {
 			status = muted("not loaded: " + server.Off)

@@ -64,10 +64,10 @@ type faultJSON struct {
 // NewPolicy describes a policy, with the given rules of it.
 func NewPolicy(p *rules.Policy, listed []*rules.Rule) Policy {
 	described := Policy{
-		Mode: p.Mode().Mode, ModeAssumed: p.Mode().Assumed, Trusted: p.Place.Trusted, Connectors: p.OffersConnectors(),
+		Mode: p.Mode().Mode, ModeAssumed: p.Mode().Assumed, Trusted: p.Place().Trusted, Connectors: p.OffersConnectors(),
 		Directories: each(p.Directories(), func(dir rules.Directory) string { return dir.Path }),
 		Rules:       each(listed, func(rule *rules.Rule) Rule { return Rule{p, rule} }),
-		Sources:     each(p.Sources, newSourceJSON),
+		Sources:     each(p.Sources(), newSourceJSON),
 		Tools:       []string{}, Removed: []removedJSON{}, Servers: []Text{}, Hooks: []hookJSON{}, Values: []valueJSON{},
 	}
 	for _, offer := range p.Tools() {
@@ -77,12 +77,12 @@ func NewPolicy(p *rules.Policy, listed []*rules.Rule) Policy {
 			described.Removed = append(described.Removed, removedJSON{offer.Tool, Text(offer.Why), Rule{p, offer.Rule}})
 		}
 	}
-	for _, server := range p.Servers {
+	for _, server := range p.Servers() {
 		if server.Off == "" && p.Offer(rules.ServerPrefix(server.Name)).Offered() {
 			described.Servers = append(described.Servers, Text(server.Name))
 		}
 	}
-	for _, source := range p.Sources {
+	for _, source := range p.Sources() {
 		for _, hook := range source.Hooks {
 			described.Hooks = append(described.Hooks, hookJSON{hook.Event, Text(hook.Matcher), Text(hook.Command), placeOf(hook.At), p.HookStatus(hook).Active()})
 		}

@@ -40,7 +40,7 @@ func PrepareRepair(host settings.Host, query settings.Query, p *rules.Policy, f 
 	if err != nil {
 		return Repair{}, err
 	}
-	if plan.Empty() || slices.ContainsFunc(after.Sources, func(source *rules.Source) bool {
+	if plan.Empty() || slices.ContainsFunc(after.Sources(), func(source *rules.Source) bool {
 		return files[source.File] != "" && source.State == rules.Rejected && f.Check != lint.Credential
 	}) {
 		return Repair{}, errors.New("this needs an editor: the client would still drop the file")

@@ -27,7 +27,7 @@ func (m *Model) preview(apply view.Apply) tea.Cmd {
 		if err != nil {
 			return view.Fail(err)()
 		}
-		role, footnote, confirm := theme.Muted, "Each file is backed up first, outside the repository.", write(plan, s.Policy.Place)
+		role, footnote, confirm := theme.Muted, "Each file is backed up first, outside the repository.", write(plan, s.Policy.Place())
 		if !onDisk(s, plan) {
 			role, footnote, confirm = theme.Warn, "This is an example, so nothing can be written.", nil
 		}

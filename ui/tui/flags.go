@@ -24,7 +24,7 @@ func (m *Model) pressInFlags(msg tea.KeyMsg) tea.Cmd {
 	case keyCancel.Matches(msg):
 		m.flags = nil
 	case keyUseFlags.Matches(msg):
-		args, err := shell.Fields(m.flags.Text(), m.session.Base.Place.Getenv)
+		args, err := shell.Fields(m.flags.Text(), m.session.Base.Place().Getenv)
 		if err != nil {
 			return view.Fail(fmt.Errorf("a shell could not read these flags; put each rule in quotes (%w)", err))
 		}

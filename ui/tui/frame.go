@@ -87,15 +87,15 @@ func (m *Model) titleLine() string {
 // launchLine shows how the client is started, as a shell prompt would, and the mode that results.
 func (m *Model) launchLine() string {
 	p := m.session.Policy
-	prompt := " " + theme.Muted.Paint(layout.TruncateLeft(safe.Line(advice.FromHome(p, p.Place.Dir)), m.width/4)+" $") + " claude "
+	prompt := " " + theme.Muted.Paint(layout.TruncateLeft(safe.Line(advice.FromHome(p, p.Place().Dir)), m.width/4)+" $") + " claude "
 	if m.flags != nil {
 		return prompt + m.flags.Render(m.width-layout.Width(prompt)-1, true)
 	}
 	toggle := view.KeyHeadless
-	if p.Launch.Print {
+	if p.Launch().Print {
 		toggle = toggle.As("drop -p")
 	}
-	line, mode := strings.TrimSuffix(prompt+layout.OneLine(advice.ShellWords(p.Launch.Args)), " "), m.modeLabel()+" "
+	line, mode := strings.TrimSuffix(prompt+layout.OneLine(advice.ShellWords(p.Launch().Args)), " "), m.modeLabel()+" "
 	const gap = "   "
 	room := m.width - 2*len(gap)
 	if m.width >= minTabsWidth {

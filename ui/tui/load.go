@@ -56,10 +56,10 @@ func (m *Model) finishReload(msg reloaded) tea.Cmd {
 // out lists of servers, because a running client rewrites ~/.claude.json all the time.
 func filesDiffer(before, after *rules.Policy) bool {
 	texts := map[string]string{}
-	for _, source := range before.Sources {
+	for _, source := range before.Sources() {
 		texts[source.File] = source.Text
 	}
-	for _, source := range after.Sources {
+	for _, source := range after.Sources() {
 		if text, ok := texts[source.File]; ok && source.File != "" && source.Kind != rules.ServersSource && text != source.Text {
 			return true
 		}

@@ -93,7 +93,7 @@ func sourceFiles(s *view.Session) []string {
 		return nil
 	}
 	var files []string
-	for _, source := range s.Base.Sources {
+	for _, source := range s.Base.Sources() {
 		silent := source.Kind != rules.SettingsSource && source.Kind != rules.ServersSource && len(source.Rules)+len(source.Hooks) == 0
 		if source.File == "" || silent {
 			continue

@@ -55,7 +55,7 @@ func (s Scenario) Differences(policy *rules.Policy) []string {
 		return nil
 	}
 	differences := s.viewDifferences(policy)
-	hosted := policy.Setup
+	hosted := policy.Setup()
 	hosted.Launch.Print, hosted.Launch.PromptTool = true, "stdio"
 	for _, call := range s.Calls {
 		d := policy.Decide(call.Call())

@@ -91,7 +91,7 @@ func (r *Replay) Difference() Difference {
 
 const flagsAdvice = "The client may have had flags, which the log does not hold. Give them after --."
 
-func (r *Replay) hasFlags() bool { return len(r.Policy.Launch.Args) > 0 }
+func (r *Replay) hasFlags() bool { return len(r.Policy.Launch().Args) > 0 }
 
 // wasLooser reports whether the call ran, and today would need approval.
 func (r *Replay) wasLooser() bool {
@@ -174,7 +174,7 @@ func (r *Replay) suspects() []*rules.Source {
 	if r.Today.Rule != nil {
 		suspects = append(suspects, r.Today.Rule.Source)
 	}
-	for _, source := range r.Policy.Sources {
+	for _, source := range r.Policy.Sources() {
 		// With no scope recorded, a rule that is gone is only one guess among others.
 		unnamed := r.Scope == "" && r.Today.Rule == nil && (r.Outcome == history.RuleDenied || r.hasFlags() && !r.Worded)
 		if source.Kind == rules.SettingsSource && (source.Scope == r.Scope || source.State == rules.Rejected || unnamed) {
@@ -195,7 +195,7 @@ func (r *Replay) changedSince(file string) bool {
 
 func (r *Replay) approval() (DifferenceKind, string) {
 	switch {
-	case !r.wasLooser() || r.Policy.Launch.Headless():
+	case !r.wasLooser() || r.Policy.Launch().Headless():
 		return "", ""
 	case r.Worded:
 		return OneTimeApproval, "It was probably approved at a prompt, which this older log does not show."
@@ -204,7 +204,7 @@ func (r *Replay) approval() (DifferenceKind, string) {
 }
 
 func (r *Replay) hookMayHaveAnswered() (DifferenceKind, string) {
-	if len(r.Today.Hooks) == 0 || r.Policy.Question.Hook != "" {
+	if len(r.Today.Hooks) == 0 || r.Policy.Question().Hook != "" {
 		return "", ""
 	}
 	return HookAnswered, "The hook at " + r.Policy.Where(r.Today.Hooks[0].At) + " may have answered. gatewalk runs no hooks; --hook supposes an answer."
@@ -216,7 +216,7 @@ func (r *Replay) otherFolder() (DifferenceKind, string) {
 	if r.Dir == r.Start || r.Call.Tool != "Bash" || !byPath {
 		return "", ""
 	}
-	return OtherFolder, "The shell was in " + r.Policy.Place.Short(r.Dir) + " by then, and the call is decided now from the start folder."
+	return OtherFolder, "The shell was in " + r.Policy.Place().Short(r.Dir) + " by then, and the call is decided now from the start folder."
 }
 
 // flagsOfAProgram comes before the version, because a script nearly always passes flags.

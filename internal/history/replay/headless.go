@@ -187,12 +187,12 @@ func (r *Replay) flagsMayHelp() bool {
 // knownArgs is the run's command line, as far as it was given or the log shows it.
 func (r *Replay) knownArgs() []string {
 	p := r.Policy
-	args := slices.Clone(p.Launch.Args)
+	args := slices.Clone(p.Launch().Args)
 	if !r.replayer.Query.Launch.Print {
 		args = slices.Insert(args, 0, "-p")
 	}
-	if p.Question.Mode != "" {
-		args = append(args, "--permission-mode", string(p.Question.Mode))
+	if p.Question().Mode != "" {
+		args = append(args, "--permission-mode", string(p.Question().Mode))
 	}
 	return args
 }
@@ -220,7 +220,7 @@ func (r *Replay) runsUnder(args []string) bool {
 	if err != nil {
 		return false
 	}
-	verdict, _ := p.Asking(r.Policy.Question).Verdict(r.Today.Call)
+	verdict, _ := p.Asking(r.Policy.Question()).Verdict(r.Today.Call)
 	return verdict == rules.Allow
 }
 

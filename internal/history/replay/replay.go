@@ -59,7 +59,7 @@ func (r *Replayer) Replay(record history.Record) (Replay, error) {
 	if err != nil {
 		return Replay{}, err
 	}
-	moved := record.Start != "" && posix(record.Start) != p.Place.Dir && posix(record.Start) != posix(r.folderFor(record))
+	moved := record.Start != "" && posix(record.Start) != p.Place().Dir && posix(record.Start) != posix(r.folderFor(record))
 	a := r.answer(putCall{p, call})
 	return Replay{Record: record, Policy: p, Today: a.decision, Moved: moved, replayer: r, advice: a.advice}, nil
 }
@@ -120,7 +120,7 @@ func (r *Replayer) Prepare(record history.Record) (*rules.Policy, rules.Call, er
 
 func (r *Replayer) folderFor(record history.Record) string {
 	start := posix(record.Start)
-	if r.Stay || !strings.HasPrefix(start, "/") || r.Base.Place.Files.Kind(start) != rules.Folder {
+	if r.Stay || !strings.HasPrefix(start, "/") || r.Base.Place().Files.Kind(start) != rules.Folder {
 		return r.Host.Dir
 	}
 	return record.Start
@@ -171,7 +171,7 @@ func (r *Replayer) launch(entry history.Entry) rules.Launch {
 
 // suppose adds what the record shows to the question. What the person asking has said stands.
 func (r *Replayer) suppose(p *rules.Policy, s situation) *rules.Policy {
-	question := p.Question
+	question := p.Question()
 	question.Agent = cmp.Or(question.Agent, s.agent)
 	if s.server != "" {
 		question.Servers = append([]string{s.server}, question.Servers...)

@@ -51,7 +51,7 @@ func (u *Usage) matching(call rules.Call) []*rules.Rule {
 	}
 	p := u.policy
 	if server, _ := rules.SplitMCP(call.Tool); server != "" && !p.Offer(call.Tool).Offered() {
-		question := p.Question
+		question := p.Question()
 		question.Servers = append([]string{server}, question.Servers...)
 		p = p.Asking(question)
 	}

@@ -103,7 +103,7 @@ func (e *edits) ruleCause(s *side, rule *rules.Rule) Cause {
 // fileCause says so if a file is loaded on one side, and dropped on the other.
 func (e *edits) fileCause(s *side, source *rules.Source) string {
 	dropped := sourceAt(e.other(s).Policy, source.File)
-	switch name := s.Place.Short(source.File); {
+	switch name := s.Place().Short(source.File); {
 	case dropped.State != rules.Rejected && dropped.State != rules.Unread:
 		return ""
 	case s == &e.old:
@@ -114,8 +114,8 @@ func (e *edits) fileCause(s *side, source *rules.Source) string {
 }
 
 func sourceAt(p *rules.Policy, file string) *rules.Source {
-	if i := slices.IndexFunc(p.Sources, func(source *rules.Source) bool { return source.File == file }); i >= 0 {
-		return p.Sources[i]
+	if i := slices.IndexFunc(p.Sources(), func(source *rules.Source) bool { return source.File == file }); i >= 0 {
+		return p.Sources()[i]
 	}
 	return &rules.Source{State: rules.Missing}
 }
@@ -133,12 +133,12 @@ func (e *edits) settingCause(s session, was, is *rules.Decision) (Cause, bool) {
 			}
 		}
 		for _, value := range suspects(from.values) {
-			if verdict, _ := lacking(p, value).Verdict(d.Call); verdict != d.Verdict {
+			if verdict, _ := p.With(rules.Change{Unset: []rules.Value{value}}).Verdict(d.Call); verdict != d.Verdict {
 				return e.valueCause(from, value), true
 			}
 		}
 		for _, hook := range from.hooks {
-			if p.Question.Hook != "" && slices.Contains(d.Hooks, hook) {
+			if p.Question().Hook != "" && slices.Contains(d.Hooks, hook) {
 				return e.cause(from, hook.At, hook.Source, hookName(hook)), true
 			}
 		}
@@ -151,18 +151,6 @@ func (e *edits) settingCause(s session, was, is *rules.Decision) (Cause, bool) {
 		}
 	}
 	return Cause{}, false
-}
-
-// lacking returns a policy without one of its values.
-func lacking(p *rules.Policy, value rules.Value) *rules.Policy {
-	source := *value.Source
-	source.Values = slices.DeleteFunc(slices.Clone(source.Values), func(other rules.Value) bool { return other == value })
-	q := p.With(rules.Change{})
-	q.Sources = slices.Clone(q.Sources)
-	if i := slices.Index(q.Sources, value.Source); i >= 0 {
-		q.Sources[i] = &source
-	}
-	return q.Asking(q.Question)
 }
 
 func (e *edits) valueCause(s *side, value rules.Value) Cause {

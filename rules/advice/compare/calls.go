@@ -49,9 +49,9 @@ func (e *edits) calls(withUnchanged bool) []trial {
 		}
 	}
 	t.add(nil, advice.EverydayCalls()...)
-	t.add(nil, ownFileCalls(e.new.Place)...)
+	t.add(nil, ownFileCalls(e.new.Place())...)
 	for _, s := range sides {
-		for _, server := range s.Servers {
+		for _, server := range s.Servers() {
 			t.add(nil, rules.Call{Tool: rules.ServerPrefix(server.Name) + "__example"})
 		}
 		approved := approvedCommands(e.other(s).Policy)
@@ -74,8 +74,8 @@ func (e *edits) calls(withUnchanged bool) []trial {
 func valueCalls(p *rules.Policy, value rules.Value) []rules.Call {
 	switch value.Key {
 	case rules.KeyDirectories:
-		name := path.Join(p.Place.Abs(value.Text), "example.txt")
-		return slices.Concat(fileCalls(p.Place.Short(name)), commandsOn(name), guardedIn(p, value.Text))
+		name := path.Join(p.Place().Abs(value.Text), "example.txt")
+		return slices.Concat(fileCalls(p.Place().Short(name)), commandsOn(name), guardedIn(p, value.Text))
 	case rules.KeySandboxExcluded:
 		return guesses(p, p.Draft(rules.AllowRule, rules.RuleText("Bash", value.Text), rules.CLI))
 	default:
@@ -87,7 +87,7 @@ func valueCalls(p *rules.Policy, value rules.Value) []rules.Call {
 // do so only as long as it is one.
 func guardedIn(p *rules.Policy, dir string) []rules.Call {
 	var calls []rules.Call
-	below := p.Place.Short(p.Place.Abs(dir)) + "/"
+	below := p.Place().Short(p.Place().Abs(dir)) + "/"
 	for _, rule := range p.Rules() {
 		if len(calls) >= mostSuspects || rule.Behavior == rules.AllowRule || rule.Tool != "Read" && rule.Tool != "Edit" {
 			continue
@@ -191,7 +191,7 @@ func edges(p *rules.Policy, rule *rules.Rule) []rules.Call {
 		if strings.HasSuffix(rule.Specifier, "/**") { // That covers the name of the folder too.
 			calls = append(calls, fileCalls(path.Dir(first.Argument))...)
 		}
-		calls = append(calls, commandsOn(p.Place.Abs(first.Argument))...)
+		calls = append(calls, commandsOn(p.Place().Abs(first.Argument))...)
 		calls = append(calls, rules.Call{Tool: first.Tool, Argument: path.Join(path.Dir(first.Argument), "sub", "dir", path.Base(first.Argument))})
 	case "WebFetch":
 		calls = append(calls, rules.Call{Tool: first.Tool, Argument: strings.Replace(first.Argument, "://", "://sub.", 1)})

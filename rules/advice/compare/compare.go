@@ -46,13 +46,13 @@ func Policies(before, after *rules.Policy) Report {
 	c := &comparison{shown: map[shown]bool{}, perCause: map[shownCause]int{}, blamed: map[*rules.Rule]bool{}}
 	c.within(before, after, "")
 	for _, inside := range changedInsides(before, after) {
-		question := after.Question
+		question := after.Question()
 		if inside.kind == rules.SkillSource {
 			question.Skill = inside.name
 		} else {
 			question.Agent = inside.name
 		}
-		if question.Skill != after.Question.Skill || question.Agent != after.Question.Agent {
+		if question.Skill != after.Question().Skill || question.Agent != after.Question().Agent {
 			c.within(before.Asking(question), after.Asking(question), "inside the "+string(inside.kind)+" "+inside.name)
 		}
 	}

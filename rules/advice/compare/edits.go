@@ -44,14 +44,14 @@ func findEdits(before, after *rules.Policy) *edits {
 
 func (e *edits) none() bool {
 	size := func(s side) int { return len(s.rules) + len(s.values) + len(s.hooks) + len(s.servers) }
-	return size(e.old)+size(e.new) == 0 && e.old.Connectors == e.new.Connectors
+	return size(e.old)+size(e.new) == 0 && e.old.Setup().Connectors == e.new.Setup().Connectors
 }
 
 // index fills in written, and returns the keys of the rules in effect.
 func (s *side) index() map[*rules.Rule]ruleKey {
 	keys := map[*rules.Rule]ruleKey{}
 	s.written = map[ruleKey]*rules.Rule{}
-	for _, source := range s.Sources {
+	for _, source := range s.Sources() {
 		if source.Kind != rules.SettingsSource && !s.SourceStatus(source).Active() {
 			continue
 		}
@@ -102,7 +102,7 @@ func without[T any](own, others []T, key func(T) string) []T {
 
 func readValues(p *rules.Policy) []rules.Value {
 	var values []rules.Value
-	for _, source := range p.Sources {
+	for _, source := range p.Sources() {
 		for _, value := range source.Values {
 			if p.Ignores(value) == "" {
 				values = append(values, value)
@@ -114,7 +114,7 @@ func readValues(p *rules.Policy) []rules.Value {
 
 func liveHooks(p *rules.Policy) []rules.Hook {
 	var hooks []rules.Hook
-	for _, source := range p.Sources {
+	for _, source := range p.Sources() {
 		for _, hook := range source.Hooks {
 			if p.HookStatus(hook).Active() {
 				hooks = append(hooks, hook)
@@ -129,7 +129,7 @@ func hookKey(hook rules.Hook) string {
 }
 
 func loadedServers(p *rules.Policy) []rules.Server {
-	return slices.DeleteFunc(slices.Clone(p.Servers), func(server rules.Server) bool { return server.Off != "" })
+	return slices.DeleteFunc(slices.Clone(p.Servers()), func(server rules.Server) bool { return server.Off != "" })
 }
 
 // inside names a skill or an agent.
@@ -141,7 +141,7 @@ type inside struct {
 // changedInsides lists the skills and agents that came, went or changed.
 func changedInsides(before, after *rules.Policy) []inside {
 	isInside := func(p *rules.Policy) []*rules.Source {
-		return slices.DeleteFunc(slices.Clone(p.Sources), func(source *rules.Source) bool {
+		return slices.DeleteFunc(slices.Clone(p.Sources()), func(source *rules.Source) bool {
 			return source.Kind != rules.SkillSource && source.Kind != rules.AgentSource || len(source.Rules)+len(source.Values)+len(source.Hooks) == 0
 		})
 	}

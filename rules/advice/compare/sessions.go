@@ -16,11 +16,11 @@ type session struct {
 func sessions(before, after *rules.Policy) []session {
 	all := []session{{before, after, ""}}
 	if before.Mode().Assumed || after.Mode().Assumed {
-		question := after.Question
+		question := after.Question()
 		question.DefaultMode = rules.Manual
 		all = []session{{before.Asking(question), after.Asking(question), ""}, {before, after, "if sessions start in auto mode"}}
 	}
-	if after.Question.Mode != "" || after.Launch.Print || after.Mode().Scope == rules.CLI {
+	if after.Question().Mode != "" || after.Launch().Print || after.Mode().Scope == rules.CLI {
 		return all
 	}
 	for _, mode := range []rules.Mode{rules.Manual, rules.Auto, rules.Bypass} {
@@ -37,14 +37,14 @@ func sessions(before, after *rules.Policy) []session {
 // supposeServers takes each MCP server that a rule names, and neither policy configures, to be
 // loaded: people bring their own, and the rules are there for those.
 func supposeServers(before, after *rules.Policy) (_, _ *rules.Policy) {
-	if after.Launch.StrictMCP {
+	if after.Launch().StrictMCP {
 		return before, after
 	}
 	known := map[string]bool{}
-	for _, server := range slices.Concat(before.Servers, after.Servers) {
+	for _, server := range slices.Concat(before.Servers(), after.Servers()) {
 		known[rules.ServerPrefix(server.Name)] = true
 	}
-	question := after.Question
+	question := after.Question()
 	question.Servers = slices.Clone(question.Servers)
 	for _, rule := range slices.Concat(before.Rules(), after.Rules()) {
 		if !rules.IsMCP(rule.Tool) {

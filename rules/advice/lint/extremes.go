@@ -68,7 +68,7 @@ func (l *linter) extremePaths(rule *rules.Rule) []string {
 		paths[1] = deep + pattern
 	}
 	for i, relative := range paths {
-		paths[i] = l.Place.Short(path.Join(l.Anchor(rule), strings.ReplaceAll(relative, "*", stranger)))
+		paths[i] = l.Place().Short(path.Join(l.Anchor(rule), strings.ReplaceAll(relative, "*", stranger)))
 	}
 	return slices.Compact(paths)
 }

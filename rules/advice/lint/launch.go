@@ -9,7 +9,7 @@ import (
 
 // checkLaunch runs the checks of a claude command line, if one was given.
 func (l *linter) checkLaunch() {
-	if len(l.Launch.Args) == 0 {
+	if len(l.Launch().Args) == 0 {
 		return
 	}
 	if l.launched.Mode().Mode == rules.Bypass {
@@ -41,7 +41,7 @@ var unlisted = []rules.Call{
 }
 
 func (l *linter) checkLimit() {
-	if len(l.Launch.Allowed) == 0 || l.Launch.Tools != nil {
+	if len(l.Launch().Allowed) == 0 || l.Launch().Tools != nil {
 		return
 	}
 	listed := map[string]bool{}
@@ -49,7 +49,7 @@ func (l *linter) checkLimit() {
 		listed[rule.Tool] = listed[rule.Tool] || rule.Behavior == rules.AllowRule
 	}
 	// With a person at hand, or with some commands listed, the flag is more likely there to save prompts.
-	if !l.Launch.Print && l.launched.Mode().Mode != rules.DontAsk || listed["Bash"] {
+	if !l.Launch().Print && l.launched.Mode().Mode != rules.DontAsk || listed["Bash"] {
 		return
 	}
 	if proof := firstProof(l.launched, unlisted, func(p *Proof) bool { return !listed[p.Call.Tool] && p.allowed() }); proof != nil {
@@ -64,7 +64,7 @@ func (l *linter) checkLimit() {
 
 // checkPersonal reports the user's own allow rules that a run under -p inherits.
 func (l *linter) checkPersonal() {
-	if !l.Launch.Print {
+	if !l.Launch().Print {
 		return
 	}
 	dead := map[*rules.Rule]bool{}
@@ -96,7 +96,7 @@ func (l *linter) checkPersonal() {
 func (l *linter) checkServer(rule *rules.Rule) {
 	server, tool := rules.SplitMCP(rule.Tool)
 	if server == "" || tool != "" && tool != "*" || rule.Behavior != rules.AllowRule ||
-		rule.Source.Scope != rules.CLI && !l.Launch.Print || !l.launched.Status(rule).Active() {
+		rule.Source.Scope != rules.CLI && !l.Launch().Print || !l.launched.Status(rule).Active() {
 		return
 	}
 	proof := prove(l.launched, rules.Call{Tool: "mcp__" + server + "__delete_anything"})

@@ -28,14 +28,14 @@ type linter struct {
 // Run checks a policy as its files and flags have it, without any what-if. It takes the folder to
 // be trusted, so that CI and a laptop agree. The worst findings come first.
 func Run(p *rules.Policy) []Finding {
-	setup := p.Setup
+	setup := p.Setup()
 	setup.Place.Trusted = true
 	l := &linter{redundant: map[*rules.Rule]bool{}, negates: map[*rules.Source]bool{}}
 	twins := l.findTwins(&setup)
 	l.launched = rules.Merge(setup)
 	l.Policy = l.launched.InMode(rules.Manual)
 
-	for _, source := range p.Sources {
+	for _, source := range p.Sources() {
 		if source.Plugin != "" { // Its author has to mend it, not its user.
 			continue
 		}

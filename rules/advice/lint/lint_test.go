@@ -189,7 +189,7 @@ func TestTidyingChangesNoVerdictForAnyone(t *testing.T) {
 		for _, rule := range tidy.Off {
 			calls = slices.Concat(calls, advice.Guesses(p, rule), advice.Counterexamples(p, rule))
 		}
-		setup := p.Setup
+		setup := p.Setup()
 		setup.Place.Trusted = rapid.Bool().Draw(t, "trusted")
 		absent := rapid.SliceOfN(rapid.SampledFrom(rules.Scopes()), 0, 2).Draw(t, "absent")
 		for _, mode := range rules.Modes() {

@@ -53,16 +53,16 @@ func (l *linter) pathMistake(rule *rules.Rule) mistake {
 		return mistake{why: "path rules have no {a,b} patterns", meant: as(each...)}
 	}
 	if strings.HasPrefix(specifier, "../") {
-		return mistake{why: "a relative pattern cannot leave the start folder", meant: as("/" + path.Join(l.Place.Dir, specifier)), anchor: true}
+		return mistake{why: "a relative pattern cannot leave the start folder", meant: as("/" + path.Join(l.Place().Dir, specifier)), anchor: true}
 	}
 	first, _, _ := strings.Cut(strings.TrimPrefix(specifier, "/"), "/")
 	anchor := l.Anchor(rule)
-	if specifier[0] != '/' || first == "" || l.Place.Files.Kind(path.Join(anchor, first)) != rules.NoFile {
+	if specifier[0] != '/' || first == "" || l.Place().Files.Kind(path.Join(anchor, first)) != rules.NoFile {
 		return mistake{}
 	}
 	why := "in " + string(rule.Source.Scope) + " settings, one leading / means " + advice.FromHome(l.Policy, anchor)
 	switch {
-	case slices.Contains(systemFolders, first) || strings.HasPrefix(specifier, l.Place.Home+"/") && l.Place.Home != "":
+	case slices.Contains(systemFolders, first) || strings.HasPrefix(specifier, l.Place().Home+"/") && l.Place().Home != "":
 		return mistake{why: why + ", and only // is the root of the disk", meant: as("/" + specifier), anchor: true}
 	case rule.Source.Scope == rules.User && rule.Source.Kind == rules.SettingsSource && !slices.Contains(configNames, first):
 		return mistake{why: why + ", not the project", meant: as("." + specifier), anchor: true}

@@ -19,7 +19,7 @@ func (l *linter) checkMode() {
 			return value.At == setting.At && value.Key == rules.KeyDefaultMode && value.Withheld == "" && l.SourceStatus(value.Source).Active()
 		}
 		holds := func(source *rules.Source) bool { return slices.ContainsFunc(source.Values, isRead) }
-		if setting.Origin == "defaultMode" && setting.Ignored != "" && slices.ContainsFunc(l.Sources, holds) {
+		if setting.Origin == "defaultMode" && setting.Ignored != "" && slices.ContainsFunc(l.Sources(), holds) {
 			l.reportIgnoredMode(setting)
 		}
 	}

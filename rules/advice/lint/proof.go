@@ -48,5 +48,5 @@ func (l *linter) only(kept ...*rules.Rule) *rules.Policy {
 		source.Anchor = rule.Source.Anchor
 		source.AddRule(rule.Behavior, rule.Text, rule.At)
 	}
-	return rules.Merge(rules.Setup{Sources: []*rules.Source{source}, Place: l.Place, Question: rules.Question{Mode: rules.Manual}})
+	return rules.Merge(rules.Setup{Sources: []*rules.Source{source}, Place: l.Place(), Question: rules.Question{Mode: rules.Manual}})
 }

@@ -60,7 +60,7 @@ func (l *linter) checkValue(value rules.Value) {
 
 // leftOut reports whether the command line keeps a source from loading, which is no mistake.
 func (l *linter) leftOut(source *rules.Source) bool {
-	launch := l.Launch
+	launch := l.Launch()
 	return source.State == rules.Skipped && (source.Kind != rules.SettingsSource || launch.Restricted || launch.Bare || launch.SafeMode ||
 		launch.SettingSources != nil && !slices.Contains(launch.SettingSources, source.Scope))
 }
@@ -98,7 +98,7 @@ func (l *linter) reportFault(source *rules.Source, fault rules.Fault, held []*ru
 			f.Message += ", with its " + countRules(source.Rules)
 		}
 		f.Message += "."
-		f.Repair = &Repair{Summary: "Take the comments and trailing commas out of " + l.Place.Short(source.File), Source: source}
+		f.Repair = &Repair{Summary: "Take the comments and trailing commas out of " + l.Place().Short(source.File), Source: source}
 	case rules.KeyMisplaced:
 		f.Check, f.Proof = MisplacedKey, l.proveLost(held)
 		for _, value := range source.Values {

@@ -21,7 +21,7 @@ func supposeTrust(s *view.Session) tea.Cmd {
 	query := s.Query
 	query.Trust = nil
 	if s.Query.Trust == nil {
-		query.Trust = new(!s.Base.Place.Trusted)
+		query.Trust = new(!s.Base.Place().Trusted)
 	}
 	return view.Send(view.Requery{Query: query})
 }

@@ -49,7 +49,7 @@ func wordsOf(p *rules.Policy, tools []string) []string {
 		}
 		words = append(words, offer.Tool)
 	}
-	for _, server := range p.Servers {
+	for _, server := range p.Servers() {
 		words = append(words, rules.ServerPrefix(server.Name)+"__")
 	}
 	for _, rule := range p.Rules() {

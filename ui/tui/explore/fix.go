@@ -86,7 +86,7 @@ func (r fixRow) press(s *view.Session, msg tea.KeyMsg) tea.Cmd {
 		if err != nil {
 			return view.Fail(err)
 		}
-		return view.Send(view.Apply{Title: "Repair " + s.Policy.Place.Short(r.Source.File) + ". " + r.Effect, Plan: plan})
+		return view.Send(view.Apply{Title: "Repair " + s.Policy.Place().Short(r.Source.File) + ". " + r.Effect, Plan: plan})
 	}
 	return r.try(s)
 }

@@ -177,7 +177,7 @@ type hookRow struct{ rules.Hook }
 
 func (r hookRow) cells(a *answer) cells {
 	standing := "sees it"
-	if said := a.session.Policy.Question.Hook; said != "" {
+	if said := a.session.Policy.Question().Hook; said != "" {
 		standing = "says " + string(said)
 	}
 	return cells{kind: theme.Unsure.Paint("hook"), text: layout.OneLine(r.Command), place: theme.Muted.Paint(view.ShortPlace(r.Source, r.At)), standing: theme.Muted.Paint(standing)}

@@ -68,7 +68,7 @@ func (v *View) examplesPane(examples []rules.Decision, width, height int) []stri
 
 // settingsSources lists the settings files, and the flags if they hold a rule.
 func settingsSources(p *rules.Policy) []*rules.Source {
-	return slices.DeleteFunc(slices.Clone(p.Sources), func(source *rules.Source) bool {
+	return slices.DeleteFunc(slices.Clone(p.Sources()), func(source *rules.Source) bool {
 		isFile := source.Kind == rules.SettingsSource && (source.File != "" || source.State != rules.Missing)
 		return !isFile && (source.Kind != rules.FlagsSource || len(source.Rules) == 0)
 	})
@@ -99,7 +99,7 @@ func sourcesPane(title string, p *rules.Policy, sources []*rules.Source, width, 
 			state = theme.Bad.Paint("✗ dropped: " + layout.OneLine(source.Why))
 		case source.State != rules.Loaded:
 			state = theme.Warn.Paint("! " + string(source.State) + ": " + layout.OneLine(source.Why))
-		case source.NeedsTrust && !p.Place.Trusted:
+		case source.NeedsTrust && !p.Place().Trusted:
 			state += theme.Warn.Paint(", untrusted")
 		}
 		line := "  " + name.Paint(layout.Fit(string(source.Scope), 9)+layout.Fit(names[i], file))

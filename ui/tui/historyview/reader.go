@@ -93,7 +93,7 @@ func replayer(s *view.Session) *replay.Replayer {
 	return &replay.Replayer{Host: s.Host, Query: s.Query, Base: s.Base}
 }
 
-func (r *reader) project() string { return history.Project(r.setup.Host, r.setup.Base.Place) }
+func (r *reader) project() string { return history.Project(r.setup.Host, r.setup.Base.Place()) }
 
 // scan visits the project's calls, newest first, until visit returns false.
 func (r *reader) scan(since time.Time, visit func(history.Record) bool) (skipped []string) {

@@ -237,7 +237,7 @@ func (v *View) open(s *view.Session) tea.Cmd {
 func walkThrough(s *view.Session, record history.Record) tea.Cmd {
 	notice := "Recorded: " + record.Outcome.Words() + ". This walk is today's."
 	switch {
-	case record.Outcome == history.NobodyToAsk && !s.Policy.Launch.Print:
+	case record.Outcome == history.NobodyToAsk && !s.Policy.Launch().Print:
 		notice = "Recorded in a headless run, with nobody to ask. " + view.KeyHeadless.Name() + " adds -p."
 	case record.Mode != "" && record.Mode != s.Policy.Mode().Mode:
 		notice = "Recorded in " + record.Mode.Label() + " mode: " + record.Outcome.Words() + ". " + view.KeyMode.Name() + " changes the mode."

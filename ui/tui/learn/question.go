@@ -54,7 +54,7 @@ func quizOn(p *rules.Policy) []*question {
 		// The winner is first, so it survives the cut; the order of the files does not give it away.
 		q.rules = q.rules[:min(len(q.rules), mostRules)]
 		slices.SortStableFunc(q.rules, func(a, b *rules.Rule) int {
-			return cmp.Or(slices.Index(p.Sources, a.Source)-slices.Index(p.Sources, b.Source), a.At.Line-b.At.Line)
+			return cmp.Or(slices.Index(p.Sources(), a.Source)-slices.Index(p.Sources(), b.Source), a.At.Line-b.At.Line)
 		})
 		questions = append(questions, q)
 	}
@@ -65,8 +65,8 @@ func quizOn(p *rules.Policy) []*question {
 func (q *question) facts() []string {
 	p := q.policy
 	var facts []string
-	if len(p.Launch.Args) > 0 {
-		facts = append(facts, "Started as claude "+layout.Truncate(layout.OneLine(advice.ShellWords(p.Launch.Args)), 60)+".")
+	if len(p.Launch().Args) > 0 {
+		facts = append(facts, "Started as claude "+layout.Truncate(layout.OneLine(advice.ShellWords(p.Launch().Args)), 60)+".")
 	}
 	switch mode := p.Mode(); {
 	case q.lesson != nil && len(mode.Overridden) > 0:
@@ -76,11 +76,11 @@ func (q *question) facts() []string {
 	case mode.Scope != rules.CLI || q.lesson == nil:
 		facts = append(facts, "The mode is "+mode.Mode.Label()+".")
 	}
-	if !p.Place.Trusted {
+	if !p.Place().Trusted {
 		facts = append(facts, "The folder is not trusted.")
 	}
 	if len(q.decision.Hooks) > 0 {
-		facts = append(facts, "A hook answers "+cmp.Or(string(p.Question.Hook), "nothing")+".")
+		facts = append(facts, "A hook answers "+cmp.Or(string(p.Question().Hook), "nothing")+".")
 	}
 	if p.Value(rules.KeySandbox).Text == "true" {
 		facts = append(facts, "The sandbox is on; autoAllowBashIfSandboxed is "+cmp.Or(p.Value(rules.KeySandboxApproves).Text, "not set")+".")

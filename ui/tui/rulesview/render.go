@@ -41,7 +41,7 @@ func (v *View) Render(s *view.Session, width, height int) []string {
 
 func (v *View) tabs(s *view.Session, width int) string {
 	count := len(s.WhatIf.Add)
-	for _, source := range s.Policy.Sources {
+	for _, source := range s.Policy.Sources() {
 		count += len(source.Rules)
 	}
 	names := [pages]string{prose.Count(count, "rule"), "… findings", "sources and tools"}
@@ -94,7 +94,7 @@ func summary(p *rules.Policy) string {
 	switch {
 	case !p.Offer("Bash").Offered():
 		text += theme.Muted.Paint("not Bash")
-	case len(p.Launch.Allowed) > 0 && p.Launch.Tools == nil:
+	case len(p.Launch().Allowed) > 0 && p.Launch().Tools == nil:
 		text += theme.Warn.Paint("Bash too: --allowedTools removes none")
 	default:
 		text += theme.Muted.Paint("Bash among them")

@@ -72,7 +72,7 @@ func (v *View) firstEntry() int {
 
 func (v *View) ruleRows(s *view.Session) []row {
 	all := s.Policy.Rules()
-	rows := make([]row, 0, len(all)+len(s.Policy.Sources))
+	rows := make([]row, 0, len(all)+len(s.Policy.Sources()))
 	group := func(heading row, members []*rules.Rule, behaviors ...rules.Behavior) {
 		heading.heading = true
 		rows = append(rows, heading)
@@ -92,7 +92,7 @@ func (v *View) ruleRows(s *view.Session) []row {
 		}
 		return rows
 	}
-	for _, source := range s.Policy.Sources {
+	for _, source := range s.Policy.Sources() {
 		members := slices.Clone(source.Rules)
 		for _, draft := range s.WhatIf.Add {
 			if s.Policy.Home(draft.Source.Scope) == source {
@@ -130,8 +130,8 @@ func (v *View) findingRows(s *view.Session) []row {
 		rows[i] = row{rule: f.Rule, finding: f}
 		if f.Rule != nil {
 			rows[i].source = f.Rule.Source
-		} else if j := slices.IndexFunc(s.Base.Sources, func(source *rules.Source) bool { return source.File == f.At.File }); j >= 0 {
-			rows[i].source = s.Base.Sources[j]
+		} else if j := slices.IndexFunc(s.Base.Sources(), func(source *rules.Source) bool { return source.File == f.At.File }); j >= 0 {
+			rows[i].source = s.Base.Sources()[j]
 		}
 	}
 	return rows

@@ -1,0 +1,161 @@
+package rules
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// Change is a what-if. Its zero value changes nothing.
+type Change struct {
+	Add       []*Rule // From [Policy.Draft].
+	Off       []*Rule
+	OffScopes []Scope
+
+	Set   []Value // From [Policy.DraftValue]. Each goes before its source's other values.
+	Unset []Value
+
+	Repair      []*Source // Dropped files, as if they had no fault.
+	Trust       bool      // The folder is trusted.
+	Directories []string  // More working directories, as by --add-dir.
+	Tools       []string  // More names for --tools.
+}
+
+// With returns the policy with a change made, in memory.
+func (p *Policy) With(change Change) *Policy {
+	q := *p
+	q.added = slices.Concat(p.added, change.Add)
+	if len(change.Off) > 0 {
+		q.off = make(map[*Rule]bool, len(p.off)+len(change.Off))
+		maps.Copy(q.off, p.off)
+		for _, rule := range change.Off {
+			q.off[rule] = true
+		}
+	}
+	launch := &q.setup.Launch
+	for _, rule := range change.Add {
+		if rule.Source.Kind == FlagsSource && rule.Behavior == AllowRule { // Naming some tools there also offers them.
+			launch.Allowed = append(slices.Clip(launch.Allowed), rule.Text)
+		}
+	}
+	launch.Tools = append(slices.Clip(launch.Tools), change.Tools...)
+	if !change.Trust && len(change.OffScopes)+len(change.Set)+len(change.Unset)+len(change.Repair)+len(change.Directories) == 0 {
+		return &q
+	}
+	q.offScopes = slices.Concat(p.offScopes, change.OffScopes)
+	q.setup.Place.Trusted = q.setup.Place.Trusted || change.Trust
+	launch.AddDirs = append(slices.Clip(launch.AddDirs), change.Directories...)
+	q.setup.Sources = slices.Clone(q.setup.Sources)
+	for _, source := range change.Repair {
+		q.repair(source)
+	}
+	for _, value := range change.Unset {
+		source := q.copySource(value.Source)
+		source.Values = slices.DeleteFunc(source.Values, func(other Value) bool { return other == value })
+	}
+	for _, value := range change.Set {
+		source := q.copySource(value.Source)
+		source.Values = slices.Insert(source.Values, 0, value)
+	}
+	q.resolve()
+	return &q
+}
+
+// copySource puts a copy that may be edited in a source's place, in a policy that is being made.
+// An earlier change may have put one there already, so the source is known by its names.
+func (p *Policy) copySource(source *Source) *Source {
+	sources := p.setup.Sources
+	i := slices.IndexFunc(sources, func(other *Source) bool {
+		return other.Scope == source.Scope && other.Kind == source.Kind && other.File == source.File && other.Name == source.Name
+	})
+	if i < 0 {
+		sources, i = append(sources, source), len(sources)
+	}
+	copied := *sources[i]
+	copied.Values = slices.Clone(copied.Values)
+	sources[i], p.setup.Sources = &copied, sources
+	return &copied
+}
+
+// repair loads a source that the client drops.
+func (p *Policy) repair(source *Source) {
+	loaded := p.copySource(source)
+	loaded.State, loaded.Why, loaded.Faults, loaded.Rules = Loaded, "", nil, nil
+	loaded.Hooks = slices.Clone(loaded.Hooks)
+	for i := range loaded.Values {
+		loaded.Values[i].Source = loaded
+	}
+	for i := range loaded.Hooks {
+		loaded.Hooks[i].Source = loaded
+	}
+	for _, rule := range source.Rules {
+		copied := *rule
+		copied.Source = loaded
+		p.added = append(p.added, &copied)
+	}
+}
+
+// InMode returns the policy of the same session, switched to another mode.
+func (p *Policy) InMode(mode Mode) *Policy {
+	q := *p
+	q.setup.Question.Mode = mode
+	q.mode = q.chooseMode()
+	return &q
+}
+
+// Asking returns the policy under other suppositions.
+func (p *Policy) Asking(question Question) *Policy {
+	q := *p
+	q.setup.Question = question
+	q.resolve()
+	return &q
+}
+
+// Draft makes a rule as it would be at the end of a scope's settings file, or among the flags.
+// Its line is 0. It counts once it is passed to [Policy.With].
+func (p *Policy) Draft(behavior Behavior, text string, scope Scope) *Rule {
+	source := p.draftHome(scope)
+	rule := newRule(behavior, text, source, Position{File: source.File})
+	rule.order = math.MaxInt
+	return rule
+}
+
+// DraftValue makes a setting as it would be in a scope's settings file. It counts once it is passed
+// to [Policy.With].
+func (p *Policy) DraftValue(key Key, text string, scope Scope) Value {
+	source := p.draftHome(scope)
+	return Value{Key: key, Text: text, At: Position{File: source.File}, Source: source}
+}
+
+// draftHome is [Policy.Home], as it is once its file exists.
+func (p *Policy) draftHome(scope Scope) *Source {
+	source := p.Home(scope)
+	if source.State != Missing {
+		return source
+	}
+	created := *source
+	created.State, created.Why = Loaded, ""
+	return &created
+}
+
+// Home returns the source in which a new rule of a scope belongs, whether or not its file exists.
+func (p *Policy) Home(scope Scope) *Source {
+	kind := SettingsSource
+	if scope == CLI {
+		kind = FlagsSource
+	}
+	var skipped *Source
+	for _, source := range p.setup.Sources {
+		switch {
+		case source.Scope != scope || source.Kind != kind:
+		case source.State != Skipped:
+			return source
+		case skipped == nil:
+			skipped = source
+		}
+	}
+	if skipped != nil {
+		return skipped
+	}
+	return &Source{Scope: scope, Kind: kind, State: Missing}
+}
