@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"gatewalk/rules/pattern"
 )
 
 // toolMatcher reads a hook's matcher: empty or * for every tool, a list of exact names, or else a
@@ -45,41 +43,4 @@ func compileMatcher(matcher string) func(string) bool {
 	}
 	expression, err := regexp.Compile(matcher)
 	return func(tool string) bool { return err == nil && expression.MatchString(tool) }
-}
-
-// sees reports whether a hook fires for the call.
-func (w *walk) sees(hook liveHook) bool {
-	name := w.call.Tool
-	if w.tool.kind == monitorTool && w.call.Argument != "" && !hook.covers(name) {
-		name = "Bash" // Hooks for Bash see Monitor's commands too.
-	}
-	if !hook.covers(name) {
-		return false
-	}
-	tool, specifier := splitRule(hook.If)
-	switch {
-	case hook.If == "":
-		return true
-	case !pattern.Tool(CurrentName(tool)).Matches(name):
-		return false
-	case specifier == "", w.defeatsCondition(specifier):
-		return true
-	}
-	// The condition is tried as the only rule of a policy: commands as by a deny rule, paths as by
-	// an allow rule.
-	behavior := DenyRule
-	switch w.tool.kind {
-	case readingTool:
-		behavior, tool = AllowRule, "Read"
-	case editingTool:
-		behavior, tool = AllowRule, "Edit"
-	case fetchTool:
-		return false
-	default:
-	}
-	source := &Source{Kind: FlagsSource, State: Loaded}
-	source.AddRule(behavior, RuleText(tool, specifier), hook.At)
-	trial := &walk{Policy: Merge(Setup{Place: w.Place(), Sources: []*Source{source}}), call: w.call, tool: w.tool}
-	trial.checkInput()
-	return len(trial.matches) > 0
 }

@@ -22,7 +22,7 @@ func newRuleIndex(p *Policy) *ruleIndex {
 	for _, source := range p.setup.Sources {
 		for _, rule := range source.Rules {
 			byFamily[rule.family] = append(byFamily[rule.family], rule)
-			if rule.param.name != "" && rule.family != toolFamily {
+			if rule.param.name != "" && rule.family != ToolFamily {
 				x.params = append(x.params, rule)
 			}
 		}
@@ -79,12 +79,12 @@ func (x index) prefixes(found []int, text string) []int {
 }
 
 // each calls visit for every rule whose key the subject holds.
-func (x index) each(f family, subject string, visit func(*Rule)) {
+func (x index) each(f Family, subject string, visit func(*Rule)) {
 	if len(x) == 0 {
 		return
 	}
 	found := x.prefixes(make([]int, 0, 16), subject)
-	if f == readFamily || f == editFamily || f == domainFamily {
+	if f == ReadFamily || f == EditFamily || f == DomainFamily {
 		for i := 1; i < len(subject); i++ {
 			if subject[i] == '.' || subject[i-1] == '/' {
 				found = x.prefixes(found, subject[i:])

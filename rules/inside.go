@@ -16,9 +16,14 @@ func (p *Policy) HasAgent(name string) bool {
 	return IsBuiltInAgent(name) || p.named(AgentSource, name) != nil
 }
 
+// BuiltInAgents lists the subagents that come with the client, the default one first.
+func BuiltInAgents() []string {
+	return []string{"general-purpose", "Explore", "Plan", "statusline-setup", "claude-code-guide"}
+}
+
 // IsBuiltInAgent reports whether an agent comes with the client.
 func IsBuiltInAgent(name string) bool {
-	return name == "claude" || slices.Contains(builtInAgents, name)
+	return name == "claude" || slices.Contains(BuiltInAgents(), name)
 }
 
 // named finds a loaded skill or agent. A name of its own beats another's alias.

@@ -125,8 +125,11 @@ func (p *Policy) Value(key Key) Value {
 	return Value{Key: key}
 }
 
-func (p *Policy) isOn(key Key) bool  { return p.Value(key).Text == "true" }
-func (p *Policy) isOff(key Key) bool { return p.Value(key).Text == "false" }
+// IsOn reports whether the value that wins for a key is true.
+func (p *Policy) IsOn(key Key) bool { return p.Value(key).Text == "true" }
+
+// IsOff reports whether it is false, as opposed to unset.
+func (p *Policy) IsOff(key Key) bool { return p.Value(key).Text == "false" }
 
 // variable reads an environment variable as the client sees it: a settings file's env block wins.
 func (p *Policy) variable(key Key) string {

@@ -84,8 +84,8 @@ func (p *Policy) serverWithholds(tool string) string {
 	return ""
 }
 
-// serverAssumption says what is taken for granted about the server of an MCP tool, as a sentence, or "".
-func (p *Policy) serverAssumption(tool string) string {
+// ServerAssumption says what is taken for granted about the server of an MCP tool, as a sentence, or "".
+func (p *Policy) ServerAssumption(tool string) string {
 	switch i := p.loadedServer(tool); {
 	case p.isKnownLoaded(tool):
 	case i >= 0 && p.setup.Servers[i].Unapproved:
@@ -96,7 +96,7 @@ func (p *Policy) serverAssumption(tool string) string {
 	return ""
 }
 
-// posesAsConnector reports whether a tool has a connector's name, but comes from a configured server.
-func (p *Policy) posesAsConnector(tool string) bool {
+// PosesAsConnector reports whether a tool has a connector's name, but comes from a configured server.
+func (p *Policy) PosesAsConnector(tool string) bool {
 	return strings.HasPrefix(tool, connectorPrefix) && p.loadedServer(tool) >= 0
 }

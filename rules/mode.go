@@ -17,8 +17,8 @@ type ModeChoice struct {
 	// Overridden lists the other settings of the mode, each with the reason that it lost.
 	Overridden []ModeSetting
 
-	classifies bool // Whether prompts go to auto mode's classifier.
-	bypasses   bool // Whether prompts are skipped.
+	Classifies bool // Whether prompts go to auto mode's classifier.
+	Bypasses   bool // Whether prompts are skipped.
 }
 
 // ModeSetting is one place that names a mode.
@@ -50,7 +50,7 @@ func (p *Policy) Disables(mode Mode) string {
 	default:
 	}
 	for _, key := range keys {
-		if value, ok := p.anyIs(key, "disable"); ok {
+		if value, ok := p.AnyIs(key, "disable"); ok {
 			return string(key) + " at " + p.Where(value.At) + " disables it"
 		}
 	}
@@ -76,10 +76,10 @@ func (p *Policy) chooseMode() ModeChoice {
 		choice = ModeChoice{ModeSetting: own, Overridden: append([]ModeSetting{choice.ModeSetting}, choice.Overridden...)}
 	}
 	// Only the interactive client lets plan mode bypass (plan-bypass-terminal, plan-bypass-p).
-	choice.bypasses = choice.Mode == Bypass ||
+	choice.Bypasses = choice.Mode == Bypass ||
 		choice.Mode == Plan && p.setup.Launch.BypassAvailable && !p.setup.Launch.Print && p.Disables(Bypass) == ""
-	_, refused := p.anyIs(KeyAutoDuringPlan, "false")
-	choice.classifies = choice.Mode == Auto || choice.Mode == Plan && !choice.bypasses && !refused && p.Disables(Auto) == ""
+	_, refused := p.AnyIs(KeyAutoDuringPlan, "false")
+	choice.Classifies = choice.Mode == Auto || choice.Mode == Plan && !choice.Bypasses && !refused && p.Disables(Auto) == ""
 	return choice
 }
 

@@ -1,6 +1,6 @@
-// Package rules models Claude Code's permissions and decides tool calls as the client does.
+// Package rules models Claude Code's permission rules, their sources and their merge.
 //
-// [Merge] turns a [Setup] into an immutable [Policy], and [Policy.Decide] puts a [Call] through it.
+// [Merge] turns a [Setup] into an immutable [Policy], through which package gates puts a [Call].
 // The package is pure: what it needs to know about the disk comes through [Files].
 package rules
 
@@ -19,9 +19,6 @@ const (
 
 // Behaviors lists the behaviors in the order that the client checks them.
 func Behaviors() []Behavior { return []Behavior{DenyRule, AskRule, AllowRule} }
-
-// Gate is the gate that consults rules of this behavior.
-func (b Behavior) Gate() Gate { return Gate(b) }
 
 // Verdict is what a rule of this behavior asks for.
 func (b Behavior) Verdict() Verdict { return Verdict(b) }
@@ -100,25 +97,6 @@ func (v Verdict) Looseness() int {
 	default:
 		return 0
 	}
-}
-
-// Gate is one stage of a decision.
-type Gate string
-
-// The gates. Tools, hooks and safety show in a trace only when they act.
-const (
-	ToolsGate  Gate = "tools"
-	HooksGate  Gate = "hooks"
-	DenyGate   Gate = "deny"
-	AskGate    Gate = "ask"
-	SafetyGate Gate = "safety"
-	AllowGate  Gate = "allow"
-	ModeGate   Gate = "mode"
-)
-
-// Gates lists the gates in the order that a call meets them.
-func Gates() []Gate {
-	return []Gate{ToolsGate, HooksGate, DenyGate, AskGate, SafetyGate, AllowGate, ModeGate}
 }
 
 // Position is a place in a file. File is absolute, in the system's own spelling, and empty for

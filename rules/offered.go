@@ -32,7 +32,7 @@ func (p *Policy) Tools() []Offer {
 // Offer says whether the model is offered a tool. For mcp__server, it says whether any of that
 // server's tools can be.
 func (p *Policy) Offer(name string) Offer {
-	if rule := p.removingRule(name); rule != nil {
+	if rule := p.RemovingRule(name); rule != nil {
 		return Offer{name, "a deny rule for a whole tool removes it", rule}
 	}
 	var why string
@@ -47,15 +47,15 @@ func (p *Policy) Offer(name string) Offer {
 	return Offer{Tool: name, Why: why}
 }
 
-// removingRule returns the deny rule in effect that names a whole tool.
-func (p *Policy) removingRule(name string) *Rule {
+// RemovingRule returns the deny rule in effect that names a whole tool.
+func (p *Policy) RemovingRule(name string) *Rule {
 	if server, tool := SplitMCP(name); server != "" && tool == "" {
 		name = mcpPrefix + server + "__*"
 	}
 	var first *Rule
-	p.candidates(toolFamily, name, func(rule *Rule) {
+	p.Candidates(ToolFamily, name, func(rule *Rule) {
 		if rule.Behavior == DenyRule && rule.Specifier == "" && pattern.Tool(rule.Tool).Matches(name) && p.Status(rule).Active() {
-			first = firstNamed(first, rule)
+			first = FirstNamed(first, rule)
 		}
 	})
 	return first
@@ -78,7 +78,7 @@ func (p *Policy) launchWithholds(name string) string {
 		return "it needs a person, and under -p there is none"
 	case name == "Skill" && launch.NoSkills:
 		return "--disable-slash-commands removes it"
-	case t.offer&searches != 0 && !listed && !p.requests(searches) && !launch.Restricted && !p.agentSearches(name) && p.removingRule("Bash") == nil:
+	case t.offer&searches != 0 && !listed && !p.requests(searches) && !launch.Restricted && !p.agentSearches(name) && p.RemovingRule("Bash") == nil:
 		return "Bash does the searching, unless --tools or --allowedTools names Grep or Glob"
 	}
 	return p.switchWithholds(t)
@@ -86,9 +86,9 @@ func (p *Policy) launchWithholds(name string) string {
 
 // switchWithholds says which setting, variable or model takes a built-in tool away.
 func (p *Policy) switchWithholds(t tool) string {
-	_, blocksWrites := p.anyIs(KeyBlockWrites, "true")
+	_, blocksWrites := p.AnyIs(KeyBlockWrites, "true")
 	switch {
-	case t.offer&needsPerson != 0 && p.isOn(KeyDenyPrompts):
+	case t.offer&needsPerson != 0 && p.IsOn(KeyDenyPrompts):
 		return "it needs a person, and denyInsteadOfPrompting asks none"
 	case t.offer&withPowerShell != 0 && !p.hasPowerShell():
 		return "it is offered on Windows, or with CLAUDE_CODE_USE_POWERSHELL_TOOL=1"
@@ -100,9 +100,9 @@ func (p *Policy) switchWithholds(t tool) string {
 		return "CLAUDE_CODE_DISABLE_CRON removes it"
 	case t.offer&movesFolder != 0 && blocksWrites:
 		return "blockWritesOutsideWorkingDirectories removes it"
-	case t.kind == workflowTool && (p.isOn(keyDisableWorkflows) || IsTruthy(p.variable(envDisableWorkflows))):
+	case t.kind == WorkflowTool && (p.IsOn(keyDisableWorkflows) || IsTruthy(p.variable(envDisableWorkflows))):
 		return "workflows are disabled"
-	case t.kind == monitorTool && p.bansAllCommands():
+	case t.kind == MonitorTool && p.bansAllCommands():
 		return "it runs commands, and a deny rule covers all of Bash"
 	}
 	return ""
@@ -111,7 +111,7 @@ func (p *Policy) switchWithholds(t tool) string {
 // requests reports whether the flags name one of a group of tools that are not offered by default.
 func (p *Policy) requests(group offer) bool {
 	names := func(text string) bool {
-		name, _ := splitRule(text)
+		name, _ := SplitRule(text)
 		return toolNamed(name).offer&group != 0
 	}
 	return slices.ContainsFunc(p.setup.Launch.Allowed, names) || group == tracksTasks && slices.ContainsFunc(p.setup.Launch.Tools, names)
@@ -119,8 +119,8 @@ func (p *Policy) requests(group offer) bool {
 
 // bansAllCommands reports whether Bash is denied, by name or by a pattern with nothing but stars.
 func (p *Policy) bansAllCommands() bool {
-	banned := p.removingRule("Bash") != nil
-	p.candidates(bashFamily, "", func(rule *Rule) {
+	banned := p.RemovingRule("Bash") != nil
+	p.Candidates(BashFamily, "", func(rule *Rule) {
 		banned = banned || rule.Behavior == DenyRule && strings.Trim(rule.Specifier, "* ") == "" && p.Status(rule).Active()
 	})
 	return banned

@@ -9,74 +9,38 @@ import (
 	"gatewalk/rules/pattern"
 )
 
-// target is a path that a call touches: as named, then as links lead on, its real path last.
-type target []string
+// PathMatch is a rule whose pattern matches a path, or a folder on the way to it.
+type PathMatch struct {
+	Rule      *Rule
+	Relative  string // The path below the pattern's anchor.
+	NegatedBy *Rule  // The later ! rule that takes the path out again, if any.
 
-// targetAt follows the links of an absolute path.
-func (p *Policy) targetAt(absolute string) target {
-	return append(target{absolute}, p.setup.Place.Files.Links(absolute)...)
+	depths []bool
 }
 
-func (t target) named() string { return t[0] }
-func (t target) real() string  { return t[len(t)-1] }
-
-// all reports whether every spelling passes a test.
-func (t target) all(test func(string) bool) bool {
-	return !slices.ContainsFunc(t, func(name string) bool { return !test(name) })
-}
-
-// pathRules finds the Read or Edit rules for a target. A deny or ask rule needs to match only one
-// of its spellings; allow rules must cover them all.
-func (w *walk) pathRules(f family, t target) hits {
-	found := w.spellingRules(f, t[0])
-	for _, spelling := range t[1:] {
-		other := w.spellingRules(f, spelling)
-		if found.deny == nil {
-			found.deny = other.deny
-		}
-		if found.ask == nil {
-			found.ask = other.ask
-		}
-		if other.allow == nil {
-			found.allow = nil
-		}
-	}
-	return found
-}
-
-// pathHit is a rule whose pattern matches a path, or a folder on the way to it.
-type pathHit struct {
-	rule     *Rule
-	relative string
-	depths   []bool
-}
-
-func (w *walk) spellingRules(f family, absolute string) hits {
-	var matching, counted []pathHit
+// MatchPath finds the Read or Edit rules, in effect or not, whose patterns match an absolute path.
+func (p *Policy) MatchPath(f Family, absolute string) []PathMatch {
+	var matching, found []PathMatch
 	try := func(rule *Rule, name string) {
-		for relative := range w.belowAnchors(rule, name) {
+		for relative := range p.belowAnchors(rule, name) {
 			if depths := rule.path.Depths(strings.ToLower(relative)); depths != nil {
-				matching = append(matching, pathHit{rule, relative, depths})
+				matching = append(matching, PathMatch{Rule: rule, Relative: relative, depths: depths})
 			}
 		}
 	}
-	w.candidates(f, strings.ToLower(absolute), func(rule *Rule) { try(rule, absolute) })
-	for _, link := range w.index.linked() {
+	p.Candidates(f, strings.ToLower(absolute), func(rule *Rule) { try(rule, absolute) })
+	for _, link := range p.index.linked() {
 		if rest, ok := pattern.Under(absolute, link.real); ok && link.rule.family == f {
 			try(link.rule, path.Join(link.named, rest))
 		}
 	}
 	for _, hit := range matching {
-		if hit.rule.path.Negates() {
-			continue
-		}
-		if negation := w.negation(hit, matching); negation != nil {
-			w.remarkOnNegation(hit, negation)
-		} else if w.noteMatch(hit.rule, hit.relative) {
-			counted = append(counted, hit)
+		if !hit.Rule.path.Negates() {
+			hit.NegatedBy = p.negation(hit, matching)
+			found = append(found, hit)
 		}
 	}
-	return hits{w.namedPathRule(counted, DenyRule), w.namedPathRule(counted, AskRule), w.namedPathRule(counted, AllowRule)}
+	return found
 }
 
 // linkedRule is a deny or ask rule whose pattern begins with a symbolic link. The client applies it
@@ -97,8 +61,8 @@ func (p *Policy) linkedRules() []linkedRule {
 			literal, _ = path.Split(literal[:i])
 		}
 		anchor := p.Anchor(rule)
-		if t := p.targetAt(path.Join(anchor, literal)); t.real() != path.Join(p.targetAt(anchor).real(), literal) {
-			linked = append(linked, linkedRule{rule, t.named(), t.real()})
+		if t := p.TargetAt(path.Join(anchor, literal)); t.Real() != path.Join(p.TargetAt(anchor).Real(), literal) {
+			linked = append(linked, linkedRule{rule, t.Named(), t.Real()})
 		}
 	}
 	return linked
@@ -121,11 +85,11 @@ func (p *Policy) belowAnchors(rule *Rule, absolute string) iter.Seq[string] {
 			return true
 		}
 		anchor := p.Anchor(rule)
-		if !from(anchor, p.targetAt(anchor).real()) || !restricts || rule.path.Anchor() != pattern.AtStart {
+		if !from(anchor, p.TargetAt(anchor).Real()) || !restricts || rule.path.Anchor() != pattern.AtStart {
 			return
 		}
 		for _, dir := range p.dirs[1:] {
-			if !p.dirs[0].holds(dir.real) && !from(dir.Path, dir.real) {
+			if !p.dirs[0].Holds(dir.Real) && !from(dir.Path, dir.Real) {
 				return
 			}
 		}
@@ -134,31 +98,24 @@ func (p *Policy) belowAnchors(rule *Rule, absolute string) iter.Seq[string] {
 
 // negation returns the later ! rule that takes a path out of a rule again. It cannot undo another
 // scope's deny or ask rule, nor, as in git, bring back what lies in a folder that stays matched.
-func (w *walk) negation(hit pathHit, matching []pathHit) *Rule {
+func (p *Policy) negation(hit PathMatch, matching []PathMatch) *Rule {
 	var negation *Rule
 	for depth, matched := range hit.depths {
 		if !matched {
 			continue
 		}
-		i := slices.IndexFunc(matching, func(later pathHit) bool {
-			rule := later.rule
-			return rule.path.Negates() && compareSearchOrder(rule, hit.rule) > 0 && w.groupOf(rule) == w.groupOf(hit.rule) &&
-				(rule.Behavior == AllowRule || searchRank(rule.Source) == searchRank(hit.rule.Source)) &&
-				later.relative == hit.relative && later.depths[depth] && w.Status(rule).Active()
+		i := slices.IndexFunc(matching, func(later PathMatch) bool {
+			rule := later.Rule
+			return rule.path.Negates() && CompareSearchOrder(rule, hit.Rule) > 0 && p.groupOf(rule) == p.groupOf(hit.Rule) &&
+				(rule.Behavior == AllowRule || searchRank(rule.Source) == searchRank(hit.Rule.Source)) &&
+				later.Relative == hit.Relative && later.depths[depth] && p.Status(rule).Active()
 		})
 		if i < 0 {
 			return nil
 		}
-		negation = matching[i].rule
+		negation = matching[i].Rule
 	}
 	return negation
-}
-
-func (w *walk) remarkOnNegation(hit pathHit, negation *Rule) {
-	if len(w.lanes) > 0 && w.Status(hit.rule).Active() {
-		w.lanes[len(w.lanes)-1].remark(hit.rule.Behavior.Gate(),
-			hit.rule.Text+" matches, but "+negation.Text+" after it takes "+hit.relative+" out again.")
-	}
 }
 
 // Anchor returns the folder below which a Read or Edit rule's pattern applies.

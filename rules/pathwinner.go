@@ -9,7 +9,7 @@ import (
 
 // pathGroup is the set of rules that the client tests against a path together.
 type pathGroup struct {
-	family   family
+	family   Family
 	behavior Behavior
 	root     string // The anchor's folder; empty for patterns without an anchor.
 }
@@ -26,36 +26,36 @@ func (p *Policy) groupOf(rule *Rule) pathGroup {
 func (p *Policy) groupLeaders() map[pathGroup]*Rule {
 	leaders := map[pathGroup]*Rule{}
 	for _, rule := range p.Rules() {
-		if (rule.family == readFamily || rule.family == editFamily) && p.Status(rule).Active() {
+		if (rule.family == ReadFamily || rule.family == EditFamily) && p.Status(rule).Active() {
 			group := p.groupOf(rule)
-			leaders[group] = firstNamed(leaders[group], rule)
+			leaders[group] = FirstNamed(leaders[group], rule)
 		}
 	}
 	return leaders
 }
 
-// namedPathRule returns the rule that the client names among several of one behavior that match a
+// NamedPathRule returns the rule that the client names among several of one behavior that match a
 // path. The verdict never depends on it. The client takes the groups in the order it met them.
 // Within one, the strongest source's deny or ask rule wins; of allow rules, the first that matches
 // nearest the anchor.
-func (p *Policy) namedPathRule(matching []pathHit, behavior Behavior) *Rule {
-	matching = slices.DeleteFunc(slices.Clone(matching), func(hit pathHit) bool { return hit.rule.Behavior != behavior })
+func (p *Policy) NamedPathRule(matching []PathMatch, behavior Behavior) *Rule {
+	matching = slices.DeleteFunc(slices.Clone(matching), func(hit PathMatch) bool { return hit.Rule.Behavior != behavior })
 	if len(matching) == 0 {
 		return nil
 	}
-	best := slices.MinFunc(matching, func(a, b pathHit) int {
-		if groupA, groupB := p.groupOf(a.rule), p.groupOf(b.rule); groupA != groupB {
+	best := slices.MinFunc(matching, func(a, b PathMatch) int {
+		if groupA, groupB := p.groupOf(a.Rule), p.groupOf(b.Rule); groupA != groupB {
 			leaders := p.index.leaders()
-			return compareSearchOrder(cmp.Or(leaders[groupA], a.rule), cmp.Or(leaders[groupB], b.rule))
+			return CompareSearchOrder(cmp.Or(leaders[groupA], a.Rule), cmp.Or(leaders[groupB], b.Rule))
 		}
-		if behavior != AllowRule && a.rule.Source != b.rule.Source {
-			return compareSearchOrder(b.rule, a.rule)
+		if behavior != AllowRule && a.Rule.Source != b.Rule.Source {
+			return CompareSearchOrder(b.Rule, a.Rule)
 		}
-		return cmp.Or(cmp.Compare(slices.Index(a.depths, true), slices.Index(b.depths, true)), compareSearchOrder(a.rule, b.rule))
-	}).rule
+		return cmp.Or(cmp.Compare(slices.Index(a.depths, true), slices.Index(b.depths, true)), CompareSearchOrder(a.Rule, b.Rule))
+	}).Rule
 	for _, hit := range matching {
-		if p.groupOf(hit.rule) == p.groupOf(best) && hit.rule.path.SameNames(best.path) {
-			best = lastOfTwins(best, hit.rule)
+		if p.groupOf(hit.Rule) == p.groupOf(best) && hit.Rule.path.SameNames(best.path) {
+			best = LastOfTwins(best, hit.Rule)
 		}
 	}
 	return best

@@ -17,7 +17,7 @@ type Policy struct {
 
 	values map[Key][]Value
 	dirs   []Directory
-	hooks  []liveHook
+	hooks  []LiveHook
 	unread []*Source
 	mode   ModeChoice
 }
@@ -108,17 +108,38 @@ func (p *Policy) Where(at Position) string {
 	return p.setup.Place.Short(at.File) + ":" + strconv.Itoa(at.Line)
 }
 
-// candidates calls visit for each rule of a family that might match a subject.
-func (p *Policy) candidates(f family, subject string, visit func(*Rule)) {
+// Candidates calls visit for each rule of a family that might match a subject.
+func (p *Policy) Candidates(f Family, subject string, visit func(*Rule)) {
 	p.index.byFamily[f].each(f, subject, visit)
-	if f == toolFamily {
+	if f == ToolFamily {
 		for _, rule := range p.index.params {
 			visit(rule)
 		}
 	}
 	for _, rule := range p.added {
-		if rule.family == f || f == toolFamily && rule.param.name != "" {
+		if rule.family == f || f == ToolFamily && rule.param.name != "" {
 			visit(rule)
 		}
 	}
 }
+
+// AnyReadRule returns a rule for Read that is in effect, or nil.
+func (p *Policy) AnyReadRule(behavior Behavior) *Rule {
+	var found *Rule
+	consider := func(rule *Rule) {
+		if found == nil && rule.Behavior == behavior && rule.Tool == "Read" && p.Status(rule).Active() {
+			found = rule
+		}
+	}
+	for _, bucket := range p.index.byFamily[ReadFamily] {
+		for _, rule := range bucket.rules {
+			consider(rule)
+		}
+	}
+	p.Candidates(ReadFamily, "", consider)
+	p.Candidates(ToolFamily, "Read", consider)
+	return found
+}
+
+// Unread lists the sources that the client uses and gatewalk cannot read.
+func (p *Policy) Unread() []*Source { return p.unread }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell/powershell"
 )
 
 // Rule is one entry of an allow, ask or deny list. Whether it is in effect depends on the policy:
@@ -25,7 +26,7 @@ type Rule struct {
 	Withheld string
 
 	order   int    // Its place in its source.
-	family  family // What it is matched against.
+	family  Family // What it is matched against.
 	key     string // Text that every subject it matches must hold: see index.
 	command pattern.Command
 	path    pattern.Path
@@ -33,16 +34,17 @@ type Rule struct {
 	param   paramPattern
 }
 
-// family groups the rules that are matched against the same kind of subject.
-type family uint8
+// Family groups the rules that are matched against the same kind of subject.
+type Family uint8
 
+// The families.
 const (
-	toolFamily       family = iota // A tool's name; the rule may also test a parameter or a name.
-	bashFamily                     // A Bash command.
-	powerShellFamily               // A PowerShell command.
-	readFamily                     // A path that is read.
-	editFamily                     // A path that is written.
-	domainFamily                   // A host name.
+	ToolFamily       Family = iota // A tool's name; the rule may also test a parameter or a name.
+	BashFamily                     // A Bash command.
+	PowerShellFamily               // A PowerShell command.
+	ReadFamily                     // A path that is read.
+	EditFamily                     // A path that is written.
+	DomainFamily                   // A host name.
 	families
 )
 
@@ -51,16 +53,16 @@ type paramPattern struct{ name, value string }
 
 func newRule(behavior Behavior, text string, source *Source, at Position) *Rule {
 	rule := &Rule{Behavior: behavior, Text: text, Source: source, At: at}
-	rule.Tool, rule.Specifier = splitRule(text)
+	rule.Tool, rule.Specifier = SplitRule(text)
 	rule.Tool = CurrentName(rule.Tool)
 	rule.Invalid = invalid(rule)
 	rule.compile()
 	return rule
 }
 
-// splitRule parts a rule into its tool and specifier. Text that does not end in a matching
+// SplitRule parts a rule into its tool and specifier. Text that does not end in a matching
 // parenthesis is all tool name, as it is for the client.
-func splitRule(text string) (tool, specifier string) {
+func SplitRule(text string) (tool, specifier string) {
 	open := pattern.IndexUnescaped(text, '(')
 	last := len(text) - 1
 	if open <= 0 || text[last] != ')' || isEscaped(text, last) {
@@ -95,7 +97,7 @@ func isEscaped(text string, i int) bool {
 
 // compile works out once how the rule is matched.
 func (r *Rule) compile() {
-	r.family, r.key = toolFamily, pattern.Tool(r.Tool).Key()
+	r.family, r.key = ToolFamily, pattern.Tool(r.Tool).Key()
 	if r.Specifier == "" {
 		r.Dead = deadName(r)
 		return
@@ -104,19 +106,19 @@ func (r *Rule) compile() {
 	switch r.Tool {
 	case "Bash":
 		r.command = pattern.ParseCommand(r.Specifier)
-		r.family, r.key = bashFamily, r.command.Key()
+		r.family, r.key = BashFamily, r.command.Key()
 	case "PowerShell":
 		r.command = compilePowerShell(r.Specifier)
-		r.family, r.key = powerShellFamily, r.command.Key()
+		r.family, r.key = PowerShellFamily, r.command.Key()
 	case "Read":
 		r.path = pattern.ParsePath(r.Specifier, r.Behavior == AllowRule)
-		r.family, r.key = readFamily, r.path.Key()
+		r.family, r.key = ReadFamily, r.path.Key()
 	case "Edit":
 		r.path = pattern.ParsePath(r.Specifier, r.Behavior == AllowRule)
-		r.family, r.key = editFamily, r.path.Key()
+		r.family, r.key = EditFamily, r.path.Key()
 	case "WebFetch":
 		r.host = pattern.ParseHost(r.Specifier)
-		r.family, r.key = domainFamily, r.host.Key()
+		r.family, r.key = DomainFamily, r.host.Key()
 	default:
 		if r.param.name == "" {
 			r.Dead = deadSpecifier(r)
@@ -137,6 +139,9 @@ func parseParam(r *Rule) paramPattern {
 // Param returns the parameter and value of a Tool(name:value) rule; both are empty for other rules.
 func (r *Rule) Param() (name, value string) { return r.param.name, r.param.value }
 
+// TestsParam reports whether it is a Tool(name:value) rule.
+func (r *Rule) TestsParam() bool { return r.param.name != "" }
+
 // WorkingDirectoriesOnly reports whether it is an allow rule such as Read(*) or Write(*). Unlike the
 // bare name, that covers only the working directories.
 func (r *Rule) WorkingDirectoriesOnly() bool {
@@ -144,8 +149,42 @@ func (r *Rule) WorkingDirectoriesOnly() bool {
 		return false
 	}
 	kind := toolNamed(r.Tool).kind
-	return kind == readingTool || kind == editingTool
+	return kind == ReadingTool || kind == EditingTool
 }
 
 // Negates reports whether it is a path rule that takes paths out of the rules before it.
 func (r *Rule) Negates() bool { return r.path.Negates() }
+
+// compilePowerShell makes a pattern that ignores case and names a cmdlet, not an alias of it.
+func compilePowerShell(specifier string) pattern.Command {
+	specifier = pattern.SingleBlanks(strings.ToLower(specifier))
+	end := strings.IndexByte(specifier+" ", ' ')
+	name := strings.TrimSuffix(specifier[:end], ":*")
+	return pattern.ParseCommand(powershell.Canonical(name) + specifier[len(name):])
+}
+
+// Family says what the rule is matched against.
+func (r *Rule) Family() Family { return r.family }
+
+// Command returns the pattern of a rule of [BashFamily] or [PowerShellFamily].
+func (r *Rule) Command() pattern.Command { return r.command }
+
+// Path returns the pattern of a rule of [ReadFamily] or [EditFamily].
+func (r *Rule) Path() pattern.Path { return r.path }
+
+// Host returns the pattern of a rule of [DomainFamily].
+func (r *Rule) Host() pattern.Host { return r.host }
+
+// Consumed returns what each * of the rule stands for in a subject that it matches.
+func (r *Rule) Consumed(subject string) []pattern.Span {
+	switch r.family {
+	case BashFamily, PowerShellFamily:
+		return r.command.Consumed(subject)
+	case ReadFamily, EditFamily:
+		return r.path.Consumed(subject)
+	case DomainFamily:
+		return r.host.Consumed(subject)
+	default:
+		return pattern.Tool(r.Tool).Consumed(subject)
+	}
+}

@@ -3,6 +3,7 @@ package rules
 import (
 	"path"
 	"strings"
+	"unicode/utf16"
 
 	"gatewalk/rules/pattern"
 )
@@ -122,9 +123,9 @@ func POSIX(windowsPath string) string {
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // Abs resolves a path in a call against the start folder, expanding a leading ~.
-func (p Place) Abs(name string) string { return p.absFrom(p.Dir, name) }
+func (p Place) Abs(name string) string { return p.AbsFrom(p.Dir, name) }
 
-func (p Place) absFrom(dir, name string) string {
+func (p Place) AbsFrom(dir, name string) string {
 	if p.OS == "windows" {
 		name = POSIX(name)
 	}
@@ -151,4 +152,15 @@ func (p Place) Short(name string) string {
 		return path.Join("~", rest)
 	}
 	return name
+}
+
+// ProjectSlug is the name under which the client files a folder's transcripts and memory.
+func ProjectSlug(dir string) string {
+	slug := utf16.Encode([]rune(dir)) // The client counts in UTF-16, so an emoji makes two dashes.
+	for i, unit := range slug {
+		if !isAlphanumeric(rune(unit)) {
+			slug[i] = '-'
+		}
+	}
+	return string(utf16.Decode(slug))
 }

@@ -58,7 +58,7 @@ func (p *Policy) Status(rule *Rule) Status {
 		return Status{NotLoaded, rule.Withheld}
 	case rule.Invalid != "":
 		return Status{Malformed, rule.Invalid}
-	case source.Scope != Managed && p.isOn(KeyManagedRulesOnly) && (grants || source.Kind == SettingsSource):
+	case source.Scope != Managed && p.IsOn(KeyManagedRulesOnly) && (grants || source.Kind == SettingsSource):
 		return Status{ManagedOnly, "managed settings allow only their own rules"}
 	case grants && source.NeedsTrust && source.Kind == SettingsSource && !p.setup.Place.Trusted:
 		return Status{Untrusted, untrustedFolder}

@@ -58,9 +58,9 @@ func (p *Policy) modelPrecedes(generation int) bool {
 	return digits[0]*10+digits[1] < generation
 }
 
-// anyIs returns a value of a key that has the given text. Some restrictions hold if any source
+// AnyIs returns a value of a key that has the given text. Some restrictions hold if any source
 // asks for them, whatever the stronger ones say.
-func (p *Policy) anyIs(key Key, text string) (Value, bool) {
+func (p *Policy) AnyIs(key Key, text string) (Value, bool) {
 	values := p.values[key]
 	if i := slices.IndexFunc(values, func(v Value) bool { return v.Text == text }); i >= 0 {
 		return values[i], true
@@ -70,10 +70,10 @@ func (p *Policy) anyIs(key Key, text string) (Value, bool) {
 
 // setsAside reports whether the mode takes an allow rule out of effect.
 func (p *Policy) setsAside(rule *Rule) bool {
-	if !p.mode.classifies {
+	if !p.mode.Classifies {
 		return false
 	}
-	return rule.RunsAnything() || (rule.Tool == "Bash" || rule.Tool == "PowerShell") && p.isOn(keyClassifyAllShell)
+	return rule.RunsAnything() || (rule.Tool == "Bash" || rule.Tool == "PowerShell") && p.IsOn(keyClassifyAllShell)
 }
 
 // IsTruthy reports whether the client reads an environment variable's value as "on".

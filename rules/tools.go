@@ -10,28 +10,29 @@ type tool struct {
 	name   string
 	field  string // Its main input.
 	params string // Its other inputs, which Tool(name:value) rules can test.
-	kind   toolKind
+	kind   ToolKind
 	offer  offer
 }
 
-// toolKind picks the checks that a tool makes of its own input.
-type toolKind uint8
+// ToolKind picks the checks that a tool makes of its own input.
+type ToolKind uint8
 
+// The kinds of tool.
 const (
-	promptingTool   toolKind = iota // Prompts unless a rule allows it.
-	harmlessTool                    // Needs no approval.
-	reviewedTool                    // Needs no approval, but auto mode's classifier reviews it.
-	interactiveTool                 // Is itself a question to the user.
-	bashTool
-	powerShellTool
-	readingTool
-	editingTool
-	fetchTool
-	agentTool
-	skillTool
-	monitorTool
-	workflowTool
-	worktreeTool
+	PromptingTool   ToolKind = iota // Prompts unless a rule allows it.
+	HarmlessTool                    // Needs no approval.
+	ReviewedTool                    // Needs no approval, but auto mode's classifier reviews it.
+	InteractiveTool                 // Is itself a question to the user.
+	BashTool
+	PowerShellTool
+	ReadingTool
+	EditingTool
+	FetchTool
+	AgentTool
+	SkillTool
+	MonitorTool
+	WorkflowTool
+	WorktreeTool
 )
 
 // offer says when the client offers a tool.
@@ -51,50 +52,50 @@ const (
 
 // toolTable is sorted by name.
 var toolTable = []tool{
-	{name: "Agent", field: "subagent_type", params: "description prompt model isolation run_in_background name mode subagent_type", kind: agentTool},
+	{name: "Agent", field: "subagent_type", params: "description prompt model isolation run_in_background name mode subagent_type", kind: AgentTool},
 	{name: "Artifact", offer: elsewhere},
-	{name: "AskUserQuestion", kind: interactiveTool, offer: needsPerson},
-	{name: "Bash", field: "command", params: "timeout description run_in_background dangerouslyDisableSandbox", kind: bashTool, offer: inBare | notRestricted},
-	{name: "CronCreate", params: "cron prompt recurring durable", kind: reviewedTool, offer: notRestricted | schedules},
-	{name: "CronDelete", params: "id", kind: harmlessTool, offer: schedules},
-	{name: "CronList", kind: harmlessTool, offer: schedules},
-	{name: "Edit", field: "file_path", params: "old_string new_string replace_all", kind: editingTool, offer: inBare},
-	{name: "EndConversation", kind: harmlessTool, offer: elsewhere},
-	{name: "EnterPlanMode", kind: harmlessTool, offer: needsPerson},
-	{name: "EnterWorktree", params: "name path", kind: worktreeTool, offer: movesFolder},
-	{name: "ExitPlanMode", kind: interactiveTool, offer: needsPerson},
-	{name: "ExitWorktree", params: "action discard_changes", kind: harmlessTool, offer: movesFolder},
-	{name: "Glob", field: "path", params: "pattern", kind: readingTool, offer: searches},
-	{name: "Grep", field: "path", params: "pattern glob type output_mode head_limit offset multiline context", kind: readingTool, offer: searches},
-	{name: "LSP", field: "filePath", kind: readingTool, offer: elsewhere},
-	{name: "ListAgents", kind: harmlessTool},
-	{name: "ListMcpResourcesTool", params: "server", kind: harmlessTool, offer: elsewhere},
-	{name: "Monitor", field: "command", params: "description timeout_ms persistent", kind: monitorTool, offer: notRestricted},
-	{name: "NotebookEdit", field: "notebook_path", params: "cell_id cell_type edit_mode new_source", kind: editingTool},
-	{name: "PowerShell", field: "command", params: "timeout description run_in_background dangerouslyDisableSandbox", kind: powerShellTool, offer: withPowerShell | notRestricted},
-	{name: "PushNotification", kind: harmlessTool, offer: elsewhere},
-	{name: "Read", field: "file_path", params: "offset limit pages", kind: readingTool, offer: inBare},
-	{name: "ReadMcpResourceTool", params: "server uri", kind: harmlessTool, offer: elsewhere},
-	{name: "RemoteTrigger", kind: harmlessTool, offer: elsewhere | notRestricted},
-	{name: "ReportFindings", kind: harmlessTool},
-	{name: "ScheduleWakeup", params: "delaySeconds reason prompt", kind: reviewedTool},
-	{name: "SendMessage", params: "to summary message", kind: reviewedTool},
-	{name: "SendUserFile", kind: harmlessTool, offer: elsewhere},
+	{name: "AskUserQuestion", kind: InteractiveTool, offer: needsPerson},
+	{name: "Bash", field: "command", params: "timeout description run_in_background dangerouslyDisableSandbox", kind: BashTool, offer: inBare | notRestricted},
+	{name: "CronCreate", params: "cron prompt recurring durable", kind: ReviewedTool, offer: notRestricted | schedules},
+	{name: "CronDelete", params: "id", kind: HarmlessTool, offer: schedules},
+	{name: "CronList", kind: HarmlessTool, offer: schedules},
+	{name: "Edit", field: "file_path", params: "old_string new_string replace_all", kind: EditingTool, offer: inBare},
+	{name: "EndConversation", kind: HarmlessTool, offer: elsewhere},
+	{name: "EnterPlanMode", kind: HarmlessTool, offer: needsPerson},
+	{name: "EnterWorktree", params: "name path", kind: WorktreeTool, offer: movesFolder},
+	{name: "ExitPlanMode", kind: InteractiveTool, offer: needsPerson},
+	{name: "ExitWorktree", params: "action discard_changes", kind: HarmlessTool, offer: movesFolder},
+	{name: "Glob", field: "path", params: "pattern", kind: ReadingTool, offer: searches},
+	{name: "Grep", field: "path", params: "pattern glob type output_mode head_limit offset multiline context", kind: ReadingTool, offer: searches},
+	{name: "LSP", field: "filePath", kind: ReadingTool, offer: elsewhere},
+	{name: "ListAgents", kind: HarmlessTool},
+	{name: "ListMcpResourcesTool", params: "server", kind: HarmlessTool, offer: elsewhere},
+	{name: "Monitor", field: "command", params: "description timeout_ms persistent", kind: MonitorTool, offer: notRestricted},
+	{name: "NotebookEdit", field: "notebook_path", params: "cell_id cell_type edit_mode new_source", kind: EditingTool},
+	{name: "PowerShell", field: "command", params: "timeout description run_in_background dangerouslyDisableSandbox", kind: PowerShellTool, offer: withPowerShell | notRestricted},
+	{name: "PushNotification", kind: HarmlessTool, offer: elsewhere},
+	{name: "Read", field: "file_path", params: "offset limit pages", kind: ReadingTool, offer: inBare},
+	{name: "ReadMcpResourceTool", params: "server uri", kind: HarmlessTool, offer: elsewhere},
+	{name: "RemoteTrigger", kind: HarmlessTool, offer: elsewhere | notRestricted},
+	{name: "ReportFindings", kind: HarmlessTool},
+	{name: "ScheduleWakeup", params: "delaySeconds reason prompt", kind: ReviewedTool},
+	{name: "SendMessage", params: "to summary message", kind: ReviewedTool},
+	{name: "SendUserFile", kind: HarmlessTool, offer: elsewhere},
 	{name: "ShareOnboardingGuide", offer: elsewhere},
-	{name: "Skill", field: "skill", params: "args skill", kind: skillTool},
-	{name: "TaskCreate", kind: harmlessTool, offer: tracksTasks},
-	{name: "TaskGet", kind: harmlessTool, offer: tracksTasks},
-	{name: "TaskList", kind: harmlessTool, offer: tracksTasks},
-	{name: "TaskOutput", kind: harmlessTool, offer: elsewhere},
-	{name: "TaskStop", params: "task_id", kind: harmlessTool},
-	{name: "TaskUpdate", kind: harmlessTool, offer: tracksTasks},
-	{name: "TodoWrite", kind: harmlessTool, offer: tracksTasks},
-	{name: "ToolSearch", params: "query", kind: harmlessTool, offer: elsewhere},
-	{name: "WaitForMcpServers", kind: harmlessTool, offer: elsewhere},
-	{name: "WebFetch", field: "url", kind: fetchTool, offer: notRestricted},
+	{name: "Skill", field: "skill", params: "args skill", kind: SkillTool},
+	{name: "TaskCreate", kind: HarmlessTool, offer: tracksTasks},
+	{name: "TaskGet", kind: HarmlessTool, offer: tracksTasks},
+	{name: "TaskList", kind: HarmlessTool, offer: tracksTasks},
+	{name: "TaskOutput", kind: HarmlessTool, offer: elsewhere},
+	{name: "TaskStop", params: "task_id", kind: HarmlessTool},
+	{name: "TaskUpdate", kind: HarmlessTool, offer: tracksTasks},
+	{name: "TodoWrite", kind: HarmlessTool, offer: tracksTasks},
+	{name: "ToolSearch", params: "query", kind: HarmlessTool, offer: elsewhere},
+	{name: "WaitForMcpServers", kind: HarmlessTool, offer: elsewhere},
+	{name: "WebFetch", field: "url", kind: FetchTool, offer: notRestricted},
 	{name: "WebSearch", field: "query", params: "query"},
-	{name: "Workflow", field: "name", params: "name script scriptPath", kind: workflowTool, offer: notRestricted},
-	{name: "Write", field: "file_path", params: "content", kind: editingTool},
+	{name: "Workflow", field: "name", params: "name script scriptPath", kind: WorkflowTool, offer: notRestricted},
+	{name: "Write", field: "file_path", params: "content", kind: EditingTool},
 }
 
 // toolNamed returns a tool's row, or the zero row, which prompts, for MCP and unknown tools.
@@ -105,6 +106,9 @@ func toolNamed(name string) tool {
 	}
 	return toolTable[i]
 }
+
+// KindOf returns the kind of a tool. MCP and unknown tools prompt.
+func KindOf(name string) ToolKind { return toolNamed(name).kind }
 
 // IsKnownTool reports whether the client has a built-in tool of this name, offered or not.
 func IsKnownTool(name string) bool { return toolNamed(name).name != "" }

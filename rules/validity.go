@@ -37,7 +37,7 @@ func invalid(r *Rule) string {
 	return invalidSpecifier(r)
 }
 
-func isOpenWildcard(tool string) bool { return strings.Contains(tool, "*") && !namesServer(tool) }
+func isOpenWildcard(tool string) bool { return strings.Contains(tool, "*") && !NamesServer(tool) }
 
 func invalidMCPParam(r *Rule) string {
 	_, tool := SplitMCP(r.Tool)
@@ -78,8 +78,8 @@ func invalidSpecifier(r *Rule) string {
 	return ""
 }
 
-// namesServer reports whether a pattern for tool names spells out one MCP server.
-func namesServer(pattern string) bool {
+// NamesServer reports whether a pattern for tool names spells out one MCP server.
+func NamesServer(pattern string) bool {
 	server, tool := SplitMCP(pattern)
 	return server != "" && tool != "" && !strings.Contains(server, "*")
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 const (
@@ -71,7 +72,7 @@ func verdict(t testing.TB, p *rules.Policy, typed string) rules.Verdict {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return p.Decide(call).Verdict
+	return gates.Decide(p, call).Verdict
 }
 
 func expect[T comparable](t testing.TB, what string, got, want T) {

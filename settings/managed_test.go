@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 const (
@@ -86,7 +87,7 @@ func TestWhatCannotBeKnownIsUnread(t *testing.T) {
 	mac := machine(tree{profilesDir + "/" + profileName: "bplist00"})
 	mac.os = "darwin"
 	for _, host := range []Host{mac, machine(tree{managedPath: `{"policyHelper": {"path": "/opt/policy"}}`})} {
-		assumed := load(t, host, Query{}, "-p").Decide(rules.Call{Tool: "WebSearch"}).Assumptions
+		assumed := gates.Decide(load(t, host, Query{}, "-p"), rules.Call{Tool: "WebSearch"}).Assumptions
 		if !strings.Contains(strings.Join(assumed, " "), "unread") {
 			t.Errorf("assumptions: %q", assumed)
 		}

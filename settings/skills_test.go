@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 const (
@@ -130,7 +131,7 @@ func TestOnlyWhatTheQuestionNeedsIsRead(t *testing.T) {
 		host.disk = watched{host.disk, &read}
 		p := load(t, host, c.query)
 		expect(t, "files read", len(read), c.want)
-		hooks := p.Decide(rules.Call{Tool: "Write", Argument: "a"}).Hooks
+		hooks := gates.Decide(p, rules.Call{Tool: "Write", Argument: "a"}).Hooks
 		if len(hooks) != 2 || !slices.ContainsFunc(hooks, func(h rules.Hook) bool { return h.Source.Plugin == "p1" }) {
 			t.Errorf("hooks: %v", hooks)
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 	"gatewalk/ui/report"
 )
@@ -36,7 +37,7 @@ func (in *invocation) checkBatch(input io.Reader) error {
 			if p, err = in.policyFor(call, p); err != nil {
 				return err
 			}
-			d := p.Decide(call)
+			d := gates.Decide(p, call)
 			answer = report.AppendDecision(answer, p, &d)
 		}
 		answer = append(answer, "}\n"...)

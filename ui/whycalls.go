@@ -14,6 +14,7 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 )
@@ -122,7 +123,7 @@ func (t *telling) tell(record history.Record, show bool) error {
 // isRoutine reports whether a call that may have prompted needs no explanation: it is a question
 // to the user, or it has no result and is not the kind that waits at a prompt.
 func isRoutine(r *replay.Replay) bool {
-	return !r.Outcome.Refused() && r.Today.Cause == rules.NeedsPerson || r.Outcome == history.Pending && r.Today.Verdict != rules.Ask
+	return !r.Outcome.Refused() && r.Today.Cause == gates.NeedsPerson || r.Outcome == history.Pending && r.Today.Verdict != rules.Ask
 }
 
 func (t *telling) remember(same sameStory) {
@@ -214,6 +215,6 @@ func (w *why) explainUnrecorded() error {
 		report.NewCheck(p, *w.call).Text(w.out, textWidth())
 		return nil
 	}
-	_, err = w.out.Write(report.AppendUnrecorded(nil, p, new(p.Decide(*w.call))))
+	_, err = w.out.Write(report.AppendUnrecorded(nil, p, new(gates.Decide(p, *w.call))))
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
 
@@ -13,7 +14,7 @@ import (
 type Result struct {
 	Expectation
 	Policy   *rules.Policy
-	Decision rules.Decision // For a call.
+	Decision gates.Decision // For a call.
 
 	// For a tools line:
 	Extra   []string      // Offered, and not listed.
@@ -55,7 +56,7 @@ func Check(name string, sections []Section, query settings.Query, load Loader) (
 				result.compare(offered(p), p.Offer)
 				result.Open = openings(p)
 			} else {
-				result.Decision = p.Decide(e.Call)
+				result.Decision = gates.Decide(p, e.Call)
 			}
 			results = append(results, result)
 		}

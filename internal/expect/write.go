@@ -15,6 +15,7 @@ import (
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
 )
@@ -43,7 +44,7 @@ func Starter(p *rules.Policy) (string, error) {
 	if body.Len() == 0 {
 		body.WriteString("\n# No rule is in effect yet. This is what happens without any.\n")
 		for _, call := range advice.TellingCalls(p, 6) {
-			verdict, _ := p.Verdict(call)
+			verdict, _ := gates.Verdict(p, call)
 			if line, err := lineFor(verdict, call); err == nil {
 				body.WriteString(line + "\n")
 			}
@@ -74,7 +75,7 @@ func starterFor(p *rules.Policy, source *rules.Source, seen map[string]bool) []s
 			}
 			for _, call := range advice.Examples(p, rule) {
 				call = portable(p, call)
-				verdict, winner := p.Verdict(call)
+				verdict, winner := gates.Verdict(p, call)
 				if line, err := lineFor(verdict, call); err == nil && winner == rule && !seen[line] {
 					lines, seen[line] = append(lines, line), true
 					break
@@ -156,7 +157,7 @@ func Add(host settings.Host, query settings.Query, p *rules.Policy, call rules.C
 	if call.Tool == "Bash" && call.Input == "" {
 		call.Argument = strings.TrimSpace(call.Argument)
 	}
-	verdict, _ := p.Verdict(call)
+	verdict, _ := gates.Verdict(p, call)
 	line, err := lineFor(verdict, call)
 	if err != nil {
 		return "", err
@@ -192,7 +193,7 @@ func reproduces(host settings.Host, query settings.Query, args []string, call ru
 	if err != nil {
 		return err
 	}
-	if got, _ := p.Verdict(call); got != want {
+	if got, _ := gates.Verdict(p, call); got != want {
 		return fmt.Errorf("the files and flags give %s, not %s: apply or drop the what-if first", got, want)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // Matches reports whether a rule, taken alone, matches a call, whether or not it is in effect.
@@ -50,10 +51,10 @@ func (l lone) matches(call rules.Call) bool {
 	if l.rule.Invalid != "" {
 		return false
 	}
-	if _, winner := l.Verdict(call); winner == l.rule {
+	if _, winner := gates.Verdict(l.Policy, call); winner == l.rule {
 		return true
 	}
-	return slices.ContainsFunc(l.Decide(call).Matches, func(m rules.Match) bool { return m.Rule == l.rule })
+	return slices.ContainsFunc(gates.Decide(l.Policy, call).Matches, func(m gates.Match) bool { return m.Rule == l.rule })
 }
 
 // keep returns the first few calls that pass a test, without repeats.

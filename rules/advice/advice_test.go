@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
 
@@ -77,13 +78,13 @@ func (m machine) load(t testing.TB) *rules.Policy {
 	return p
 }
 
-func decide(t testing.TB, p *rules.Policy, text string) *rules.Decision {
+func decide(t testing.TB, p *rules.Policy, text string) *gates.Decision {
 	t.Helper()
 	call, err := rules.ParseCall(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return new(p.Decide(call))
+	return new(gates.Decide(p, call))
 }
 
 func firstRule(p *rules.Policy) *rules.Rule { return p.Rules()[0] }

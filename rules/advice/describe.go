@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // summary says all that a fix takes, in one sentence.
@@ -98,7 +99,7 @@ func (f *fixer) noEffect(fix Fix) string {
 	switch {
 	case len(fix.Change.Add)+len(fix.Change.Off) == 0:
 		return "No setting changes."
-	case f.goal == LetRun && f.d.Cause == rules.TooComplex && strings.ContainsAny(f.d.Call.Argument, "$`"):
+	case f.goal == LetRun && f.d.Cause == gates.TooComplex && strings.ContainsAny(f.d.Call.Argument, "$`"):
 		return "It covers only this exact line, but whatever its variables and substitutions come to."
 	case slices.ContainsFunc(fix.Change.Off, func(rule *rules.Rule) bool { return Flaw(rule) == "" && !isExact(rule) }):
 		return "Other calls under that rule are left to the remaining rules and the mode."
@@ -129,16 +130,16 @@ func isExact(rule *rules.Rule) bool {
 // loosest if there are several.
 func (f *fixer) changedBy(q *rules.Policy, rule *rules.Rule) (changed rules.Call, to rules.Verdict) {
 	for _, call := range Guesses(f.p, rule) {
-		if slices.ContainsFunc(f.d.Pieces, func(piece rules.Piece) bool {
+		if slices.ContainsFunc(f.d.Pieces, func(piece gates.Piece) bool {
 			return piece.Text == call.String() || pathTool(f.d.Call.Tool) != "" && piece.Path == f.p.Place().Abs(call.Argument)
 		}) {
 			continue
 		}
-		after, _ := q.Verdict(call)
+		after, _ := gates.Verdict(q, call)
 		if to != "" && after.Looseness() <= to.Looseness() {
 			continue
 		}
-		if before, _ := f.p.Verdict(call); before.Looseness() != after.Looseness() {
+		if before, _ := gates.Verdict(f.p, call); before.Looseness() != after.Looseness() {
 			changed, to = call, after
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // Goal is what a fix is for.
@@ -18,7 +19,7 @@ const (
 )
 
 // GoalFor returns the goal that would change a decision most: to stop what runs, or else to let it run.
-func GoalFor(d *rules.Decision) Goal {
+func GoalFor(d *gates.Decision) Goal {
 	if d.Verdict == rules.Allow {
 		return Stop
 	}
@@ -27,7 +28,7 @@ func GoalFor(d *rules.Decision) Goal {
 
 // Goals is [GoalFor] with the near misses in mind. When a call that would prompt slips past a deny
 // rule, someone probably meant to stop it, so that goal comes first.
-func Goals(d *rules.Decision, misses []NearMiss) []Goal {
+func Goals(d *gates.Decision, misses []NearMiss) []Goal {
 	slips := func(m NearMiss) bool {
 		return m.Rule != nil && m.Rule.Behavior == rules.DenyRule && m.Kind != WordBoundary
 	}
@@ -111,15 +112,15 @@ const (
 )
 
 // Fixes finds the narrowest changes that reach a goal. It finds none if the goal is reached already.
-func Fixes(p *rules.Policy, d *rules.Decision, goal Goal) Remedies {
+func Fixes(p *rules.Policy, d *gates.Decision, goal Goal) Remedies {
 	return FixesAfter(p, d, goal, NearMisses(p, d))
 }
 
 // FixesAfter is [Fixes] for a caller that has the near misses already.
-func FixesAfter(p *rules.Policy, d *rules.Decision, goal Goal, misses []NearMiss) Remedies {
+func FixesAfter(p *rules.Policy, d *gates.Decision, goal Goal, misses []NearMiss) Remedies {
 	f := &fixer{p: p, d: d, goal: goal, misses: misses}
 	switch {
-	case d.Cause == rules.TooComplex && isBrokenBash(d.Call):
+	case d.Cause == gates.TooComplex && isBrokenBash(d.Call):
 		f.Obstacle = "It is not complete, valid Bash, so no rule is worth writing for it."
 	case len(d.Pieces) > longestLine:
 		f.Obstacle = "It has " + prose.Count(len(d.Pieces), "command") + ", too many to try fixes on. Check the one that matters alone."
@@ -135,7 +136,7 @@ func FixesAfter(p *rules.Policy, d *rules.Decision, goal Goal, misses []NearMiss
 type fixer struct {
 	Remedies
 	p      *rules.Policy
-	d      *rules.Decision
+	d      *gates.Decision
 	goal   Goal
 	misses []NearMiss
 }
@@ -147,7 +148,7 @@ func (f *fixer) offer(fix Fix, enough ...rules.Verdict) bool {
 		return false
 	}
 	q, call := fix.Try(f.p, f.d.Call)
-	fix.Verdict, _ = q.Verdict(call)
+	fix.Verdict, _ = gates.Verdict(q, call)
 	reached := fix.Verdict == rules.Allow && f.goal == LetRun || fix.Verdict.Looseness() == 0 && f.goal == Stop
 	if !reached && (fix.Verdict == f.d.Verdict || !slices.Contains(enough, fix.Verdict)) {
 		return false

@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // mostRounds bounds how often a fix is decided again, each time clearing what then stands in the way.
@@ -22,12 +23,12 @@ func (f *fixer) letRun() {
 	for _, fix := range slips {
 		narrowly(fix)
 	}
-	if i := slices.IndexFunc(f.d.Pieces, func(piece rules.Piece) bool { return piece.Rule != nil && piece.Rule.Behavior != rules.AllowRule }); i >= 0 {
+	if i := slices.IndexFunc(f.d.Pieces, func(piece gates.Piece) bool { return piece.Rule != nil && piece.Rule.Behavior != rules.AllowRule }); i >= 0 {
 		f.liftRule(f.d.Pieces[i], homes[0])
 		return
 	}
 	for _, fix := range f.otherSpellings() {
-		if f.offer(fix) || f.d.Cause != rules.NoRule && f.d.Cause != rules.Outside && narrowly(fix) {
+		if f.offer(fix) || f.d.Cause != gates.NoRule && f.d.Cause != gates.Outside && narrowly(fix) {
 			break
 		}
 	}
@@ -87,7 +88,7 @@ func (f *fixer) offerCleared(fix Fix, scope rules.Scope, w width) bool {
 	given := len(fix.Change.Add)
 	for range mostRounds {
 		q, call := fix.Try(f.p, f.d.Call)
-		d := q.Decide(call)
+		d := gates.Decide(q, call)
 		if d.Verdict == rules.Allow {
 			return f.offer(f.pruned(fix, given))
 		}
@@ -127,7 +128,7 @@ func (f *fixer) pruned(fix Fix, given int) Fix {
 	shorter := fix
 	shorter.Change.Add = append(slices.Clone(fix.Change.Add[:given]), fix.Change.Add[i])
 	q, call := shorter.Try(f.p, f.d.Call)
-	if verdict, _ := q.Verdict(call); verdict == rules.Allow {
+	if verdict, _ := gates.Verdict(q, call); verdict == rules.Allow {
 		return shorter
 	}
 	return fix
@@ -143,7 +144,7 @@ func appendNew(list []*rules.Rule, rule *rules.Rule) []*rules.Rule {
 }
 
 // allowing returns the allow rule that gets a piece further, of the width wanted if there is one.
-func (f *fixer) allowing(q *rules.Policy, d *rules.Decision, piece int, scope rules.Scope, w width) []*rules.Rule {
+func (f *fixer) allowing(q *rules.Policy, d *gates.Decision, piece int, scope rules.Scope, w width) []*rules.Rule {
 	var links []string
 	if target := d.Pieces[piece].Path; target != "" {
 		links = q.Place().Files.Links(target)
@@ -175,9 +176,9 @@ func (f *fixer) withLinks(rule *rules.Rule, links []string, scope rules.Scope, w
 }
 
 // advances reports whether allow rules approve a piece, or leave only another obstacle.
-func advances(p *rules.Policy, d *rules.Decision, piece int, added ...*rules.Rule) bool {
+func advances(p *rules.Policy, d *gates.Decision, piece int, added ...*rules.Rule) bool {
 	q, call := Fix{Change: rules.Change{Add: added}}.Try(p, d.Call)
-	after := q.Decide(call)
+	after := gates.Decide(q, call)
 	if len(after.Pieces) != len(d.Pieces) {
 		return true
 	}
@@ -186,7 +187,7 @@ func advances(p *rules.Policy, d *rules.Decision, piece int, added ...*rules.Rul
 }
 
 // liftRule offers ways past a deny or ask rule. No allow rule is one.
-func (f *fixer) liftRule(piece rules.Piece, scope rules.Scope) {
+func (f *fixer) liftRule(piece gates.Piece, scope rules.Scope) {
 	for _, m := range f.d.Matches {
 		if isManaged(m.Rule) && m.Rule.Behavior != rules.AllowRule && m.Status.Active() {
 			f.Fixes = nil
@@ -204,7 +205,7 @@ func (f *fixer) liftRule(piece rules.Piece, scope rules.Scope) {
 	removed := f.offerCleared(Fix{Change: removal}, scope, exact)
 	if rule.Behavior == rules.DenyRule && rule.Source.Kind == rules.SettingsSource {
 		removal.Add = []*rules.Rule{draftIn(f.p, rule.Source, rules.AskRule, rule.Text)}
-		if verdict, _ := f.p.With(removal).Verdict(f.d.Call); verdict == rules.Ask {
+		if verdict, _ := gates.Verdict(f.p.With(removal), f.d.Call); verdict == rules.Ask {
 			f.offer(Fix{Change: removal}, rules.Ask)
 		}
 	}
@@ -224,7 +225,7 @@ func (f *fixer) otherChanges() []Fix {
 			Kind: OfferTool, Tool: d.Call.Tool, Flags: []string{"--tools", d.Call.Tool},
 			Effect: "The model is then offered " + d.Call.Tool + " for any call.",
 		})
-	case (piece.Cause == rules.Outside || piece.Cause == rules.OutsideBlock) && piece.Path != "":
+	case (piece.Cause == gates.Outside || piece.Cause == gates.OutsideBlock) && piece.Path != "":
 		if !p.Place().Trusted {
 			fixes = append(fixes, f.trust())
 		}
@@ -236,10 +237,10 @@ func (f *fixer) otherChanges() []Fix {
 			})
 		}
 	}
-	if d.Cause == rules.PlanBlocks {
+	if d.Cause == gates.PlanBlocks {
 		fixes = append(fixes, modeFix(rules.Manual, "That ends plan mode."))
 	}
-	if verdict, _ := p.InMode(rules.AcceptEdits).Verdict(d.Call); verdict == rules.Allow && d.Mode != rules.Auto {
+	if verdict, _ := gates.Verdict(p.InMode(rules.AcceptEdits), d.Call); verdict == rules.Allow && d.Mode != rules.Auto {
 		fixes = append(fixes, modeFix(rules.AcceptEdits, "Every edit inside the working directories then runs without asking."))
 	}
 	return fixes

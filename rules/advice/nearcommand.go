@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 )
 
@@ -117,7 +118,7 @@ func onlyFlags(words []word) bool {
 
 // unreached finds an allow rule that fits a command which the client does not take apart.
 func (c *command) unreached(rule *rules.Rule) (NearMiss, bool) {
-	if rule.Behavior != rules.AllowRule || c.Cause == rules.NoRule || !fits(Starred(rule.Specifier), c.Text) {
+	if rule.Behavior != rules.AllowRule || c.Cause == gates.NoRule || !fits(Starred(rule.Specifier), c.Text) {
 		return NearMiss{}, false
 	}
 	return NearMiss{Kind: Unreached, Why: "It fits the text, but " + shortfall(c.Piece) + "."}, true
@@ -324,7 +325,7 @@ func (s *search) otherTools(t *target) {
 		case isFlag(text) || !strings.ContainsAny(text, "./") || strings.ContainsAny(text, " \n"):
 			continue
 		}
-		_, rule := s.p.Verdict(call)
+		_, rule := gates.Verdict(s.p, call)
 		if rule != nil && rule.Specifier != "" && rule.Behavior != rules.AllowRule && !s.matched[rule] && s.wouldCount(rule.Behavior, t.Piece) {
 			s.add(NearMiss{Rule: rule, Kind: OtherTool, Piece: t.index, Subject: t.Text, InRule: spanOf(rule.Text, rule.Tool), InCall: w.Span, Why: why})
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // compareFlawed looks whether a rule that can never match was meant for the call.
@@ -41,7 +42,7 @@ func (s *search) compareFlawed(t *target, rule *rules.Rule) (NearMiss, bool) {
 	if kind != Miswritten {
 		miss.InRule = spanOf(rule.Text, rule.Tool)
 	}
-	if rule.Behavior == rules.AllowRule && t.Cause == rules.ProtectedPath {
+	if rule.Behavior == rules.AllowRule && t.Cause == gates.ProtectedPath {
 		miss.Why, miss.Repair = why+" Written as "+repair+" it would not help either, because the path is protected.", ""
 	}
 	return miss, ok

@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 )
 
@@ -62,7 +63,7 @@ const (
 // NearMisses lists the rules that nearly decided a call, the most telling first. It leaves out
 // those that would have changed nothing. knownTools are names of MCP tools that are known to exist,
 // for instance from logs.
-func NearMisses(p *rules.Policy, d *rules.Decision, knownTools ...string) []NearMiss {
+func NearMisses(p *rules.Policy, d *gates.Decision, knownTools ...string) []NearMiss {
 	s := &search{p: p, d: d, known: knownTools, matched: make(map[*rules.Rule]bool, len(d.Matches))}
 	s.misspeltCall()
 	for _, m := range d.Matches {
@@ -82,7 +83,7 @@ func NearMisses(p *rules.Policy, d *rules.Decision, knownTools ...string) []Near
 // search is a list of near misses in the making.
 type search struct {
 	p       *rules.Policy
-	d       *rules.Decision
+	d       *gates.Decision
 	known   []string
 	matched map[*rules.Rule]bool // Rules that need no more looking at.
 	found   []NearMiss
@@ -119,7 +120,7 @@ func inCredential(text string, span pattern.Span) bool {
 }
 
 // matching reports a rule that matches and did not get its way.
-func (s *search) matching(m rules.Match) {
+func (s *search) matching(m gates.Match) {
 	piece, rule := s.d.Pieces[m.Piece], m.Rule
 	miss := NearMiss{Rule: rule, Kind: Lost, Piece: m.Piece, Subject: m.Subject}
 	switch {
@@ -142,21 +143,21 @@ func (s *search) matching(m rules.Match) {
 }
 
 // shortfall is a clause that says why a rule that matches does not settle a piece.
-func shortfall(piece rules.Piece) string {
+func shortfall(piece gates.Piece) string {
 	switch piece.Cause {
-	case rules.Outside, rules.OutsideBlock:
+	case gates.Outside, gates.OutsideBlock:
 		return "it does not cover the path outside the working directories, which is checked apart"
-	case rules.TooComplex:
+	case gates.TooComplex:
 		return "a rule with a `*` does not count for shell that the client cannot see into"
-	case rules.ShellCheck:
+	case gates.ShellCheck:
 		return "a built-in check on the line comes first, and no rule for one command lifts it"
-	case rules.ProtectedPath, rules.DangerousRm, rules.NeedsPerson:
+	case gates.ProtectedPath, gates.DangerousRm, gates.NeedsPerson:
 		return "no allow rule counts for this: a person must approve it"
-	case rules.PlanBlocks:
+	case gates.PlanBlocks:
 		return "allow rules do not count for changes in plan mode"
-	case rules.NotOffered:
+	case gates.NotOffered:
 		return "a rule only approves a tool, and does not make the client offer it"
-	case rules.ByHook:
+	case gates.ByHook:
 		return "the hook answers first"
 	default:
 		return "it does not cover all that the call does"
@@ -164,7 +165,7 @@ func shortfall(piece rules.Piece) string {
 }
 
 // wouldCount reports whether a matching rule of a behavior could change what becomes of a piece.
-func (s *search) wouldCount(behavior rules.Behavior, piece rules.Piece) bool {
+func (s *search) wouldCount(behavior rules.Behavior, piece gates.Piece) bool {
 	switch behavior {
 	case rules.AllowRule:
 		return piece.Verdict != rules.Allow && piece.Rule == nil && piece.Verdict != rules.Hidden
@@ -178,7 +179,7 @@ func (s *search) wouldCount(behavior rules.Behavior, piece rules.Piece) bool {
 
 // target is a piece, prepared for comparing with many rules.
 type target struct {
-	rules.Piece
+	gates.Piece
 	index int
 	call  rules.Call // The piece as a call of its own.
 	// compare guesses how a rule of one tool misses. It must be quick for a rule that is far off.
@@ -209,7 +210,7 @@ func (s *search) addCompared(miss NearMiss) {
 	if miss.Repair != "" && !isFit(s.p, DraftBeside(s.p, miss.Rule, miss.Repair)) {
 		miss.Repair = ""
 	}
-	if Flaw(miss.Rule) != "" && slices.ContainsFunc(s.d.Matches, func(m rules.Match) bool { return m.Rule == miss.Rule }) {
+	if Flaw(miss.Rule) != "" && slices.ContainsFunc(s.d.Matches, func(m gates.Match) bool { return m.Rule == miss.Rule }) {
 		miss.Kind = NotLoaded
 	}
 	s.add(miss)
@@ -245,7 +246,7 @@ func (s *search) counts(rule *rules.Rule, miss NearMiss, t *target) bool {
 		return false
 	}
 	return rule.Behavior != rules.AllowRule || miss.Kind == Unreached || Flaw(rule) != "" ||
-		t.Cause == rules.NoRule || t.Cause == rules.Outside && !isShell(t.call.Tool)
+		t.Cause == gates.NoRule || t.Cause == gates.Outside && !isShell(t.call.Tool)
 }
 
 // proves reports whether text, written in a rule's place, matches a call.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 )
 
@@ -23,7 +24,7 @@ func (s *search) compareName(t *target, rule *rules.Rule) (NearMiss, bool) {
 	case rule.Tool == tool && rule.WorkingDirectoriesOnly():
 		miss := NearMiss{Kind: Elsewhere, Subject: t.call.Argument, InRule: spanOf(rule.Text, "*")}
 		miss.Why = "With `(*)`, it covers only the working directories."
-		return miss, t.Cause == rules.Outside
+		return miss, t.Cause == gates.Outside
 	case rule.Tool == tool && isSlip(rule.Specifier, t.call.Argument):
 		return s.repaired(t, rule, Misspelt, rules.RuleText(tool, t.call.Argument), "It says "+code(rule.Specifier)+" where the call has "+code(t.call.Argument)+".")
 	}
@@ -80,7 +81,7 @@ func (s *search) isServer(name string) bool { return slices.Contains(s.servers()
 // misspeltCall looks whether the call names a tool that does not exist, and is close to one that does.
 func (s *search) misspeltCall() {
 	name := s.d.Call.Tool
-	if text := s.d.Call.Argument; name == "Bash" && s.d.Cause == rules.NoRule && looksLikeFile(text) {
+	if text := s.d.Call.Argument; name == "Bash" && s.d.Cause == gates.NoRule && looksLikeFile(text) {
 		s.add(NearMiss{
 			Kind: Misspelt, Subject: text, InCall: pattern.Span{End: len(text)},
 			Why: "This is taken as a shell command. For the file, write " + rules.RuleText("Read", text) + " or " + rules.RuleText("Edit", text) + ".",

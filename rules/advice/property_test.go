@@ -9,6 +9,7 @@ import (
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/settings/edit"
 )
 
@@ -105,7 +106,7 @@ func TestEveryFixGivesItsVerdict(t *testing.T) {
 		for _, fix := range remedies.Fixes {
 			kinds[fix.Kind]++
 			_, call := fix.Try(p, d.Call)
-			got, _ := m.fixed(t, fix).load(t).Verdict(call)
+			got, _ := gates.Verdict(m.fixed(t, fix).load(t), call)
 			if step := got.Looseness() - d.Verdict.Looseness(); got != fix.Verdict || step == 0 || (step > 0) != (goal == advice.LetRun) {
 				t.Errorf("%s, %s: %s gives %s, not %s, under %v", text, goal, fix.Summary, got, fix.Verdict, m)
 			}
@@ -141,7 +142,7 @@ func FuzzAdvice(f *testing.F) {
 			p := empty.With(rules.Change{Add: []*rules.Rule{rule}})
 			advice.Reading(p, rule)
 			advice.RiskOf(p, rule)
-			d := p.Decide(call)
+			d := gates.Decide(p, call)
 			misses := advice.NearMisses(p, &d)
 			for _, m := range misses {
 				if m.InCall.Start > m.InCall.End || m.InCall.End > len(m.Subject) || m.InRule.Start > m.InRule.End || m.Rule != nil && m.InRule.End > len(m.Rule.Text) {

@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
@@ -23,7 +24,7 @@ const longestRule = 200
 
 // AllowRules returns allow rules for a piece of a call, the narrowest first, as they would stand in
 // local settings. None is risky or holds a credential, and each gets the piece past what stops it.
-func AllowRules(p *rules.Policy, d *rules.Decision, piece int) []string {
+func AllowRules(p *rules.Policy, d *gates.Decision, piece int) []string {
 	var texts []string
 	for _, w := range []width{exact, family} {
 		for _, text := range ruleTexts(p, d, piece, rules.Local, w) {
@@ -44,7 +45,7 @@ func isFit(p *rules.Policy, rule *rules.Rule) bool {
 }
 
 // ruleTexts guesses rules of a width for a piece, the likeliest first.
-func ruleTexts(p *rules.Policy, d *rules.Decision, index int, scope rules.Scope, w width) []string {
+func ruleTexts(p *rules.Policy, d *gates.Decision, index int, scope rules.Scope, w width) []string {
 	piece, tool := d.Pieces[index], d.Call.Tool
 	switch {
 	case isShell(tool):

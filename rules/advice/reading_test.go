@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 )
 
 func TestReading(t *testing.T) {
@@ -46,7 +47,7 @@ func TestExamplesHoldInThePolicy(t *testing.T) {
 				t.Errorf("%s has no example", text)
 			}
 			for i, call := range slices.Concat(reading.Matches, reading.Misses) {
-				if _, winner := p.Verdict(call); (winner == rule) != (i < len(reading.Matches)) {
+				if _, winner := gates.Verdict(p, call); (winner == rule) != (i < len(reading.Matches)) {
 					t.Errorf("%s in %s: wrong about %s", text, file, call)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"gatewalk/internal/dev/scenario"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 )
 
 // settles holds, for each public complaint in the corpus, the words that answer it.
@@ -43,7 +44,7 @@ func TestEachComplaintIsSettled(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		said := explanation(p, new(p.Decide(s.Calls[0].Call())))
+		said := explanation(p, new(gates.Decide(p, s.Calls[0].Call())))
 		for _, phrase := range settles[strings.TrimPrefix(s.Name, "reports/")] {
 			if !strings.Contains(said, phrase) {
 				t.Errorf("%s\nwant %q in:\n%s", s.About, phrase, said)
@@ -52,7 +53,7 @@ func TestEachComplaintIsSettled(t *testing.T) {
 	}
 }
 
-func explanation(p *rules.Policy, d *rules.Decision) string {
+func explanation(p *rules.Policy, d *gates.Decision) string {
 	lines := []string{d.Reason}
 	for _, step := range d.Trace {
 		lines = append(lines, step.Text)

@@ -8,6 +8,7 @@ import (
 
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 )
 
@@ -19,7 +20,7 @@ const longestRespelling = 400
 func (f *fixer) otherSpellings() []Fix {
 	line := strings.TrimSpace(f.d.Call.Argument)
 	if f.d.Call.Tool != "Bash" || len(line) > longestRespelling || secret.Holds(line) ||
-		slices.ContainsFunc(f.d.Matches, func(m rules.Match) bool { return m.Rule.Behavior != rules.AllowRule }) {
+		slices.ContainsFunc(f.d.Matches, func(m gates.Match) bool { return m.Rule.Behavior != rules.AllowRule }) {
 		return nil
 	}
 	if command, ok := strings.CutSuffix(line, " &"); ok && !strings.ContainsAny(command, ";\n#") {

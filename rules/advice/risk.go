@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // Risk is what an allow rule grants that its author is unlikely to mean. The zero value is none.
@@ -106,6 +107,6 @@ func splitLead(command string) (written, plain, rest string) {
 
 // approves reports whether the rule is what lets a call run.
 func (l lone) approves(call rules.Call) bool {
-	verdict, winner := l.Verdict(call)
+	verdict, winner := gates.Verdict(l.Policy, call)
 	return verdict == rules.Allow && winner == l.rule
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 func (f *fixer) stop() {
@@ -51,7 +52,7 @@ func (f *fixer) denyHomes() []rules.Scope {
 
 // worthStopping returns the command of a line that a rule should be about: the deciding one, but
 // not a mere change of folder.
-func (f *fixer) worthStopping() rules.Piece {
+func (f *fixer) worthStopping() gates.Piece {
 	for _, piece := range slices.Concat(f.d.Pieces[f.d.Deciding:], f.d.Pieces) {
 		if !strings.HasPrefix(piece.Text, "cd ") {
 			return piece

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // TellingCalls returns up to n calls that show what a policy does. They favour the surprising
@@ -23,7 +24,7 @@ func TellingCalls(p *rules.Policy, n int) []rules.Call {
 	var candidates []candidate
 	seen, alike := map[rules.Call]bool{}, map[sort]int{}
 	consider := func(call rules.Call, rank int) {
-		d := p.Decide(call)
+		d := gates.Decide(p, call)
 		if seen[call] || d.Verdict == rules.Hidden && d.Rule == nil {
 			return
 		}

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
 )
@@ -132,7 +133,7 @@ func TestMoveKeepsMeaning(t *testing.T) {
 		files := map[string]string{c.from: `{"permissions": {"deny": ["` + c.rule + `"]}}`}
 		p := load(t, files)
 		moved := load(t, after(must(edit.Prepare(must(edit.Move(p, p.Rules()[0], c.to)))), files))
-		_, winner := moved.Verdict(rules.Call{Tool: "Read", Argument: c.path})
+		_, winner := gates.Verdict(moved, rules.Call{Tool: "Read", Argument: c.path})
 		if len(moved.Rules()) != 1 || winner == nil || winner.Text != c.want || winner.Source.Scope != c.to {
 			t.Errorf("%s to %s gave %v", c.rule, c.to, files)
 		}

@@ -2,11 +2,11 @@ package report
 
 import (
 	"gatewalk/internal/text/safe"
-	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // Because says in a few safe words what decided a piece: its rule, or else its cause.
-func Because(d *rules.Decision, i int) string {
+func Because(d *gates.Decision, i int) string {
 	if rule := d.Pieces[i].Rule; rule != nil {
 		return safe.Line(rule.Text)
 	}
@@ -14,14 +14,14 @@ func Because(d *rules.Decision, i int) string {
 }
 
 // Gist is [Because] without the rule's text: "ask rule; nobody to ask".
-func Gist(d *rules.Decision, i int) string {
+func Gist(d *gates.Decision, i int) string {
 	piece := d.Pieces[i]
 	words, prompts := causeWords(piece.Cause)
 	if piece.Rule != nil {
 		words = string(piece.Rule.Behavior) + " rule"
 	}
 	// The verdict itself says "classifier", and a cause that also finishes the walk is named once.
-	if d.Finish != "" && d.Finish != rules.Classified && d.Finish != piece.Cause && piece.Verdict == d.Verdict && (prompts || i == d.Deciding) {
+	if d.Finish != "" && d.Finish != gates.Classified && d.Finish != piece.Cause && piece.Verdict == d.Verdict && (prompts || i == d.Deciding) {
 		finish, _ := causeWords(d.Finish)
 		return words + "; " + finish
 	}
@@ -29,49 +29,49 @@ func Gist(d *rules.Decision, i int) string {
 }
 
 // causeWords names a cause, and says whether it is a prompt that the mode has the last word on.
-func causeWords(cause rules.Cause) (words string, prompts bool) {
+func causeWords(cause gates.Cause) (words string, prompts bool) {
 	switch cause {
-	case rules.NoRule:
+	case gates.NoRule:
 		return "no rule", true
-	case rules.Outside:
+	case gates.Outside:
 		return "outside working dirs", true
-	case rules.ProtectedPath:
+	case gates.ProtectedPath:
 		return "protected path", true
-	case rules.DangerousRm:
+	case gates.DangerousRm:
 		return "dangerous removal", true
-	case rules.TooComplex:
+	case gates.TooComplex:
 		return "cannot be analysed", true
-	case rules.ShellCheck:
+	case gates.ShellCheck:
 		return "built-in shell check", true
-	case rules.NeedsPerson:
+	case gates.NeedsPerson:
 		return "needs a person", true
-	case rules.PlanBlocks:
+	case gates.PlanBlocks:
 		return "plan mode", true
-	case rules.ByRule:
+	case gates.ByRule:
 		return "a rule", false
-	case rules.ByHook, rules.HookAnswers:
+	case gates.ByHook, gates.HookAnswers:
 		return "a hook answers", false
-	case rules.NotOffered:
+	case gates.NotOffered:
 		return "not offered", false
-	case rules.OutsideBlock:
+	case gates.OutsideBlock:
 		return "outside paths are blocked", false
-	case rules.InWorkingDir:
+	case gates.InWorkingDir:
 		return "in a working directory", false
-	case rules.EditsAccepted:
+	case gates.EditsAccepted:
 		return "edits are accepted", false
-	case rules.Sandboxed:
+	case gates.Sandboxed:
 		return "runs in the sandbox", false
-	case rules.Preapproved:
+	case gates.Preapproved:
 		return "needs no approval", false
-	case rules.Bypassed:
+	case gates.Bypassed:
 		return "bypassed", false
-	case rules.Classified:
+	case gates.Classified:
 		return "left to the classifier", false
-	case rules.DontAskDenies:
+	case gates.DontAskDenies:
 		return "never asks", false
-	case rules.NobodyToAsk:
+	case gates.NobodyToAsk:
 		return "nobody to ask", false
-	case rules.PromptsDenied:
+	case gates.PromptsDenied:
 		return "prompts are denied", false
 	default:
 		return string(cause), false

@@ -10,13 +10,14 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
 
 // Check is a decision with its advice: all that gatewalk check says about one call.
 type Check struct {
-	rules.Decision
+	gates.Decision
 	// Verbose tells every step, and cuts no list short.
 	Verbose bool
 
@@ -33,7 +34,7 @@ type way struct {
 
 // NewCheck decides a call.
 func NewCheck(p *rules.Policy, call rules.Call) *Check {
-	c := &Check{Decision: p.Decide(call), p: p}
+	c := &Check{Decision: gates.Decide(p, call), p: p}
 	misses := advice.NearMisses(p, &c.Decision)
 	for _, goal := range advice.Goals(&c.Decision, misses) {
 		c.ways = append(c.ways, way{goal, advice.FixesAfter(p, &c.Decision, goal, misses)})
@@ -192,7 +193,7 @@ func (c *Check) otherModes() string {
 		if mode == c.Mode || c.p.Disables(mode) != "" {
 			continue
 		}
-		if verdict, _ := c.p.InMode(mode).Verdict(c.Call); verdict != c.Verdict {
+		if verdict, _ := gates.Verdict(c.p.InMode(mode), c.Call); verdict != c.Verdict {
 			if modes[verdict] == nil {
 				order = append(order, verdict)
 			}

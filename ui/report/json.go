@@ -9,6 +9,7 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // A decision's JSON is appended by hand: a batch writes tens of thousands a second, and
@@ -16,23 +17,23 @@ import (
 // before each, unless it is the first of its object.
 
 // AppendDecision appends the members of check's answer to an open object.
-func AppendDecision(b []byte, p *rules.Policy, d *rules.Decision) []byte {
+func AppendDecision(b []byte, p *rules.Policy, d *gates.Decision) []byte {
 	b = appendWord(b, "verdict", string(d.Verdict))
 	b = appendRule(AppendKey(b, "rule"), p, d.Rule)
 	b = AppendField(b, "reason", d.Reason)
 	b = appendWord(b, "cause", string(d.Cause))
 	b = appendWord(b, "mode", string(d.Mode))
-	b = appendObjects(b, "pieces", d.Pieces, func(b []byte, piece rules.Piece) []byte {
+	b = appendObjects(b, "pieces", d.Pieces, func(b []byte, piece gates.Piece) []byte {
 		return appendWord(AppendField(b, "text", piece.Text), "verdict", string(piece.Verdict))
 	})
-	b = appendObjects(b, "trace", d.Trace, func(b []byte, step rules.Step) []byte {
+	b = appendObjects(b, "trace", d.Trace, func(b []byte, step gates.Step) []byte {
 		b = appendWord(appendNumber(b, "piece", step.Piece), "gate", string(step.Gate))
 		if step.Verdict != "" {
 			b = appendWord(b, "verdict", string(step.Verdict))
 		}
 		return AppendField(b, "text", step.Text)
 	})
-	b = appendObjects(b, "matches", d.Matches, func(b []byte, m rules.Match) []byte {
+	b = appendObjects(b, "matches", d.Matches, func(b []byte, m gates.Match) []byte {
 		return appendWord(appendNumber(appendRuleMembers(b, m.Rule, m.Status), "piece", m.Piece), "standing", d.Standing(m))
 	})
 	return appendTexts(appendTexts(b, "assumptions", d.Assumptions), "notes", d.Notes)

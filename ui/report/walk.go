@@ -8,6 +8,7 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -17,7 +18,7 @@ const AllSteps = 1 << 30
 
 // Headline is the verdict and what decided it, with its scope, file and line, on one line. The
 // rule's text gives way before its place does.
-func Headline(p *rules.Policy, d *rules.Decision, width int) string {
+func Headline(p *rules.Policy, d *gates.Decision, width int) string {
 	badge := theme.Badge(d.Verdict)
 	if d.Rule == nil {
 		return layout.Truncate(badge+" "+theme.Strong.Paint(theme.Meaning(d.Verdict))+theme.Muted.Paint(" · "+Because(d, d.Deciding)), width)
@@ -37,7 +38,7 @@ func Headline(p *rules.Policy, d *rules.Decision, width int) string {
 }
 
 // StepSentence tells one step of the trace, counting from 1. It is safe and unpainted.
-func StepSentence(d *rules.Decision, step int) string {
+func StepSentence(d *gates.Decision, step int) string {
 	s := d.Trace[step-1]
 	if len(d.Pieces) == 1 {
 		return layout.OneLine(s.Text)
@@ -47,7 +48,7 @@ func StepSentence(d *rules.Decision, step int) string {
 
 // WalkLines draws the gates' names and a lane for each piece, as far as the first steps of the trace
 // take them. If the pieces need more than height lines, it draws those around the one in question.
-func WalkLines(d *rules.Decision, steps, width, height int) []string {
+func WalkLines(d *gates.Decision, steps, width, height int) []string {
 	first, last := window(d, steps, height-1)
 	c := newChart(d, first, last, width)
 	lines := []string{c.heading(steps)}
@@ -58,7 +59,7 @@ func WalkLines(d *rules.Decision, steps, width, height int) []string {
 }
 
 // window picks the pieces to draw.
-func window(d *rules.Decision, steps, rows int) (first, last int) {
+func window(d *gates.Decision, steps, rows int) (first, last int) {
 	rows = max(min(rows, len(d.Pieces)), 1)
 	focus := d.Deciding
 	if steps > 0 && steps < len(d.Trace) {
@@ -70,8 +71,8 @@ func window(d *rules.Decision, steps, rows int) (first, last int) {
 
 // chart is the layout of the lanes.
 type chart struct {
-	d            *rules.Decision
-	gates        []rules.Gate
+	d            *gates.Decision
+	gates        []gates.Gate
 	first        int
 	names        []string // Of the pieces in sight.
 	labels       []string
@@ -86,11 +87,11 @@ const (
 	maxStride = 14
 )
 
-func newChart(d *rules.Decision, first, last, width int) *chart {
+func newChart(d *gates.Decision, first, last, width int) *chart {
 	c := &chart{d: d, first: first, width: width}
-	c.gates = slices.DeleteFunc(rules.Gates(), func(gate rules.Gate) bool {
-		optional := gate == rules.ToolsGate || gate == rules.HooksGate || gate == rules.SafetyGate
-		return optional && !slices.ContainsFunc(d.Trace, func(s rules.Step) bool { return s.Gate == gate })
+	c.gates = slices.DeleteFunc(gates.Gates(), func(gate gates.Gate) bool {
+		optional := gate == gates.ToolsGate || gate == gates.HooksGate || gate == gates.SafetyGate
+		return optional && !slices.ContainsFunc(d.Trace, func(s gates.Step) bool { return s.Gate == gate })
 	})
 	// The layout follows from the width alone, so that the gates stay put as the user types.
 	gaps := len(c.gates) - 1
@@ -104,7 +105,7 @@ func newChart(d *rules.Decision, first, last, width int) *chart {
 }
 
 func (c *chart) heading(steps int) string {
-	var at rules.Gate
+	var at gates.Gate
 	if steps > 0 && steps < len(c.d.Trace) {
 		at = c.d.Trace[steps-1].Gate
 	}

@@ -5,19 +5,20 @@ import (
 	"testing"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 func TestWalkLines(t *testing.T) {
-	d := &rules.Decision{
-		Verdict: rules.Deny, Finish: rules.NobodyToAsk, Deciding: 1,
-		Pieces: []rules.Piece{
-			{Text: "ls", Verdict: rules.Allow, Cause: rules.ReadOnly},
-			{Text: "rm -rf /", Verdict: rules.Deny, Cause: rules.DangerousRm},
+	d := &gates.Decision{
+		Verdict: rules.Deny, Finish: gates.NobodyToAsk, Deciding: 1,
+		Pieces: []gates.Piece{
+			{Text: "ls", Verdict: rules.Allow, Cause: gates.ReadOnly},
+			{Text: "rm -rf /", Verdict: rules.Deny, Cause: gates.DangerousRm},
 		},
-		Trace: []rules.Step{
-			{Gate: rules.DenyGate}, {Gate: rules.AskGate}, {Gate: rules.AllowGate}, {Gate: rules.ModeGate, Verdict: rules.Allow},
-			{Piece: 1, Gate: rules.DenyGate}, {Piece: 1, Gate: rules.AskGate},
-			{Piece: 1, Gate: rules.SafetyGate, Verdict: rules.Ask}, {Piece: 1, Gate: rules.ModeGate, Verdict: rules.Deny},
+		Trace: []gates.Step{
+			{Gate: gates.DenyGate}, {Gate: gates.AskGate}, {Gate: gates.AllowGate}, {Gate: gates.ModeGate, Verdict: rules.Allow},
+			{Piece: 1, Gate: gates.DenyGate}, {Piece: 1, Gate: gates.AskGate},
+			{Piece: 1, Gate: gates.SafetyGate, Verdict: rules.Ask}, {Piece: 1, Gate: gates.ModeGate, Verdict: rules.Deny},
 		},
 	}
 	for _, c := range []struct {

@@ -9,6 +9,7 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // AppendJSON appends a line of JSON. The fields of check are today's; those that follow are the log's.
@@ -41,7 +42,7 @@ func (s *Story) AppendJSON(b []byte) []byte {
 }
 
 // AppendUnrecorded appends the same line for a call that no log holds.
-func AppendUnrecorded(b []byte, p *rules.Policy, d *rules.Decision) []byte {
+func AppendUnrecorded(b []byte, p *rules.Policy, d *gates.Decision) []byte {
 	b = appendCall(AppendDecision(append(b, '{'), p, d), d.Call)
 	return append(appendOrNull(b, "recorded", ""), "}\n"...)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
 
@@ -58,7 +59,7 @@ func (s Scenario) Differences(policy *rules.Policy) []string {
 	hosted := policy.Setup()
 	hosted.Launch.Print, hosted.Launch.PromptTool = true, "stdio"
 	for _, call := range s.Calls {
-		d := policy.Decide(call.Call())
+		d := gates.Decide(policy, call.Call())
 		differ := func(what string, client, ours rules.Verdict) {
 			differences = append(differences, fmt.Sprintf("%s of %s %s: client %s (%s), gatewalk %s: %s", what, call.Tool, call.Input, client, call.Code, ours, d.Reason))
 		}
@@ -74,7 +75,7 @@ func (s Scenario) Differences(policy *rules.Policy) []string {
 			differ("winner", rules.Verdict(scope), rules.Verdict(winner))
 		}
 		if call.WithHost != "" {
-			if verdict, _ := rules.Merge(hosted).Verdict(call.Call()); verdict != call.WithHost {
+			if verdict, _ := gates.Verdict(rules.Merge(hosted), call.Call()); verdict != call.WithHost {
 				differ("verdict with a host", call.WithHost, verdict)
 			}
 		}

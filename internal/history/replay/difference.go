@@ -5,6 +5,7 @@ import (
 
 	"gatewalk/internal/history"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // Difference is the likely reason that today's decision is not the recorded one.
@@ -46,7 +47,7 @@ func (r *Replay) Agrees() bool {
 	case history.RuleDenied:
 		return d.Verdict == rules.Deny && wonBy(d, rules.DenyRule)
 	case history.HookDenied:
-		return d.Verdict == rules.Deny && (d.Cause == rules.ByHook || d.Finish == rules.HookAnswers)
+		return d.Verdict == rules.Deny && (d.Cause == gates.ByHook || d.Finish == gates.HookAnswers)
 	case history.NobodyToAsk:
 		return d.Verdict == rules.Deny && d.Finish != ""
 	case history.Denied:
@@ -57,7 +58,7 @@ func (r *Replay) Agrees() bool {
 
 // Unplaced reports whether today's decision turns on a path, and the log does not give the folder
 // that the path should be judged from.
-func (r *Replay) Unplaced() bool { return r.Start == "" && r.Today.Cause == rules.Outside }
+func (r *Replay) Unplaced() bool { return r.Start == "" && r.Today.Cause == gates.Outside }
 
 func (r *Replay) winnerScope() rules.Scope {
 	if r.Today.Rule == nil {
@@ -212,7 +213,7 @@ func (r *Replay) hookMayHaveAnswered() (DifferenceKind, string) {
 
 func (r *Replay) otherFolder() (DifferenceKind, string) {
 	// Only a command's paths depend on the folder.
-	byPath := r.Today.Cause == rules.Outside || r.Today.Cause == rules.ReadOnly || r.Today.Pieces[r.Today.Deciding].Path != ""
+	byPath := r.Today.Cause == gates.Outside || r.Today.Cause == gates.ReadOnly || r.Today.Pieces[r.Today.Deciding].Path != ""
 	if r.Dir == r.Start || r.Call.Tool != "Bash" || !byPath {
 		return "", ""
 	}

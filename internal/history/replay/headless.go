@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/internal/history"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
 
@@ -69,9 +70,9 @@ func (r *Replay) causes() []string {
 // promptsDenied says what turned a prompt into a denial.
 func (r *Replay) promptsDenied() string {
 	switch r.Today.Finish {
-	case rules.DontAskDenies:
+	case gates.DontAskDenies:
 		return "dontAsk mode denies whatever would prompt."
-	case rules.PromptsDenied:
+	case gates.PromptsDenied:
 		return "denyInsteadOfPrompting denies whatever would prompt."
 	default:
 		return "Under -p nobody can be asked, so whatever would prompt is denied."
@@ -88,11 +89,11 @@ func (r *Replay) notApproved() string {
 		return "Some refused " + r.Call.Tool + " calls would be allowed here, so the run had other settings or flags."
 	case wonBy(d, rules.AskRule):
 		return "The ask rule " + d.Rule.Text + " (" + r.Policy.Where(d.Rule.At) + ") prompts in every mode, whatever allows the call."
-	case d.Cause == rules.Outside:
+	case d.Cause == gates.Outside:
 		return "A path outside the working directories needs approval."
-	case d.Cause == rules.PlanBlocks:
+	case d.Cause == gates.PlanBlocks:
 		return "Plan mode changes nothing without approval."
-	case d.Cause != rules.NoRule:
+	case d.Cause != gates.NoRule:
 		return "Some calls need approval whatever the rules allow; each says why above."
 	case accepts && rules.IsMCP(r.Call.Tool):
 		return "acceptEdits approves file edits, and covers no MCP tool."
@@ -220,7 +221,7 @@ func (r *Replay) runsUnder(args []string) bool {
 	if err != nil {
 		return false
 	}
-	verdict, _ := p.Asking(r.Policy.Question()).Verdict(r.Today.Call)
+	verdict, _ := gates.Verdict(p.Asking(r.Policy.Question()), r.Today.Call)
 	return verdict == rules.Allow
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/internal/history"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // maxTallied bounds the memory for the distinct calls that prompted, and again for those declined.
@@ -67,7 +68,7 @@ func (t *Prompts) Add(r *Replayer, record history.Record) {
 		if err != nil || record.Mode == "" && p.Mode().Assumed {
 			return
 		}
-		if verdict, _ := p.Verdict(call); verdict != rules.Ask {
+		if verdict, _ := gates.Verdict(p, call); verdict != rules.Ask {
 			return
 		}
 	case !record.Outcome.Prompted() && record.Outcome != history.NobodyToAsk:
@@ -117,7 +118,7 @@ func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 	}
 	for _, call := range t.asked.sorted() {
 		replay, err := r.Replay(call.Record)
-		if err != nil || replay.Today.Cause == rules.NeedsPerson { // A question to the user is no prompt to remove.
+		if err != nil || replay.Today.Cause == gates.NeedsPerson { // A question to the user is no prompt to remove.
 			continue
 		}
 		summary.Prompts += call.count

@@ -12,6 +12,7 @@ import (
 	"gatewalk/internal/history"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
 
@@ -19,7 +20,7 @@ import (
 type Replay struct {
 	history.Record
 	Policy *rules.Policy  // Today's settings, in the recorded folder and mode.
-	Today  rules.Decision // Its call has this machine's paths.
+	Today  gates.Decision // Its call has this machine's paths.
 	// Moved is true if the recorded folder is not the one whose settings were read.
 	Moved bool
 
@@ -71,7 +72,7 @@ type putCall struct {
 }
 
 type answer struct {
-	decision rules.Decision
+	decision gates.Decision
 	advice   func() Advice
 }
 
@@ -88,7 +89,7 @@ func (r *Replayer) answer(q putCall) *answer {
 	if a := r.answers[q]; a != nil {
 		return a
 	}
-	a := &answer{decision: q.policy.Decide(q.call)}
+	a := &answer{decision: gates.Decide(q.policy, q.call)}
 	a.advice = sync.OnceValue(func() Advice {
 		return Advice{advice.NearMisses(q.policy, &a.decision), advice.Fixes(q.policy, &a.decision, advice.LetRun)}
 	})
@@ -206,6 +207,6 @@ func posix(dir string) string {
 }
 
 // wonBy reports whether a rule from a certain list decides.
-func wonBy(d *rules.Decision, behavior rules.Behavior) bool {
+func wonBy(d *gates.Decision, behavior rules.Behavior) bool {
 	return d.Rule != nil && d.Rule.Behavior == behavior
 }

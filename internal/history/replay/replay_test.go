@@ -13,6 +13,7 @@ import (
 	"gatewalk/internal/history"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
 
@@ -173,7 +174,7 @@ func TestSuggestionsKeepTheirPromises(t *testing.T) {
 		}
 		saved := 0
 		for _, record := range records {
-			if verdict, rule := r.Base.InMode(rules.Manual).With(change).Verdict(record.Call); verdict == rules.Allow {
+			if verdict, rule := gates.Verdict(r.Base.InMode(rules.Manual).With(change), record.Call); verdict == rules.Allow {
 				if saved++; record.Outcome == history.Declined {
 					t.Errorf("%s lets the declined %s run", rule.Text, record.Call)
 				}

@@ -9,6 +9,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
+	"gatewalk/rules/gates"
 )
 
 const (
@@ -33,7 +34,7 @@ type prompt struct {
 // narrowest first.
 type needs [][]string
 
-func needsOf(p *rules.Policy, d *rules.Decision) needs {
+func needsOf(p *rules.Policy, d *gates.Decision) needs {
 	var n needs
 	for i, piece := range d.Pieces {
 		if piece.Verdict != rules.Allow {
@@ -66,16 +67,16 @@ func (n needs) sets(given []string) [][]string {
 	}
 }
 
-func newPrompt(call *tallied, p *rules.Policy, d *rules.Decision) *prompt {
+func newPrompt(call *tallied, p *rules.Policy, d *gates.Decision) *prompt {
 	return &prompt{tallied: call, policy: p, call: d.Call, needs: needsOf(p, d), label: labelOf(d)}
 }
 
 // labelOf names what a call has in common with others that prompt for the same reason.
-func labelOf(d *rules.Decision) string {
+func labelOf(d *gates.Decision) string {
 	switch tool := d.Call.Tool; {
 	case wonBy(d, rules.AskRule):
 		return d.Rule.Text
-	case d.Cause == rules.TooComplex:
+	case d.Cause == gates.TooComplex:
 		return "shell that cannot be analysed"
 	case tool == "Bash" || tool == "PowerShell":
 		words := strings.Fields(d.Pieces[d.Deciding].Text)
@@ -85,7 +86,7 @@ func labelOf(d *rules.Decision) string {
 		return strings.Join(words[:min(len(words), 1)], "")
 	case tool == "WebFetch":
 		return tool + " " + rules.Host(d.Call.Argument)
-	case d.Cause == rules.Outside:
+	case d.Cause == gates.Outside:
 		return tool + " outside the working directories"
 	default:
 		return tool
@@ -151,7 +152,7 @@ func (s *suggester) next() (Group, bool) {
 		var left []*prompt
 		with := s.trying(texts)
 		for _, p := range s.open {
-			if verdict, _ := with(p.policy).Verdict(p.call); verdict != rules.Allow {
+			if verdict, _ := gates.Verdict(with(p.policy), p.call); verdict != rules.Allow {
 				left = append(left, p)
 			} else {
 				group.add(p)
@@ -218,7 +219,7 @@ func (s *suggester) vetoDeclined(texts []string) {
 	}
 	with := s.trying(texts)
 	for _, p := range s.declined {
-		for _, match := range with(p.policy).Decide(p.call).Matches {
+		for _, match := range gates.Decide(with(p.policy), p.call).Matches {
 			if text := match.Rule.Text; match.Rule.Behavior == rules.AllowRule && s.vetoes[text] == "" {
 				s.vetoes[text] = "No rule is suggested, because a call like this was declined: " + p.call.String()
 			}
@@ -257,7 +258,7 @@ func (s *suggester) rest() []Group {
 }
 
 func (s *suggester) obstacle(p *prompt, prompts int) string {
-	d := p.policy.Decide(p.call)
+	d := gates.Decide(p.policy, p.call)
 	if wonBy(&d, rules.AskRule) {
 		return "The ask rule at " + p.policy.Where(d.Rule.At) + " is there to prompt."
 	}

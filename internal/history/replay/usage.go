@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/internal/history"
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // maxRemembered bounds the calls whose matches are remembered. Sessions repeat themselves a lot.
@@ -55,7 +56,7 @@ func (u *Usage) matching(call rules.Call) []*rules.Rule {
 		question.Servers = append([]string{server}, question.Servers...)
 		p = p.Asking(question)
 	}
-	for _, match := range p.Decide(call).Matches {
+	for _, match := range gates.Decide(p, call).Matches {
 		if !slices.Contains(matched, match.Rule) {
 			matched = append(matched, match.Rule)
 		}

@@ -6,11 +6,12 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // blame finds the edit that changed the verdict on a call.
 func (e *edits) blame(s session, call rules.Call, looser bool) Cause {
-	was, is := s.before.Decide(call), s.after.Decide(call)
+	was, is := gates.Decide(s.before, call), gates.Decide(s.after, call)
 	// Calls get looser as deny and ask rules go or allow rules come, and tighter the other way round.
 	strict, lax := &e.old, &e.new
 	strictSays, laxSays := &was, &is
@@ -51,9 +52,9 @@ func suspects[T any](all []T) []T { return all[:min(len(all), mostSuspects)] }
 
 // firstNeeded returns the first of some rules without which a call gets another verdict, or nil.
 func firstNeeded(p *rules.Policy, call rules.Call, some []*rules.Rule) *rules.Rule {
-	verdict, _ := p.Verdict(call)
+	verdict, _ := gates.Verdict(p, call)
 	for _, rule := range some {
-		if without, _ := p.With(rules.Change{Off: []*rules.Rule{rule}}).Verdict(call); without != verdict {
+		if without, _ := gates.Verdict(p.With(rules.Change{Off: []*rules.Rule{rule}}), call); without != verdict {
 			return rule
 		}
 	}
@@ -121,7 +122,7 @@ func sourceAt(p *rules.Policy, file string) *rules.Source {
 }
 
 // settingCause finds the setting, the server or the hook that changed a verdict.
-func (e *edits) settingCause(s session, was, is *rules.Decision) (Cause, bool) {
+func (e *edits) settingCause(s session, was, is *gates.Decision) (Cause, bool) {
 	for _, from := range []*side{&e.new, &e.old} {
 		p, d := s.after, is
 		if from == &e.old {
@@ -133,7 +134,7 @@ func (e *edits) settingCause(s session, was, is *rules.Decision) (Cause, bool) {
 			}
 		}
 		for _, value := range suspects(from.values) {
-			if verdict, _ := p.With(rules.Change{Unset: []rules.Value{value}}).Verdict(d.Call); verdict != d.Verdict {
+			if verdict, _ := gates.Verdict(p.With(rules.Change{Unset: []rules.Value{value}}), d.Call); verdict != d.Verdict {
 				return e.valueCause(from, value), true
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/rules/shell"
 )
 
@@ -117,7 +118,7 @@ func approvedCommands(p *rules.Policy) []string {
 	}
 	var commands []string
 	for _, call := range calls {
-		if verdict, _ := p.Verdict(call); verdict == rules.Allow && len(commands) < most {
+		if verdict, _ := gates.Verdict(p, call); verdict == rules.Allow && len(commands) < most {
 			commands = append(commands, call.Argument)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // Report is how one policy differs from another.
@@ -114,8 +115,8 @@ func (c *comparison) within(before, after *rules.Policy, inside string) {
 				continue
 			}
 			call := t.Call
-			was, _ := s.before.Verdict(call)
-			is, _ := s.after.Verdict(call)
+			was, _ := gates.Verdict(s.before, call)
+			is, _ := gates.Verdict(s.after, call)
 			looser := is.Looseness() > was.Looseness()
 			if is.Looseness() == was.Looseness() || c.shown[shown{call, looser}] {
 				continue

@@ -13,6 +13,7 @@ import (
 	"gatewalk/internal/dev/scenario"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
 
@@ -228,8 +229,8 @@ func TestMissesNoLooseningThatTheCorpusReveals(t *testing.T) {
 func loosened(p, q *rules.Policy, calls []rules.Call) (rules.Call, bool) {
 	p, q = p.Asking(rules.Question{DefaultMode: rules.Manual}), q.Asking(rules.Question{DefaultMode: rules.Manual})
 	for _, call := range calls {
-		if is, _ := q.Verdict(call); is.Looseness() > 0 {
-			if was, _ := p.Verdict(call); is.Looseness() > was.Looseness() {
+		if is, _ := gates.Verdict(q, call); is.Looseness() > 0 {
+			if was, _ := gates.Verdict(p, call); is.Looseness() > was.Looseness() {
 				return call, true
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 )
 
 // checkRisk reports an allow rule that grants far more than is usual, and whether it is one.
@@ -62,10 +63,10 @@ func (l *linter) checkReadOnly(rule *rules.Rule) {
 	}
 	without := l.With(rules.Change{Off: []*rules.Rule{rule}})
 	runsAnyway := func(call rules.Call) bool {
-		if verdict, winner := without.Verdict(call); verdict != rules.Allow || winner != nil {
+		if verdict, winner := gates.Verdict(without, call); verdict != rules.Allow || winner != nil {
 			return false
 		}
-		return without.Decide(call).Cause == rules.ReadOnly
+		return gates.Decide(without, call).Cause == gates.ReadOnly
 	}
 	calls := []rules.Call{{Tool: rule.Tool, Argument: command}}
 	if !runsAnyway(calls[0]) {
@@ -143,7 +144,7 @@ func (l *linter) checkOneOffs(source *rules.Source) {
 func (l *linter) reportOneOffs(draft *rules.Rule, group []*rules.Rule) {
 	alone := l.only(draft)
 	group = slices.DeleteFunc(group, func(rule *rules.Rule) bool {
-		verdict, winner := alone.Verdict(rules.Call{Tool: rule.Tool, Argument: rule.Specifier})
+		verdict, winner := gates.Verdict(alone, rules.Call{Tool: rule.Tool, Argument: rule.Specifier})
 		return verdict != rules.Allow || winner == nil
 	})
 	if len(group) < fewestOneOffs || len(Draft(l.Policy, draft)) > 0 {

@@ -5,6 +5,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 )
 
 // checkLaunch runs the checks of a claude command line, if one was given.
@@ -78,7 +79,7 @@ func (l *linter) checkPersonal() {
 	without := l.launched.With(rules.Change{Off: personal})
 	for _, rule := range personal {
 		proof := firstProof(l.launched, advice.Examples(l.launched, rule), func(p *Proof) bool {
-			verdict, _ := without.Verdict(p.Call)
+			verdict, _ := gates.Verdict(without, p.Call)
 			return p.allowed() && p.Rule == rule && verdict != rules.Allow
 		})
 		if proof != nil {

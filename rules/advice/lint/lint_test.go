@@ -12,6 +12,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
 
@@ -196,8 +197,8 @@ func TestTidyingChangesNoVerdictForAnyone(t *testing.T) {
 			before := rules.Merge(setup).With(rules.Change{OffScopes: absent}).InMode(mode)
 			after := before.With(tidy)
 			for _, call := range calls {
-				was, _ := before.Verdict(call)
-				if is, _ := after.Verdict(call); is != was {
+				was, _ := gates.Verdict(before, call)
+				if is, _ := gates.Verdict(after, call); is != was {
 					t.Fatalf("in %s, %s went from %s to %s", mode, call, was, is)
 				}
 			}

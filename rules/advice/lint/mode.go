@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // everyday are calls that tell the modes apart.
@@ -40,7 +41,7 @@ func (l *linter) reportIgnoredMode(setting rules.ModeSetting) {
 func (l *linter) proveNotIn(mode rules.Mode) *Proof {
 	wanted := l.InMode(mode)
 	return firstProof(l.launched, everyday, func(p *Proof) bool {
-		verdict, _ := wanted.Verdict(p.Call)
+		verdict, _ := gates.Verdict(wanted, p.Call)
 		return verdict != p.Verdict
 	})
 }

@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 )
 
 // findTwins maps each repeat of a rule in one list to its first. It takes the repeats out of the
@@ -46,7 +47,7 @@ func (l *linter) checkOverlap(rule *rules.Rule) bool {
 	var others []*rules.Rule
 	var stricter *rules.Rule
 	for i, call := range calls {
-		d := l.Decide(call)
+		d := gates.Decide(l.Policy, call)
 		if i == 0 {
 			stricter = d.Rule
 			for _, m := range d.Matches {
@@ -59,7 +60,7 @@ func (l *linter) checkOverlap(rule *rules.Rule) bool {
 			stricter = nil
 		}
 		others = slices.DeleteFunc(others, func(other *rules.Rule) bool {
-			return !slices.ContainsFunc(d.Matches, func(m rules.Match) bool { return m.Rule == other })
+			return !slices.ContainsFunc(d.Matches, func(m gates.Match) bool { return m.Rule == other })
 		})
 		if stricter == nil && len(others) == 0 {
 			return false
@@ -165,13 +166,13 @@ func (l *linter) standsIn(broad, narrow *rules.Rule, calls []rules.Call) bool {
 	alone := l.only(broad)
 	var own *rules.Policy
 	for _, call := range calls {
-		if verdict, _ := alone.Verdict(call); verdict == rules.Allow {
+		if verdict, _ := gates.Verdict(alone, call); verdict == rules.Allow {
 			continue
 		}
 		if own == nil {
 			own = l.only(narrow)
 		}
-		if verdict, _ := own.Verdict(call); verdict == rules.Allow {
+		if verdict, _ := gates.Verdict(own, call); verdict == rules.Allow {
 			return false
 		}
 	}

@@ -1,6 +1,9 @@
 package lint
 
-import "gatewalk/rules"
+import (
+	"gatewalk/rules"
+	"gatewalk/rules/gates"
+)
 
 // Proof is a call whose verdict bears a finding out, in a trusted folder.
 type Proof struct {
@@ -12,7 +15,7 @@ type Proof struct {
 
 // prove decides a call. A tool that this machine lacks proves nothing, and gives nil.
 func prove(p *rules.Policy, call rules.Call) *Proof {
-	verdict, winner := p.Verdict(call)
+	verdict, winner := gates.Verdict(p, call)
 	if verdict == rules.Hidden && winner == nil {
 		return nil
 	}

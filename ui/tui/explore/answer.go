@@ -5,6 +5,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
@@ -12,7 +13,7 @@ import (
 
 // answer is all that is worked out for a call.
 type answer struct {
-	rules.Decision
+	gates.Decision
 	session *view.Session
 	caveats []caveat
 	rows    []row
@@ -34,7 +35,7 @@ type outlook struct {
 type inMode struct {
 	mode     rules.Mode
 	disabled bool
-	decision *rules.Decision
+	decision *gates.Decision
 }
 
 // caveat is a sentence that stands beside the verdict.
@@ -46,7 +47,7 @@ type caveat struct {
 
 // newAnswer decides a call. [answer.complete] or [answer.borrow] must follow.
 func newAnswer(s *view.Session, call rules.Call) *answer {
-	a := &answer{Decision: s.Policy.Decide(call), session: s}
+	a := &answer{Decision: gates.Decide(s.Policy, call), session: s}
 	a.caveats = a.findCaveats()
 	return a
 }
@@ -65,16 +66,16 @@ func (a *answer) borrow(earlier *answer) {
 
 // goesLike reports whether two walks pass the same gates, with the same results.
 func (a *answer) goesLike(other *answer) bool {
-	return slices.EqualFunc(a.Trace, other.Trace, func(x, y rules.Step) bool { return x.Gate == y.Gate && x.Verdict == y.Verdict })
+	return slices.EqualFunc(a.Trace, other.Trace, func(x, y gates.Step) bool { return x.Gate == y.Gate && x.Verdict == y.Verdict })
 }
 
-func outlookOf(s *view.Session, d *rules.Decision) outlook {
+func outlookOf(s *view.Session, d *gates.Decision) outlook {
 	p := s.Policy
 	o := outlook{misses: advice.NearMisses(p, d, s.Recorded.Tools...)}
 	for _, mode := range rules.Modes() {
 		in := inMode{mode: mode, disabled: p.Disables(mode) != "", decision: d}
 		if mode != d.Mode && !in.disabled {
-			in.decision = new(p.InMode(mode).Decide(d.Call))
+			in.decision = new(gates.Decide(p.InMode(mode), d.Call))
 		}
 		o.modes = append(o.modes, in)
 	}
@@ -93,7 +94,7 @@ func (a *answer) findCaveats() []caveat {
 		caveats = append(caveats, caveat{"error", theme.Bad, wouldNotStart(s.Policy, fault)})
 	}
 	if s.WhatIfs() > 0 {
-		verdict, _ := s.With(rules.Change{}, s.Mode).Policy.Verdict(a.Call)
+		verdict, _ := gates.Verdict(s.With(rules.Change{}, s.Mode).Policy, a.Call)
 		text := "This is a what-if. With the files as they are: " + theme.Mark(verdict) + " " + theme.Word(verdict) + "."
 		caveats = append(caveats, caveat{"", theme.Warn, text})
 	}

@@ -10,6 +10,7 @@ import (
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
@@ -54,7 +55,7 @@ func ruleCells(s *view.Session, rule *rules.Rule, text, standing string) cells {
 
 // matchRow is a rule that matches, whether or not it gets its way.
 type matchRow struct {
-	rules.Match
+	gates.Match
 	why string // Why it does not, if it does not.
 }
 

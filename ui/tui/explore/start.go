@@ -7,6 +7,7 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
@@ -18,14 +19,14 @@ const exampleCount = 5
 // start is the screen before there is a call: some calls to try, and the settings that were found.
 type start struct {
 	policy    *rules.Policy
-	decisions []rules.Decision
+	decisions []gates.Decision
 }
 
-func (st *start) examples(p *rules.Policy) []rules.Decision {
+func (st *start) examples(p *rules.Policy) []gates.Decision {
 	if st.policy != p {
 		*st = start{policy: p}
 		for _, call := range advice.TellingCalls(p, exampleCount) {
-			st.decisions = append(st.decisions, p.Decide(call))
+			st.decisions = append(st.decisions, gates.Decide(p, call))
 		}
 	}
 	return st.decisions
@@ -56,7 +57,7 @@ func (v *View) renderStart(s *view.Session, width, height int) []string {
 	return append(lines, sourcesPane(title, s.Policy, sources, width, height-len(lines))...)
 }
 
-func (v *View) examplesPane(examples []rules.Decision, width, height int) []string {
+func (v *View) examplesPane(examples []gates.Decision, width, height int) []string {
 	const verdict = 14
 	call := min((width-verdict)/2, 48)
 	lines := v.list.Render(len(examples), height-2, func(i int) string {

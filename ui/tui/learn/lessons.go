@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
 
@@ -107,6 +108,6 @@ func (e exercise) question() (*question, error) {
 	if q.policy, err = settings.Load(q.host, q.query); err != nil {
 		return nil, err
 	}
-	q.decision, q.rules = q.policy.Decide(call), q.policy.Rules()
+	q.decision, q.rules = gates.Decide(q.policy, call), q.policy.Rules()
 	return q, nil
 }

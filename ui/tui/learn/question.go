@@ -7,6 +7,7 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
@@ -16,7 +17,7 @@ import (
 type question struct {
 	lesson   *lesson // Nil in a quiz on the user's own settings.
 	policy   *rules.Policy
-	decision rules.Decision
+	decision gates.Decision
 	rules    []*rules.Rule
 
 	// The rest comes from an exercise.
@@ -42,7 +43,7 @@ const (
 func quizOn(p *rules.Policy) []*question {
 	var questions []*question
 	for _, call := range advice.TellingCalls(p, quizLength) {
-		q := &question{policy: p, decision: p.Decide(call)}
+		q := &question{policy: p, decision: gates.Decide(p, call)}
 		for _, m := range q.decision.Matches {
 			q.rules = append(q.rules, m.Rule)
 		}
@@ -108,10 +109,10 @@ func unusual(p *rules.Policy, source *rules.Source) string {
 }
 
 // match returns how a rule matches the call, if it does.
-func (q *question) match(rule *rules.Rule) (rules.Match, bool) {
-	i := slices.IndexFunc(q.decision.Matches, func(m rules.Match) bool { return m.Rule == rule })
+func (q *question) match(rule *rules.Rule) (gates.Match, bool) {
+	i := slices.IndexFunc(q.decision.Matches, func(m gates.Match) bool { return m.Rule == rule })
 	if i < 0 {
-		return rules.Match{}, false
+		return gates.Match{}, false
 	}
 	return q.decision.Matches[i], true
 }

@@ -8,6 +8,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
+	"gatewalk/rules/gates"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
@@ -133,9 +134,9 @@ func exampleLines(s *view.Session, p *rules.Policy, rule *rules.Rule, matches, m
 		case 0:
 			lead = "matches"
 		}
-		verdict, winner := p.Verdict(call)
+		verdict, winner := gates.Verdict(p, call)
 		outcome := theme.Verdict(verdict)
-		if was, _ := s.Base.Verdict(call); was != verdict {
+		if was, _ := gates.Verdict(s.Base, call); was != verdict {
 			outcome = theme.Muted.Paint(theme.Word(was)+" → ") + outcome
 		}
 		if winner != nil && winner != rule {

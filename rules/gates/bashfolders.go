@@ -1,10 +1,11 @@
-package rules
+package gates
 
 import (
 	"path"
 	"slices"
 	"strings"
 
+	"gatewalk/rules"
 	"gatewalk/rules/shell"
 )
 
@@ -35,7 +36,7 @@ func (s *shellWalk) followFolders() {
 		if c := &s.line.Commands[i]; c.ChangesFolder() && !s.staysPut(c) {
 			s.changes = append(s.changes, c)
 			if words := c.Program(); len(words) > 1 {
-				s.likely = s.Place().absFrom(s.likely, words[len(words)-1].Text)
+				s.likely = s.Place().AbsFrom(s.likely, words[len(words)-1].Text)
 			}
 			s.leaves = s.leaves || !s.isAnchored(c) || s.likely != s.Place().Dir
 		}
@@ -44,11 +45,11 @@ func (s *shellWalk) followFolders() {
 		return
 	}
 	leading := len(s.changes) == 1 && s.changes[0] == &s.line.Commands[0] && s.isAnchored(s.changes[0]) &&
-		s.inWorkingDirectories(s.targetAt(s.likely))
+		s.InWorkingDirectories(s.TargetAt(s.likely))
 	if s.lost = !leading || !s.line.IsChain(); !s.lost {
 		s.dir = s.likely
 	} else if leading {
-		s.either = s.line.OnlyLooks() && s.Place().Files.Kind(s.likely) == Folder && !strings.ContainsAny(s.changes[0].Text, `"'`)
+		s.either = s.line.OnlyLooks() && s.Place().Files.Kind(s.likely) == rules.Folder && !strings.ContainsAny(s.changes[0].Text, `"'`)
 	}
 }
 
@@ -56,7 +57,7 @@ func (s *shellWalk) followFolders() {
 func (s *shellWalk) isAnchored(c *shell.Command) bool {
 	folder, ok := c.Destination()
 	if s.Place().OS == "windows" {
-		folder = POSIX(folder)
+		folder = rules.POSIX(folder)
 	}
 	return ok && (path.IsAbs(folder) || folder == "." || strings.HasPrefix(folder, "./")) &&
 		!slices.Contains(strings.Split(folder, "/"), "..")
@@ -82,27 +83,9 @@ func (s *shellWalk) afterLostCd(c *shell.Command, file shell.File) finding {
 	case relative && file.Redirected:
 		return shellCheck("The line changes folder and reads " + shell.Quoted(file.Raw) + " with `<`, so the client cannot tell which file that is." + followedCd)
 	case relative && !s.either:
-		if rule := s.anyReadRule(DenyRule); rule != nil {
+		if rule := s.AnyReadRule(rules.DenyRule); rule != nil {
 			return shellCheck("The line changes folder and the client takes " + shell.Quoted(file.Raw) + " for a relative path, so it cannot rule out a deny rule such as " + rule.Text + "." + followedCd)
 		}
 	}
 	return finding{}
-}
-
-// anyReadRule returns a rule for Read that is in effect, or nil.
-func (p *Policy) anyReadRule(behavior Behavior) *Rule {
-	var found *Rule
-	consider := func(rule *Rule) {
-		if found == nil && rule.Behavior == behavior && rule.Tool == "Read" && p.Status(rule).Active() {
-			found = rule
-		}
-	}
-	for _, bucket := range p.index.byFamily[readFamily] {
-		for _, rule := range bucket.rules {
-			consider(rule)
-		}
-	}
-	p.candidates(readFamily, "", consider)
-	p.candidates(toolFamily, "Read", consider)
-	return found
 }

@@ -1,4 +1,4 @@
-package rules
+package gates
 
 import (
 	"cmp"
@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"gatewalk/rules"
 )
 
 var (
-	builtInAgents = []string{"general-purpose", "Explore", "Plan", "statusline-setup", "claude-code-guide"}
 	// grantingSkills are the skills that come with the client and bring allow rules.
 	grantingSkills = []string{"claude-api", "fewer-permission-prompts", "keybindings-help", "loop", "security-review", "update-config"}
 )
 
 // reviewed is the finding for a tool that needs no approval, except from auto mode's classifier.
 func (w *walk) reviewed(name string) finding {
-	if w.mode.classifies {
+	if w.Mode().Classifies {
 		return needsApproval(NoRule, name+" can start work of any kind.")
 	}
 	return approved(Preapproved, name+" needs no approval; the calls that follow from it are checked one by one.")
@@ -24,21 +25,21 @@ func (w *walk) reviewed(name string) finding {
 
 // namedRules finds the Tool(name) rules for an agent, a skill or a workflow.
 func (w *walk) namedRules(matches func(specifier string) bool) hits {
-	return w.findKeyed(toolFamily, w.call.Tool, func(rule *Rule) bool {
-		return rule.Tool == w.call.Tool && rule.Specifier != "" && rule.Dead == "" && rule.param.name == "" && matches(rule.Specifier)
+	return w.findKeyed(rules.ToolFamily, w.call.Tool, func(rule *rules.Rule) bool {
+		return rule.Tool == w.call.Tool && rule.Specifier != "" && rule.Dead == "" && !rule.TestsParam() && matches(rule.Specifier)
 	})
 }
 
 // startAgent applies Agent(name) deny rules. The client does that only as it starts the subagent,
 // after any prompt or classifier (agent-order-auto).
 func (w *walk) startAgent() {
-	name := w.agentNamed(cmp.Or(w.call.Argument, builtInAgents[0]))
+	name := w.agentNamed(cmp.Or(w.call.Argument, rules.BuiltInAgents()[0]))
 	rule := w.namedRules(func(specifier string) bool { return specifier == name }).deny
 	switch l := w.lanes[0]; {
 	case rule == nil:
-	case l.outcome().verdict == Allow:
+	case l.outcome().verdict == rules.Allow:
 		l.finding, l.finish = byRule(rule), finding{}
-	case l.outcome().verdict != Deny:
+	case l.outcome().verdict != rules.Deny:
 		w.notes = append(w.notes, "Even if it is approved, "+rule.Text+" at "+w.Where(rule.At)+" then keeps the subagent from starting.")
 	}
 }
@@ -47,9 +48,9 @@ func (w *walk) startAgent() {
 // though not in rules.
 func (w *walk) agentNamed(name string) string {
 	plain := strings.NewReplacer("-", "", "_", "", " ", "").Replace
-	known := slices.Clone(builtInAgents)
+	known := rules.BuiltInAgents()
 	for _, source := range w.Sources() {
-		if source.Kind == AgentSource {
+		if source.Kind == rules.AgentSource {
 			known = append(known, source.Name)
 		}
 	}
@@ -73,7 +74,7 @@ func (w *walk) checkSkill() finding {
 		return byRule(rule)
 	}
 	switch skill := w.Skill(name); {
-	case skill != nil && skill.bringsPermissions():
+	case skill != nil && bringsPermissions(skill):
 		return needsApproval(NoRule, "No rule allows it, and this skill brings rules or hooks of its own ("+w.Place().Short(skill.File)+").")
 	case skill == nil && slices.Contains(grantingSkills, name):
 		return needsApproval(NoRule, "No rule allows it, and this built-in skill brings allow rules of its own.")
@@ -81,8 +82,8 @@ func (w *walk) checkSkill() finding {
 	return approved(Preapproved, "A skill that brings no rules or hooks needs no approval.")
 }
 
-func (s *Source) bringsPermissions() bool {
-	return len(s.Hooks)+s.OtherHooks > 0 || slices.ContainsFunc(s.Rules, func(rule *Rule) bool { return rule.Withheld == "" })
+func bringsPermissions(s *rules.Source) bool {
+	return len(s.Hooks)+s.OtherHooks > 0 || slices.ContainsFunc(s.Rules, func(rule *rules.Rule) bool { return rule.Withheld == "" })
 }
 
 func (w *walk) checkWorkflow() finding {
@@ -99,7 +100,7 @@ func (w *walk) checkWorktree() finding {
 		return approved(Preapproved, "A worktree under .claude/worktrees needs no approval.")
 	}
 	return finding{
-		gate: SafetyGate, verdict: Ask, cause: NeedsPerson, resists: resistsToolRule | resistsHook | resistsClassifier,
+		gate: SafetyGate, verdict: rules.Ask, cause: NeedsPerson, resists: resistsToolRule | resistsHook | resistsClassifier,
 		why: "No rule can approve moving the session to a worktree outside .claude/worktrees.",
 	}
 }
@@ -113,7 +114,7 @@ func (w *walk) checkMonitor() {
 	}
 	l := w.newLane("Monitor(" + address + ")")
 	l.finding = needsApproval(NoRule, "Opening a WebSocket needs approval; a WebFetch rule can deny one, but not allow it.")
-	if rule := w.domainRules(Host(address)).deny; rule != nil {
+	if rule := w.domainRules(rules.Host(address)).deny; rule != nil {
 		l.finding = byRule(rule)
 	}
 }

@@ -1,9 +1,11 @@
-package rules
+package gates
 
 import (
 	"path"
 	"slices"
 	"strings"
+
+	"gatewalk/rules"
 )
 
 // The folders and files, at any depth and in any case, whose writing no rule can approve.
@@ -33,7 +35,7 @@ var (
 )
 
 // protectedName returns the entry that protects a path, or "".
-func (p *Policy) protectedName(absolute string) string {
+func (w *walk) protectedName(absolute string) string {
 	lower := strings.ToLower(absolute)
 	name, ending := path.Base(lower), path.Ext(lower)
 	if slices.Contains(protectedFiles, name) ||
@@ -68,19 +70,19 @@ func hasOddName(absolute string) bool {
 	return slices.Contains(windowsDevices, strings.ToLower(path.Ext(absolute)))
 }
 
-func (p *Policy) oddNameClause(absolute string) string {
-	return p.setup.Place.Short(absolute) + " has a name that Windows could read as another (a ~ before a digit, a final dot or space, or a device)"
+func (w *walk) oddNameClause(absolute string) string {
+	return w.Place().Short(absolute) + " has a name that Windows could read as another (a ~ before a digit, a final dot or space, or a device)"
 }
 
 // protection returns the safety check that a write to a target trips, if any.
-func (p *Policy) protection(t target) (finding, bool) {
+func (w *walk) protection(t rules.Target) (finding, bool) {
 	for _, spelling := range t {
-		f := finding{gate: SafetyGate, verdict: Ask, cause: ProtectedPath, path: spelling, resists: resistsToolRule | resistsHook}
-		switch name := p.protectedName(spelling); {
+		f := finding{gate: SafetyGate, verdict: rules.Ask, cause: ProtectedPath, path: spelling, resists: resistsToolRule | resistsHook}
+		switch name := w.protectedName(spelling); {
 		case name != "":
-			f.why = "The client protects " + name + ": no allow rule can approve a write to " + p.setup.Place.Short(spelling) + "."
+			f.why = "The client protects " + name + ": no allow rule can approve a write to " + w.Place().Short(spelling) + "."
 		case hasOddName(spelling):
-			f.why = p.oddNameClause(spelling) + ", so no allow rule can approve a write to it."
+			f.why = w.oddNameClause(spelling) + ", so no allow rule can approve a write to it."
 		default:
 			continue
 		}

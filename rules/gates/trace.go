@@ -1,18 +1,20 @@
-package rules
+package gates
 
 import (
 	"cmp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"gatewalk/rules"
 )
 
 // longPiece is the length past which a reason numbers a piece instead of quoting it.
 const longPiece = 40
 
 // winner returns the rule that decided the lane, if one did.
-func (l *lane) winner() *Rule {
-	if l.finish.verdict == Allow || l.finish.verdict == Classifier {
+func (l *lane) winner() *rules.Rule {
+	if l.finish.verdict == rules.Allow || l.finish.verdict == rules.Classifier {
 		return nil
 	}
 	return l.rule
@@ -44,7 +46,7 @@ func (w *walk) deciding() *lane {
 func (w *walk) decision() Decision {
 	deciding := w.deciding()
 	d := Decision{
-		Call: w.call, Mode: w.mode.Mode, Verdict: deciding.outcome().verdict, Rule: deciding.winner(),
+		Call: w.call, Mode: w.Mode().Mode, Verdict: deciding.outcome().verdict, Rule: deciding.winner(),
 		Cause: deciding.cause, Finish: deciding.finish.cause, Deciding: deciding.index,
 		Pieces: make([]Piece, len(w.lanes)), Trace: make([]Step, 0, 4*len(w.lanes)+1),
 		Hooks: w.seenBy, Notes: w.notes,
@@ -90,7 +92,7 @@ func (w *walk) passing(l *lane, gate Gate) string {
 	var held string
 	for _, m := range w.matches {
 		switch {
-		case m.Piece != l.index || m.Rule.Behavior.Gate() != gate:
+		case m.Piece != l.index || GateOf(m.Rule.Behavior) != gate:
 		case m.Status.Active():
 			return m.Rule.Text + " matches, but does not settle it."
 		case held == "":
@@ -125,7 +127,7 @@ func (w *walk) rankedMatches(d *Decision) []Match {
 	elsewhere := func(m Match) int { return min(max(m.Piece-d.Deciding, d.Deciding-m.Piece), 1) }
 	matches := slices.Clone(w.matches)
 	slices.SortStableFunc(matches, func(a, b Match) int {
-		return cmp.Or(cmp.Compare(rank(a), rank(b)), compareSearchOrder(a.Rule, b.Rule), cmp.Compare(elsewhere(a), elsewhere(b)))
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), rules.CompareSearchOrder(a.Rule, b.Rule), cmp.Compare(elsewhere(a), elsewhere(b)))
 	})
 	matches = slices.CompactFunc(matches, func(a, b Match) bool { return a.Rule == b.Rule })
 	slices.SortStableFunc(matches, func(a, b Match) int {
@@ -137,13 +139,13 @@ func (w *walk) rankedMatches(d *Decision) []Match {
 // reason sums the decision up for someone who reads nothing else.
 func (w *walk) reason(l *lane, d *Decision) string {
 	reason := l.why
-	if l.rule != nil && l.rule.Behavior != AllowRule && l.verdict != Hidden {
+	if l.rule != nil && l.rule.Behavior != rules.AllowRule && l.verdict != rules.Hidden {
 		reason += precedenceLesson(l, d)
 	}
 	if l.cause == NoRule {
 		reason += heldBack(l, d)
 	}
-	if l.overruled != "" && l.verdict != Allow {
+	if l.overruled != "" && l.verdict != rules.Allow {
 		reason += " " + l.overruled
 	}
 	if l.finish.verdict != "" {
@@ -152,7 +154,7 @@ func (w *walk) reason(l *lane, d *Decision) string {
 	switch {
 	case len(w.lanes) == 1:
 		return reason
-	case d.Verdict == Allow:
+	case d.Verdict == rules.Allow:
 		return "Every piece is approved on its own."
 	case len(l.text) > longPiece || strings.Contains(l.text, "\n"):
 		return "Piece " + strconv.Itoa(l.index+1) + " decides for the whole line. " + reason
@@ -163,8 +165,8 @@ func (w *walk) reason(l *lane, d *Decision) string {
 // precedenceLesson points out an allow rule that a stricter rule beat, which surprises people most.
 func precedenceLesson(l *lane, d *Decision) string {
 	for _, m := range d.Matches {
-		if m.Piece == l.index && m.Rule.Behavior == AllowRule && m.Status.Active() {
-			if l.rule.Behavior == DenyRule {
+		if m.Piece == l.index && m.Rule.Behavior == rules.AllowRule && m.Status.Active() {
+			if l.rule.Behavior == rules.DenyRule {
 				return " Deny is checked first, so the allow rule " + m.Rule.Text + " cannot override it."
 			}
 			return " Ask is checked before allow, so " + m.Rule.Text + " cannot override it."
@@ -176,7 +178,7 @@ func precedenceLesson(l *lane, d *Decision) string {
 // heldBack points out an allow rule that matches and is out of effect, since that is then the real cause.
 func heldBack(l *lane, d *Decision) string {
 	for _, m := range d.Matches {
-		if m.Piece == l.index && m.Rule.Behavior == AllowRule && !m.Status.Active() && m.Status.Hold != InsideOnly {
+		if m.Piece == l.index && m.Rule.Behavior == rules.AllowRule && !m.Status.Active() && m.Status.Hold != rules.InsideOnly {
 			return " " + m.Rule.Text + " would allow it, but " + m.Status.Why + "."
 		}
 	}

@@ -1,8 +1,9 @@
-package rules
+package gates
 
 import (
 	"slices"
 
+	"gatewalk/rules"
 	"gatewalk/rules/shell"
 )
 
@@ -52,16 +53,16 @@ func (s *shellWalk) restrictWholeLine() {
 // yieldsTo reports whether an allow rule that spells out the line approves it. Oddly, it does not
 // when exactly one command is held up by a check, but does when several are
 // (bash-syntax/whole-line-rules).
-func (s *shellWalk) yieldsTo(rule *Rule, structural finding) bool {
+func (s *shellWalk) yieldsTo(rule *rules.Rule, structural finding) bool {
 	switch {
 	case rule == nil || s.line.Has(shell.Pipe):
 		return false
 	case s.anyLane(isObjection) || s.line.Uses != "":
-		return rule.command.IsExact() && !s.anyLane(resists)
+		return rule.Command().IsExact() && !s.anyLane(resists)
 	case structural.verdict != "":
 		return false
 	}
-	held := slices.DeleteFunc(slices.Clone(s.lanes), func(l *lane) bool { return l.verdict == Allow })
+	held := slices.DeleteFunc(slices.Clone(s.lanes), func(l *lane) bool { return l.verdict == rules.Allow })
 	if len(held) == 1 {
 		return isUnmatched(held[0].finding)
 	}
@@ -72,7 +73,7 @@ func (s *shellWalk) approveAll(hit commandHit) {
 	for _, l := range s.lanes {
 		if len(s.lanes) > 1 {
 			l.finding = hit.wholeLine()
-		} else if l.verdict != Allow || l.rule == nil || !l.rule.command.SpellsOut(s.line.Text) {
+		} else if l.verdict != rules.Allow || l.rule == nil || !l.rule.Command().SpellsOut(s.line.Text) {
 			l.finding = byRule(hit.rule)
 		}
 	}

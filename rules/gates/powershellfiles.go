@@ -1,10 +1,11 @@
-package rules
+package gates
 
 import (
 	"cmp"
 	"path"
 	"strings"
 
+	"gatewalk/rules"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/powershell"
@@ -15,7 +16,7 @@ import (
 func (w *walk) checkCmdletFiles(c *powershell.Command) finding {
 	var denial, prompt finding
 	note := func(f finding) {
-		if f.verdict == Deny {
+		if f.verdict == rules.Deny {
 			denial = cmp.Or(denial, f)
 		}
 		prompt = cmp.Or(prompt, f)
@@ -32,7 +33,7 @@ func (w *walk) checkCmdletFiles(c *powershell.Command) finding {
 		note(f)
 	}
 	for _, word := range c.Outputs {
-		if f := w.checkCmdletPath(word, powershell.Writes); f.verdict == Deny {
+		if f := w.checkCmdletPath(word, powershell.Writes); f.verdict == rules.Deny {
 			note(f)
 		}
 		note(shellCheck("It is redirected to a file, which in PowerShell no rule with a pattern approves."))
@@ -51,19 +52,19 @@ func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) f
 	if wild >= 0 {
 		name, _ = path.Split(name[:wild])
 	}
-	t := w.targetAt(w.Place().Abs(name))
+	t := w.TargetAt(w.Place().Abs(name))
 	use := shell.Reads
 	if access == powershell.Writes {
 		use = shell.Writes
 	}
 	allow, result := w.fileRules(shell.File{Use: use}, t)
 	switch {
-	case result.verdict == Deny:
+	case result.verdict == rules.Deny:
 	case wild >= 0:
 		result = unclearFile(word.Raw, "*, ? and [ count as wildcards, even in quotes")
 	case strings.ContainsAny(name, "$`'\""):
 		result = unclearFile(word.Raw, "it holds a $, a backtick or a quote")
-	case strings.Contains(t.named(), ":"):
+	case strings.Contains(t.Named(), ":"):
 		result = unclearFile(word.Raw, "it names a drive or a provider")
 	case climbsBack(name):
 		result = unclearFile(word.Raw, "`..` follows a folder, which could be a link")
@@ -71,16 +72,16 @@ func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) f
 		result = w.cmdletPlace(t, access, allow)
 	}
 	if result.verdict != "" {
-		result.path = cmp.Or(result.path, t.named())
+		result.path = cmp.Or(result.path, t.Named())
 	}
 	return result
 }
 
 // cmdletPlace returns the prompt or the refusal for where a file lies, if any.
-func (w *walk) cmdletPlace(t target, access powershell.Access, allow *Rule) finding {
-	inside := w.inWorkingDirectories(t)
+func (w *walk) cmdletPlace(t rules.Target, access powershell.Access, allow *rules.Rule) finding {
+	inside := w.InWorkingDirectories(t)
 	if access == powershell.Reads {
-		if blocked, ok := w.blockedOutside(t, KeyBlockReads); ok {
+		if blocked, ok := w.blockedOutside(t, rules.KeyBlockReads); ok {
 			return blocked
 		}
 		if inside || allow != nil || w.readsFreely(t) {
@@ -96,7 +97,7 @@ func (w *walk) cmdletPlace(t target, access powershell.Access, allow *Rule) find
 	case allow != nil, inside && w.acceptsEdits():
 		return finding{}
 	case inside:
-		return shellCheck("It may change " + w.Place().Short(t.named()) + ", and no Edit rule allows that. A PowerShell rule approves the command, not the path.")
+		return shellCheck("It may change " + w.Place().Short(t.Named()) + ", and no Edit rule allows that. A PowerShell rule approves the command, not the path.")
 	}
 	return needsApproval(Outside, w.outsideClause(t)+", and no Edit rule allows writing it. A PowerShell rule approves the command, not the path.")
 }
@@ -107,7 +108,7 @@ func (w *walk) checkRemoveItem(word powershell.Word, recurses bool) finding {
 	absolute := w.Place().Abs(name)
 	refuse := func(clause string) finding {
 		return finding{
-			gate: SafetyGate, verdict: Deny, cause: DangerousRm, resists: resistsAll,
+			gate: SafetyGate, verdict: rules.Deny, cause: DangerousRm, resists: resistsAll,
 			why: "The client refuses this removal in every mode: " + shell.Quoted(word.Raw) + " " + clause + ".",
 		}
 	}

@@ -1,22 +1,15 @@
-package rules
+package gates
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
+	"gatewalk/rules"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/powershell"
 )
-
-// compilePowerShell makes a pattern that ignores case and names a cmdlet, not an alias of it.
-func compilePowerShell(specifier string) pattern.Command {
-	specifier = pattern.SingleBlanks(strings.ToLower(specifier))
-	end := strings.IndexByte(specifier+" ", ' ')
-	name := strings.TrimSuffix(specifier[:end], ":*")
-	return pattern.ParseCommand(powershell.Canonical(name) + specifier[len(name):])
-}
 
 // checkPowerShell checks each command of a PowerShell line.
 func (w *walk) checkPowerShell() {
@@ -35,7 +28,7 @@ func (w *walk) checkPowerShell() {
 		return
 	}
 	var whole commandHits
-	w.tryPowerShellRules(&whole, text, func(rule *Rule) bool { return rule.Behavior == AllowRule && rule.command.IsExact() })
+	w.tryPowerShellRules(&whole, text, func(rule *rules.Rule) bool { return rule.Behavior == rules.AllowRule && rule.Command().IsExact() })
 	for _, l := range w.lanes {
 		if l.cause == NoRule && whole.allow.rule != nil {
 			l.finding = whole.allow.wholeLine()
@@ -48,12 +41,12 @@ func (w *walk) checkPowerShell() {
 func (w *walk) checkPowerShellWhole(text string, line *powershell.Line) {
 	l := w.newLane(text)
 	var found commandHits
-	w.tryPowerShellRules(&found, text, func(rule *Rule) bool { return rule.Behavior != AllowRule || rule.command.IsExact() })
+	w.tryPowerShellRules(&found, text, func(rule *rules.Rule) bool { return rule.Behavior != rules.AllowRule || rule.Command().IsExact() })
 	var files finding
 	for i := range line.Commands {
 		inner := w.cmdletRules(&line.Commands[i])
 		found.deny, found.ask = cmp.Or(found.deny, inner.deny), cmp.Or(found.ask, inner.ask)
-		if f := w.checkCmdletFiles(&line.Commands[i]); f.verdict == Deny {
+		if f := w.checkCmdletFiles(&line.Commands[i]); f.verdict == rules.Deny {
 			files = cmp.Or(files, f)
 		}
 	}
@@ -68,7 +61,7 @@ func (w *walk) checkPowerShellWhole(text string, line *powershell.Line) {
 		l.finding = byRule(found.allow.rule)
 	default:
 		l.finding = finding{
-			gate: SafetyGate, verdict: Ask, cause: TooComplex,
+			gate: SafetyGate, verdict: rules.Ask, cause: TooComplex,
 			why: "The client cannot analyse this line: " + cmp.Or(line.Obstacle, "it holds no command") + ". Only a rule for all of PowerShell approves such a line.",
 		}
 	}
@@ -81,21 +74,21 @@ func (w *walk) checkCmdlet(l *lane, c *powershell.Command, compound bool) findin
 	byHit := func(hit commandHit) finding {
 		if hit.subject != pattern.SingleBlanks(strings.ToLower(c.Text)) {
 			seen := "Deny and ask rules see past aliases, quotes and git's own options"
-			if hit.rule.Behavior == AllowRule {
+			if hit.rule.Behavior == rules.AllowRule {
 				seen = "Rules see through PowerShell's aliases"
 			}
-			l.remark(hit.rule.Behavior.Gate(), seen+", so this counts as "+shell.Quoted(hit.subject)+".")
+			l.remark(GateOf(hit.rule.Behavior), seen+", so this counts as "+shell.Quoted(hit.subject)+".")
 		}
 		return byRule(hit.rule)
 	}
 	switch {
 	case found.deny.rule != nil:
 		return byHit(found.deny)
-	case files.verdict == Deny:
+	case files.verdict == rules.Deny:
 		return files
 	case found.ask.rule != nil:
 		return byHit(found.ask)
-	case files.verdict == Ask:
+	case files.verdict == rules.Ask:
 		return files
 	case compound && c.ChangesFolder():
 		return shellCheck("The client cannot tell what paths mean after " + shell.Quoted(c.Name) + ", so it approves that only as a call of its own.")
@@ -104,7 +97,7 @@ func (w *walk) checkCmdlet(l *lane, c *powershell.Command, compound bool) findin
 	case found.allow.rule != nil:
 		return byHit(found.allow)
 	case w.acceptsEdits() && c.Edits():
-		return approved(EditsAccepted, w.mode.Mode.Label()+" mode approves this cmdlet inside the working directories.")
+		return approved(EditsAccepted, w.Mode().Mode.Label()+" mode approves this cmdlet inside the working directories.")
 	}
 	readOnly, hindrance := c.ReadOnly()
 	switch {
@@ -124,7 +117,7 @@ func (w *walk) cmdletRules(c *powershell.Command) commandHits {
 	if rest, ok := strings.CutPrefix(typed, c.Name); ok {
 		typed = c.Cmdlet() + rest
 	}
-	w.tryPowerShellRules(&found, typed, func(*Rule) bool { return true })
+	w.tryPowerShellRules(&found, typed, func(*rules.Rule) bool { return true })
 	for _, form := range slices.Compact(append(c.Spellings(), c.Text)) {
 		if !strings.EqualFold(form, typed) {
 			w.tryPowerShellRules(&found, form, restricts)
@@ -133,11 +126,11 @@ func (w *walk) cmdletRules(c *powershell.Command) commandHits {
 	return found
 }
 
-func (w *walk) tryPowerShellRules(found *commandHits, text string, applies func(*Rule) bool) {
+func (w *walk) tryPowerShellRules(found *commandHits, text string, applies func(*rules.Rule) bool) {
 	subject := pattern.SingleBlanks(strings.ToLower(text))
-	w.candidates(powerShellFamily, subject, func(rule *Rule) {
-		if rule.command.Matches(subject) && applies(rule) && w.noteMatch(rule, subject) {
-			found.add(commandHit{rule, subject, rule.command.IsExact()})
+	w.Candidates(rules.PowerShellFamily, subject, func(rule *rules.Rule) {
+		if rule.Command().Matches(subject) && applies(rule) && w.noteMatch(rule, subject) {
+			found.add(commandHit{rule, subject, rule.Command().IsExact()})
 		}
 	})
 }

@@ -1,10 +1,11 @@
-package rules
+package gates
 
 import (
 	"path"
 	"slices"
 	"strings"
 
+	"gatewalk/rules"
 	"gatewalk/rules/shell"
 )
 
@@ -37,7 +38,7 @@ func (s *shellWalk) checkFiles(c *shell.Command) finding {
 	if s.lost && c.IsWriter() {
 		note(shellCheck("The line changes folder, and the client takes " + shell.Quoted(c.Text) + " for a command that changes files." + followedCd))
 	}
-	if s.isOn(KeyBlockReads) {
+	if s.IsOn(rules.KeyBlockReads) {
 		note(s.checkReadBlock(c))
 	}
 	return worst
@@ -48,7 +49,7 @@ func weight(f finding) int {
 	switch {
 	case f.verdict == "":
 		return 0
-	case f.verdict == Deny:
+	case f.verdict == rules.Deny:
 		return 5
 	case isFirm(f):
 		return 4
@@ -70,10 +71,10 @@ func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
 	if wild >= 0 && !writes {
 		name, _ = path.Split(name[:wild])
 	}
-	t := s.targetAt(s.Place().absFrom(s.dirOf(c), name))
+	t := s.TargetAt(s.Place().AbsFrom(s.dirOf(c), name))
 	allow, denial := s.fileRules(file, t)
 	if denial.verdict == "" && s.lost && !c.ChangesFolder() {
-		_, denial = s.fileRules(file, s.targetAt(s.Place().absFrom(s.likely, name)))
+		_, denial = s.fileRules(file, s.TargetAt(s.Place().AbsFrom(s.likely, name)))
 	}
 	resolved := !writes || (wild < 0 || file.Redirected) && !file.Expands && !strings.Contains(name, "$")
 	switch {
@@ -92,34 +93,34 @@ func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
 		f = lost
 	}
 	if f.verdict != "" && f.path == "" {
-		f.path = t.named()
+		f.path = t.Named()
 	}
 	return f
 }
 
 // fileRules tries the Read and Edit rules on a file. Ask rules for paths do not reach Bash.
-func (w *walk) fileRules(file shell.File, t target) (allow *Rule, denial finding) {
-	try := func(f family, verb string) hits {
+func (w *walk) fileRules(file shell.File, t rules.Target) (allow *rules.Rule, denial finding) {
+	try := func(f rules.Family, verb string) hits {
 		before := len(w.matches)
 		found := w.pathRules(f, t)
-		w.matches = append(w.matches[:before], slices.DeleteFunc(w.matches[before:], func(m Match) bool { return m.Rule.Behavior == AskRule })...)
+		w.matches = append(w.matches[:before], slices.DeleteFunc(w.matches[before:], func(m Match) bool { return m.Rule.Behavior == rules.AskRule })...)
 		if found.deny != nil && denial.verdict == "" {
 			denial = byRule(found.deny)
-			denial.path = t.named()
-			denial.why = "It " + verb + " " + w.Place().Short(t.named()) + ", which the deny rule " + found.deny.Text + " matches."
+			denial.path = t.Named()
+			denial.why = "It " + verb + " " + w.Place().Short(t.Named()) + ", which the deny rule " + found.deny.Text + " matches."
 		}
 		return found
 	}
 	if file.Use&shell.Writes != 0 {
-		allow = try(editFamily, "writes").allow
+		allow = try(rules.EditFamily, "writes").allow
 	}
 	if file.Use&shell.Reads != 0 {
-		if found := try(readFamily, "reads"); file.Use == shell.Reads {
+		if found := try(rules.ReadFamily, "reads"); file.Use == shell.Reads {
 			allow = found.allow
 		}
 	}
 	if file.Use == shell.Reads|shell.Guarded { // The source of a copy needs an Edit rule, but none denies it.
-		allow = (&walk{Policy: w.Policy}).pathRules(editFamily, t).allow
+		allow = (&walk{Policy: w.Policy}).pathRules(rules.EditFamily, t).allow
 	}
 	return allow, denial
 }
@@ -157,8 +158,8 @@ func unclearFile(typed, clause string) finding {
 }
 
 // outsideRead is the prompt for a command that reads outside the working directories.
-func (p *Policy) outsideRead(t target) finding {
-	return needsApproval(Outside, p.outsideClause(t)+", and no Read rule allows it. Even a read-only or allowed command prompts for that.")
+func (w *walk) outsideRead(t rules.Target) finding {
+	return needsApproval(Outside, w.outsideClause(t)+", and no Read rule allows it. Even a read-only or allowed command prompts for that.")
 }
 
 // climbsBack reports whether a path has .. after a name.
@@ -174,12 +175,12 @@ func climbsBack(name string) bool {
 }
 
 // placeFinding returns the prompt or the refusal for where a file lies, if any.
-func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, allow *Rule) finding {
-	writes, inside := file.Use&shell.Guarded != 0, s.inWorkingDirectories(t)
+func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t rules.Target, allow *rules.Rule) finding {
+	writes, inside := file.Use&shell.Guarded != 0, s.InWorkingDirectories(t)
 	if blocked, ok := s.blockedRead(t); ok && file.Use&shell.Reads != 0 && !s.readsFreely(t) {
 		return blocked
 	}
-	if writes && s.writesFreely(t) || !writes && (s.isWorking(t.real()) || s.readsFreely(t)) {
+	if writes && s.writesFreely(t) || !writes && (s.IsWorking(t.Real()) || s.readsFreely(t)) {
 		return finding{}
 	}
 	if protection, ok := s.protection(t); ok && writes {
@@ -189,12 +190,12 @@ func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, al
 	case allow != nil:
 		return finding{}
 	case inside && s.acceptsEdits():
-		s.leansOnMode = s.leansOnMode || file.Redirected && s.mode.Mode == Auto
+		s.leansOnMode = s.leansOnMode || file.Redirected && s.Mode().Mode == rules.Auto
 		return finding{}
-	case !inside && writes && s.isWorking(t.named()):
+	case !inside && writes && s.IsWorking(t.Named()):
 		f := shellCheck(s.outsideClause(t) + ". Only Edit rules for both paths can approve that.")
 		f.cause, f.resists = Outside, resistsToolRule|resistsHook|resistsClassifier
-		if s.isLink(t) && len(s.line.Removals(c)) > 0 {
+		if s.IsLink(t) && len(s.line.Removals(c)) > 0 {
 			f.resists &^= resistsClassifier
 		}
 		return f
@@ -203,7 +204,7 @@ func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t target, al
 	case !inside:
 		return s.outsideRead(t)
 	case file.Redirected:
-		return needsApproval(NoRule, "It writes "+s.Place().Short(t.named())+" by redirection, and no Edit rule allows that. A Bash rule approves the command, not the file.")
+		return needsApproval(NoRule, "It writes "+s.Place().Short(t.Named())+" by redirection, and no Edit rule allows that. A Bash rule approves the command, not the file.")
 	}
-	return needsApproval(changesFile, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place().Short(t.named())+", which needs approval.")
+	return needsApproval(changesFile, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place().Short(t.Named())+", which needs approval.")
 }

@@ -1,25 +1,28 @@
-package rules
+package gates
 
-import "gatewalk/rules/pattern"
+import (
+	"gatewalk/rules"
+	"gatewalk/rules/pattern"
+)
 
 // Decision is what the client does with a call, and every step on the way there.
 type Decision struct {
-	Call    Call
-	Mode    Mode
-	Verdict Verdict
-	Rule    *Rule  // The winner, or nil. An ask rule stays the winner when nobody can answer.
-	Cause   Cause  // What the gates made of the deciding piece.
-	Finish  Cause  // What the mode then made of a prompt, if it did not leave it one.
-	Reason  string // Why, in a plain sentence or two.
+	Call    rules.Call
+	Mode    rules.Mode
+	Verdict rules.Verdict
+	Rule    *rules.Rule // The winner, or nil. An ask rule stays the winner when nobody can answer.
+	Cause   Cause       // What the gates made of the deciding piece.
+	Finish  Cause       // What the mode then made of a prompt, if it did not leave it one.
+	Reason  string      // Why, in a plain sentence or two.
 
 	Pieces   []Piece // At least one.
 	Deciding int     // The piece that the verdict comes from.
 	Trace    []Step  // Piece by piece, gate by gate.
 	Matches  []Match // Every rule that matches, in effect or not; the winner first.
 
-	Hooks       []Hook   // The hooks that see the call.
-	Assumptions []string // What gatewalk cannot know that could change this verdict.
-	Notes       []string // What else holds, such as the sandbox's confinement.
+	Hooks       []rules.Hook // The hooks that see the call.
+	Assumptions []string     // What gatewalk cannot know that could change this verdict.
+	Notes       []string     // What else holds, such as the sandbox's confinement.
 }
 
 // Piece is a part of a call that passes the gates on its own: one command of a shell line, a file
@@ -27,40 +30,26 @@ type Decision struct {
 type Piece struct {
 	Text    string
 	Path    string // The absolute path that decided it, if one did.
-	Verdict Verdict
+	Verdict rules.Verdict
 	Cause   Cause
-	Rule    *Rule
+	Rule    *rules.Rule
 }
 
 // Step is one piece at one gate.
 type Step struct {
 	Piece   int
 	Gate    Gate
-	Verdict Verdict // Empty if the piece passes on.
-	Rule    *Rule
+	Verdict rules.Verdict // Empty if the piece passes on.
+	Rule    *rules.Rule
 	Text    string // A sentence.
 }
 
 // Match is a rule that matches a piece.
 type Match struct {
-	Rule    *Rule
+	Rule    *rules.Rule
 	Piece   int
 	Subject string // The text that it matches: a command, a path, a host or a tool's name.
-	Status  Status
-}
-
-// Wildcards returns what each * of the rule stands for in the subject.
-func (m Match) Wildcards() []pattern.Span {
-	switch m.Rule.family {
-	case bashFamily, powerShellFamily:
-		return m.Rule.command.Consumed(m.Subject)
-	case readFamily, editFamily:
-		return m.Rule.path.Consumed(m.Subject)
-	case domainFamily:
-		return m.Rule.host.Consumed(m.Subject)
-	default:
-		return pattern.Tool(m.Rule.Tool).Consumed(m.Subject)
-	}
+	Status  rules.Status
 }
 
 // Standing says in a word or two how a matching rule fared: "wins", "deny wins", "untrusted".
@@ -121,3 +110,6 @@ const (
 	PromptsDenied Cause = "prompts-denied" // permissions.denyInsteadOfPrompting
 	HookAnswers   Cause = "hook-answers"   // A PermissionRequest hook.
 )
+
+// Wildcards returns what each * of the rule stands for in the subject.
+func (m Match) Wildcards() []pattern.Span { return m.Rule.Consumed(m.Subject) }

@@ -1,10 +1,11 @@
-package rules
+package gates
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
+	"gatewalk/rules"
 	"gatewalk/rules/shell"
 )
 
@@ -50,10 +51,10 @@ func (w *walk) checkBash() {
 	}
 }
 
-func (w *walk) runsBash() bool { return w.tool.kind == bashTool || w.tool.kind == monitorTool }
+func (w *walk) runsBash() bool { return w.kind == rules.BashTool || w.kind == rules.MonitorTool }
 
 // idleCd is the start of a line that the client removes before anything else sees the call.
-func (p *Policy) idleCd() string { return "cd " + p.setup.Place.Dir + " && " }
+func (w *walk) idleCd() string { return "cd " + w.Place().Dir + " && " }
 
 func (w *walk) shellLine() *shell.Line {
 	return shell.Parse(strings.TrimPrefix(w.call.Argument, w.idleCd()), w.Place().Home)
@@ -73,7 +74,7 @@ func (s *shellWalk) checkCommand(l *lane, i int) finding {
 		found.deny = commandHit{}
 	}
 	switch {
-	case files.verdict == Deny && (found.deny.rule == nil || len(s.changes) > 0): // After a cd, the client names the path rule.
+	case files.verdict == rules.Deny && (found.deny.rule == nil || len(s.changes) > 0): // After a cd, the client names the path rule.
 		return files
 	case found.deny.rule != nil:
 		return ruleFinding(l, c, found.deny)
@@ -87,11 +88,11 @@ func (s *shellWalk) checkCommand(l *lane, i int) finding {
 		}
 	}
 	switch {
-	case files.verdict == Ask && files.cause != changesFile:
+	case files.verdict == rules.Ask && files.cause != changesFile:
 		return files
 	case found.allow.rule != nil:
 		return ruleFinding(l, c, found.allow)
-	case files.verdict == Ask:
+	case files.verdict == rules.Ask:
 		files.cause = NoRule
 		return files
 	}
@@ -117,11 +118,11 @@ func (s *shellWalk) withoutRule(i int) finding {
 	case readOnly:
 		return approved(ReadOnly, "It is a read-only command, which needs no rule.")
 	case s.acceptsEdits() && c.EditsFiles():
-		return approved(EditsAccepted, s.mode.Mode.Label()+" mode approves simple file commands inside the working directories.")
+		return approved(EditsAccepted, s.Mode().Mode.Label()+" mode approves simple file commands inside the working directories.")
 	}
 	why := "No rule allows it, and it is not a read-only command."
 	if name := c.Name(); s.acceptsEdits() && (name == "mv" || name == "touch") {
-		why = "No rule allows it. " + s.mode.Mode.Label() + " mode approves mkdir, rm, cp and a `touch` without flags, but not this."
+		why = "No rule allows it. " + s.Mode().Mode.Label() + " mode approves mkdir, rm, cp and a `touch` without flags, but not this."
 	}
 	if hindrance != "" {
 		why = "No rule allows it, and it does not count as read-only: " + hindrance + "."
@@ -138,7 +139,7 @@ func (s *shellWalk) checkUnanalysed() {
 	l := s.newLane(s.line.Text)
 	found, spanning := s.exactRules(), s.spanningRules()
 	found.deny, found.ask = cmp.Or(spanning.deny, found.deny), cmp.Or(spanning.ask, found.ask)
-	spelledOut := found.allow.rule != nil && found.allow.rule.command.IsExact() && !s.isOn(KeyBlockReads)
+	spelledOut := found.allow.rule != nil && found.allow.rule.Command().IsExact() && !s.IsOn(rules.KeyBlockReads)
 	var removal finding
 	for i := range s.line.Commands {
 		c := &s.line.Commands[i]
@@ -169,12 +170,12 @@ func (s *shellWalk) checkUnanalysed() {
 
 // unanalysable is the prompt for shell that the client cannot see into.
 func (s *shellWalk) unanalysable(why string) finding {
-	return s.hidesReads(finding{gate: SafetyGate, verdict: Ask, cause: TooComplex, why: why})
+	return s.hidesReads(finding{gate: SafetyGate, verdict: rules.Ask, cause: TooComplex, why: why})
 }
 
 // shellCheck is the prompt of a built-in check that rules for single commands do not lift.
 func shellCheck(why string) finding {
-	return finding{gate: SafetyGate, verdict: Ask, cause: ShellCheck, why: why}
+	return finding{gate: SafetyGate, verdict: rules.Ask, cause: ShellCheck, why: why}
 }
 
 // anyLane reports whether a lane has a finding of the given kind.
@@ -182,12 +183,12 @@ func (w *walk) anyLane(is func(finding) bool) bool {
 	return slices.ContainsFunc(w.lanes, func(l *lane) bool { return is(l.finding) })
 }
 
-func isDenial(f finding) bool  { return f.verdict == Deny }
-func isOpen(f finding) bool    { return f.verdict != Allow }
-func isAskRule(f finding) bool { return f.verdict == Ask && f.rule != nil }
+func isDenial(f finding) bool  { return f.verdict == rules.Deny }
+func isOpen(f finding) bool    { return f.verdict != rules.Allow }
+func isAskRule(f finding) bool { return f.verdict == rules.Ask && f.rule != nil }
 func resists(f finding) bool   { return f.resists != 0 }
 
 // isFirm reports whether a finding stands whatever else is true of the line.
 func isFirm(f finding) bool {
-	return f.verdict == Deny || f.verdict == Ask && f.resists&resistsBypass != 0
+	return f.verdict == rules.Deny || f.verdict == rules.Ask && f.resists&resistsBypass != 0
 }

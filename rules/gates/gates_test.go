@@ -1,4 +1,4 @@
-package rules_test
+package gates_test
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 const project = "/home/me/shop"
@@ -31,13 +32,13 @@ func policyOf(lines ...string) *rules.Policy {
 	return rules.Merge(setup)
 }
 
-func decide(t rapid.TB, p *rules.Policy, text string) rules.Decision {
+func decide(t rapid.TB, p *rules.Policy, text string) gates.Decision {
 	t.Helper()
 	call, err := rules.ParseCall(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return p.Decide(call)
+	return gates.Decide(p, call)
 }
 
 func TestABroadDenyBeatsANarrowAllow(t *testing.T) {
@@ -60,7 +61,7 @@ func TestAnAskRuleStaysTheWinnerWhenNobodyCanAnswer(t *testing.T) {
 	for _, step := range d.Trace {
 		steps = append(steps, string(step.Gate)+":"+string(step.Verdict))
 	}
-	if want := []string{"deny:", "ask:ask", "mode:deny"}; !slices.Equal(steps, want) || d.Rule == nil || d.Finish != rules.DontAskDenies {
+	if want := []string{"deny:", "ask:ask", "mode:deny"}; !slices.Equal(steps, want) || d.Rule == nil || d.Finish != gates.DontAskDenies {
 		t.Errorf("got steps %q, rule %v, finish %q", steps, d.Rule, d.Finish)
 	}
 }
@@ -89,33 +90,6 @@ func TestAnAssumptionStandsOnlyWhereItMatters(t *testing.T) {
 	for call, want := range map[string]int{"make": 1, "Read(a)": 0, "rm a": 0} {
 		if got := decide(t, p, call).Assumptions; len(got) != want {
 			t.Errorf("%s: got %q, want %d assumptions", call, got, want)
-		}
-	}
-}
-
-func TestParseCall(t *testing.T) {
-	for text, want := range map[string][2]string{
-		"npm test":                 {"Bash", "npm test"},
-		"{ make; }":                {"Bash", "{ make; }"},
-		"Rscript a.R":              {"Bash", "Rscript a.R"},
-		"FOO=$(date) make":         {"Bash", "FOO=$(date) make"},
-		"Bash(echo $(date))":       {"Bash", "echo $(date)"},
-		"Read(.en":                 {"Read", ".en"},
-		"Task(Explore)":            {"Agent", "Explore"},
-		"WebSearch":                {"WebSearch", ""},
-		" https://example.com/a ":  {"WebFetch", "https://example.com/a"},
-		"mcp__db__query":           {"mcp__db__query", ""},
-		`Read({"file_path": "a"})`: {"Read", "a"},
-		`{"tool_name":"Bash","tool_input":{"command":"ls"}}`:          {"Bash", "ls"},
-		`{"type":"tool_use","name":"Edit","input":{"file_path":"b"}}`: {"Edit", "b"},
-	} {
-		if call, err := rules.ParseCall(text); err != nil || [2]string{call.Tool, call.Argument} != want {
-			t.Errorf("%q: got %+v, %v; want %q", text, call, err, want)
-		}
-	}
-	for _, text := range []string{" ", `{"tool_name":`, `{"tool_input":{}}`, `{"tool_name":"Bash","tool_input":3}`} {
-		if call, err := rules.ParseCall(text); err == nil {
-			t.Errorf("%q: got %+v, want an error", text, call)
 		}
 	}
 }
@@ -158,14 +132,14 @@ func TestNoAllowRuleLiftsADenyRule(t *testing.T) {
 			return
 		}
 		allowed := p.With(rules.Change{Add: []*rules.Rule{p.Draft(rules.AllowRule, d.Call.Tool, rules.Managed)}})
-		if verdict, _ := allowed.Verdict(d.Call); verdict != d.Verdict {
+		if verdict, _ := gates.Verdict(allowed, d.Call); verdict != d.Verdict {
 			t.Fatalf("%s became %s", d.Verdict, verdict)
 		}
 	})
 }
 
 // checkTrace checks that the trace ends each piece with its verdict, and the strictest is the call's.
-func checkTrace(t rapid.TB, d rules.Decision) {
+func checkTrace(t rapid.TB, d gates.Decision) {
 	t.Helper()
 	last := make([]rules.Verdict, len(d.Pieces))
 	for _, step := range d.Trace {
@@ -199,7 +173,7 @@ func FuzzDecide(f *testing.F) {
 			return
 		}
 		for _, behavior := range rules.Behaviors() {
-			checkTrace(t, policyOf("user "+string(behavior)+" "+rule).Decide(call))
+			checkTrace(t, gates.Decide(policyOf("user "+string(behavior)+" "+rule), call))
 		}
 	})
 }
@@ -216,7 +190,7 @@ func BenchmarkDecide(b *testing.B) {
 			b.Run(fmt.Sprint(size, "/", call.Tool), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					p.Decide(call)
+					gates.Decide(p, call)
 				}
 			})
 		}
@@ -229,7 +203,7 @@ func BenchmarkManyStars(b *testing.B) {
 	for _, call := range []rules.Call{{Tool: "Bash", Argument: strings.Repeat("a", 5000)}, {Tool: "Read", Argument: strings.Repeat("aaa/", 500)}} {
 		b.Run(call.Tool, func(b *testing.B) {
 			for b.Loop() {
-				p.Decide(call)
+				gates.Decide(p, call)
 			}
 		})
 	}

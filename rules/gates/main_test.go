@@ -1,4 +1,4 @@
-package rules_test
+package gates_test
 
 import (
 	"flag"

@@ -1,14 +1,16 @@
-package rules
+package gates
+
+import "gatewalk/rules"
 
 // walk is a decision in the making. A tool's own checks add lanes to it, and Decide finishes them.
 type walk struct {
-	*Policy
-	call    Call
-	tool    tool
+	*rules.Policy
+	call    rules.Call
+	kind    rules.ToolKind
 	lanes   []*lane
 	matches []Match
 	notes   []string
-	seenBy  []Hook
+	seenBy  []rules.Hook
 }
 
 // lane is one piece on its way through the gates.
@@ -24,9 +26,9 @@ type lane struct {
 // finding is where a lane stops, and why.
 type finding struct {
 	gate    Gate
-	verdict Verdict
+	verdict rules.Verdict
 	cause   Cause
-	rule    *Rule
+	rule    *rules.Rule
 	why     string // A sentence.
 	path    string // The absolute path that it is about, if any.
 	resists resistance
@@ -67,9 +69,9 @@ func (l *lane) outcome() finding {
 }
 
 // byRule is the finding of a rule that matches.
-func byRule(rule *Rule) finding {
-	f := finding{gate: rule.Behavior.Gate(), verdict: rule.Behavior.Verdict(), cause: ByRule, rule: rule}
-	if rule.Behavior != AllowRule {
+func byRule(rule *rules.Rule) finding {
+	f := finding{gate: GateOf(rule.Behavior), verdict: rule.Behavior.Verdict(), cause: ByRule, rule: rule}
+	if rule.Behavior != rules.AllowRule {
 		f.resists = resistsAll
 	}
 	f.why = "The " + string(rule.Behavior) + " rule " + rule.Text + " matches."
@@ -78,12 +80,12 @@ func byRule(rule *Rule) finding {
 
 // approved is the finding of something that needs no rule.
 func approved(cause Cause, why string) finding {
-	return finding{gate: ModeGate, verdict: Allow, cause: cause, why: why}
+	return finding{gate: ModeGate, verdict: rules.Allow, cause: cause, why: why}
 }
 
 // needsApproval is the finding of a plain prompt, which the mode may still lift.
 func needsApproval(cause Cause, why string) finding {
-	return finding{gate: ModeGate, verdict: Ask, cause: cause, why: why}
+	return finding{gate: ModeGate, verdict: rules.Ask, cause: cause, why: why}
 }
 
 // heldByPlan is the finding of something that plan mode keeps for after the plan is approved.

@@ -1,22 +1,23 @@
-package rules
+package gates
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
+	"gatewalk/rules"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
 // sandboxLack is a clause that says why a sandbox that is switched on cannot run here, or "".
-func (p *Policy) sandboxLack() string {
-	switch p.setup.Place.OS {
+func (w *walk) sandboxLack() string {
+	switch w.Place().OS {
 	case "windows":
 		return "it does not run on Windows"
 	case "linux":
 		for _, program := range []string{"bwrap", "socat"} {
-			if !p.setup.Place.Files.OnPath(program) {
+			if !w.Place().Files.OnPath(program) {
 				return program + " is not installed"
 			}
 		}
@@ -24,24 +25,26 @@ func (p *Policy) sandboxLack() string {
 	return ""
 }
 
-func (p *Policy) hasSandbox() bool { return p.isOn(KeySandbox) && p.sandboxLack() == "" }
+func (w *walk) hasSandbox() bool { return w.IsOn(rules.KeySandbox) && w.sandboxLack() == "" }
 
 // escapesSandbox reports whether the call asks to run outside the sandbox, and may.
 func (w *walk) escapesSandbox() bool {
 	value, _ := w.call.Param("dangerouslyDisableSandbox")
-	return value == "true" && !w.isOff(KeySandboxEscape)
+	return value == "true" && !w.IsOff(rules.KeySandboxEscape)
 }
 
 // exclusion returns the entry of excludedCommands that takes a line out of the sandbox. Every
 // command must match one, in a line without files, substitutions or groups.
-func (p *Policy) exclusion(line *shell.Line) (entry Value, excluded bool) {
-	entries := p.Values(KeySandboxExcluded)
+func (w *walk) exclusion(line *shell.Line) (entry rules.Value, excluded bool) {
+	entries := w.Values(rules.KeySandboxExcluded)
 	for i := range line.Commands {
 		c := &line.Commands[i]
 		forms := []string{c.Text, c.ProgramText()}
-		at := slices.IndexFunc(entries, func(entry Value) bool { return slices.ContainsFunc(forms, pattern.ParseCommand(entry.Text).Matches) })
+		at := slices.IndexFunc(entries, func(entry rules.Value) bool {
+			return slices.ContainsFunc(forms, pattern.ParseCommand(entry.Text).Matches)
+		})
 		if at < 0 || len(c.Redirects) > 0 || !c.Excludable() {
-			return Value{}, false
+			return rules.Value{}, false
 		}
 		entry = entries[at]
 	}
@@ -59,12 +62,12 @@ func (w *walk) sandboxConfines() bool {
 
 // sandboxScreens reports whether the sandbox's own check gets the line first. It tries deny and ask
 // rules on the whole line, even where it goes on to approve nothing (sandbox/whole-line rules).
-func (w *walk) sandboxScreens() bool { return w.mode.Mode != Plan && w.sandboxConfines() }
+func (w *walk) sandboxScreens() bool { return w.Mode().Mode != rules.Plan && w.sandboxConfines() }
 
 // screenInPlan applies what is left of that check in plan mode: a rule that matches the whole line
 // does not decide, but its read-only commands then need approval.
 func (s *shellWalk) screenInPlan() {
-	if s.mode.Mode != Plan || len(s.lanes) < 2 || s.anyLane(isOpen) || !s.sandboxConfines() {
+	if s.Mode().Mode != rules.Plan || len(s.lanes) < 2 || s.anyLane(isOpen) || !s.sandboxConfines() {
 		return
 	}
 	found := s.spanningRules()
@@ -80,17 +83,17 @@ func (s *shellWalk) screenInPlan() {
 func (w *walk) sandboxStandsIn() bool { return w.sandboxApproves() && w.sandboxScreens() }
 
 // sandboxApproves reports whether running in the sandbox is approval enough, in this mode.
-func (p *Policy) sandboxApproves() bool {
-	return p.hasSandbox() && p.isOn(KeySandboxApproves) && p.mode.Mode != Plan && p.mode.Mode != Auto
+func (w *walk) sandboxApproves() bool {
+	return w.hasSandbox() && w.IsOn(rules.KeySandboxApproves) && w.Mode().Mode != rules.Plan && w.Mode().Mode != rules.Auto
 }
 
 // applySandbox lets the sandbox have its say, and reports whether it approved the line.
 func (s *shellWalk) applySandbox() bool {
-	if !s.isOn(KeySandbox) || s.anyLane(isDenial) {
+	if !s.IsOn(rules.KeySandbox) || s.anyLane(isDenial) {
 		return false
 	}
 	if lack := s.sandboxLack(); lack != "" {
-		s.notes = append(s.notes, "The sandbox is switched on at "+s.Where(s.Value(KeySandbox).At)+", but "+lack+", so it neither confines nor approves commands.")
+		s.notes = append(s.notes, "The sandbox is switched on at "+s.Where(s.Value(rules.KeySandbox).At)+", but "+lack+", so it neither confines nor approves commands.")
 		return false
 	}
 	if entry, excluded := s.exclusion(s.line); excluded {
@@ -104,7 +107,7 @@ func (s *shellWalk) applySandbox() bool {
 	s.notes = append(s.notes, s.confinement())
 	if hindrance := s.sandboxHindrance(); hindrance != "" {
 		for _, l := range s.lanes {
-			if l.verdict == Ask && l.rule == nil {
+			if l.verdict == rules.Ask && l.rule == nil {
 				l.why += " The sandbox does not approve it: " + hindrance + "."
 				break
 			}
@@ -112,8 +115,8 @@ func (s *shellWalk) applySandbox() bool {
 		return false
 	}
 	for _, l := range s.lanes {
-		if l.verdict != Allow {
-			l.finding = approved(Sandboxed, "It runs in the sandbox, and autoAllowBashIfSandboxed at "+s.Where(s.Value(KeySandboxApproves).At)+" approves that.")
+		if l.verdict != rules.Allow {
+			l.finding = approved(Sandboxed, "It runs in the sandbox, and autoAllowBashIfSandboxed at "+s.Where(s.Value(rules.KeySandboxApproves).At)+" approves that.")
 		}
 	}
 	return true
@@ -134,10 +137,10 @@ func (s *shellWalk) leaveSandbox() {
 func (s *shellWalk) sandboxHindrance() string {
 	has := func(is func(*shell.Command) bool) bool { return slices.ContainsFunc(s.commands, is) }
 	switch analysed := s.line.Obstacle == ""; {
-	case !s.isOn(KeySandboxApproves):
+	case !s.IsOn(rules.KeySandboxApproves):
 		return "that takes an explicit sandbox.autoAllowBashIfSandboxed: true"
 	case !s.sandboxApproves():
-		return "it approves nothing in " + string(s.mode.Mode) + " mode"
+		return "it approves nothing in " + string(s.Mode().Mode) + " mode"
 	case s.anyLane(func(f finding) bool { return f.cause == DangerousRm || isAskRule(f) }):
 		return "ask rules and dangerous removals still prompt"
 	case !analysed && !s.line.Outlined(), has(func(c *shell.Command) bool { return !c.Confinable() }):
@@ -176,10 +179,10 @@ func (s *shellWalk) maySetVariable() bool {
 }
 
 // confinement says what a sandboxed command may still not do, and which settings bear on that.
-func (p *Policy) confinement() string {
+func (w *walk) confinement() string {
 	const most = 4
-	list := func(lead string, key Key) string {
-		values := p.Values(key)
+	list := func(lead string, key rules.Key) string {
+		values := w.Values(key)
 		if len(values) == 0 {
 			return ""
 		}
@@ -190,14 +193,14 @@ func (p *Policy) confinement() string {
 		if len(values) > most {
 			texts = append(texts, "…")
 		}
-		return lead + strings.Join(texts, ", ") + " (" + string(key) + ", " + p.Where(values[0].At) + ")"
+		return lead + strings.Join(texts, ", ") + " (" + string(key) + ", " + w.Where(values[0].At) + ")"
 	}
-	network := list("It reaches ", KeySandboxDomains)
+	network := list("It reaches ", rules.KeySandboxDomains)
 	if network == "" {
 		network = "It reaches no host by itself (sandbox.network.allowedDomains is empty)"
 	}
-	return "Once approved, it is still confined by the sandbox (" + p.Where(p.Value(KeySandbox).At) + "). " +
-		"It writes only in the working directories and the temporary folder" + list(", and ", KeySandboxAllowWrite) + list(", but not ", KeySandboxDenyWrite) +
-		list(". It cannot read ", KeySandboxDenyRead) + list(". It may read ", KeySandboxAllowRead) + ". " +
-		network + list(", never ", KeySandboxDenyDomains) + "; other hosts need a WebFetch rule or your approval."
+	return "Once approved, it is still confined by the sandbox (" + w.Where(w.Value(rules.KeySandbox).At) + "). " +
+		"It writes only in the working directories and the temporary folder" + list(", and ", rules.KeySandboxAllowWrite) + list(", but not ", rules.KeySandboxDenyWrite) +
+		list(". It cannot read ", rules.KeySandboxDenyRead) + list(". It may read ", rules.KeySandboxAllowRead) + ". " +
+		network + list(", never ", rules.KeySandboxDenyDomains) + "; other hosts need a WebFetch rule or your approval."
 }

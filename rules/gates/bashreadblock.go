@@ -1,15 +1,16 @@
-package rules
+package gates
 
 import (
 	"slices"
 
+	"gatewalk/rules"
 	"gatewalk/rules/shell"
 )
 
 // checkReadBlock applies blockReadsOutsideWorkingDirectories beyond the files that are always checked.
 func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
 	for _, word := range c.Visits() {
-		if blocked, ok := s.blockedRead(s.targetAt(s.Place().absFrom(s.dirOf(c), word.Text))); ok {
+		if blocked, ok := s.blockedRead(s.TargetAt(s.Place().AbsFrom(s.dirOf(c), word.Text))); ok {
 			return blocked
 		}
 	}
@@ -26,15 +27,15 @@ func (s *shellWalk) checkReadBlock(c *shell.Command) finding {
 }
 
 // blockedRead is the prompt for a path beyond that block. A file tool would be refused.
-func (p *Policy) blockedRead(t target) (finding, bool) {
-	f, blocked := p.blockedOutside(t, KeyBlockReads)
-	f.verdict, f.resists = Ask, resistsAll
+func (w *walk) blockedRead(t rules.Target) (finding, bool) {
+	f, blocked := w.blockedOutside(t, rules.KeyBlockReads)
+	f.verdict, f.resists = rules.Ask, resistsAll
 	return f, blocked
 }
 
 // hidesReads hardens a prompt about unclear shell where reads outside the working directories are blocked.
-func (p *Policy) hidesReads(f finding) finding {
-	if p.isOn(KeyBlockReads) {
+func (w *walk) hidesReads(f finding) finding {
+	if w.IsOn(rules.KeyBlockReads) {
 		f.resists = resistsAll
 		f.why += " With blockReadsOutsideWorkingDirectories on, no mode skips that prompt."
 	}

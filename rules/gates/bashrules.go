@@ -1,17 +1,18 @@
-package rules
+package gates
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 
+	"gatewalk/rules"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
 // commandHit is a rule in effect, and the form of a command that it matches.
 type commandHit struct {
-	rule    *Rule
+	rule    *rules.Rule
 	subject string
 	exact   bool // It spells the command out. The client tries such rules first.
 }
@@ -26,13 +27,13 @@ func (h *commandHits) add(hit commandHit) {
 	hit.exact = hit.exact && !h.unranked
 	best := &h.allow
 	switch hit.rule.Behavior {
-	case DenyRule:
+	case rules.DenyRule:
 		best = &h.deny
-	case AskRule:
+	case rules.AskRule:
 		best = &h.ask
-	case AllowRule:
+	case rules.AllowRule:
 	}
-	if best.rule == nil || hit.exact && !best.exact || hit.exact == best.exact && firstNamed(best.rule, hit.rule) == hit.rule {
+	if best.rule == nil || hit.exact && !best.exact || hit.exact == best.exact && rules.FirstNamed(best.rule, hit.rule) == hit.rule {
 		*best = hit
 	}
 }
@@ -45,21 +46,21 @@ func (h commandHits) withTwins(matches []Match) commandHits {
 	return h
 }
 
-func restricts(rule *Rule) bool { return rule.Behavior != AllowRule }
+func restricts(rule *rules.Rule) bool { return rule.Behavior != rules.AllowRule }
 
 // tryRules tests the Bash rules that pass a filter against one form of a command.
-func (w *walk) tryRules(found *commandHits, subject string, applies func(*Rule) bool) {
+func (w *walk) tryRules(found *commandHits, subject string, applies func(*rules.Rule) bool) {
 	spaced := pattern.SingleBlanks(subject)
-	w.candidates(bashFamily, spaced, func(rule *Rule) {
-		if !rule.command.MatchesSpaced(subject, spaced) || !applies(rule) {
+	w.Candidates(rules.BashFamily, spaced, func(rule *rules.Rule) {
+		if !rule.Command().MatchesSpaced(subject, spaced) || !applies(rule) {
 			return
 		}
 		shown := spaced
-		if rule.command.IsExact() {
+		if rule.Command().IsExact() {
 			shown = subject
 		}
 		if w.noteMatch(rule, shown) {
-			found.add(commandHit{rule, subject, rule.command.SpellsOut(subject)})
+			found.add(commandHit{rule, subject, rule.Command().SpellsOut(subject)})
 		}
 	})
 }
@@ -71,23 +72,23 @@ func (s *shellWalk) commandRules(c *shell.Command) commandHits {
 	stripped, from := c.Stripped(), len(s.matches)
 	for _, form := range c.Spellings() {
 		visible := form == c.Text || form == stripped
-		s.tryRules(&found, form, func(rule *Rule) bool { return visible || rule.Behavior != AllowRule })
+		s.tryRules(&found, form, func(rule *rules.Rule) bool { return visible || rule.Behavior != rules.AllowRule })
 	}
 	if rest, ok := strings.CutPrefix(stripped, "xargs "); ok && s.xargsObstacle(c) == "" {
-		s.tryRules(&found, strings.TrimLeft(rest, " \t"), func(rule *Rule) bool {
-			return rule.Behavior == AllowRule && rule.command.IsOpenEnded()
+		s.tryRules(&found, strings.TrimLeft(rest, " \t"), func(rule *rules.Rule) bool {
+			return rule.Behavior == rules.AllowRule && rule.Command().IsOpenEnded()
 		})
 	}
 	return found.withTwins(s.matches[from:])
 }
 
 // xargsObstacle is a clause that says why only a rule for xargs itself approves a command, or "".
-func (p *Policy) xargsObstacle(c *shell.Command) string {
+func (w *walk) xargsObstacle(c *shell.Command) string {
 	switch use := c.FeedsFiles(); {
 	case use&shell.Guarded != 0:
 		return "the client cannot check the files that `xargs` has it change"
 	case use != 0:
-		if rule := cmp.Or(p.anyReadRule(DenyRule), p.anyReadRule(AskRule)); rule != nil {
+		if rule := cmp.Or(w.AnyReadRule(rules.DenyRule), w.AnyReadRule(rules.AskRule)); rule != nil {
 			return "the client cannot check the files that `xargs` adds against a rule such as " + rule.Text
 		}
 	}
@@ -98,15 +99,15 @@ func (p *Policy) xargsObstacle(c *shell.Command) string {
 func (s *shellWalk) exactRules() commandHits {
 	var found commandHits
 	text, from := s.line.Text, len(s.matches)
-	s.tryRules(&found, text, func(rule *Rule) bool {
-		return rule.command.SpellsOut(text) && (rule.Behavior != AskRule || s.line.Obstacle != "")
+	s.tryRules(&found, text, func(rule *rules.Rule) bool {
+		return rule.Command().SpellsOut(text) && (rule.Behavior != rules.AskRule || s.line.Obstacle != "")
 	})
 	if s.line.Obstacle != "" && found.allow.rule != nil {
 		// The client takes the first rule that names the line without its redirections, too. If
 		// that is a prefix rule such as Bash(cat:*), it hides the exact one.
 		bare := s.line.Bare()
-		s.tryRules(&found, bare, func(rule *Rule) bool {
-			return rule.Behavior == AllowRule && rule.command.IsPrefix() && rule.command.SpellsOut(bare)
+		s.tryRules(&found, bare, func(rule *rules.Rule) bool {
+			return rule.Behavior == rules.AllowRule && rule.Command().IsPrefix() && rule.Command().SpellsOut(bare)
 		})
 	}
 	return found.withTwins(s.matches[from:])
@@ -149,10 +150,10 @@ func (h commandHit) wholeLine() finding {
 func ruleFinding(l *lane, c *shell.Command, hit commandHit) finding {
 	switch {
 	case hit.subject == c.Text:
-	case hit.rule.Behavior == AllowRule:
+	case hit.rule.Behavior == rules.AllowRule:
 		l.remark(AllowGate, "Allow rules see past harmless variables and plain wrappers, so this counts as "+shell.Quoted(hit.subject)+".")
 	default:
-		l.remark(hit.rule.Behavior.Gate(), "Deny and ask rules see past variables, wrappers, quotes and a program's folder, so this counts as "+shell.Quoted(hit.subject)+".")
+		l.remark(GateOf(hit.rule.Behavior), "Deny and ask rules see past variables, wrappers, quotes and a program's folder, so this counts as "+shell.Quoted(hit.subject)+".")
 	}
 	return hit.finding(c.Text)
 }
@@ -163,7 +164,7 @@ func (w *walk) hiddenFrom(c *shell.Command) string {
 	trial := walk{Policy: w.Policy}
 	var found commandHits
 	for _, form := range forms[1:] {
-		trial.tryRules(&found, form, func(rule *Rule) bool { return rule.Behavior == AllowRule })
+		trial.tryRules(&found, form, func(rule *rules.Rule) bool { return rule.Behavior == rules.AllowRule })
 	}
 	if found.allow.rule == nil {
 		return ""

@@ -1,10 +1,11 @@
-package rules_test
+package gates_test
 
 import (
 	"strings"
 	"testing"
 
 	"gatewalk/rules"
+	"gatewalk/rules/gates"
 )
 
 // The verdicts are checked against the recorded client. These are the sentences.
@@ -35,7 +36,7 @@ func TestABashReasonNamesItsCause(t *testing.T) {
 
 func TestAnAllowRuleStaysInViewWhenTheLineIsTooComplex(t *testing.T) {
 	d := decide(t, policyOf("user allow Bash(npm test *)"), "ls && npm test $FILE")
-	if d.Cause != rules.TooComplex || len(d.Matches) != 1 || d.Standing(d.Matches[0]) != "not enough" {
+	if d.Cause != gates.TooComplex || len(d.Matches) != 1 || d.Standing(d.Matches[0]) != "not enough" {
 		t.Errorf("cause %s, matches %v", d.Cause, d.Matches)
 	}
 }
@@ -54,7 +55,7 @@ func BenchmarkBash(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				p.Decide(rules.Call{Tool: "Bash", Argument: text})
+				gates.Decide(p, rules.Call{Tool: "Bash", Argument: text})
 			}
 		})
 	}

@@ -1,4 +1,4 @@
-package rules
+package gates
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
@@ -23,7 +24,7 @@ func (s *shellWalk) checkRemoval(c *shell.Command) finding {
 // circuitBreaker is a prompt that nothing lifts, and that auto mode turns into a refusal.
 func circuitBreaker(cause Cause, why string) finding {
 	return finding{
-		gate: SafetyGate, verdict: Ask, cause: cause, resists: resistsAll | deniedInAuto,
+		gate: SafetyGate, verdict: rules.Ask, cause: cause, resists: resistsAll | deniedInAuto,
 		why: why + " No rule, hook or mode can approve it.",
 	}
 }
@@ -36,9 +37,9 @@ func (s *shellWalk) criticalTarget(target shell.Removal) string {
 	}
 	folder, sweeps := sweptFolder(name)
 	relative := !path.IsAbs(name) && !strings.HasPrefix(name, "~")
-	absolute := s.Place().absFrom(s.dir, folder)
+	absolute := s.Place().AbsFrom(s.dir, folder)
 	if sweeps {
-		absolute = s.targetAt(absolute).real()
+		absolute = s.TargetAt(absolute).Real()
 	}
 	holds := func(dir string) bool { _, ok := pattern.Under(dir, absolute); return ok }
 	switch {
@@ -48,7 +49,7 @@ func (s *shellWalk) criticalTarget(target shell.Removal) string {
 		return typed + " covers your home folder"
 	case sweeps && relative && s.lost:
 		return "with a `cd` in the line, the client cannot tell what " + typed + " covers"
-	case holds(s.Place().Dir), holds(s.dir), sweeps && slices.ContainsFunc(s.dirs, func(d Directory) bool { return holds(d.real) }):
+	case holds(s.Place().Dir), holds(s.dir), sweeps && slices.ContainsFunc(s.Directories(), func(d rules.Directory) bool { return holds(d.Real) }):
 		return typed + " covers a whole working directory"
 	case sweeps && (strings.HasSuffix(name, "/") || strings.Contains(folder, "..") || strings.Contains(folder, shell.Unknown) ||
 		strings.ContainsAny(name[:strings.LastIndexByte(name, '/')+1], globCharacters)):

@@ -1,0 +1,38 @@
+package gates
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/pattern"
+)
+
+func (w *walk) domainRules(host string) hits {
+	return w.findKeyed(rules.DomainFamily, host, func(rule *rules.Rule) bool {
+		return strings.HasPrefix(rule.Specifier, "domain:") && rule.Host().Matches(host)
+	})
+}
+
+func (w *walk) checkFetch() finding {
+	host, folder := rules.SplitURL(w.call.Argument)
+	if rule := w.domainRules(pattern.PlainHost(host)).strictest(); rule != nil {
+		return byRule(rule)
+	}
+	if isPreapproved(host, folder) || isPreapprovedRepository(host, folder) {
+		return approved(Preapproved, host+" is one of the documentation sites that the client approves by itself.")
+	}
+	return needsApproval(NoRule, "No rule allows the host "+host+".")
+}
+
+func isPreapproved(host, folder string) bool {
+	return slices.ContainsFunc(preapprovedSites, func(site string) bool {
+		rest, ok := strings.CutPrefix(site, host)
+		if !ok || rest == "" {
+			return ok
+		}
+		_, below := pattern.Under(folder, rest)
+		lower := strings.ToLower(folder)
+		return rest[0] == '/' && below && !strings.Contains(lower, "%2f") && !strings.Contains(lower, "%5c")
+	})
+}
