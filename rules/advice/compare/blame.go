@@ -10,7 +10,7 @@ import (
 )
 
 // blame finds the edit that changed the verdict on a call.
-func (e *edits) blame(s session, call rules.Call, looser bool) Cause {
+func (e *edits) blame(s session, call rules.Call, looser bool) Origin {
 	was, is := gates.Decide(s.before, call), gates.Decide(s.after, call)
 	// Calls get looser as deny and ask rules go or allow rules come, and tighter the other way round.
 	strict, lax := &e.old, &e.new
@@ -42,7 +42,7 @@ func (e *edits) blame(s session, call rules.Call, looser bool) Cause {
 			return e.ruleCause(from, rule)
 		}
 	}
-	return Cause{Why: is.Reason}
+	return Origin{Why: is.Reason}
 }
 
 // mostSuspects bounds a search that is rarely needed.
@@ -77,8 +77,8 @@ func (e *edits) other(s *side) *side {
 }
 
 // ruleCause says why a rule is in effect on one side only.
-func (e *edits) ruleCause(s *side, rule *rules.Rule) Cause {
-	cause := Cause{Rule: rule, Old: s == &e.old, At: rule.At}
+func (e *edits) ruleCause(s *side, rule *rules.Rule) Origin {
+	cause := Origin{Rule: rule, Old: s == &e.old, At: rule.At}
 	named := "The " + string(rule.Behavior) + " rule " + rule.Text
 	other := e.other(s)
 	twin := other.written[ruleKey{behavior: rule.Behavior, text: rule.Text, file: rule.At.File}]
@@ -122,7 +122,7 @@ func sourceAt(p *rules.Policy, file string) *rules.Source {
 }
 
 // settingCause finds the setting, the server or the hook that changed a verdict.
-func (e *edits) settingCause(s session, was, is *gates.Decision) (Cause, bool) {
+func (e *edits) settingCause(s session, was, is *gates.Decision) (Origin, bool) {
 	for _, from := range []*side{&e.new, &e.old} {
 		p, d := s.after, is
 		if from == &e.old {
@@ -151,15 +151,15 @@ func (e *edits) settingCause(s session, was, is *gates.Decision) (Cause, bool) {
 			}
 		}
 	}
-	return Cause{}, false
+	return Origin{}, false
 }
 
-func (e *edits) valueCause(s *side, value rules.Value) Cause {
+func (e *edits) valueCause(s *side, value rules.Value) Origin {
 	sameKey := func(other rules.Value) bool { return other.Key == value.Key }
 	i, j := slices.IndexFunc(e.old.values, sameKey), slices.IndexFunc(e.new.values, sameKey)
 	if i >= 0 && j >= 0 && !isList(value.Key) {
 		old, now := e.old.values[i], e.new.values[j]
-		return Cause{Why: string(value.Key) + " changed from " + old.Text + " to " + now.Text + ".", At: now.At}
+		return Origin{Why: string(value.Key) + " changed from " + old.Text + " to " + now.Text + ".", At: now.At}
 	}
 	return e.cause(s, value.At, value.Source, "The value "+value.Text+" of "+string(value.Key))
 }
@@ -169,8 +169,8 @@ func isList(key rules.Key) bool {
 }
 
 // cause says that something which one side has came or went.
-func (e *edits) cause(s *side, at rules.Position, source *rules.Source, named string) Cause {
-	cause := Cause{Old: s == &e.old, At: at, Why: named + " is new."}
+func (e *edits) cause(s *side, at rules.Position, source *rules.Source, named string) Origin {
+	cause := Origin{Old: s == &e.old, At: at, Why: named + " is new."}
 	if cause.Old {
 		cause.Why = named + " is gone."
 	}
@@ -190,7 +190,7 @@ func (c *comparison) notes(before, after *rules.Policy) []string {
 		blamed[cause.Why] = true
 	}
 	var notes []string
-	note := func(cause Cause, remark string) {
+	note := func(cause Origin, remark string) {
 		if !blamed[cause.Why] {
 			blamed[cause.Why], notes = true, append(notes, cause.Why+remark)
 		}

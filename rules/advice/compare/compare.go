@@ -27,11 +27,11 @@ type Change struct {
 	// When says where the call is made, if not in the mode that the session starts in: "in auto
 	// mode" or "inside the skill deploy".
 	When string
-	Cause
+	Origin
 }
 
-// Cause is the edit that is responsible for a change.
-type Cause struct {
+// Origin is the edit that is responsible for a change.
+type Origin struct {
 	Why  string         // A sentence. Several changes share it if a whole file or a setting changed.
 	Rule *rules.Rule    // The rule that came or went, if one did.
 	Old  bool           // Rule and At belong to the earlier policy.
@@ -44,7 +44,7 @@ const mostPerSetting = 3
 // Policies compares two policies for the same place.
 func Policies(before, after *rules.Policy) Report {
 	before, after = supposeServers(before, after)
-	c := &comparison{shown: map[shown]bool{}, perCause: map[shownCause]int{}, blamed: map[*rules.Rule]bool{}}
+	c := &comparison{shown: map[shown]bool{}, perCause: map[shownOrigin]int{}, blamed: map[*rules.Rule]bool{}}
 	c.within(before, after, "")
 	for _, inside := range changedInsides(before, after) {
 		question := after.Question()
@@ -87,7 +87,7 @@ func order(changes []Change) {
 type comparison struct {
 	Report
 	shown    map[shown]bool
-	perCause map[shownCause]int
+	perCause map[shownOrigin]int
 	blamed   map[*rules.Rule]bool // Rules that have their example.
 }
 
@@ -96,8 +96,8 @@ type shown struct {
 	looser bool
 }
 
-type shownCause struct {
-	Cause
+type shownOrigin struct {
+	Origin
 	looser bool
 	tool   string
 }
@@ -123,14 +123,14 @@ func (c *comparison) within(before, after *rules.Policy, inside string) {
 			}
 			c.shown[shown{call, looser}] = true
 			when := strings.Trim(inside+", "+s.when, ", ")
-			c.add(Change{Call: call, Before: was, After: is, When: when, Cause: e.blame(s, call, looser)}, looser)
+			c.add(Change{Call: call, Before: was, After: is, When: when, Origin: e.blame(s, call, looser)}, looser)
 		}
 	}
 }
 
 func (c *comparison) add(change Change, looser bool) {
-	cause := shownCause{Cause: change.Cause, looser: looser}
-	ofTool := shownCause{change.Cause, looser, change.Call.Tool}
+	cause := shownOrigin{Origin: change.Origin, looser: looser}
+	ofTool := shownOrigin{change.Origin, looser, change.Call.Tool}
 	if shown := c.perCause[cause]; shown == mostPerSetting || shown > 0 && change.Rule != nil || c.perCause[ofTool] > 0 {
 		return
 	}
