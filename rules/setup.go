@@ -125,6 +125,7 @@ func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 // Abs resolves a path in a call against the start folder, expanding a leading ~.
 func (p Place) Abs(name string) string { return p.AbsFrom(p.Dir, name) }
 
+// AbsFrom is [Place.Abs] from another folder.
 func (p Place) AbsFrom(dir, name string) string {
 	if p.OS == "windows" {
 		name = POSIX(name)

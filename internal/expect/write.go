@@ -43,7 +43,7 @@ func Starter(p *rules.Policy) (string, error) {
 	}
 	if body.Len() == 0 {
 		body.WriteString("\n# No rule is in effect yet. This is what happens without any.\n")
-		for _, call := range advice.TellingCalls(p, 6) {
+		for _, call := range advice.TypicalCalls(p, 6) {
 			verdict, _ := gates.Verdict(p, call)
 			if line, err := lineFor(verdict, call); err == nil {
 				body.WriteString(line + "\n")

@@ -8,6 +8,7 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
 )
 
 // mostRounds bounds how often a fix is decided again, each time clearing what then stands in the way.
@@ -198,7 +199,7 @@ func (f *fixer) liftRule(piece gates.Piece, scope rules.Scope) {
 	}
 	rule := piece.Rule
 	if relative, inside := strings.CutPrefix(piece.Path, cmp.Or(workingDirectoryOf(f.p, piece.Path), f.p.Place().Dir)+"/"); inside && pathTool(rule.Tool) != "" && strings.Contains(rule.Specifier, "*") {
-		exception := DraftBeside(f.p, rule, rules.RuleText(rule.Tool, "!/"+EscapeGlob(relative)))
+		exception := DraftBeside(f.p, rule, rules.RuleText(rule.Tool, "!/"+pattern.EscapeGlob(relative)))
 		f.offerCleared(Fix{Change: rules.Change{Add: []*rules.Rule{exception}}}, scope, exact)
 	}
 	removal := rules.Change{Off: []*rules.Rule{rule}}

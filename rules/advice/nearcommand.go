@@ -142,7 +142,7 @@ func (c *command) miswritten(rule *rules.Rule) (NearMiss, bool) {
 	case strings.Contains(body, ".*"):
 		return try(strings.Trim(strings.ReplaceAll(specifier, ".*", "*"), "^$"), "A rule is no regular expression: the dot of `.*` must stand in the command.")
 	case strings.HasSuffix(body, " ") || strings.HasPrefix(body, " "):
-		return try(strings.TrimSpace(body)+specifier[len(body):], "The stray space counts as part of the written.")
+		return try(strings.TrimSpace(body)+specifier[len(body):], "The stray space counts as part of the pattern.")
 	case strings.ContainsAny(body, "|&;") && len(c.d.Pieces) > 1 && fits(Starred(specifier), c.d.Call.Argument):
 		at := strings.IndexAny(rule.Text, "|&;")
 		return NearMiss{

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // pathGuess is a pattern that the author of a path rule may have meant.
@@ -67,7 +68,7 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 	if guess, ok := foreignSyntax(p, specifier, absolute); ok {
 		return []pathGuess{guess}
 	}
-	anchor, pattern := splitPath(p, rule)
+	anchor, written := splitPath(p, rule)
 	working := workingDirectoryOf(p, absolute)
 	if slices.Contains(otherAnchors(p, rule), working) {
 		anchor = working
@@ -80,29 +81,29 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 	switch {
 	case strings.HasPrefix(specifier, "//") || strings.HasPrefix(specifier, "~/"):
 	case strings.HasPrefix(specifier, "/"):
-		means := "so this means " + code(FromHome(p, path.Join(anchor, pattern)))
+		means := "so this means " + code(FromHome(p, path.Join(anchor, written)))
 		add(OneSlash, "/"+specifier, "One leading slash starts from "+from+", "+means+". An absolute path needs two.", false)
 		if anchor == p.Place().Dir {
-			add(Depth, "**/"+pattern, "With its leading slash, it applies only at the top of "+from+". For any depth, start it with `**/`.", true)
+			add(Depth, "**/"+written, "With its leading slash, it applies only at the top of "+from+". For any depth, start it with `**/`.", true)
 		} else {
-			add(Elsewhere, "./"+pattern, "In "+rule.Source.Label()+" settings a leading slash starts from "+from+", "+means+".", false)
+			add(Elsewhere, "./"+written, "In "+rule.Source.Label()+" settings a leading slash starts from "+from+", "+means+".", false)
 		}
 		if root := p.Place().Root; root != "" && root != anchor {
-			add(Elsewhere, "/"+path.Join(root, pattern), "A leading slash starts from "+from+", not from the repository's root, "+means+".", false)
+			add(Elsewhere, "/"+path.Join(root, written), "A leading slash starts from "+from+", not from the repository's root, "+means+".", false)
 		}
 	case !holds(anchor, absolute) && working != "":
-		add(Elsewhere, pathRule(p, path.Join(EscapeGlob(working), pattern), rules.User),
+		add(Elsewhere, pathRule(p, path.Join(pattern.EscapeGlob(working), written), rules.User),
 			"A relative allow rule applies only inside the start folder, "+from+". An added directory needs a rule of its own.", true)
 	case !holds(anchor, absolute):
 		if len(otherAnchors(p, rule)) > 0 {
 			from += ", and the added directories"
 		}
-		if rule.Behavior != rules.AllowRule || strings.Trim(pattern, "*/") == "" {
-			anywhere := strings.Replace("//**/"+strings.TrimPrefix(pattern, "**/"), "**/**", "**", 1)
+		if rule.Behavior != rules.AllowRule || strings.Trim(written, "*/") == "" {
+			anywhere := strings.Replace("//**/"+strings.TrimPrefix(written, "**/"), "**/**", "**", 1)
 			add(Elsewhere, anywhere, "A relative pattern applies only inside the start folder, "+from+". For the whole file system, start it with `//`.", true)
 		}
-	case strings.Contains(pattern, "/") && !strings.HasPrefix(pattern, "**"):
-		add(Depth, "**/"+pattern, "It applies only at the top of "+from+". For any depth, start it with `**/`.", true)
+	case strings.Contains(written, "/") && !strings.HasPrefix(written, "**"):
+		add(Depth, "**/"+written, "It applies only at the top of "+from+". For any depth, start it with `**/`.", true)
 	}
 	if folder, name := path.Split(specifier); folder != "" && strings.Contains(name, "*") && !strings.Contains(specifier, "**") {
 		add(Depth, folder+"**/"+name, "One `*` stays inside a folder. To reach the folders below, write `**/`.", true)

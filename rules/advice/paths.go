@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // splitPath parts a path rule into the folder that it starts from and the pattern below it.
@@ -16,15 +17,10 @@ func splitPath(p *rules.Policy, rule *rules.Rule) (anchor, pattern string) {
 	return p.Anchor(rule), strings.TrimLeft(strings.TrimRight(pattern, " "), "/")
 }
 
-// IsRelative reports whether a path pattern has no anchor, and so starts from where the client runs.
-func IsRelative(specifier string) bool {
-	return !strings.HasPrefix(specifier, "/") && !strings.HasPrefix(specifier, "~/")
-}
-
 // otherAnchors returns the added working directories from which a path rule starts too. Only a deny
 // or ask rule with a relative pattern does.
 func otherAnchors(p *rules.Policy, rule *rules.Rule) []string {
-	if rule.Behavior == rules.AllowRule || !IsRelative(rule.Specifier) {
+	if rule.Behavior == rules.AllowRule || !pattern.IsRelative(rule.Specifier) {
 		return nil
 	}
 	return addedDirectories(p)
@@ -75,14 +71,6 @@ func pathRule(p *rules.Policy, pattern string, scope rules.Scope) string {
 		return "~/" + relative
 	}
 	return "/" + path.Clean(pattern)
-}
-
-// EscapeGlob spells a path as a pattern that matches only itself.
-func EscapeGlob(name string) string {
-	for _, special := range []string{`\`, "*", "?", "[", "]"} {
-		name = strings.ReplaceAll(name, special, `\`+special)
-	}
-	return name
 }
 
 // FromHome spells a path in full, with ~ for the home folder, so that it is plain where it starts.

@@ -140,11 +140,11 @@ func pathRules(p *rules.Policy, tool, absolute string, scope rules.Scope, w widt
 	folder := folderOf(p, absolute)
 	switch {
 	case w == exact && folder != absolute:
-		return []string{rules.RuleText(tool, pathRule(p, EscapeGlob(absolute), scope))}
+		return []string{rules.RuleText(tool, pathRule(p, pattern.EscapeGlob(absolute), scope))}
 	case w == family && folder == absolute, holds(folder, p.Place().Home):
 		return nil
 	case w == family && folder == p.Place().Dir:
 		return nil
 	}
-	return []string{rules.RuleText(tool, pathRule(p, EscapeGlob(folder)+"/**", scope))}
+	return []string{rules.RuleText(tool, pathRule(p, pattern.EscapeGlob(folder)+"/**", scope))}
 }

@@ -7,6 +7,7 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // Meaning is a rule in plain words.
@@ -111,13 +112,13 @@ func paths(p *rules.Policy, rule *rules.Rule) string {
 }
 
 func anchoredPaths(p *rules.Policy, rule *rules.Rule) string {
-	anchor, pattern := splitPath(p, rule)
-	folder, whole := strings.CutSuffix(pattern, "/**")
+	anchor, written := splitPath(p, rule)
+	folder, whole := strings.CutSuffix(written, "/**")
 	if !whole {
-		folder, whole = strings.CutSuffix(pattern, "/")
+		folder, whole = strings.CutSuffix(written, "/")
 	}
 	name, anyDepth := strings.CutPrefix(folder, "**/")
-	floats := IsRelative(rule.Specifier) && (rule.Behavior != rules.AllowRule || !strings.HasSuffix(pattern, "/**"))
+	floats := pattern.IsRelative(rule.Specifier) && (rule.Behavior != rules.AllowRule || !strings.HasSuffix(written, "/**"))
 	switch below := folderName(p, anchor); {
 	case folder == "**" || folder == "*" || folder == "**/*":
 		return "anything in " + below
@@ -130,7 +131,7 @@ func anchoredPaths(p *rules.Policy, rule *rules.Rule) string {
 	if whole {
 		return "anything in " + code(FromHome(p, path.Join(anchor, folder)))
 	}
-	return code(FromHome(p, path.Join(anchor, pattern)))
+	return code(FromHome(p, path.Join(anchor, written)))
 }
 
 func folderName(p *rules.Policy, absolute string) string {

@@ -78,13 +78,13 @@ func TestRiskOf(t *testing.T) {
 	}
 }
 
-func TestTellingCallsStartWithTheSurprise(t *testing.T) {
+func TestTypicalCallsStartWithTheSurprise(t *testing.T) {
 	p := inProject("allow Bash(make *)", "allow Bash(git push origin *)", "deny Read(.env)", "ask Bash(git push *)").load(t)
-	calls := advice.TellingCalls(p, 5)
+	calls := advice.TypicalCalls(p, 5)
 	if len(calls) != 5 || calls[0].String() != "git push origin main" {
 		t.Errorf("got %v", calls)
 	}
-	if calls := advice.TellingCalls(inProject().load(t), 3); len(calls) != 3 {
+	if calls := advice.TypicalCalls(inProject().load(t), 3); len(calls) != 3 {
 		t.Errorf("with no rules, got %v", calls)
 	}
 }

@@ -8,10 +8,10 @@ import (
 	"gatewalk/rules/gates"
 )
 
-// TellingCalls returns up to n calls that show what a policy does. They favour the surprising
+// TypicalCalls returns up to n calls that show what a policy does. They favour the surprising
 // (a rule that loses, or is not in effect) and vary in tool and verdict. A policy with few rules
 // is filled up with everyday calls.
-func TellingCalls(p *rules.Policy, n int) []rules.Call {
+func TypicalCalls(p *rules.Policy, n int) []rules.Call {
 	type candidate struct {
 		call rules.Call
 		rank int

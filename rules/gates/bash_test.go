@@ -41,6 +41,39 @@ func TestAnAllowRuleStaysInViewWhenTheLineIsTooComplex(t *testing.T) {
 	}
 }
 
+func TestACauseIsMarkedWhereItStands(t *testing.T) {
+	p := policyOf("user allow Bash(git *)", "user allow Bash(make *)", "user deny Bash(rm *)", "user deny Read(.env)").
+		With(rules.Change{Set: []rules.Value{policyOf().DraftValue(rules.KeyPowerShell, "1", rules.User)}})
+	for _, c := range []struct {
+		call  string
+		check gates.Check
+		marks string
+	}{
+		{"cd lib && make | tail && git add -A", gates.GitAfterCd, "cd lib|git"},
+		{"cd " + project + " && make && npm test 2>&1;", "", "npm test 2>&1"},
+		{"make; cat a.env .env", "", ".env"},
+		{"make > out.log", gates.Redirection, "out.log"},
+		{"make && wc -l /etc/hosts", "", "/etc/hosts"},
+		{`make -C "src/$TARGET" all`, gates.UnclearSyntax, "$TARGET"},
+		{"make $(nproc)", gates.UnclearSyntax, "$(nproc)"},
+		{"make && (git log)", gates.Parentheses, "(git log)"},
+		{"for f in $LIST; do rm a; done", "", "rm a"},
+		{"cat <<EOF\n$A\nEOF", gates.UnclearSyntax, "<<EOF"},
+		{"PowerShell( Get-Date; npm test )", "", "npm test"},
+		{"Read(.env)", "", ".env"},
+	} {
+		d := decide(t, p, c.call)
+		piece := d.Pieces[d.Deciding]
+		var marks []string
+		for _, at := range piece.Marks {
+			marks = append(marks, d.Call.Argument[at.Start:at.End])
+		}
+		if got := strings.Join(marks, "|"); got != c.marks || piece.Check != c.check {
+			t.Errorf("%s: got %q at %q, want %q at %q", c.call, piece.Check, got, c.check, c.marks)
+		}
+	}
+}
+
 func BenchmarkBash(b *testing.B) {
 	p := policyOf("user allow Bash(npm test *)", "user deny Bash(rm *)", "user deny Read(.env)")
 	for name, text := range map[string]string{

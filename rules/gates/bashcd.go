@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
@@ -23,14 +24,14 @@ type folders struct {
 }
 
 // staysPut reports whether a command is a cd to the start folder, which the client drops.
-func (s *shellWalk) staysPut(c *shell.Command) bool {
+func (s *bashWalk) staysPut(c *shell.Command) bool {
 	folder, ok := strings.CutPrefix(c.Text, "cd ")
 	return ok && folder == s.Place().Dir && len(c.Redirects) == 0
 }
 
 // followFolders works out where the commands run. The client follows one cd, if it comes first,
 // names a working folder by an absolute or ./ path, and only && joins the line.
-func (s *shellWalk) followFolders() {
+func (s *bashWalk) followFolders() {
 	s.dir, s.likely = s.Place().Dir, s.Place().Dir
 	for i := range s.line.Commands {
 		if c := &s.line.Commands[i]; c.ChangesFolder() && !s.staysPut(c) {
@@ -54,7 +55,7 @@ func (s *shellWalk) followFolders() {
 }
 
 // isAnchored reports whether a cd names a folder that CDPATH cannot redirect.
-func (s *shellWalk) isAnchored(c *shell.Command) bool {
+func (s *bashWalk) isAnchored(c *shell.Command) bool {
 	folder, ok := c.Destination()
 	if s.Place().OS == "windows" {
 		folder = rules.POSIX(folder)
@@ -64,28 +65,40 @@ func (s *shellWalk) isAnchored(c *shell.Command) bool {
 }
 
 // dirOf returns the folder in which the client resolves a command's paths.
-func (s *shellWalk) dirOf(c *shell.Command) string {
+func (s *bashWalk) dirOf(c *shell.Command) string {
 	if slices.Contains(s.changes, c) {
 		return s.Place().Dir
 	}
 	return s.dir
 }
 
-const followedCd = " It follows only a leading `cd` to an absolute or ./ path, in a line with no `;`, `|` or `&` other than `&&`."
-
 // afterLostCd returns the prompt for a file that a cd makes uncertain, if any.
-func (s *shellWalk) afterLostCd(c *shell.Command, file shell.File) finding {
+func (s *bashWalk) afterLostCd(c *shell.Command, file shell.File) ruling {
 	relative := !path.IsAbs(file.Text) && !strings.HasPrefix(file.Text, "~")
 	switch {
 	case !s.lost || c.ChangesFolder() && !file.Redirected:
 	case file.Use&shell.Guarded != 0:
-		return shellCheck("The line changes folder and writes " + shell.Quoted(file.Raw) + ", so the client cannot tell which file that is." + followedCd)
+		return s.afterCd("The line changes folder and writes "+shell.Quoted(file.Raw)+", so the client cannot tell which file that is.", s.placeOf(c, file.Word))
 	case relative && file.Redirected:
-		return shellCheck("The line changes folder and reads " + shell.Quoted(file.Raw) + " with `<`, so the client cannot tell which file that is." + followedCd)
+		return s.afterCd("The line changes folder and reads "+shell.Quoted(file.Raw)+" with `<`, so the client cannot tell which file that is.", s.placeOf(c, file.Word))
 	case relative && !s.either:
 		if rule := s.AnyReadRule(rules.DenyRule); rule != nil {
-			return shellCheck("The line changes folder and the client takes " + shell.Quoted(file.Raw) + " for a relative path, so it cannot rule out a deny rule such as " + rule.Text + "." + followedCd)
+			return s.afterCd("The line changes folder and the client takes "+shell.Quoted(file.Raw)+" for a relative path, so it cannot rule out a deny rule such as "+rule.Text+".", s.placeOf(c, file.Word))
 		}
 	}
-	return finding{}
+	return ruling{}
+}
+
+// cdPlaces returns where the commands that change folder stand in the call.
+func (s *bashWalk) cdPlaces() []pattern.Span {
+	places := make([]pattern.Span, len(s.changes))
+	for i, c := range s.changes {
+		places[i] = s.place(c.At)
+	}
+	return places
+}
+
+// afterCd is the prompt for a part of the call that a cd makes uncertain.
+func (s *bashWalk) afterCd(why string, at pattern.Span) ruling {
+	return shellCheck(PathAfterCd, why+" It follows only a leading `cd` to an absolute or ./ path, in a line with no `;`, `|` or `&` other than `&&`.", append(s.cdPlaces(), at)...)
 }

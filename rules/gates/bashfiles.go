@@ -6,37 +6,37 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
 const globCharacters = "*?["
 
-// changesFile marks a write in the working directories that a Bash rule may still approve. If none
-// does, the cause becomes NoRule.
-const changesFile Cause = "changes-file"
-
-// checkFiles checks the paths that a command names, and returns the strictest finding, if any.
-func (s *shellWalk) checkFiles(c *shell.Command) finding {
+// checkFiles checks the paths that a command names, and returns the strictest ruling, if any.
+func (s *bashWalk) checkFiles(c *shell.Command) ruling {
 	worst := s.checkRemoval(c)
-	note := func(f finding) {
+	note := func(f ruling) {
 		if weight(f) > weight(worst) {
 			worst = f
 		}
 	}
 	unchecked := c.UncheckedFlags()
 	if unchecked != "" {
-		note(shellCheck("No rule for the command approves it, because " + unchecked + "."))
+		note(shellCheck(UncheckedFlags, "No rule for the command approves it, because "+unchecked+"."))
 	}
 	// The client stops at a redirection that prompts, or at such flags, and then misses a protected operand.
 	stopped := unchecked != ""
 	for _, file := range c.Files() {
-		if f := s.checkFile(c, file); !stopped || file.Redirected || isFirm(f) {
+		if f := s.checkFile(c, file); !stopped || file.Redirected || isFirm(&f) {
+			if f.verdict != "" && f.marks == nil && f.check != ChangesFile {
+				f.marks = []pattern.Span{s.placeOf(c, file.Word)}
+			}
 			note(f)
 			stopped = stopped || file.Redirected && f.verdict != ""
 		}
 	}
 	if s.lost && c.IsWriter() {
-		note(shellCheck("The line changes folder, and the client takes " + shell.Quoted(c.Text) + " for a command that changes files." + followedCd))
+		note(s.afterCd("The line changes folder, and the client takes "+shell.Quoted(c.Text)+" for a command that changes files.", s.place(c.At)))
 	}
 	if s.IsOn(rules.KeyBlockReads) {
 		note(s.checkReadBlock(c))
@@ -44,27 +44,27 @@ func (s *shellWalk) checkFiles(c *shell.Command) finding {
 	return worst
 }
 
-// weight orders the findings about one command's files.
-func weight(f finding) int {
+// weight orders the rulings about one command's files.
+func weight(f ruling) int {
 	switch {
 	case f.verdict == "":
 		return 0
 	case f.verdict == rules.Deny:
 		return 5
-	case isFirm(f):
+	case isFirm(&f):
 		return 4
 	case f.resists != 0:
 		return 3
-	case f.cause != changesFile:
+	case f.check != ChangesFile:
 		return 2
 	}
 	return 1
 }
 
-func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
+func (s *bashWalk) checkFile(c *shell.Command, file shell.File) ruling {
 	name, writes := file.Text, file.Use&shell.Guarded != 0
 	if file.Redirected && c.UsesNetwork() {
-		return finding{}
+		return ruling{}
 	}
 	// Of a pattern, the client checks the folder before the first wildcard.
 	wild := strings.IndexAny(name, globCharacters)
@@ -81,15 +81,15 @@ func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
 	case denial.verdict != "" && resolved:
 		return denial
 	case file.Use&shell.Implied != 0:
-		return finding{}
+		return ruling{}
 	}
 	f := s.unclearPath(file)
 	if f.verdict == "" {
-		f = s.placeFinding(c, file, t, allow)
-	} else if protection, ok := s.protection(t); ok && writes && resolved && !isFirm(f) {
+		f = s.placeRuling(c, file, t, allow)
+	} else if protection, ok := s.protection(t); ok && writes && resolved && !isFirm(&f) {
 		f = protection
 	}
-	if lost := s.afterLostCd(c, file); lost.verdict != "" && !isFirm(f) && (writes || f.verdict == "") {
+	if lost := s.afterLostCd(c, file); lost.verdict != "" && !isFirm(&f) && (writes || f.verdict == "") {
 		f = lost
 	}
 	if f.verdict != "" && f.path == "" {
@@ -99,7 +99,7 @@ func (s *shellWalk) checkFile(c *shell.Command, file shell.File) finding {
 }
 
 // fileRules tries the Read and Edit rules on a file. Ask rules for paths do not reach Bash.
-func (w *walk) fileRules(file shell.File, t rules.Target) (allow *rules.Rule, denial finding) {
+func (w *walk) fileRules(file shell.File, t rules.Target) (allow *rules.Rule, denial ruling) {
 	try := func(f rules.Family, verb string) hits {
 		before := len(w.matches)
 		found := w.pathRules(f, t)
@@ -126,9 +126,9 @@ func (w *walk) fileRules(file shell.File, t rules.Target) (allow *rules.Rule, de
 }
 
 // unclearPath returns the prompt for a path that the client will not resolve, if it is one.
-func (s *shellWalk) unclearPath(file shell.File) finding {
+func (s *bashWalk) unclearPath(file shell.File) ruling {
 	name, writes := file.Text, file.Use&shell.Guarded != 0
-	unclear := func(clause string) finding { return unclearFile(file.Raw, clause) }
+	unclear := func(clause string) ruling { return unclearFile(file.Raw, clause) }
 	wild := strings.IndexAny(name, globCharacters)
 	switch {
 	case strings.HasPrefix(name, "~") && (file.Redirected && writes || name != "~" && !strings.HasPrefix(name, "~/")):
@@ -150,15 +150,15 @@ func (s *shellWalk) unclearPath(file shell.File) finding {
 	case climbsBack(name):
 		return unclear("`..` follows a folder, which could be a link")
 	}
-	return finding{}
+	return ruling{}
 }
 
-func unclearFile(typed, clause string) finding {
-	return shellCheck("The client cannot tell which file " + shell.Quoted(typed) + " is: " + clause + ". No rule for the command approves it.")
+func unclearFile(typed, clause string) ruling {
+	return shellCheck(UnclearPath, "The client cannot tell which file "+shell.Quoted(typed)+" is: "+clause+". No rule for the command approves it.")
 }
 
 // outsideRead is the prompt for a command that reads outside the working directories.
-func (w *walk) outsideRead(t rules.Target) finding {
+func (w *walk) outsideRead(t rules.Target) ruling {
 	return needsApproval(Outside, w.outsideClause(t)+", and no Read rule allows it. Even a read-only or allowed command prompts for that.")
 }
 
@@ -174,26 +174,26 @@ func climbsBack(name string) bool {
 	return false
 }
 
-// placeFinding returns the prompt or the refusal for where a file lies, if any.
-func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t rules.Target, allow *rules.Rule) finding {
+// placeRuling returns the prompt or the refusal for where a file lies, if any.
+func (s *bashWalk) placeRuling(c *shell.Command, file shell.File, t rules.Target, allow *rules.Rule) ruling {
 	writes, inside := file.Use&shell.Guarded != 0, s.InWorkingDirectories(t)
 	if blocked, ok := s.blockedRead(t); ok && file.Use&shell.Reads != 0 && !s.readsFreely(t) {
 		return blocked
 	}
 	if writes && s.writesFreely(t) || !writes && (s.IsWorking(t.Real()) || s.readsFreely(t)) {
-		return finding{}
+		return ruling{}
 	}
 	if protection, ok := s.protection(t); ok && writes {
 		return protection
 	}
 	switch {
 	case allow != nil:
-		return finding{}
+		return ruling{}
 	case inside && s.acceptsEdits():
 		s.leansOnMode = s.leansOnMode || file.Redirected && s.Mode().Mode == rules.Auto
-		return finding{}
+		return ruling{}
 	case !inside && writes && s.IsWorking(t.Named()):
-		f := shellCheck(s.outsideClause(t) + ". Only Edit rules for both paths can approve that.")
+		f := shellCheck("", s.outsideClause(t)+". Only Edit rules for both paths can approve that.")
 		f.cause, f.resists = Outside, resistsToolRule|resistsHook|resistsClassifier
 		if s.IsLink(t) && len(s.line.Removals(c)) > 0 {
 			f.resists &^= resistsClassifier
@@ -204,7 +204,7 @@ func (s *shellWalk) placeFinding(c *shell.Command, file shell.File, t rules.Targ
 	case !inside:
 		return s.outsideRead(t)
 	case file.Redirected:
-		return needsApproval(NoRule, "It writes "+s.Place().Short(t.Named())+" by redirection, and no Edit rule allows that. A Bash rule approves the command, not the file.")
+		return needsApproval(NoRule, "It writes "+s.Place().Short(t.Named())+" by redirection, and no Edit rule allows that. A Bash rule approves the command, not the file.").named(Redirection)
 	}
-	return needsApproval(changesFile, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place().Short(t.Named())+", which needs approval.")
+	return needsApproval(NoRule, "No rule allows it, and "+shell.Quoted(c.Program()[0].Text)+" may change "+s.Place().Short(t.Named())+", which needs approval.").named(ChangesFile)
 }

@@ -7,13 +7,13 @@ import (
 	"gatewalk/rules/shell"
 )
 
-// checkLine applies what depends on the line as a whole, once each command has its finding.
-func (s *shellWalk) checkLine() {
+// checkLine applies what depends on the line as a whole, once each command has its ruling.
+func (s *bashWalk) checkLine() {
 	exact := s.exactRules()
-	if exact.deny.rule != nil && !s.sandboxScreens() && s.lanes[0].text != s.line.Text {
-		s.lanes[0].finding = exact.deny.wholeLine()
+	if exact.deny.rule != nil && !s.sandboxScreens() && s.pieces[0].text != s.line.Text {
+		s.pieces[0].set(exact.deny.wholeLine())
 	}
-	if s.anyLane(isDenial) {
+	if s.anyPiece(isDenial) {
 		return
 	}
 	i, structural := s.structure()
@@ -21,7 +21,7 @@ func (s *shellWalk) checkLine() {
 	switch {
 	case spelledOut:
 		s.approveAll(exact.allow)
-	case structural.verdict != "" && !s.anyLane(isObjection):
+	case structural.verdict != "" && !s.anyPiece(isObjection):
 		s.overrule(i, structural)
 	}
 	s.restrictWholeLine()
@@ -29,117 +29,118 @@ func (s *shellWalk) checkLine() {
 	s.checkLeftovers(spelledOut)
 }
 
-func isObjection(f finding) bool { return f.cause == TooComplex }
+func isObjection(f *ruling) bool { return f.cause == TooComplex }
 
 // isUnmatched reports whether nothing speaks for or against a command.
-func isUnmatched(f finding) bool { return f.cause == NoRule && f.path == "" }
+func isUnmatched(f *ruling) bool { return f.cause == NoRule && f.path == "" }
 
 // restrictWholeLine tries deny and ask rules across the commands, as in Bash(curl * | sh). The
 // client does that only before it prompts for a pipeline or a check, or when the sandbox screens it.
-func (s *shellWalk) restrictWholeLine() {
-	last := s.lanes[len(s.lanes)-1]
-	checked := func(f finding) bool { return isOpen(f) && (s.line.Has(shell.Pipe) || !isUnmatched(f)) }
-	if last.text == s.line.Text || !s.sandboxScreens() && (!s.anyLane(checked) || s.anyLane(isAskRule)) {
+func (s *bashWalk) restrictWholeLine() {
+	last := s.pieces[len(s.pieces)-1]
+	checked := func(f *ruling) bool { return isOpen(f) && (s.line.Has(shell.Pipe) || !isUnmatched(f)) }
+	if last.text == s.line.Text || !s.sandboxScreens() && (!s.anyPiece(checked) || s.anyPiece(isAskRule)) {
 		return
 	}
 	switch found := s.spanningRules(); {
 	case found.deny.rule != nil:
-		last.finding = found.deny.wholeLine()
+		last.set(found.deny.wholeLine())
 	case found.ask.rule != nil:
-		last.finding = found.ask.wholeLine()
+		last.set(found.ask.wholeLine())
 	}
 }
 
 // yieldsTo reports whether an allow rule that spells out the line approves it. Oddly, it does not
 // when exactly one command is held up by a check, but does when several are
 // (bash-syntax/whole-line-rules).
-func (s *shellWalk) yieldsTo(rule *rules.Rule, structural finding) bool {
+func (s *bashWalk) yieldsTo(rule *rules.Rule, structural ruling) bool {
 	switch {
 	case rule == nil || s.line.Has(shell.Pipe):
 		return false
-	case s.anyLane(isObjection) || s.line.Uses != "":
-		return rule.Command().IsExact() && !s.anyLane(resists)
+	case s.anyPiece(isObjection) || s.line.Uses != "":
+		return rule.Command().IsExact() && !s.anyPiece(resists)
 	case structural.verdict != "":
 		return false
 	}
-	held := slices.DeleteFunc(slices.Clone(s.lanes), func(l *lane) bool { return l.verdict == rules.Allow })
+	held := slices.DeleteFunc(slices.Clone(s.pieces), func(p *piece) bool { return p.verdict == rules.Allow })
 	if len(held) == 1 {
-		return isUnmatched(held[0].finding)
+		return isUnmatched(held[0].ruling)
 	}
-	return !s.anyLane(func(f finding) bool { return f.rule == nil && isFirm(f) })
+	return !s.anyPiece(func(f *ruling) bool { return f.rule == nil && isFirm(f) })
 }
 
-func (s *shellWalk) approveAll(hit commandHit) {
-	for _, l := range s.lanes {
-		if len(s.lanes) > 1 {
-			l.finding = hit.wholeLine()
-		} else if l.verdict != rules.Allow || l.rule == nil || !l.rule.Command().SpellsOut(s.line.Text) {
-			l.finding = byRule(hit.rule)
+func (s *bashWalk) approveAll(hit commandHit) {
+	for _, p := range s.pieces {
+		if len(s.pieces) > 1 {
+			p.prevail(hit.wholeLine(), lineSpelledOut)
+		} else if p.verdict != rules.Allow || p.rule == nil || !p.rule.Command().SpellsOut(s.line.Text) {
+			p.prevail(byRule(hit.rule), lineSpelledOut)
 		}
 	}
 }
 
-// structure returns the prompt for the way that the commands are put together, and its lane.
-func (s *shellWalk) structure() (int, finding) {
+// structure returns the prompt for the way that the commands are put together, and its piece.
+func (s *bashWalk) structure() (int, ruling) {
 	find := func(is func(*shell.Command) bool) int { return slices.IndexFunc(s.commands, is) }
 	git := find((*shell.Command).RunsGit)
 	switch network := find((*shell.Command).UsesNetwork); {
 	case network >= 0:
-		return network, shellCheck("It redirects to /dev/tcp or /dev/udp, which opens a network connection.")
+		return network, shellCheck(NetworkRedirect, "It redirects to /dev/tcp or /dev/udp, which opens a network connection.")
 	case s.line.Has(shell.Subshell):
-		return 0, s.hidesReads(shellCheck("The client never approves commands in parentheses, even if each is allowed. Leave the parentheses out."))
+		return 0, s.underReadBlock(shellCheck(Parentheses, "The client never approves commands in parentheses, even if each is allowed. Leave the parentheses out.", s.place(s.line.SubshellAt)))
 	case len(s.changes) > 1:
 		return find(func(c *shell.Command) bool { return c == s.changes[1] }),
-			s.hidesReads(shellCheck("The line changes folder more than once, so the client cannot tell where its commands run, and no rule for them approves it."))
+			s.underReadBlock(shellCheck(SeveralCds, "The line changes folder more than once, so the client cannot tell where its commands run, and no rule for them approves it.", s.cdPlaces()...))
 	case git >= 0 && s.leaves:
-		return git, s.hidesReads(shellCheck("The line runs git and changes to another folder, whose hooks git could run. That prompts even if both commands are allowed."))
+		return git, s.underReadBlock(shellCheck(GitAfterCd, "The line runs git and changes to another folder, whose hooks git could run. That prompts even if both commands are allowed.",
+			append(s.cdPlaces(), s.placeOf(s.commands[git], s.commands[git].Program()[0]))...))
 	case git >= 0 && find(func(c *shell.Command) bool { return c.MakesGitInternals(s.Place().Dir) }) >= 0:
-		return git, s.hidesReads(shellCheck("The line creates HEAD, objects, refs or hooks and runs git, which could take them for a repository."))
-	case s.line.TornPipe != "" && !s.anyLane(resists):
-		return 0, s.unanalysable("The client cuts a line at every `|` and checks the parts. With " + s.line.TornPipe + " they are not whole commands, so no rule approves them.")
+		return git, s.underReadBlock(shellCheck(GitInternals, "The line creates HEAD, objects, refs or hooks and runs git, which could take them for a repository."))
+	case s.line.TornPipe != "" && !s.anyPiece(resists):
+		return 0, s.unanalysable(TornPipe, "The client cuts a line at every `|` and checks the parts. With "+s.line.TornPipe+" they are not whole commands, so no rule approves them.")
 	}
-	return 0, finding{}
+	return 0, ruling{}
 }
 
-// overrule puts a finding about the line on a lane. The client then looks no further, so
+// overrule puts a ruling about the line on a piece. The client then looks no further, so
 // protected paths go unnoticed.
-func (s *shellWalk) overrule(i int, f finding) {
-	for _, l := range s.lanes {
-		if !isFirm(l.finding) {
-			l.resists = 0
+func (s *bashWalk) overrule(i int, f ruling) {
+	for _, p := range s.pieces {
+		if !isFirm(p.ruling) {
+			p.resists = 0
 		}
 	}
-	if !isFirm(s.lanes[i].finding) {
-		s.lanes[i].finding = f
+	if !isFirm(s.pieces[i].ruling) {
+		s.pieces[i].set(f)
 	}
 }
 
 // checkLeftovers applies the checks that come last, to a line whose commands are all approved. The
 // last part of a pipeline counts as a line of its own.
-func (s *shellWalk) checkLeftovers(spelledOut bool) {
-	last := s.lanes[len(s.lanes)-1]
+func (s *bashWalk) checkLeftovers(spelledOut bool) {
+	last := s.pieces[len(s.pieces)-1]
 	background := slices.IndexFunc(s.commands, func(c *shell.Command) bool { return c.Background })
 	switch {
-	case background == last.index && s.commands[background].Fed && !isOpen(last.finding):
-		last.finding = inBackground()
-	case s.anyLane(isOpen):
+	case background == last.index && s.commands[background].Fed && !isOpen(last.ruling):
+		last.set(inBackground())
+	case s.anyPiece(isOpen):
 	case background >= 0:
-		s.lanes[background].finding = inBackground()
+		s.pieces[background].set(inBackground())
 	case !spelledOut:
 		if why := s.variableDoubt(); why != "" {
-			last.finding = shellCheck(why)
+			last.set(shellCheck(SetsVariable, why))
 		}
 	}
 }
 
-func inBackground() finding {
-	f := shellCheck("`&` leaves it running in the background, where the client cannot check it, so no rule approves it. The Bash tool's run_in_background does not prompt.")
+func inBackground() ruling {
+	f := shellCheck(Background, "`&` leaves it running in the background, where the client cannot check it, so no rule approves it. The Bash tool's run_in_background does not prompt.")
 	f.resists = resistsToolRule | resistsHook
 	return f
 }
 
 // variableDoubt says why a variable that the line sets keeps it from being approved, or "".
-func (s *shellWalk) variableDoubt() string {
+func (s *bashWalk) variableDoubt() string {
 	if s.line.Uses != "" {
 		return "The line sets $" + s.line.Uses + " and then uses it. The client does not trust the value, so it prompts even if every command is allowed."
 	}
@@ -153,14 +154,14 @@ func (s *shellWalk) variableDoubt() string {
 
 // checkForHost applies the stricter reading under --permission-prompt-tool: there the client
 // approves a command without a rule only in a plain line.
-func (s *shellWalk) checkForHost() {
-	if !s.Launch().Hosted() || s.line.Fancy == "" || s.anyLane(isOpen) {
+func (s *bashWalk) checkForHost() {
+	if !s.Launch().Hosted() || s.line.ExtraSyntax == "" || s.anyPiece(isOpen) {
 		return
 	}
-	for i, l := range s.lanes {
-		if (l.rule == nil || s.leansOnMode && len(s.commands[i].Redirects) > 0) && len(s.line.Commands) > 0 && !s.staysPut(s.commands[i]) {
-			l.finding = shellCheck("With --permission-prompt-tool the client approves a command without a rule only in a plain line, and this one has " + s.line.Fancy + ".")
-			l.resists = deniedInAuto
+	for i, p := range s.pieces {
+		if (p.rule == nil || s.leansOnMode && len(s.commands[i].Redirects) > 0) && len(s.line.Commands) > 0 && !s.staysPut(s.commands[i]) {
+			p.set(shellCheck(HostedLine, "With --permission-prompt-tool the client approves a command without a rule only in a plain line, and this one has "+s.line.ExtraSyntax+"."))
+			p.resists = deniedInAuto
 		}
 	}
 }

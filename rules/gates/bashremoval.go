@@ -12,25 +12,25 @@ import (
 )
 
 // checkRemoval returns the prompt for an rm or rmdir that could destroy too much, if it is one.
-func (s *shellWalk) checkRemoval(c *shell.Command) finding {
+func (s *bashWalk) checkRemoval(c *shell.Command) ruling {
 	for _, target := range s.line.Removals(c) {
 		if clause := cmp.Or(target.Blind(), s.criticalTarget(target)); clause != "" {
-			return circuitBreaker(DangerousRm, "This removal is dangerous: "+clause+".")
+			return circuitBreaker(DangerousRm, "This removal is dangerous: "+clause+".").named("", s.place(c.At))
 		}
 	}
-	return finding{}
+	return ruling{}
 }
 
 // circuitBreaker is a prompt that nothing lifts, and that auto mode turns into a refusal.
-func circuitBreaker(cause Cause, why string) finding {
-	return finding{
+func circuitBreaker(cause Cause, why string) ruling {
+	return ruling{
 		gate: SafetyGate, verdict: rules.Ask, cause: cause, resists: resistsAll | deniedInAuto,
 		why: why + " No rule, hook or mode can approve it.",
 	}
 }
 
 // criticalTarget is a clause that says why a path must not be removed unasked, or "".
-func (s *shellWalk) criticalTarget(target shell.Removal) string {
+func (s *bashWalk) criticalTarget(target shell.Removal) string {
 	name, typed := target.Path(s.Place().Home, s.dir), shell.Quoted(target.Raw)
 	if strings.Contains(name, "$") {
 		return ""

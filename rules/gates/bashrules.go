@@ -67,7 +67,7 @@ func (w *walk) tryRules(found *commandHits, subject string, applies func(*rules.
 
 // commandRules finds the rules for a command. Deny and ask rules see all of its spellings; allow
 // rules see only the typed one and the one without harmless wrappers.
-func (s *shellWalk) commandRules(c *shell.Command) commandHits {
+func (s *bashWalk) commandRules(c *shell.Command) commandHits {
 	found := commandHits{unranked: s.line.Obstacle != ""}
 	stripped, from := c.Stripped(), len(s.matches)
 	for _, form := range c.Spellings() {
@@ -96,9 +96,10 @@ func (w *walk) xargsObstacle(c *shell.Command) string {
 }
 
 // exactRules finds the rules that spell out the whole line.
-func (s *shellWalk) exactRules() commandHits {
+func (s *bashWalk) exactRules() commandHits {
 	var found commandHits
 	text, from := s.line.Text, len(s.matches)
+	defer s.fileUnderWholeCall(from)
 	s.tryRules(&found, text, func(rule *rules.Rule) bool {
 		return rule.Command().SpellsOut(text) && (rule.Behavior != rules.AskRule || s.line.Obstacle != "")
 	})
@@ -114,9 +115,10 @@ func (s *shellWalk) exactRules() commandHits {
 }
 
 // spanningRules finds the deny and ask rules that match the line across its commands.
-func (s *shellWalk) spanningRules() commandHits {
+func (s *bashWalk) spanningRules() commandHits {
 	var found commandHits
 	bare, from := s.line.Bare(), len(s.matches)
+	defer s.fileUnderWholeCall(from)
 	s.tryRules(&found, bare, restricts)
 	for _, compound := range s.line.Compounds {
 		s.tryRules(&found, compound, restricts)
@@ -130,32 +132,32 @@ func (s *shellWalk) spanningRules() commandHits {
 	return found.withTwins(s.matches[from:])
 }
 
-// finding says that the rule matches, and how, if not the text as typed.
-func (h commandHit) finding(typed string) finding {
+// ruling says that the rule matches, and how, if not the text as typed. It is empty if there is no rule.
+func (h commandHit) ruling(typed string) ruling {
 	f := byRule(h.rule)
-	if h.subject != typed {
+	if h.rule != nil && h.subject != typed {
 		f.why = "The " + string(h.rule.Behavior) + " rule " + h.rule.Text + " matches " + shell.Quoted(h.subject) + "."
 	}
 	return f
 }
 
-// wholeLine is the finding of a rule that matches a line of several pieces.
-func (h commandHit) wholeLine() finding {
+// wholeLine is the ruling of a rule that matches a line of several pieces.
+func (h commandHit) wholeLine() ruling {
 	f := byRule(h.rule)
 	f.why = "The " + string(h.rule.Behavior) + " rule " + h.rule.Text + " matches the whole line."
 	return f
 }
 
-// ruleFinding is the finding of a hit on a command, with a step for what the rule saw through.
-func ruleFinding(l *lane, c *shell.Command, hit commandHit) finding {
+// hitRuling is the ruling of a hit on a command, with a step for what the rule saw through.
+func hitRuling(p *piece, c *shell.Command, hit commandHit) ruling {
 	switch {
-	case hit.subject == c.Text:
+	case hit.rule == nil, hit.subject == c.Text:
 	case hit.rule.Behavior == rules.AllowRule:
-		l.remark(AllowGate, "Allow rules see past harmless variables and plain wrappers, so this counts as "+shell.Quoted(hit.subject)+".")
+		p.remark(AllowGate, "Allow rules see past harmless variables and plain wrappers, so this counts as "+shell.Quoted(hit.subject)+".")
 	default:
-		l.remark(GateOf(hit.rule.Behavior), "Deny and ask rules see past variables, wrappers, quotes and a program's folder, so this counts as "+shell.Quoted(hit.subject)+".")
+		p.remark(GateOf(hit.rule.Behavior), "Deny and ask rules see past variables, wrappers, quotes and a program's folder, so this counts as "+shell.Quoted(hit.subject)+".")
 	}
-	return hit.finding(c.Text)
+	return hit.ruling(c.Text)
 }
 
 // hiddenFrom says which allow rule would match but for what stands before the program, or "".

@@ -28,7 +28,13 @@ type Decision struct {
 // Piece is a part of a call that passes the gates on its own: one command of a shell line, a file
 // that it writes, or the whole of any other call.
 type Piece struct {
-	Text    string
+	Text string
+	// At is where it stands in the call's argument. Its text there may differ, by a variable's value.
+	At pattern.Span
+	// Marks are the parts of the argument that cause its verdict, such as a cd and the git after it.
+	Marks   []pattern.Span
+	Gate    Gate // Where it stops, before the mode settles a prompt.
+	Check   Check
 	Path    string // The absolute path that decided it, if one did.
 	Verdict rules.Verdict
 	Cause   Cause
@@ -46,10 +52,12 @@ type Step struct {
 
 // Match is a rule that matches a piece.
 type Match struct {
-	Rule    *rules.Rule
-	Piece   int
-	Subject string // The text that it matches: a command, a path, a host or a tool's name.
-	Status  rules.Status
+	Rule  *rules.Rule
+	Piece int
+	// WholeCall is true if it matches the tool or the whole line. Piece is then the deciding one.
+	WholeCall bool
+	Subject   string // The text that it matches: a command, a path, a host or a tool's name.
+	Status    rules.Status
 }
 
 // Standing says in a word or two how a matching rule fared: "wins", "deny wins", "untrusted".

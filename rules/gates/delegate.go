@@ -15,8 +15,35 @@ var (
 	grantingSkills = []string{"claude-api", "fewer-permission-prompts", "keybindings-help", "loop", "security-review", "update-config"}
 )
 
-// reviewed is the finding for a tool that needs no approval, except from auto mode's classifier.
-func (w *walk) reviewed(name string) finding {
+// checkOther checks a call that names no command, path or host.
+func (w *walk) checkOther(p *piece) {
+	name := w.call.Tool
+	switch w.kind {
+	case rules.WorkflowTool:
+		p.addRules(w.namedRules(func(specifier string) bool { return specifier == w.call.Argument }))
+		p.add(needsApproval(NoRule, "No rule allows it, and a workflow needs approval."))
+	case rules.WorktreeTool:
+		p.add(w.checkWorktree())
+	case rules.SkillTool:
+		w.checkSkill(p)
+	case rules.ReviewedTool, rules.AgentTool:
+		p.add(w.reviewed(name))
+	case rules.HarmlessTool:
+		p.add(approved(Preapproved, name+" needs no approval."))
+	case rules.InteractiveTool:
+		f := needsApproval(NeedsPerson, name+" is a question to the user, so no rule or mode can answer it.")
+		f.resists = resistsAll
+		p.add(f)
+	default:
+		if rules.IsMCP(name) && w.Mode().Mode == rules.Plan {
+			p.add(heldByPlan("MCP tools"))
+		}
+		p.add(needsApproval(NoRule, "No rule allows it, and "+name+" needs approval."))
+	}
+}
+
+// reviewed is the ruling for a tool that needs no approval, except from auto mode's classifier.
+func (w *walk) reviewed(name string) ruling {
 	if w.Mode().Classifies {
 		return needsApproval(NoRule, name+" can start work of any kind.")
 	}
@@ -30,16 +57,25 @@ func (w *walk) namedRules(matches func(specifier string) bool) hits {
 	})
 }
 
-// startAgent applies Agent(name) deny rules. The client does that only as it starts the subagent,
-// after any prompt or classifier (agent-order-auto).
-func (w *walk) startAgent() {
+// gatherAgentRules adds an Agent(name) deny rule. The client applies that only as it starts the
+// subagent, after any prompt or classifier.
+func (w *walk) gatherAgentRules() {
+	if w.kind != rules.AgentTool {
+		return
+	}
 	name := w.agentNamed(cmp.Or(w.call.Argument, rules.BuiltInAgents()[0]))
-	rule := w.namedRules(func(specifier string) bool { return specifier == name }).deny
-	switch l := w.lanes[0]; {
-	case rule == nil:
-	case l.outcome().verdict == rules.Allow:
-		l.finding, l.finish = byRule(rule), finding{}
-	case l.outcome().verdict != rules.Deny:
+	rule, p := w.namedRules(func(specifier string) bool { return specifier == name }).deny, w.pieces[0]
+	if rule == nil || p.verdict == rules.Deny {
+		return
+	}
+	otherwise := cmp.Or(w.settle(p.ruling).verdict, p.verdict)
+	if otherwise == rules.Allow {
+		p.prevail(byRule(rule), agentDeniedLate)
+		return
+	}
+	p.set(byRule(rule))
+	p.waive(DenyGate, agentDeniedLate)
+	if otherwise != rules.Deny {
 		w.notes = append(w.notes, "Even if it is approved, "+rule.Text+" at "+w.Where(rule.At)+" then keeps the subagent from starting.")
 	}
 }
@@ -61,18 +97,19 @@ func (w *walk) agentNamed(name string) string {
 	return known[i]
 }
 
-func (w *walk) checkSkill() finding {
+func (w *walk) checkSkill(p *piece) {
 	name := strings.TrimPrefix(strings.TrimSpace(w.call.Argument), "/")
-	found := w.namedRules(func(specifier string) bool {
+	p.addRules(w.namedRules(func(specifier string) bool {
 		specifier = strings.TrimPrefix(specifier, "/")
 		if strings.HasSuffix(specifier, ":*") || strings.HasSuffix(specifier, " *") {
 			return strings.HasPrefix(name, specifier[:len(specifier)-2])
 		}
 		return specifier == name
-	})
-	if rule := found.strictest(); rule != nil {
-		return byRule(rule)
-	}
+	}))
+	p.add(w.skillRuling(name))
+}
+
+func (w *walk) skillRuling(name string) ruling {
 	switch skill := w.Skill(name); {
 	case skill != nil && bringsPermissions(skill):
 		return needsApproval(NoRule, "No rule allows it, and this skill brings rules or hooks of its own ("+w.Place().Short(skill.File)+").")
@@ -86,20 +123,13 @@ func bringsPermissions(s *rules.Source) bool {
 	return len(s.Hooks)+s.OtherHooks > 0 || slices.ContainsFunc(s.Rules, func(rule *rules.Rule) bool { return rule.Withheld == "" })
 }
 
-func (w *walk) checkWorkflow() finding {
-	if rule := w.namedRules(func(specifier string) bool { return specifier == w.call.Argument }).strictest(); rule != nil {
-		return byRule(rule)
-	}
-	return needsApproval(NoRule, "No rule allows it, and a workflow needs approval.")
-}
-
 // checkWorktree checks EnterWorktree, which can move the session to a folder of the model's choice.
-func (w *walk) checkWorktree() finding {
+func (w *walk) checkWorktree() ruling {
 	name, named := w.call.Param("path")
 	if !named || isBelow(w.Place().Abs(name), cmp.Or(w.Place().Root, w.Place().Dir), ".claude/worktrees") {
 		return approved(Preapproved, "A worktree under .claude/worktrees needs no approval.")
 	}
-	return finding{
+	return ruling{
 		gate: SafetyGate, verdict: rules.Ask, cause: NeedsPerson, resists: resistsToolRule | resistsHook | resistsClassifier,
 		why: "No rule can approve moving the session to a worktree outside .claude/worktrees.",
 	}
@@ -112,9 +142,6 @@ func (w *walk) checkMonitor() {
 		w.checkBash()
 		return
 	}
-	l := w.newLane("Monitor(" + address + ")")
-	l.finding = needsApproval(NoRule, "Opening a WebSocket needs approval; a WebFetch rule can deny one, but not allow it.")
-	if rule := w.domainRules(rules.Host(address)).deny; rule != nil {
-		l.finding = byRule(rule)
-	}
+	w.wholePiece("Monitor("+address+")").add(byRule(w.domainRules(rules.Host(address)).deny),
+		needsApproval(NoRule, "Opening a WebSocket needs approval; a WebFetch rule can deny one, but not allow it."))
 }

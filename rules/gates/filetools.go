@@ -9,49 +9,46 @@ import (
 )
 
 // checkRead checks Read, Grep and Glob.
-func (w *walk) checkRead(l *lane) finding {
-	t := w.fileTarget(l)
-	f := w.readFinding(t)
-	if f.verdict == rules.Ask && f.rule == nil && w.Mode().Classifies {
-		f = approved(ReadOnly, "In "+string(w.Mode().Mode)+" mode, reading needs no approval anywhere.")
-	}
-	f.path = t.Named()
-	return f
-}
-
-func (w *walk) readFinding(t rules.Target) finding {
+func (w *walk) checkRead(p *piece) {
+	t := w.fileTarget(p)
+	defer p.about(t.Named())
 	reads := w.pathRules(rules.ReadFamily, t)
-	blocked, isBlocked := w.blockedOutside(t, rules.KeyBlockReads)
-	switch {
-	case reads.deny != nil:
-		return beforeHooks(byRule(reads.deny))
-	case isBlocked && !t.All(w.isSessionFile) && !isBelow(t.Real(), w.Place().ConfigDir, instructions...):
-		return blocked
-	case reads.ask != nil:
-		return byRule(reads.ask)
-	case hasOddName(t.Named()):
-		return needsApproval(ProtectedPath, w.oddNameClause(t.Named())+".")
+	p.add(beforeHooks(byRule(reads.deny)), byRule(reads.ask))
+	if blocked, ok := w.blockedOutside(t, rules.KeyBlockReads); ok && !t.All(w.isSessionFile) && !isBelow(t.Real(), w.Place().ConfigDir, instructions...) {
+		p.add(blocked)
 	}
-	switch edit := w.editGrant(t); {
-	case edit != nil:
-		f := byRule(edit)
-		f.why += " What may be edited may be read."
-		return f
+	if p.verdict != "" {
+		return
+	}
+	p.add(byRule(reads.allow))
+	prompt := func(cause Cause, why string) ruling {
+		if w.Mode().Classifies {
+			return approved(ReadOnly, "In "+string(w.Mode().Mode)+" mode, reading needs no approval anywhere.")
+		}
+		return needsApproval(cause, why)
+	}
+	if hasOddName(t.Named()) {
+		p.addOverAllow(prompt(ProtectedPath, w.oddNameClause(t.Named())+"."), oddName)
+		return
+	}
+	switch edit := byRule(w.editGrant(t)); {
+	case edit.rule != nil:
+		edit.why += " What may be edited may be read."
+		p.set(edit)
 	case w.InWorkingDirectories(t):
-		return approved(InWorkingDir, "Reading inside the working directories needs no rule.")
+		p.addOverAllow(approved(InWorkingDir, "Reading inside the working directories needs no rule."), needsNoRule)
 	case w.readsFreely(t):
-		return approved(Preapproved, "The client reads its own session files and memory without asking.")
-	case reads.allow != nil:
-		return byRule(reads.allow)
+		p.addOverAllow(approved(Preapproved, "The client reads its own session files and memory without asking."), needsNoRule)
+	default:
+		p.add(prompt(Outside, w.outsideClause(t)+", and no Read rule allows it."))
 	}
-	return needsApproval(Outside, w.outsideClause(t)+", and no Read rule allows it.")
 }
 
 // editGrant returns the Edit rule that allows a target, without noting rules that do not bear on a read.
 func (w *walk) editGrant(t rules.Target) *rules.Rule {
 	trial := walk{Policy: w.Policy}
 	found := trial.pathRules(rules.EditFamily, t)
-	if found.allow == nil || found.strictest() != found.allow {
+	if found.allow == nil || found.deny != nil || found.ask != nil {
 		return nil
 	}
 	if _, protected := w.protection(t); protected {
@@ -62,77 +59,65 @@ func (w *walk) editGrant(t rules.Target) *rules.Rule {
 }
 
 // checkEdit checks Edit, Write and NotebookEdit.
-func (w *walk) checkEdit(l *lane) finding {
-	t := w.fileTarget(l)
+func (w *walk) checkEdit(p *piece) {
+	t := w.fileTarget(p)
+	defer p.about(t.Named())
 	edits := w.pathRules(rules.EditFamily, t)
-	f, refused := w.editRefusal(t, edits)
-	if !refused {
-		f = w.editFinding(t, edits)
+	unreadable := beforeHooks(byRule(w.readBan(t)))
+	unreadable.why += " What may not be read may not be written either."
+	p.add(beforeHooks(byRule(edits.deny)), unreadable, byRule(edits.ask), w.editRefusal(t), byRule(edits.allow))
+
+	inside := w.InWorkingDirectories(t)
+	escapes := !inside && w.IsWorking(t.Named())
+	switch protection, protected := w.protection(t); {
+	case w.writesFreely(t):
+		p.addOverAllow(approved(Preapproved, "The client writes its own memory and launch file without asking."), needsNoRule)
+	case protected:
+		if escapes {
+			protection.resists |= resistsClassifier
+		}
+		p.add(protection)
+	case w.Mode().Mode == rules.Plan:
+		p.addOverAllow(heldByPlan("every edit"), planHoldsBack)
+	case edits.allow != nil:
+	case inside && w.acceptsEdits():
+		p.add(approved(EditsAccepted, w.Mode().Mode.Label()+" mode approves edits inside the working directories."))
+	case inside:
+		p.add(needsApproval(NoRule, "No Edit rule allows "+w.Place().Short(t.Named())+", and edits need approval."))
+	case escapes:
+		p.add(ruling{
+			gate: SafetyGate, verdict: rules.Ask, cause: Outside, resists: resistsToolRule | resistsHook | resistsClassifier,
+			why: w.outsideClause(t) + ". Only Edit rules for both paths can approve that.",
+		})
+	default:
+		p.add(needsApproval(Outside, w.outsideClause(t)+", and no Edit rule allows it."))
 	}
-	f.path = t.Named()
-	return f
 }
 
-// editRefusal returns what denies an edit in every mode, if anything does.
-func (w *walk) editRefusal(t rules.Target, edits hits) (finding, bool) {
-	refusal := finding{gate: SafetyGate, verdict: rules.Deny, cause: ProtectedPath, resists: resistsAll}
-	switch unreadable := w.readBan(t); {
-	case edits.deny != nil:
-		return beforeHooks(byRule(edits.deny)), true
-	case unreadable != nil:
-		refusal = beforeHooks(byRule(unreadable))
-		refusal.why += " What may not be read may not be written either."
+// editRefusal returns the check that refuses an edit in every mode, if one does.
+func (w *walk) editRefusal(t rules.Target) ruling {
+	refusal := ruling{gate: SafetyGate, verdict: rules.Deny, cause: ProtectedPath, resists: resistsAll}
+	switch {
 	case w.IsLink(t):
 		refusal.why = w.Place().Short(t.Named()) + " is a symbolic link, which the client never writes through. Name " + w.Place().Short(t.Real()) + " instead."
 	case w.neverWrites(t):
 		refusal.why = w.Place().Short(t.Named()) + " is the client's own state, which no tool may change."
 	case w.writesFreely(t):
-		return finding{}, false
+		return ruling{}
 	default:
-		return w.blockedOutside(t, rules.KeyBlockWrites)
+		refusal, _ = w.blockedOutside(t, rules.KeyBlockWrites)
 	}
-	return refusal, true
-}
-
-func (w *walk) editFinding(t rules.Target, edits hits) finding {
-	inside := w.InWorkingDirectories(t)
-	escapes := !inside && w.IsWorking(t.Named())
-	protection, protected := w.protection(t)
-	switch {
-	case edits.ask != nil:
-		return byRule(edits.ask)
-	case w.writesFreely(t):
-		return approved(Preapproved, "The client writes its own memory and launch file without asking.")
-	case protected && escapes:
-		protection.resists |= resistsClassifier
-		return protection
-	case protected:
-		return protection
-	case w.Mode().Mode == rules.Plan:
-		return heldByPlan("every edit")
-	case edits.allow != nil:
-		return byRule(edits.allow)
-	case inside && w.acceptsEdits():
-		return approved(EditsAccepted, w.Mode().Mode.Label()+" mode approves edits inside the working directories.")
-	case inside:
-		return needsApproval(NoRule, "No Edit rule allows "+w.Place().Short(t.Named())+", and edits need approval.")
-	case escapes:
-		return finding{
-			gate: SafetyGate, verdict: rules.Ask, cause: Outside, resists: resistsToolRule | resistsHook | resistsClassifier,
-			why: w.outsideClause(t) + ". Only Edit rules for both paths can approve that.",
-		}
-	}
-	return needsApproval(Outside, w.outsideClause(t)+", and no Edit rule allows it.")
+	return refusal
 }
 
 // reaches reports whether a rule for a whole tool extends to where the call's file lies.
 func (w *walk) reaches(rule *rules.Rule) bool {
-	l := w.lanes[0]
-	if !rule.WorkingDirectoriesOnly() || l.path == "" || l.cause != ProtectedPath && w.InWorkingDirectories(w.TargetAt(l.path)) {
+	p := w.pieces[0]
+	if !rule.WorkingDirectoriesOnly() || p.path == "" || p.cause != ProtectedPath && w.InWorkingDirectories(w.TargetAt(p.path)) {
 		return true
 	}
-	if l.cause == Outside && w.Status(rule).Active() {
-		l.why += " " + rule.Text + " covers only the working directories; a bare " + rule.Tool + " covers every path."
+	if p.cause == Outside && w.Status(rule).Active() {
+		p.why += " " + rule.Text + " covers only the working directories; a bare " + rule.Tool + " covers every path."
 	}
 	return false
 }
@@ -156,7 +141,7 @@ func (w *walk) readBan(t rules.Target) *rules.Rule {
 }
 
 // fileTarget resolves the path of a file tool's call.
-func (w *walk) fileTarget(l *lane) rules.Target {
+func (w *walk) fileTarget(p *piece) rules.Target {
 	name := w.Place().Abs(strings.TrimSpace(w.call.Argument))
 	if pattern, ok := w.call.Param("pattern"); ok && w.call.Tool == "Glob" {
 		// A pattern's leading folders say where Glob looks.
@@ -171,12 +156,12 @@ func (w *walk) fileTarget(l *lane) rules.Target {
 	}
 	t := w.TargetAt(name)
 	if len(t) > 1 {
-		l.remark(DenyGate, "A symbolic link leads to "+w.Place().Short(t.Real())+". A deny rule for either path stops the call; allow rules must cover both.")
+		p.remark(DenyGate, "A symbolic link leads to "+w.Place().Short(t.Real())+". A deny rule for either path stops the call; allow rules must cover both.")
 	}
 	return t
 }
 
-func beforeHooks(f finding) finding {
+func beforeHooks(f ruling) ruling {
 	f.resists |= precedesHooks
 	return f
 }

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"gatewalk/internal/dev/scenario"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 )
@@ -127,7 +128,7 @@ func TestNoAllowRuleLiftsADenyRule(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p := policyOf(rapid.SliceOfN(anyRule, 1, 8).Draw(t, "rules")...).InMode(rapid.SampledFrom(rules.Modes()).Draw(t, "mode"))
 		d := decide(t, p, anyCall.Draw(t, "call"))
-		checkTrace(t, d)
+		checkTrace(t, p, d)
 		if d.Rule == nil || d.Rule.Behavior != rules.DenyRule {
 			return
 		}
@@ -138,19 +139,10 @@ func TestNoAllowRuleLiftsADenyRule(t *testing.T) {
 	})
 }
 
-// checkTrace checks that the trace ends each piece with its verdict, and the strictest is the call's.
-func checkTrace(t rapid.TB, d gates.Decision) {
+func checkTrace(t rapid.TB, p *rules.Policy, d gates.Decision) {
 	t.Helper()
-	last := make([]rules.Verdict, len(d.Pieces))
-	for _, step := range d.Trace {
-		if last[step.Piece] = step.Verdict; step.Text == "" {
-			t.Fatalf("a step has no sentence: %+v", step)
-		}
-	}
-	for i, piece := range d.Pieces {
-		if last[i] != piece.Verdict || piece.Verdict == "" || piece.Verdict.Looseness() < d.Verdict.Looseness() {
-			t.Fatalf("piece %q is %q, its trace ends in %q, and the call is %q", piece.Text, piece.Verdict, last[i], d.Verdict)
-		}
+	if untrue := scenario.Untruths(p, &d); untrue != nil {
+		t.Fatal(untrue)
 	}
 	for _, m := range d.Matches {
 		for _, span := range m.Wildcards() {
@@ -173,7 +165,8 @@ func FuzzDecide(f *testing.F) {
 			return
 		}
 		for _, behavior := range rules.Behaviors() {
-			checkTrace(t, gates.Decide(policyOf("user "+string(behavior)+" "+rule), call))
+			p := policyOf("user " + string(behavior) + " " + rule)
+			checkTrace(t, p, gates.Decide(p, call))
 		}
 	})
 }
@@ -206,5 +199,23 @@ func BenchmarkManyStars(b *testing.B) {
 				gates.Decide(p, call)
 			}
 		})
+	}
+}
+
+func TestARuleForTheWholeToolBearsOnEveryPiece(t *testing.T) {
+	setup := policyOf("project allow Bash").Setup()
+	setup.Place.Trusted = false
+	for _, source := range setup.Sources {
+		source.NeedsTrust = source.Scope == rules.Project
+	}
+	d := decide(t, rules.Merge(setup), "make && npm test")
+	const held = "Bash would match, but this folder is not trusted."
+	for _, step := range d.Trace {
+		if step.Gate == gates.AllowGate && step.Text != held {
+			t.Errorf("piece %d: %q", step.Piece, step.Text)
+		}
+	}
+	if !strings.Contains(d.Reason, "not trusted") {
+		t.Errorf("the reason omits trust: %q", d.Reason)
 	}
 }

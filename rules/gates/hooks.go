@@ -8,9 +8,9 @@ import (
 	"gatewalk/rules/pattern"
 )
 
-// runHooks notes the PreToolUse hooks that see the call, and applies the answer that is supposed.
-func (w *walk) runHooks() {
-	if slices.ContainsFunc(w.lanes, func(l *lane) bool { return l.resists&precedesHooks != 0 }) {
+// gatherHooks notes the PreToolUse hooks that see the call, and adds the answer that is supposed.
+func (w *walk) gatherHooks() {
+	if slices.ContainsFunc(w.pieces, func(p *piece) bool { return p.resists&precedesHooks != 0 }) {
 		return
 	}
 	canApprove := false
@@ -25,36 +25,35 @@ func (w *walk) runHooks() {
 	}
 	answer := w.Question().Hook
 	hook := "The PreToolUse hook at " + w.Where(w.seenBy[0].At)
-	overruled := slices.ContainsFunc(w.lanes, func(l *lane) bool { return l.verdict == rules.Deny || l.resists&resistsHook != 0 })
-	for _, l := range w.lanes {
+	firm := slices.ContainsFunc(w.pieces, func(p *piece) bool { return p.verdict == rules.Deny || p.resists&resistsHook != 0 })
+	for _, p := range w.pieces {
 		switch {
 		case answer == "":
-			l.remark(HooksGate, hook+" sees it, and is assumed to stay silent.")
-		case answer != rules.Deny && overruled:
-			l.overrule(hook + " answers " + string(answer) + ", but a hook cannot lift a deny rule, an ask rule or a safety check.")
-		case answer == rules.Allow && w.Mode().Mode == rules.Plan && w.planOverrulesHook(l):
-			l.overrule(hook + " answers allow, but in plan mode a hook cannot approve what may change things.")
+			p.remark(HooksGate, hook+" sees it, and is assumed to stay silent.")
+		case answer != rules.Deny && firm:
+			p.overrule(hook + " answers " + string(answer) + ", but a hook cannot lift a deny rule, an ask rule or a safety check.")
+		case answer == rules.Allow && w.Mode().Mode == rules.Plan && w.planOverrulesHook(p):
+			p.overrule(hook + " answers allow, but in plan mode a hook cannot approve what may change things.")
 		case answer == rules.Allow && !canApprove:
-			l.overrule(hook + " answers allow, but a hook for Bash cannot approve a call of " + w.call.Tool + ".")
+			p.overrule(hook + " answers allow, but a hook for Bash cannot approve a call of " + w.call.Tool + ".")
 		default:
-			l.finding = finding{gate: HooksGate, verdict: answer, cause: ByHook, why: hook + " answers " + string(answer) + ", as --hook supposes."}
+			p.set(ruling{gate: HooksGate, verdict: answer, cause: ByHook, why: hook + " answers " + string(answer) + ", as --hook supposes."})
 		}
 	}
 }
 
 // overrule records that a hook's answer does not count.
-func (l *lane) overrule(why string) {
-	l.remark(HooksGate, why)
-	l.overruled = why
+func (p *piece) overrule(why string) {
+	p.remarks = append(p.remarks, remark{HooksGate, why, overruled})
 }
 
-// planOverrulesHook reports whether plan mode decides a lane as if no hook had allowed it.
-func (w *walk) planOverrulesHook(l *lane) bool {
+// planOverrulesHook reports whether plan mode decides a piece as if no hook had allowed it.
+func (w *walk) planOverrulesHook(p *piece) bool {
 	switch w.kind {
 	case rules.ReadingTool, rules.FetchTool, rules.AgentTool:
 		return false
 	default:
-		return w.call.Tool != "WebSearch" && (l.verdict != rules.Allow || l.rule != nil)
+		return w.call.Tool != "WebSearch" && (p.verdict != rules.Allow || p.rule != nil)
 	}
 }
 
@@ -108,7 +107,7 @@ func (w *walk) sees(hook rules.LiveHook) bool {
 	source := &rules.Source{Kind: rules.FlagsSource, State: rules.Loaded}
 	source.AddRule(behavior, rules.RuleText(tool, specifier), hook.At)
 	trial := &walk{Policy: rules.Merge(rules.Setup{Place: w.Place(), Sources: []*rules.Source{source}}), call: w.call, kind: w.kind}
-	trial.checkInput()
+	trial.gatherInput()
 	return len(trial.matches) > 0
 }
 

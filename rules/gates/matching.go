@@ -1,7 +1,6 @@
 package gates
 
 import (
-	"cmp"
 	"strings"
 
 	"gatewalk/rules"
@@ -9,9 +8,6 @@ import (
 
 // hits holds, for each behavior, the matching rule in effect that the client would name.
 type hits struct{ deny, ask, allow *rules.Rule }
-
-// strictest returns the rule that wins among them, or nil.
-func (h hits) strictest() *rules.Rule { return cmp.Or(h.deny, h.ask, h.allow) }
 
 func (h *hits) add(rule *rules.Rule) {
 	switch rule.Behavior {
@@ -24,7 +20,7 @@ func (h *hits) add(rule *rules.Rule) {
 	}
 }
 
-// find tests the rules of a family against a subject of the current lane. It notes every match
+// find tests the rules of a family against a subject of the current piece. It notes every match
 // for the trace, in effect or not, and returns those that count.
 func (w *walk) find(f rules.Family, subject string, matches func(*rules.Rule) bool) hits {
 	var found hits
@@ -36,13 +32,13 @@ func (w *walk) find(f rules.Family, subject string, matches func(*rules.Rule) bo
 	return found
 }
 
-// noteMatch records that a rule matches the current lane, and reports whether it is in effect.
+// noteMatch records that a rule matches the current piece, and reports whether it is in effect.
 func (w *walk) noteMatch(rule *rules.Rule, subject string) bool {
 	status := w.Status(rule)
 	if status.Hold == rules.SetAside && w.kind == rules.ReviewedTool {
 		status = rules.Status{} // The client lists such a rule as set aside, and obeys it all the same (allowall-auto).
 	}
-	w.matches = append(w.matches, Match{Rule: rule, Piece: max(len(w.lanes)-1, 0), Subject: subject, Status: status})
+	w.matches = append(w.matches, Match{Rule: rule, Piece: max(len(w.pieces)-1, 0), Subject: subject, Status: status})
 	return status.Active()
 }
 
@@ -80,4 +76,11 @@ func keptTwin(rule *rules.Rule, matches []Match) *rules.Rule {
 		}
 	}
 	return rule
+}
+
+// fileUnderWholeCall says that the matches from an index on are not those of the current piece alone.
+func (w *walk) fileUnderWholeCall(from int) {
+	for i := from; i < len(w.matches); i++ {
+		w.matches[i].WholeCall = true
+	}
 }

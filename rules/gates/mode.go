@@ -2,13 +2,15 @@ package gates
 
 import "gatewalk/rules"
 
-// settle says what the mode makes of a prompt. The result is empty if it stays one.
-func (w *walk) settle(prompt finding) finding {
+// settle says what the mode makes of a prompt. The result is empty if it stays one, or is none.
+func (w *walk) settle(prompt *ruling) ruling {
 	mode := w.Mode().Mode
-	finish := func(verdict rules.Verdict, cause Cause, why string) finding {
-		return finding{gate: ModeGate, verdict: verdict, cause: cause, why: why}
+	finish := func(verdict rules.Verdict, cause Cause, why string) ruling {
+		return ruling{gate: ModeGate, verdict: verdict, cause: cause, why: why}
 	}
 	switch {
+	case prompt.verdict != rules.Ask:
+		return ruling{}
 	case prompt.cause == ByHook: // A hook's prompt skips the mode (hooks-sandbox/hook ask in dontAsk).
 	case mode == rules.Bypass && prompt.resists&resistsBypass == 0:
 		return finish(rules.Allow, Bypassed, "bypassPermissions mode skips that prompt.")
@@ -34,5 +36,5 @@ func (w *walk) settle(prompt finding) finding {
 	case w.Launch().Headless():
 		return finish(rules.Deny, NobodyToAsk, "Under -p nobody can be asked, so it is denied.")
 	}
-	return finding{}
+	return ruling{}
 }

@@ -34,8 +34,8 @@ func (w *walk) spellingRules(f rules.Family, absolute string) hits {
 }
 
 func (w *walk) remarkOnNegation(m rules.PathMatch) {
-	if len(w.lanes) > 0 && w.Status(m.Rule).Active() {
-		w.lanes[len(w.lanes)-1].remark(GateOf(m.Rule.Behavior),
+	if len(w.pieces) > 0 && w.Status(m.Rule).Active() {
+		w.pieces[len(w.pieces)-1].remark(GateOf(m.Rule.Behavior),
 			m.Rule.Text+" matches, but "+m.NegatedBy.Text+" after it takes "+m.Relative+" out again.")
 	}
 }

@@ -21,17 +21,18 @@ func (w *walk) checkPowerShell() {
 	}
 	for i := range line.Commands {
 		c := &line.Commands[i]
-		l := w.newLane(c.Text)
-		l.finding = w.checkCmdlet(l, c, len(line.Commands) > 1)
+		start := strings.Index(w.call.Argument, text) + c.Start
+		w.checkCmdlet(w.newPiece(c.Text, pattern.Span{Start: start, End: start + len(c.Text)}), c, len(line.Commands) > 1)
 	}
 	if len(line.Commands) == 1 {
 		return
 	}
+	defer w.fileUnderWholeCall(len(w.matches))
 	var whole commandHits
 	w.tryPowerShellRules(&whole, text, func(rule *rules.Rule) bool { return rule.Behavior == rules.AllowRule && rule.Command().IsExact() })
-	for _, l := range w.lanes {
-		if l.cause == NoRule && whole.allow.rule != nil {
-			l.finding = whole.allow.wholeLine()
+	for _, p := range w.pieces {
+		if p.cause == NoRule && whole.allow.rule != nil {
+			p.set(whole.allow.wholeLine())
 		}
 	}
 }
@@ -39,74 +40,51 @@ func (w *walk) checkPowerShell() {
 // checkPowerShellWhole checks a line that the client will not approve command by command. Deny and
 // ask rules still apply to the commands in it.
 func (w *walk) checkPowerShellWhole(text string, line *powershell.Line) {
-	l := w.newLane(text)
+	p, typed := w.wholePiece(text), strings.ToLower(text)
 	var found commandHits
 	w.tryPowerShellRules(&found, text, func(rule *rules.Rule) bool { return rule.Behavior != rules.AllowRule || rule.Command().IsExact() })
-	var files finding
+	var refusal ruling
 	for i := range line.Commands {
 		inner := w.cmdletRules(&line.Commands[i])
 		found.deny, found.ask = cmp.Or(found.deny, inner.deny), cmp.Or(found.ask, inner.ask)
-		if f := w.checkCmdletFiles(&line.Commands[i]); f.verdict == rules.Deny {
-			files = cmp.Or(files, f)
+		if f := w.checkCmdletFiles(&line.Commands[i]); f.verdict == rules.Deny && refusal.verdict == "" {
+			refusal = f
 		}
 	}
-	switch {
-	case found.deny.rule != nil:
-		l.finding = found.deny.finding(strings.ToLower(text))
-	case files.verdict != "":
-		l.finding = files
-	case found.ask.rule != nil:
-		l.finding = found.ask.finding(strings.ToLower(text))
-	case found.allow.rule != nil && len(line.Commands) == 0:
-		l.finding = byRule(found.allow.rule)
-	default:
-		l.finding = finding{
-			gate: SafetyGate, verdict: rules.Ask, cause: TooComplex,
+	p.add(found.deny.ruling(typed), refusal, found.ask.ruling(typed), byRule(found.allow.rule))
+	if found.allow.rule == nil || len(line.Commands) > 0 {
+		p.add(ruling{
+			gate: SafetyGate, verdict: rules.Ask, cause: TooComplex, check: UnclearSyntax,
 			why: "The client cannot analyse this line: " + cmp.Or(line.Obstacle, "it holds no command") + ". Only a rule for all of PowerShell approves such a line.",
-		}
+		})
 	}
 }
 
-// checkCmdlet takes one command through the gates.
-func (w *walk) checkCmdlet(l *lane, c *powershell.Command, compound bool) finding {
+// checkCmdlet gathers the evidence on one command.
+func (w *walk) checkCmdlet(p *piece, c *powershell.Command, compound bool) {
 	found := w.cmdletRules(c)
-	files := w.checkCmdletFiles(c)
-	byHit := func(hit commandHit) finding {
-		if hit.subject != pattern.SingleBlanks(strings.ToLower(c.Text)) {
+	for _, hit := range [...]commandHit{found.deny, found.ask, found.allow} {
+		if hit.rule != nil && hit.subject != pattern.SingleBlanks(strings.ToLower(c.Text)) {
 			seen := "Deny and ask rules see past aliases, quotes and git's own options"
 			if hit.rule.Behavior == rules.AllowRule {
 				seen = "Rules see through PowerShell's aliases"
 			}
-			l.remark(GateOf(hit.rule.Behavior), seen+", so this counts as "+shell.Quoted(hit.subject)+".")
+			p.remark(GateOf(hit.rule.Behavior), seen+", so this counts as "+shell.Quoted(hit.subject)+".")
 		}
-		return byRule(hit.rule)
+		p.add(byRule(hit.rule))
 	}
-	switch {
-	case found.deny.rule != nil:
-		return byHit(found.deny)
-	case files.verdict == rules.Deny:
-		return files
-	case found.ask.rule != nil:
-		return byHit(found.ask)
-	case files.verdict == rules.Ask:
-		return files
+	switch files := w.checkCmdletFiles(c); {
+	case files.verdict != "":
+		p.addOverAllow(files, commandNotPath)
 	case compound && c.ChangesFolder():
-		return shellCheck("The client cannot tell what paths mean after " + shell.Quoted(c.Name) + ", so it approves that only as a call of its own.")
+		p.add(shellCheck(CdInLine, "The client cannot tell what paths mean after "+shell.Quoted(c.Name)+", so it approves that only as a call of its own."))
 	case c.Objection() != "" && !found.allow.exact:
-		return shellCheck("No rule with a * can approve it: " + c.Objection() + ".")
-	case found.allow.rule != nil:
-		return byHit(found.allow)
+		p.add(shellCheck(RiskyArguments, "No rule with a * can approve it: "+c.Objection()+"."))
 	case w.acceptsEdits() && c.Edits():
-		return approved(EditsAccepted, w.Mode().Mode.Label()+" mode approves this cmdlet inside the working directories.")
+		p.add(approved(EditsAccepted, w.Mode().Mode.Label()+" mode approves this cmdlet inside the working directories."))
+	default:
+		p.add(byReadOnly(c.ReadOnly()))
 	}
-	readOnly, hindrance := c.ReadOnly()
-	switch {
-	case readOnly:
-		return approved(ReadOnly, "It is a read-only command, which needs no rule.")
-	case hindrance != "":
-		return needsApproval(NoRule, "No rule allows it, and it does not count as read-only: "+hindrance+".")
-	}
-	return needsApproval(NoRule, "No rule allows it, and it is not a read-only command.")
 }
 
 // cmdletRules finds the rules for a command. Allow rules see it as typed, but for an alias; deny

@@ -13,13 +13,13 @@ import (
 
 // checkCmdletFiles checks the paths that a PowerShell command names. It returns the first refusal,
 // or else the first prompt, if any.
-func (w *walk) checkCmdletFiles(c *powershell.Command) finding {
-	var denial, prompt finding
-	note := func(f finding) {
+func (w *walk) checkCmdletFiles(c *powershell.Command) ruling {
+	var denial, prompt ruling
+	note := func(f ruling) {
 		if f.verdict == rules.Deny {
-			denial = cmp.Or(denial, f)
+			denial = firstOf(denial, f)
 		}
-		prompt = cmp.Or(prompt, f)
+		prompt = firstOf(prompt, f)
 	}
 	files := c.Files()
 	for _, word := range files.Paths {
@@ -28,7 +28,7 @@ func (w *walk) checkCmdletFiles(c *powershell.Command) finding {
 		}
 		f := w.checkCmdletPath(word, files.Access)
 		if files.Guessed && f.rule != nil {
-			f = shellCheck("It may read " + w.Place().Short(f.path) + ", which " + f.rule.Text + " denies.")
+			f = shellCheck(HiddenReads, "It may read "+w.Place().Short(f.path)+", which "+f.rule.Text+" denies.")
 		}
 		note(f)
 	}
@@ -36,17 +36,17 @@ func (w *walk) checkCmdletFiles(c *powershell.Command) finding {
 		if f := w.checkCmdletPath(word, powershell.Writes); f.verdict == rules.Deny {
 			note(f)
 		}
-		note(shellCheck("It is redirected to a file, which in PowerShell no rule with a pattern approves."))
+		note(shellCheck(Redirection, "It is redirected to a file, which in PowerShell no rule with a pattern approves."))
 	}
 	if files.Doubt != "" {
-		note(shellCheck("The client cannot tell which files " + shell.Quoted(c.Name) + " touches: " + files.Doubt + "."))
+		note(shellCheck(UncheckedFlags, "The client cannot tell which files "+shell.Quoted(c.Name)+" touches: "+files.Doubt+"."))
 	}
-	return cmp.Or(denial, prompt)
+	return firstOf(denial, prompt)
 }
 
 func slashed(word powershell.Word) string { return strings.ReplaceAll(word.Text, `\`, "/") }
 
-func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) finding {
+func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) ruling {
 	name := slashed(word)
 	wild := strings.IndexAny(name, globCharacters)
 	if wild >= 0 {
@@ -78,14 +78,14 @@ func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) f
 }
 
 // cmdletPlace returns the prompt or the refusal for where a file lies, if any.
-func (w *walk) cmdletPlace(t rules.Target, access powershell.Access, allow *rules.Rule) finding {
+func (w *walk) cmdletPlace(t rules.Target, access powershell.Access, allow *rules.Rule) ruling {
 	inside := w.InWorkingDirectories(t)
 	if access == powershell.Reads {
 		if blocked, ok := w.blockedOutside(t, rules.KeyBlockReads); ok {
 			return blocked
 		}
 		if inside || allow != nil || w.readsFreely(t) {
-			return finding{}
+			return ruling{}
 		}
 		return w.outsideRead(t)
 	}
@@ -95,19 +95,19 @@ func (w *walk) cmdletPlace(t rules.Target, access powershell.Access, allow *rule
 	}
 	switch {
 	case allow != nil, inside && w.acceptsEdits():
-		return finding{}
+		return ruling{}
 	case inside:
-		return shellCheck("It may change " + w.Place().Short(t.Named()) + ", and no Edit rule allows that. A PowerShell rule approves the command, not the path.")
+		return shellCheck(ChangesFile, "It may change "+w.Place().Short(t.Named())+", and no Edit rule allows that. A PowerShell rule approves the command, not the path.")
 	}
 	return needsApproval(Outside, w.outsideClause(t)+", and no Edit rule allows writing it. A PowerShell rule approves the command, not the path.")
 }
 
 // checkRemoveItem returns the refusal or the prompt for a removal that could destroy too much.
-func (w *walk) checkRemoveItem(word powershell.Word, recurses bool) finding {
+func (w *walk) checkRemoveItem(word powershell.Word, recurses bool) ruling {
 	name := slashed(word)
 	absolute := w.Place().Abs(name)
-	refuse := func(clause string) finding {
-		return finding{
+	refuse := func(clause string) ruling {
+		return ruling{
 			gate: SafetyGate, verdict: rules.Deny, cause: DangerousRm, resists: resistsAll,
 			why: "The client refuses this removal in every mode: " + shell.Quoted(word.Raw) + " " + clause + ".",
 		}
@@ -124,5 +124,5 @@ func (w *walk) checkRemoveItem(word powershell.Word, recurses bool) finding {
 	case holdsWork && recurses:
 		return needsApproval(DangerousRm, "It would remove the whole working directory, which no rule with a pattern approves.")
 	}
-	return finding{}
+	return ruling{}
 }

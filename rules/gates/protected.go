@@ -75,9 +75,9 @@ func (w *walk) oddNameClause(absolute string) string {
 }
 
 // protection returns the safety check that a write to a target trips, if any.
-func (w *walk) protection(t rules.Target) (finding, bool) {
+func (w *walk) protection(t rules.Target) (ruling, bool) {
 	for _, spelling := range t {
-		f := finding{gate: SafetyGate, verdict: rules.Ask, cause: ProtectedPath, path: spelling, resists: resistsToolRule | resistsHook}
+		f := ruling{gate: SafetyGate, verdict: rules.Ask, cause: ProtectedPath, path: spelling, resists: resistsToolRule | resistsHook}
 		switch name := w.protectedName(spelling); {
 		case name != "":
 			f.why = "The client protects " + name + ": no allow rule can approve a write to " + w.Place().Short(spelling) + "."
@@ -88,5 +88,5 @@ func (w *walk) protection(t rules.Target) (finding, bool) {
 		}
 		return f, true
 	}
-	return finding{}, false
+	return ruling{}, false
 }

@@ -1,40 +1,27 @@
 package gates
 
-import "gatewalk/rules"
+import (
+	"cmp"
+	"strings"
 
-// walk is a decision in the making. A tool's own checks add lanes to it, and Decide finishes them.
-type walk struct {
-	*rules.Policy
-	call    rules.Call
-	kind    rules.ToolKind
-	lanes   []*lane
-	matches []Match
-	notes   []string
-	seenBy  []rules.Hook
-}
+	"gatewalk/rules"
+	"gatewalk/rules/pattern"
+)
 
-// lane is one piece on its way through the gates.
-type lane struct {
-	index     int
-	text      string
-	remarks   []Step // Things worth a step of their own, such as a wrapper that was stripped.
-	overruled string // Why a hook's answer does not count, if it does not.
-	finding
-	finish finding // What the mode made of a prompt, if it did not leave it one.
-}
-
-// finding is where a lane stops, and why.
-type finding struct {
+// ruling is evidence at one gate: what would become of a piece that got there, and why.
+type ruling struct {
 	gate    Gate
 	verdict rules.Verdict
 	cause   Cause
+	check   Check
 	rule    *rules.Rule
-	why     string // A sentence.
-	path    string // The absolute path that it is about, if any.
+	why     string         // A sentence.
+	path    string         // The absolute path that it is about, if any.
+	marks   []pattern.Span // The parts of the call that cause it; nil if that is the whole piece.
 	resists resistance
 }
 
-// resistance says what cannot lift a finding.
+// resistance says what cannot lift a ruling.
 type resistance uint8
 
 const (
@@ -48,29 +35,12 @@ const (
 	resistsAll = resistsToolRule | resistsHook | resistsClassifier | resistsBypass
 )
 
-// newLane starts a piece. Matches found from now on belong to it.
-func (w *walk) newLane(text string) *lane {
-	l := &lane{index: len(w.lanes), text: text}
-	w.lanes = append(w.lanes, l)
-	return l
-}
-
-// remark adds a step that decides nothing.
-func (l *lane) remark(gate Gate, text string) {
-	l.remarks = append(l.remarks, Step{Piece: l.index, Gate: gate, Text: text})
-}
-
-// outcome is the finding that the lane ends with.
-func (l *lane) outcome() finding {
-	if l.finish.verdict != "" {
-		return l.finish
+// byRule is the ruling of a rule that matches. It is empty if the rule is nil.
+func byRule(rule *rules.Rule) ruling {
+	if rule == nil {
+		return ruling{}
 	}
-	return l.finding
-}
-
-// byRule is the finding of a rule that matches.
-func byRule(rule *rules.Rule) finding {
-	f := finding{gate: GateOf(rule.Behavior), verdict: rule.Behavior.Verdict(), cause: ByRule, rule: rule}
+	f := ruling{gate: GateOf(rule.Behavior), verdict: rule.Behavior.Verdict(), cause: ByRule, rule: rule}
 	if rule.Behavior != rules.AllowRule {
 		f.resists = resistsAll
 	}
@@ -78,19 +48,73 @@ func byRule(rule *rules.Rule) finding {
 	return f
 }
 
-// approved is the finding of something that needs no rule.
-func approved(cause Cause, why string) finding {
-	return finding{gate: ModeGate, verdict: rules.Allow, cause: cause, why: why}
+// approved is the ruling of something that needs no rule.
+func approved(cause Cause, why string) ruling {
+	return ruling{gate: ModeGate, verdict: rules.Allow, cause: cause, why: why}
 }
 
-// needsApproval is the finding of a plain prompt, which the mode may still lift.
-func needsApproval(cause Cause, why string) finding {
-	return finding{gate: ModeGate, verdict: rules.Ask, cause: cause, why: why}
+// needsApproval is the ruling of a plain prompt, which the mode may still lift.
+func needsApproval(cause Cause, why string) ruling {
+	return ruling{gate: ModeGate, verdict: rules.Ask, cause: cause, why: why}
 }
 
-// heldByPlan is the finding of something that plan mode keeps for after the plan is approved.
-func heldByPlan(what string) finding {
+// heldByPlan is the ruling of something that plan mode keeps for after the plan is approved.
+func heldByPlan(what string) ruling {
 	f := needsApproval(PlanBlocks, "Plan mode holds back "+what+", whatever the allow rules say.")
 	f.resists = resistsToolRule | resistsClassifier
 	return f
+}
+
+// shellCheck is the prompt of a built-in check that rules for single commands do not lift.
+func shellCheck(check Check, why string, marks ...pattern.Span) ruling {
+	return ruling{gate: SafetyGate, verdict: rules.Ask, cause: ShellCheck, check: check, why: why, marks: marks}
+}
+
+// named says which check made a ruling, and of which parts of the call.
+func (r ruling) named(check Check, marks ...pattern.Span) ruling {
+	r.check, r.marks = check, marks
+	return r
+}
+
+// summary says what the evidence is, as the start of a sentence.
+func (r *ruling) summary() string {
+	switch {
+	case r.rule != nil:
+		return r.rule.Text + " matches"
+	case r.cause == ByHook:
+		return "A hook answers " + string(r.verdict)
+	}
+	return "A built-in check objects (" + cmp.Or(string(r.check), strings.ReplaceAll(string(r.cause), "-", " ")) + ")"
+}
+
+func isDenial(f *ruling) bool { return f.verdict == rules.Deny }
+
+func isOpen(f *ruling) bool { return f.verdict != rules.Allow }
+
+func isAskRule(f *ruling) bool { return f.verdict == rules.Ask && f.rule != nil }
+
+func resists(f *ruling) bool { return f.resists != 0 }
+
+// isFirm reports whether a ruling stands whatever else is true of the line.
+func isFirm(f *ruling) bool {
+	return f.verdict == rules.Deny || f.verdict == rules.Ask && f.resists&resistsBypass != 0
+}
+
+// byReadOnly is the ruling on a command that no rule matches, by whether it counts as read-only.
+func byReadOnly(readOnly bool, hindrance string) ruling {
+	switch {
+	case readOnly:
+		return approved(ReadOnly, "It is a read-only command, which needs no rule.")
+	case hindrance != "":
+		return needsApproval(NoRule, "No rule allows it, and it does not count as read-only: "+hindrance+".")
+	}
+	return needsApproval(NoRule, "No rule allows it, and it is not a read-only command.")
+}
+
+// firstOf returns the first of two rulings that is not empty.
+func firstOf(a, b ruling) ruling {
+	if a.verdict != "" {
+		return a
+	}
+	return b
 }

@@ -66,30 +66,30 @@ func (w *walk) sandboxScreens() bool { return w.Mode().Mode != rules.Plan && w.s
 
 // screenInPlan applies what is left of that check in plan mode: a rule that matches the whole line
 // does not decide, but its read-only commands then need approval.
-func (s *shellWalk) screenInPlan() {
-	if s.Mode().Mode != rules.Plan || len(s.lanes) < 2 || s.anyLane(isOpen) || !s.sandboxConfines() {
+func (s *bashWalk) screenInPlan() {
+	if s.Mode().Mode != rules.Plan || len(s.pieces) < 2 || s.anyPiece(isOpen) || !s.sandboxConfines() {
 		return
 	}
 	found := s.spanningRules()
 	rule := cmp.Or(found.deny.rule, found.ask.rule)
-	for _, l := range s.lanes {
-		if rule != nil && l.cause == ReadOnly {
-			l.finding = shellCheck(rule.Text + " matches the whole line. In plan mode with the sandbox on, that keeps its commands from counting as read-only.")
+	for _, p := range s.pieces {
+		if rule != nil && p.cause == ReadOnly {
+			p.set(shellCheck(LineInPlan, rule.Text+" matches the whole line. In plan mode with the sandbox on, that keeps its commands from counting as read-only."))
 		}
 	}
 }
 
 // sandboxStandsIn reports whether the sandbox replaces the prompt of an ask rule for all of Bash.
-func (w *walk) sandboxStandsIn() bool { return w.sandboxApproves() && w.sandboxScreens() }
+func (w *walk) sandboxStandsIn() bool { return w.sandboxIsEnough() && w.sandboxScreens() }
 
-// sandboxApproves reports whether running in the sandbox is approval enough, in this mode.
-func (w *walk) sandboxApproves() bool {
+// sandboxIsEnough reports whether running in the sandbox is approval enough, in this mode.
+func (w *walk) sandboxIsEnough() bool {
 	return w.hasSandbox() && w.IsOn(rules.KeySandboxApproves) && w.Mode().Mode != rules.Plan && w.Mode().Mode != rules.Auto
 }
 
 // applySandbox lets the sandbox have its say, and reports whether it approved the line.
-func (s *shellWalk) applySandbox() bool {
-	if !s.IsOn(rules.KeySandbox) || s.anyLane(isDenial) {
+func (s *bashWalk) applySandbox() bool {
+	if !s.IsOn(rules.KeySandbox) || s.anyPiece(isDenial) {
 		return false
 	}
 	if lack := s.sandboxLack(); lack != "" {
@@ -106,42 +106,42 @@ func (s *shellWalk) applySandbox() bool {
 	}
 	s.notes = append(s.notes, s.confinement())
 	if hindrance := s.sandboxHindrance(); hindrance != "" {
-		for _, l := range s.lanes {
-			if l.verdict == rules.Ask && l.rule == nil {
-				l.why += " The sandbox does not approve it: " + hindrance + "."
+		for _, p := range s.pieces {
+			if p.verdict == rules.Ask && p.rule == nil {
+				p.why += " The sandbox does not approve it: " + hindrance + "."
 				break
 			}
 		}
 		return false
 	}
-	for _, l := range s.lanes {
-		if l.verdict != rules.Allow {
-			l.finding = approved(Sandboxed, "It runs in the sandbox, and autoAllowBashIfSandboxed at "+s.Where(s.Value(rules.KeySandboxApproves).At)+" approves that.")
+	for _, p := range s.pieces {
+		if p.verdict != rules.Allow {
+			p.prevail(approved(Sandboxed, "It runs in the sandbox, and autoAllowBashIfSandboxed at "+s.Where(s.Value(rules.KeySandboxApproves).At)+" approves that."), sandboxApproves)
 		}
 	}
 	return true
 }
 
 // leaveSandbox prompts for each command that asks to leave the sandbox and that no rule decides.
-func (s *shellWalk) leaveSandbox() {
+func (s *bashWalk) leaveSandbox() {
 	s.notes = append(s.notes, "It runs outside the sandbox, because the call sets dangerouslyDisableSandbox.")
-	for _, l := range s.lanes {
-		if l.rule == nil && l.resists == 0 {
-			l.finding = shellCheck("The call sets dangerouslyDisableSandbox, which prompts unless a rule for this very command allows it.")
-			l.resists = resistsToolRule
+	for _, p := range s.pieces {
+		if p.rule == nil && p.resists == 0 {
+			p.set(shellCheck(LeavesSandbox, "The call sets dangerouslyDisableSandbox, which prompts unless a rule for this very command allows it."))
+			p.resists = resistsToolRule
 		}
 	}
 }
 
 // sandboxHindrance is a clause that says why the sandbox does not approve the line, or "".
-func (s *shellWalk) sandboxHindrance() string {
+func (s *bashWalk) sandboxHindrance() string {
 	has := func(is func(*shell.Command) bool) bool { return slices.ContainsFunc(s.commands, is) }
 	switch analysed := s.line.Obstacle == ""; {
 	case !s.IsOn(rules.KeySandboxApproves):
 		return "that takes an explicit sandbox.autoAllowBashIfSandboxed: true"
-	case !s.sandboxApproves():
+	case !s.sandboxIsEnough():
 		return "it approves nothing in " + string(s.Mode().Mode) + " mode"
-	case s.anyLane(func(f finding) bool { return f.cause == DangerousRm || isAskRule(f) }):
+	case s.anyPiece(func(f *ruling) bool { return f.cause == DangerousRm || isAskRule(f) }):
 		return "ask rules and dangerous removals still prompt"
 	case !analysed && !s.line.Outlined(), has(func(c *shell.Command) bool { return !c.Confinable() }):
 		return "too little of the line is clear"
@@ -160,17 +160,17 @@ func (s *shellWalk) sandboxHindrance() string {
 // maySetVariable reports whether a word with = keeps the sandbox from approving the line. Each part
 // of a pipeline is judged alone, so one that is approved anyway does not count, unless a
 // redirection needs approval.
-func (s *shellWalk) maySetVariable() bool {
+func (s *bashWalk) maySetVariable() bool {
 	inParts := s.line.Has(shell.Pipe)
 	for i, c := range s.commands {
-		inParts = inParts && (len(c.Redirects) == 0 || s.lanes[i].path == "")
+		inParts = inParts && (len(c.Redirects) == 0 || s.pieces[i].path == "")
 	}
 	var sets, open bool
 	for i, c := range s.commands {
 		if c.Fed && inParts {
 			sets, open = false, false
 		}
-		sets, open = sets || c.MaySetVariable(), open || isOpen(s.lanes[i].finding)
+		sets, open = sets || c.MaySetVariable(), open || isOpen(s.pieces[i].ruling)
 		if sets && open {
 			return true
 		}

@@ -7,100 +7,18 @@ import (
 	"gatewalk/rules/pattern"
 )
 
-// Decide says what the client does with a call.
-func Decide(policy *rules.Policy, call rules.Call) Decision {
-	w := run(policy, call)
-	decision := w.decision()
-	decision.Assumptions = w.assumptions(&decision)
-	return decision
-}
-
-// Verdict is [Policy.Decide] without the write-up, for callers that try many calls or policies.
-func Verdict(policy *rules.Policy, call rules.Call) (rules.Verdict, *rules.Rule) {
-	deciding := run(policy, call).deciding()
-	return deciding.outcome().verdict, deciding.winner()
-}
-
-// walk takes a call through the gates.
-func run(policy *rules.Policy, call rules.Call) *walk {
-	w := &walk{Policy: policy, call: call, kind: rules.KindOf(call.Tool)}
-	if offer := w.Offer(call.Tool); !offer.Offered() {
-		w.hide(offer)
-		return w
-	}
-	w.checkInput()
-	w.applyToolRules()
-	w.runHooks()
-	for _, l := range w.lanes {
-		if l.verdict == rules.Ask {
-			l.finish = w.settle(l.finding)
-		}
-	}
-	if w.kind == rules.AgentTool {
-		w.startAgent()
-	}
-	return w
-}
-
-// hide ends the walk of a call to a tool that the model never sees.
-func (w *walk) hide(offer rules.Offer) {
-	w.newLane(w.call.String()).finding = finding{
+// gatherHidden notes that the model never sees the tool.
+func (w *walk) gatherHidden(offer rules.Offer) {
+	w.wholePiece(w.call.String()).add(ruling{
 		gate: ToolsGate, verdict: rules.Hidden, cause: NotOffered, rule: offer.Rule,
 		why: "The model is never offered " + w.call.Tool + ": " + offer.Why + ".",
-	}
+	})
 	w.toolRules()
-}
-
-// checkInput runs the tool's own checks, which split the call into lanes and test each against
-// the rules that have a pattern.
-func (w *walk) checkInput() {
-	switch w.kind {
-	case rules.BashTool:
-		w.checkBash()
-	case rules.PowerShellTool:
-		w.checkPowerShell()
-	case rules.MonitorTool:
-		w.checkMonitor()
-	default:
-		l := w.newLane(w.call.String())
-		l.finding = w.checkWhole(l)
-	}
-}
-
-// checkWhole checks a call that is all one piece.
-func (w *walk) checkWhole(l *lane) finding {
-	name := w.call.Tool
-	switch w.kind {
-	case rules.ReadingTool:
-		return w.checkRead(l)
-	case rules.EditingTool:
-		return w.checkEdit(l)
-	case rules.FetchTool:
-		return w.checkFetch()
-	case rules.WorkflowTool:
-		return w.checkWorkflow()
-	case rules.WorktreeTool:
-		return w.checkWorktree()
-	case rules.SkillTool:
-		return w.checkSkill()
-	case rules.ReviewedTool, rules.AgentTool:
-		return w.reviewed(name)
-	case rules.HarmlessTool:
-		return approved(Preapproved, name+" needs no approval.")
-	case rules.InteractiveTool:
-		f := needsApproval(NeedsPerson, name+" is a question to the user, so no rule or mode can answer it.")
-		f.resists = resistsAll
-		return f
-	default:
-		if rules.IsMCP(name) && w.Mode().Mode == rules.Plan {
-			return heldByPlan("MCP tools")
-		}
-		return needsApproval(NoRule, "No rule allows it, and "+name+" needs approval.")
-	}
 }
 
 // toolRules finds the rules that name the whole tool, or one of its parameters.
 func (w *walk) toolRules() hits {
+	defer w.fileUnderWholeCall(len(w.matches))
 	name := w.call.Tool
 	found := w.find(rules.ToolFamily, name, func(rule *rules.Rule) bool {
 		if param, wanted := rule.Param(); param != "" {
@@ -123,25 +41,32 @@ func (w *walk) mayAllow(rule *rules.Rule) bool {
 		return false
 	}
 	if w.PosesAsConnector(w.call.Tool) {
-		w.lanes[0].remark(AllowGate, rule.Text+" is for a claude.ai connector, and does not cover a configured server of that name.")
+		w.pieces[0].noteWaiver(byRule(rule), connectorOnly)
 		return false
 	}
 	return w.reaches(rule)
 }
 
-// applyToolRules lets those rules have their say on every lane.
-func (w *walk) applyToolRules() {
+// gatherToolRules adds those rules to the evidence on every piece.
+func (w *walk) gatherToolRules() {
 	found := w.toolRules()
-	for _, l := range w.lanes {
+	for _, p := range w.pieces {
+		if found.deny != nil && p.resists&precedesHooks == 0 {
+			p.set(byRule(found.deny))
+		}
+		if found.ask != nil && p.evidence[AskGate.index()] == nil {
+			p.set(byRule(found.ask))
+			if found.ask.Specifier == "" && w.sandboxStandsIn() {
+				p.waive(AskGate, sandboxApproves)
+			}
+		}
 		switch {
-		case l.resists&precedesHooks != 0:
-		case found.deny != nil:
-			l.finding = byRule(found.deny)
-		case l.verdict == rules.Deny, l.verdict == rules.Ask && l.rule != nil:
-		case found.ask != nil && (found.ask.Specifier != "" || !w.sandboxStandsIn()):
-			l.finding = byRule(found.ask)
-		case found.allow != nil && l.resists&resistsToolRule == 0:
-			l.finding = byRule(found.allow)
+		case found.allow == nil:
+		case p.resists&resistsToolRule == 0:
+			p.prevail(byRule(found.allow), toolRuleLifts)
+		case p.cause == PlanBlocks:
+			p.set(byRule(found.allow))
+			p.waive(AllowGate, planHoldsBack)
 		}
 	}
 }

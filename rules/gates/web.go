@@ -14,15 +14,13 @@ func (w *walk) domainRules(host string) hits {
 	})
 }
 
-func (w *walk) checkFetch() finding {
+func (w *walk) checkFetch(p *piece) {
 	host, folder := rules.SplitURL(w.call.Argument)
-	if rule := w.domainRules(pattern.PlainHost(host)).strictest(); rule != nil {
-		return byRule(rule)
-	}
+	p.addRules(w.domainRules(pattern.PlainHost(host)))
 	if isPreapproved(host, folder) || isPreapprovedRepository(host, folder) {
-		return approved(Preapproved, host+" is one of the documentation sites that the client approves by itself.")
+		p.add(approved(Preapproved, host+" is one of the documentation sites that the client approves by itself."))
 	}
-	return needsApproval(NoRule, "No rule allows the host "+host+".")
+	p.add(needsApproval(NoRule, "No rule allows the host "+host+"."))
 }
 
 func isPreapproved(host, folder string) bool {

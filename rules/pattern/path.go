@@ -140,3 +140,16 @@ func Under(name, dir string) (string, bool) {
 	}
 	return strings.CutPrefix(rest, "/")
 }
+
+// IsRelative reports whether a path pattern has no anchor, and so starts from where the client runs.
+func IsRelative(specifier string) bool {
+	return !strings.HasPrefix(specifier, "/") && !strings.HasPrefix(specifier, "~/")
+}
+
+// EscapeGlob spells a path as a pattern that matches only itself.
+func EscapeGlob(name string) string {
+	for _, special := range []string{`\`, "*", "?", "[", "]"} {
+		name = strings.ReplaceAll(name, special, `\`+special)
+	}
+	return name
+}

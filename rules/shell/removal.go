@@ -40,7 +40,7 @@ func (l *Line) Removals(c *Command) []Removal {
 		return removals(words)
 	}
 	var targets []Removal
-	for _, inner := range roughCommands(script) {
+	for _, inner := range roughCommands(script, 0) {
 		targets = append(targets, removals(inner.Program())...)
 	}
 	return targets

@@ -23,7 +23,7 @@ func (l *Line) Outlined() bool {
 			return false
 		}
 	}
-	return !l.shapeless && !l.Has(Subshell)
+	return !l.outlineUnclear && !l.Has(Subshell)
 }
 
 func (c *Command) outlined() bool {

@@ -40,23 +40,48 @@ type Line struct {
 	// Obstacle is a clause that says why the client cannot analyse the line. Commands then holds
 	// those that can still be made out.
 	Obstacle string
+	// ObstacleAt is where that obstacle stands, and SubshellAt the first commands in parentheses.
+	ObstacleAt, SubshellAt Span
 	// TornPipe is a clause that says why cutting the line at each | leaves broken parts.
 	TornPipe string
-	// Fancy names the first thing that makes it more than plain words joined by && || ; and |.
-	Fancy string
+	// ExtraSyntax names the first thing that makes it more than plain words joined by && || ; and |.
+	ExtraSyntax string
 
 	// Uses is the first variable that it sets to a known text and then uses.
 	Uses string
 	// Unfinished is true if a $( or ${ is never closed, so that the client distrusts its own reading.
 	Unfinished bool
 
-	forms     Form
-	shapeless bool     // Not even its outline is clear: a list of named commands.
-	sets      []string // The variables that it sets for the rest of the line.
-	exports   []string // Those of them that it exports.
-	source    string
-	home      string
-	cuts      []cut
+	forms          Form
+	outlineUnclear bool     // Not even its outline is clear: a list of named commands.
+	sets           []string // The variables that it sets for the rest of the line.
+	exports        []string // Those of them that it exports.
+	source         string
+	home           string
+	cuts           []cut
+}
+
+// Span is a range of bytes in the text that was parsed.
+type Span struct{ Start, End int }
+
+// Source returns the text that was parsed, with the space around it.
+func (l *Line) Source() string { return l.source }
+
+// Find returns where a word of a command stands, or else where the command does.
+func (l *Line) Find(c *Command, word Word) Span {
+	text := l.source[c.At.Start:c.At.End]
+	for from := 0; word.Raw != ""; from++ {
+		i := strings.Index(text[from:], word.Raw)
+		if i < 0 {
+			break
+		}
+		from += i
+		end := from + len(word.Raw)
+		if (from == 0 || startsWithAny(text[from-1:], " \t\n<>=&|")) && (end == len(text) || startsWithAny(text[end:], " \t\n<>")) {
+			return Span{c.At.Start + from, c.At.Start + end}
+		}
+	}
+	return c.At
 }
 
 // cut is a stretch of the source that rules for a whole line do not see as typed.
@@ -83,6 +108,7 @@ func (l *Line) Has(forms Form) bool { return l.forms&forms != 0 }
 // Command is a simple command.
 type Command struct {
 	Text      string // What rules are matched against: as typed, without the redirections after it.
+	At        Span   // Where it stands, with its redirections.
 	Assigns   []Assign
 	Words     []Word
 	Redirects []Redirect
@@ -128,9 +154,9 @@ func Parse(text, home string) *Line {
 }
 
 func read(text, home string) *Line {
-	line := &Line{Text: strings.TrimSpace(text), shapeless: true, source: text, home: home}
+	line := &Line{Text: strings.TrimSpace(text), outlineUnclear: true, source: text, home: home, ObstacleAt: Span{0, len(text)}}
 	if line.Obstacle = pastLimit(text); line.Obstacle != "" {
-		line.Commands = roughCommands(line.Text)
+		line.Commands = roughCommands(text, 0)
 		return line
 	}
 	file, err := parse(text)
@@ -138,12 +164,12 @@ func read(text, home string) *Line {
 		message := syntaxError(err)
 		line.Obstacle = "it is not complete, valid Bash (" + message + ")"
 		line.Unfinished = strings.Contains(message, "EOF") && (strings.Contains(message, "$(") || strings.Contains(message, "${")) || strings.HasSuffix(line.Text, "${")
-		line.Commands = roughCommands(line.Text)
+		line.Commands = roughCommands(text, 0)
 		return line
 	}
-	line.Obstacle = suspectText(text)
-	line.shapeless = line.Obstacle != ""
-	line.Fancy = fancyText(text)
+	line.Obstacle, line.ObstacleAt = suspectText(text)
+	line.outlineUnclear = line.Obstacle != ""
+	line.ExtraSyntax = extraSyntaxIn(text)
 	r := reader{Line: line}
 	r.statements(file.Stmts)
 	r.comments(file.Last)

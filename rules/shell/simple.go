@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"gatewalk/rules/shell/internal/wordlist"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // simple reads a command with its assignments and redirections.
@@ -18,7 +18,7 @@ func (r *reader) simple(s *syntax.Stmt) {
 	}
 	at, outerResolved := len(r.Commands), r.resolved
 	r.Commands = append(r.Commands, Command{})
-	c := Command{Fed: r.fed}
+	c := Command{At: r.commandSpan(s), Fed: r.fed}
 	if r.joined && len(s.Redirs) > 1 && isHereDocument(s.Redirs[len(s.Redirs)-1]) {
 		r.opaque("after `&&`, `||` or `|`, the client's parser takes no other redirection before a here-document (start a new line)")
 	}
@@ -48,7 +48,7 @@ func (r *reader) call(c *Command, call *syntax.CallExpr) {
 	c.Words = make([]Word, 0, len(call.Args))
 	c.starts = make([]int, 0, len(call.Assigns)+len(call.Args))
 	for _, assign := range call.Assigns {
-		r.fancy("a variable set before a command")
+		r.extraSyntax("a variable set before a command")
 		c.Assigns = append(c.Assigns, r.assignment(assign))
 		c.starts = append(c.starts, int(assign.Pos().Offset())-from)
 	}
@@ -67,8 +67,8 @@ func (r *reader) call(c *Command, call *syntax.CallExpr) {
 func (r *reader) declaration(c *Command, clause *syntax.DeclClause) {
 	from, name := int(clause.Pos().Offset()), clause.Variant.Value
 	c.Text, c.Words, c.starts = r.raw(clause), []Word{literal(name)}, []int{0}
-	r.shapeless = true
-	r.fancy(Quoted(name))
+	r.outlineUnclear = true
+	r.extraSyntax(Quoted(name))
 	for _, arg := range clause.Args {
 		word := literal(r.raw(arg))
 		switch {
@@ -89,7 +89,7 @@ func (r *reader) declaration(c *Command, clause *syntax.DeclClause) {
 }
 
 func (r *reader) bareAssignments(call *syntax.CallExpr) {
-	r.fancy("an assignment")
+	r.extraSyntax("an assignment")
 	r.fed, r.joined = false, false
 	if len(call.Assigns) > 1 {
 		r.obstacle("it sets several variables in one statement")
@@ -99,7 +99,7 @@ func (r *reader) bareAssignments(call *syntax.CallExpr) {
 		if steersShell(assign.Name) {
 			r.opaque("it sets " + assign.Name + ", which changes how later commands are found or run")
 		}
-		r.shapeless = r.shapeless || assign.Value.Expands || strings.Contains(assign.Value.Text, "$")
+		r.outlineUnclear = r.outlineUnclear || assign.Value.Expands || strings.Contains(assign.Value.Text, "$")
 		if len(r.Commands) > 0 { // An earlier command may have changed what an assignment does.
 			assign.Value = Word{Text: Unknown, Expands: true}
 		}
@@ -120,6 +120,7 @@ func (r *reader) set(assign Assign) {
 }
 
 func (r *reader) assignment(node *syntax.Assign) Assign {
+	defer r.leave(r.enter(node))
 	var assign Assign
 	if node.Name != nil {
 		assign.Name = node.Name.Value
@@ -179,7 +180,7 @@ func (r *reader) noteEffects(c *Command, s *syntax.Stmt) {
 			}
 		}
 	case "[":
-		r.shapeless = true
+		r.outlineUnclear = true
 		joins := slices.ContainsFunc(c.Words[min(2, len(c.Words)):], func(w Word) bool { return w.Raw == "-a" || w.Raw == "-o" })
 		if joins || len(s.Redirs) > 0 || c.Words[len(c.Words)-1].Raw != "]" {
 			r.opaque("its test in brackets uses `-a` or `-o`, is redirected or is not closed")
@@ -209,13 +210,15 @@ func (c *Command) rebuild() {
 }
 
 func (r *reader) redirect(c *Command, s *syntax.Stmt, node *syntax.Redirect) {
+	defer r.leave(r.focus)
+	r.focus = Span{r.span(node).Start, r.span(node.Word).End}
 	if node.N != nil && (len(node.N.Value) > 1 || !isNumber(node.N.Value)) {
 		r.opaque("it redirects the descriptor " + Quoted(node.N.Value))
 	}
 	switch {
 	case s.Cmd == nil:
 	case node.Pos().Offset() < s.Cmd.Pos().Offset():
-		r.fancy("a redirection before the command")
+		r.extraSyntax("a redirection before the command")
 		c.Text, c.starts = r.between(s.Pos(), s.Cmd.End()), nil
 	case node.Pos().Offset() < s.Cmd.End().Offset() && node.Op != syntax.WordHdoc:
 		r.opaque("it has words after a redirection (put the redirection last)")
@@ -226,7 +229,7 @@ func (r *reader) redirect(c *Command, s *syntax.Stmt, node *syntax.Redirect) {
 		r.hereDocument(node)
 	case syntax.WordHdoc:
 		c.Fed = true
-		r.fancy("a here-string")
+		r.extraSyntax("a here-string")
 		if s.Cmd != nil && node == s.Redirs[0] && c.Text == r.raw(s.Cmd) && node.End().After(s.Cmd.End()) { // Rules see it as an argument.
 			c.Text = r.between(s.Cmd.Pos(), node.End())
 		}
@@ -245,7 +248,7 @@ func (r *reader) fileRedirect(c *Command, node *syntax.Redirect) {
 	target := r.word(node.Word, "")
 	duplicates := node.Op == syntax.DplIn || node.Op == syntax.DplOut
 	if plain := node.Op == syntax.RdrOut || node.Op == syntax.AppOut || node.Op == syntax.RdrIn; !plain && !wordlist.Has("2>&1 1>&2 >&2", r.raw(node)) {
-		r.fancy(Quoted(r.raw(node)))
+		r.extraSyntax(Quoted(r.raw(node)))
 	}
 	isBare := func(part syntax.WordPart) bool { _, ok := part.(*syntax.ParamExp); return ok }
 	switch {
@@ -276,17 +279,17 @@ func (r *reader) isUnquotedHereDocument(node *syntax.Redirect) bool {
 }
 
 func (r *reader) hereDocument(node *syntax.Redirect) {
-	r.fancy("a here-document")
+	r.extraSyntax("a here-document")
 	if after := r.restOfLine(node); after != "" {
 		r.obstacle(Quoted(after) + " follows the here-document's marker on its line (put it before the `<<`)")
-		r.shapeless = r.shapeless || !strings.HasPrefix(after, "|")
+		r.outlineUnclear = r.outlineUnclear || !strings.HasPrefix(after, "|")
 	}
 	if !r.isUnquotedHereDocument(node) {
 		return
 	}
 	r.obstacle("its here-document has an unquoted marker (write <<'" + r.raw(node.Word) + "')")
 	if node.Hdoc != nil {
-		r.shapeless = r.shapeless || strings.ContainsAny(r.raw(node.Hdoc), "$`")
+		r.outlineUnclear = r.outlineUnclear || strings.ContainsAny(r.raw(node.Hdoc), "$`")
 		r.commandsIn(node.Hdoc)
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"gatewalk/rules/shell/internal/wordlist"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // reader walks a syntax tree and fills in a Line. It goes on past an obstacle, because deny and ask
@@ -20,10 +20,37 @@ type reader struct {
 	joined    bool            // The next command follows && || or |.
 	upstream  map[string]Word // The variables that were set before the last |.
 	expanded  int             // The bytes that variables have put in so far.
+	focus     Span            // What is being read, and so where an obstacle stands.
 	resolved  bool            // The command at hand uses a variable.
 }
 
 func (r *reader) raw(node syntax.Node) string { return r.between(node.Pos(), node.End()) }
+
+func (r *reader) span(node syntax.Node) Span {
+	end := min(int(node.End().Offset()), len(r.source))
+	return Span{min(int(node.Pos().Offset()), end), end}
+}
+
+// commandSpan returns where a simple command stands: with its redirections, but without a
+// here-document's text or the operator that ends it.
+func (r *reader) commandSpan(s *syntax.Stmt) Span {
+	at := Span{r.span(s).Start, r.span(s).Start}
+	if s.Cmd != nil {
+		at.End = r.span(s.Cmd).End
+	}
+	for _, redirect := range s.Redirs {
+		at.End = max(at.End, r.span(redirect.Word).End)
+	}
+	return at
+}
+
+// enter moves the focus to a node, and returns the one before, for [reader.leave].
+func (r *reader) enter(node syntax.Node) (outer Span) {
+	outer, r.focus = r.focus, r.span(node)
+	return outer
+}
+
+func (r *reader) leave(outer Span) { r.focus = outer }
 
 func (r *reader) between(from, to syntax.Pos) string {
 	end := min(int(to.Offset()), len(r.source))
@@ -33,19 +60,19 @@ func (r *reader) between(from, to syntax.Pos) string {
 // obstacle notes the first thing that the client cannot analyse.
 func (r *reader) obstacle(clause string) {
 	if r.Obstacle == "" {
-		r.Obstacle = clause
+		r.Obstacle, r.ObstacleAt = clause, r.focus
 	}
 }
 
 // opaque notes an obstacle that also hides the outline of the line.
 func (r *reader) opaque(clause string) {
 	r.obstacle(clause)
-	r.shapeless = true
+	r.outlineUnclear = true
 }
 
-func (r *reader) fancy(what string) {
-	if r.Fancy == "" {
-		r.Fancy = what
+func (r *reader) extraSyntax(what string) {
+	if r.ExtraSyntax == "" {
+		r.ExtraSyntax = what
 	}
 }
 
@@ -61,7 +88,7 @@ func (r *reader) operator(at syntax.Pos, text string) {
 
 func (r *reader) comments(comments []syntax.Comment) {
 	for _, comment := range comments {
-		r.fancy("a comment")
+		r.extraSyntax("a comment")
 		r.omit(comment.Pos(), comment.End())
 	}
 }
@@ -80,7 +107,7 @@ func (r *reader) enclosed(what string, read func()) {
 	} else {
 		r.forms |= Nesting
 	}
-	r.fancy(what)
+	r.extraSyntax(what)
 	read()
 	r.within = outer
 	r.forgetChanges(variables)
@@ -97,7 +124,7 @@ func (r *reader) forgetChanges(earlier map[string]Word) {
 func (r *reader) statements(list []*syntax.Stmt) {
 	for i, s := range list {
 		if i == len(list)-1 && s.Semicolon.IsValid() && r.within == "" {
-			r.fancy("a final `;`")
+			r.extraSyntax("a final `;`")
 		}
 		r.statement(s)
 		if s.Semicolon.IsValid() && !s.Background {
@@ -117,6 +144,7 @@ func (r *reader) group(what string, list []*syntax.Stmt) {
 }
 
 func (r *reader) statement(s *syntax.Stmt) {
+	defer r.leave(r.enter(s))
 	from := len(r.Commands)
 	r.comments(s.Comments)
 	for _, redirect := range s.Redirs {
@@ -145,7 +173,7 @@ func (r *reader) statement(s *syntax.Stmt) {
 	}
 	if s.Background {
 		r.forms |= Background
-		r.fancy("`&`")
+		r.extraSyntax("`&`")
 		if r.within != "" {
 			r.opaque("it has `&` inside " + r.within)
 		}
@@ -158,10 +186,10 @@ func (r *reader) statement(s *syntax.Stmt) {
 // timed reads time as the client does: as the first word of a command, not as a keyword.
 func (r *reader) timed(s *syntax.Stmt, clause *syntax.TimeClause) {
 	if clause.Stmt == nil {
-		r.Commands = append(r.Commands, roughCommands(r.raw(clause))...)
+		r.Commands = append(r.Commands, roughCommands(r.raw(clause), r.span(clause).Start)...)
 		return
 	}
-	r.fancy("`time`")
+	r.extraSyntax("`time`")
 	from := len(r.Commands)
 	r.statement(clause.Stmt)
 	lead := r.between(clause.Pos(), clause.Stmt.Pos())
@@ -169,13 +197,14 @@ func (r *reader) timed(s *syntax.Stmt, clause *syntax.TimeClause) {
 		return
 	}
 	c := &r.Commands[from]
-	timed := roughCommands(lead)[0]
+	timed := roughCommands(lead, 0)[0]
 	for _, assign := range c.Assigns {
 		timed.Words = append(timed.Words, Word{Text: assign.Name + "=" + assign.Value.Text, Raw: assign.Name + "=" + assign.Value.Raw})
 	}
 	for _, start := range c.starts {
 		timed.starts = append(timed.starts, len(lead)+start)
 	}
+	c.At.Start = r.span(clause).Start
 	c.Text, c.Assigns, c.Words, c.starts = lead+c.Text, nil, append(timed.Words, c.Words...), timed.starts
 	if _, ok := clause.Stmt.Cmd.(*syntax.Subshell); ok || len(s.Redirs) > 0 {
 		r.opaque("it has parentheses after `time`")
@@ -205,7 +234,7 @@ func (r *reader) pipe(list *syntax.BinaryCmd, gap string) {
 	r.forms |= Pipe
 	r.fed, r.upstream = true, maps.Clone(r.variables)
 	if list.Op == syntax.PipeAll {
-		r.fancy("`|&`")
+		r.extraSyntax("`|&`")
 	}
 	left := strings.TrimRight(r.source[:list.OpPos.Offset()], " \t")
 	switch {
@@ -221,24 +250,27 @@ func (r *reader) compound(command syntax.Command) {
 	r.fed, r.joined = false, false
 	switch command := command.(type) {
 	case *syntax.Subshell:
+		if !r.Has(Subshell) {
+			r.SubshellAt = r.span(command)
+		}
 		r.forms |= Subshell
 		r.group("parentheses", command.Stmts)
 	case *syntax.IfClause:
-		r.shapeless = true
+		r.outlineUnclear = true
 		for branch := command; branch != nil; branch = branch.Else {
 			r.enclosed(condition, func() { r.statements(branch.Cond); r.statements(branch.Then) })
 		}
 	case *syntax.WhileClause:
-		r.shapeless = true
+		r.outlineUnclear = true
 		r.enclosed("a loop", func() { r.statements(command.Cond); r.statements(command.Do) })
 	case *syntax.ForClause:
-		r.shapeless = true
+		r.outlineUnclear = true
 		r.enclosed("a loop", func() { r.loopHead(command); r.statements(command.Do) })
 	case *syntax.TestClause:
-		r.shapeless = true
+		r.outlineUnclear = true
 		r.test(command)
 	case *syntax.LetClause, *syntax.CoprocClause:
-		r.Commands = append(r.Commands, roughCommands(r.raw(command))...)
+		r.Commands = append(r.Commands, roughCommands(r.raw(command), r.span(command).Start)...)
 	case *syntax.Block:
 		r.unsupported(command, "it has a group in braces")
 	case *syntax.CaseClause:
@@ -289,7 +321,7 @@ func (r *reader) loopHead(loop *syntax.ForClause) {
 
 // test reads [[ … ]] as a command whose words are its operands and operators.
 func (r *reader) test(clause *syntax.TestClause) {
-	r.fancy("a test in brackets")
+	r.extraSyntax("a test in brackets")
 	at := len(r.Commands)
 	r.Commands = append(r.Commands, Command{})
 	words := []Word{literal("[[")}
@@ -310,7 +342,7 @@ func (r *reader) test(clause *syntax.TestClause) {
 		}
 	}
 	read(clause.X)
-	r.Commands[at] = Command{Text: r.raw(clause), Words: append(words, literal("]]")), Inner: len(r.Commands) - at - 1}
+	r.Commands[at] = Command{Text: r.raw(clause), At: r.span(clause), Words: append(words, literal("]]")), Inner: len(r.Commands) - at - 1}
 }
 
 func literal(text string) Word { return Word{Text: text, Raw: text} }

@@ -3,37 +3,39 @@ package shell
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // suspectText says what in the raw text stops the client before it parses. These checks ignore
 // the grammar, so they also trip inside quotes, comments and here-documents.
-func suspectText(text string) string {
+func suspectText(text string) (clause string, at Span) {
 	var quote byte
 	inBraces, inComment, escaped := false, false, false
 	for i, r := range text {
+		at = Span{i, min(i+utf8.RuneLen(r), len(text))}
 		before, rest := byte(' '), text[i+1:]
 		if i > 0 {
 			before = text[i-1]
 		}
 		switch {
 		case r > unicode.MaxASCII && r != 0x85 && unicode.IsSpace(r), r == 0x200b, r == 0xfeff:
-			return "it holds an unusual or invisible space"
+			return "it holds an unusual or invisible space", at
 		case r < ' ' && r != '\t' && r != '\n', r == 0x7f:
-			return "it holds a control character"
+			return "it holds a control character", at
 		case r == '\\' && startsWithAny(rest, " \t"):
-			return "it has a backslash before a space (put quotes around the word instead)"
+			return "it has a backslash before a space (put quotes around the word instead)", at
 		case r == '\\' && startsWithAny(rest, "\n") && !strings.ContainsRune(" \t\\", rune(before)):
-			return "it has a backslash that ends a line with no space before it"
+			return "it has a backslash that ends a line with no space before it", at
 		case r == '~' && startsWithAny(rest, "["):
-			return "zsh would expand the `~[` in it"
+			return "zsh would expand the `~[` in it", at
 		case r == '=' && strings.ContainsRune(" \t\n;&|", rune(before)) && rest != "" && isNameStart(rest[0]):
-			return "zsh would expand a word in it that starts with `=`"
+			return "zsh would expand a word in it that starts with `=`", at
 		case r == '<' && isNumberRange(rest):
-			return "zsh would read the `<-…>` in it as a range of numbers"
+			return "zsh would read the `<-…>` in it as a range of numbers", at
 		case inBraces && (r == '"' || r == '\''):
-			return "it has a quote after an unquoted `{`, as JSON or code in a here-document often does"
+			return "it has a quote after an unquoted `{`, as JSON or code in a here-document often does", at
 		case r == '}':
 			inBraces = false
 		case r == '{' && quote == 0:
@@ -50,11 +52,11 @@ func suspectText(text string) string {
 		}
 		escaped = r == '\\' && !escaped && quote != '\''
 	}
-	return ""
+	return "", Span{}
 }
 
-// fancyText names the first character outside quotes that a plain line cannot hold.
-func fancyText(text string) string {
+// extraSyntaxIn names the first character outside quotes that a plain line cannot hold.
+func extraSyntaxIn(text string) string {
 	var quote byte
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -103,8 +105,9 @@ func Fields(text string) []string {
 	return fields
 }
 
-// roughCommands cuts a line that cannot be parsed at its unquoted operators, in one pass.
-func roughCommands(text string) []Command {
+// roughCommands cuts a line that cannot be parsed at its unquoted operators, in one pass. offset is
+// where the text starts in its line.
+func roughCommands(text string, offset int) []Command {
 	var commands []Command
 	var from int
 	scanWords(text, ";&|()\n", func(word Word, at int, leads bool) bool {
@@ -120,6 +123,7 @@ func roughCommands(text string) []Command {
 			from = at
 		}
 		c.Text, c.starts = text[from:at+len(word.Raw)], append(c.starts, at-from)
+		c.At = Span{offset + from, offset + at + len(word.Raw)}
 		if name, value, ok := cutAssign(word.Text); ok && len(c.Words) == 0 {
 			c.Assigns = append(c.Assigns, Assign{name, Word{Text: value, Raw: value}})
 		} else {

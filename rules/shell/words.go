@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"gatewalk/rules/shell/internal/wordlist"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"gatewalk/rules/shell/internal/wordlist"
 )
 
 // maxExpansion is how many bytes the variables of one line may add up to. Without it, a=$a$a
@@ -17,6 +17,7 @@ var braceList = lazily(`\{\S*(,|\.\.)\S*\}`)
 
 // word evaluates an argument. previous is the word before it.
 func (r *reader) word(node *syntax.Word, previous string) Word {
+	defer r.leave(r.enter(node))
 	word := r.value(node)
 	if !strings.ContainsAny(word.Raw, "{$`") {
 		return word
@@ -111,7 +112,7 @@ func hasUnescaped(text, chars string) bool {
 // more known characters, so that the word cannot be just any path or flag.
 func (r *reader) quoted(word *Word, node *syntax.DblQuoted) {
 	if body, ok := r.catBody(node); ok {
-		r.fancy("a here-document")
+		r.extraSyntax("a here-document")
 		if strings.Contains(body, "\n") {
 			word.Text += "\n"
 		}
@@ -179,14 +180,14 @@ func (r *reader) substitution(word *Word, node *syntax.CmdSubst) {
 		r.obstacle("it reads a file with " + Quoted(r.raw(node)))
 	}
 	unquoted := slices.ContainsFunc(node.Stmts, func(s *syntax.Stmt) bool { return slices.ContainsFunc(s.Redirs, r.isUnquotedHereDocument) })
-	subshell, shapeless, fed := r.forms&Subshell, r.shapeless || unquoted, r.fed
+	subshell, unclear, fed := r.forms&Subshell, r.outlineUnclear || unquoted, r.fed
 	r.group(substitution, node.Stmts)
-	r.forms, r.shapeless, r.fed = r.forms&^Subshell|subshell, shapeless, fed
+	r.forms, r.outlineUnclear, r.fed = r.forms&^Subshell|subshell, unclear, fed
 	word.Text, word.Expands = word.Text+Unknown, true
 }
 
 func (r *reader) arithmetic(node *syntax.ArithmExp) {
-	r.fancy("arithmetic")
+	r.extraSyntax("arithmetic")
 	constant := !node.Bracket
 	syntax.Walk(node, func(inner syntax.Node) bool {
 		if operand, ok := inner.(*syntax.Word); ok && !startsWithAny(operand.Lit(), digits) {
@@ -201,7 +202,8 @@ func (r *reader) arithmetic(node *syntax.ArithmExp) {
 }
 
 func (r *reader) variable(word *Word, node *syntax.ParamExp, quoted bool) {
-	r.fancy("a variable")
+	defer r.leave(r.enter(node))
+	r.extraSyntax("a variable")
 	name := ""
 	if node.Param != nil {
 		name = node.Param.Value

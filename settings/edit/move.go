@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
+	"gatewalk/rules/pattern"
 )
 
 // Move returns the change that takes a rule to another scope. A /path rule starts from a folder
@@ -53,7 +53,7 @@ func realName(p *rules.Policy, source *rules.Source) string {
 
 // tiedToNegation reports whether a rule is a ! rule, or a relative one that a later ! rule may narrow.
 func tiedToNegation(rule *rules.Rule) bool {
-	if !advice.IsRelative(rule.Specifier) {
+	if !pattern.IsRelative(rule.Specifier) {
 		return false
 	}
 	list := rule.Source.Rules
@@ -66,8 +66,8 @@ func tiedToNegation(rule *rules.Rule) bool {
 func respell(folder, anchor, home string) string {
 	for _, base := range []struct{ folder, mark string }{{anchor, ""}, {home, "~"}} {
 		if rest, ok := strings.CutPrefix(folder+"/", base.folder+"/"); ok && path.IsAbs(base.folder) {
-			return base.mark + advice.EscapeGlob(strings.TrimSuffix("/"+rest, "/"))
+			return base.mark + pattern.EscapeGlob(strings.TrimSuffix("/"+rest, "/"))
 		}
 	}
-	return "/" + advice.EscapeGlob(strings.TrimSuffix(folder, "/"))
+	return "/" + pattern.EscapeGlob(strings.TrimSuffix(folder, "/"))
 }

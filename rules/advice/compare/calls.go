@@ -8,6 +8,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
@@ -186,7 +187,7 @@ func edges(p *rules.Policy, rule *rules.Rule) []rules.Call {
 		for _, call := range slices.Compact(all) {
 			calls = append(calls, fileCalls(call.Argument)...)
 		}
-		if rule.Behavior != rules.AllowRule && advice.IsRelative(rule.Specifier) { // It may reach into the client's own files.
+		if rule.Behavior != rules.AllowRule && pattern.IsRelative(rule.Specifier) { // It may reach into the client's own files.
 			calls = append(calls, rules.Call{Tool: first.Tool, Argument: path.Join(agentMemory, strings.TrimSuffix(first.Argument, "/example.txt"), "notes.md")})
 		}
 		if strings.HasSuffix(rule.Specifier, "/**") { // That covers the name of the folder too.

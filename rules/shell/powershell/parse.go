@@ -20,6 +20,7 @@ type Line struct {
 // Command is a name and its arguments.
 type Command struct {
 	Text     string // As typed.
+	Start    int    // Where Text starts in the line.
 	Name     string // Without quotes.
 	Args     []Word
 	Outputs  []Word   // The files that it is redirected to.
@@ -128,7 +129,7 @@ func (p *parser) atElementEnd() bool {
 // element reads one command or expression of a pipeline.
 func (p *parser) element(upstream *Command) *Command {
 	start := p.at
-	c := Command{Upstream: upstream, Invoked: p.take("&") || p.take(". ")}
+	c := Command{Start: start, Upstream: upstream, Invoked: p.take("&") || p.take(". ")}
 	p.skipBlanks()
 	name := p.word()
 	if !c.Invoked && isExpression(name.Raw) {

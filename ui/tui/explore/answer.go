@@ -18,12 +18,12 @@ type answer struct {
 	caveats []caveat
 	rows    []row
 
-	outlook
-	borrowed bool // The outlook is still that of an earlier text.
+	slowPart
+	borrowed bool // The slowPart is still that of an earlier text.
 }
 
-// outlook is the part of an answer that takes many more decisions: the other modes, and the advice.
-type outlook struct {
+// slowPart is the part of an answer that takes many more decisions: the other modes, and the advice.
+type slowPart struct {
 	modes      []inMode
 	misses     []advice.NearMiss
 	goal       advice.Goal
@@ -52,15 +52,15 @@ func newAnswer(s *view.Session, call rules.Call) *answer {
 	return a
 }
 
-// complete works out the answer's own outlook.
+// complete works out the answer's own slowPart.
 func (a *answer) complete() {
-	a.outlook, a.borrowed = outlookOf(a.session, &a.Decision), false
+	a.slowPart, a.borrowed = slowPartOf(a.session, &a.Decision), false
 	a.rows = a.findRows()
 }
 
-// borrow makes do with the outlook of an earlier answer.
+// borrow makes do with the slowPart of an earlier answer.
 func (a *answer) borrow(earlier *answer) {
-	a.outlook, a.borrowed = earlier.outlook, true
+	a.slowPart, a.borrowed = earlier.slowPart, true
 	a.rows = a.findRows()
 }
 
@@ -69,9 +69,9 @@ func (a *answer) goesLike(other *answer) bool {
 	return slices.EqualFunc(a.Trace, other.Trace, func(x, y gates.Step) bool { return x.Gate == y.Gate && x.Verdict == y.Verdict })
 }
 
-func outlookOf(s *view.Session, d *gates.Decision) outlook {
+func slowPartOf(s *view.Session, d *gates.Decision) slowPart {
 	p := s.Policy
-	o := outlook{misses: advice.NearMisses(p, d, s.Recorded.Tools...)}
+	o := slowPart{misses: advice.NearMisses(p, d, s.Recorded.Tools...)}
 	for _, mode := range rules.Modes() {
 		in := inMode{mode: mode, disabled: p.Disables(mode) != "", decision: d}
 		if mode != d.Mode && !in.disabled {

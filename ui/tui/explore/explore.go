@@ -122,8 +122,8 @@ func (v *View) ask(s *view.Session) (*answer, error) {
 	return a, nil
 }
 
-// An outlook parses its call some fifteen times, which in a pasted script is enough to feel. There,
-// while edits leave the walk as it was, the outlook waits for a pause in the typing.
+// An slowPart parses its call some fifteen times, which in a pasted script is enough to feel. There,
+// while edits leave the walk as it was, the slowPart waits for a pause in the typing.
 const (
 	longCall = 1 << 10
 	pause    = 120 * time.Millisecond
@@ -132,7 +132,7 @@ const (
 // paused says that the pause after an answer has passed.
 type paused struct{ answer *answer }
 
-// catchUp replaces a borrowed outlook.
+// catchUp replaces a borrowed slowPart.
 func (v *View) catchUp() {
 	if v.answer != nil && v.answer.borrowed {
 		v.answer.complete()
@@ -191,7 +191,7 @@ func (v *View) pressInField(s *view.Session, msg tea.KeyMsg) tea.Cmd {
 		return nil
 	}
 	v.opened, v.list.Cursor = rules.Call{}, 0
-	if v.player.Telling() > 0 {
+	if v.player.CurrentStep() > 0 {
 		v.player.Finish()
 	}
 	return v.decide(s)

@@ -154,7 +154,7 @@ func (v *View) reason(width int) []string {
 	if len(a.caveats) == 0 {
 		height = max(height, 2) // So that what is below stays put.
 	}
-	if step := v.player.Telling(); step > 0 {
+	if step := v.player.CurrentStep(); step > 0 {
 		lines = layout.Wrap(theme.Accent, fmt.Sprintf("Step %d of %d. %s", step, len(a.Trace), report.StepSentence(&a.Decision, step)), width)
 	}
 	return layout.Fill(lines, max(height, len(lines)))
@@ -183,7 +183,7 @@ func (v *View) steps(width, height int) []string {
 	for i, step := range a.Trace {
 		role := theme.Muted
 		switch {
-		case i+1 == v.player.Telling():
+		case i+1 == v.player.CurrentStep():
 			role = theme.Accent
 		case i >= v.player.Steps():
 			role = theme.Faint

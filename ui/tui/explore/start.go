@@ -25,7 +25,7 @@ type start struct {
 func (st *start) examples(p *rules.Policy) []gates.Decision {
 	if st.policy != p {
 		*st = start{policy: p}
-		for _, call := range advice.TellingCalls(p, exampleCount) {
+		for _, call := range advice.TypicalCalls(p, exampleCount) {
 			st.decisions = append(st.decisions, gates.Decide(p, call))
 		}
 	}

@@ -42,7 +42,7 @@ const (
 // quizOn makes questions from real settings, the surprising cases first.
 func quizOn(p *rules.Policy) []*question {
 	var questions []*question
-	for _, call := range advice.TellingCalls(p, quizLength) {
+	for _, call := range advice.TypicalCalls(p, quizLength) {
 		q := &question{policy: p, decision: gates.Decide(p, call)}
 		for _, m := range q.decision.Matches {
 			q.rules = append(q.rules, m.Rule)

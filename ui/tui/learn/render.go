@@ -175,7 +175,7 @@ func (v *View) answer(q *question, width int) []string {
 	// The room for the sentence is fixed, so that nothing jumps as the walk goes on.
 	const sentenceLines = 3
 	sentence := paragraph(theme.Plain, d.Reason, width)
-	if step := v.player.Telling(); step > 0 {
+	if step := v.player.CurrentStep(); step > 0 {
 		sentence = layout.Wrap(theme.Plain, report.StepSentence(d, step), width)
 	}
 	return slices.Concat(feedback, []string{"", report.Headline(q.policy, d, width)},

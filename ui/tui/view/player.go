@@ -3,9 +3,9 @@ package view
 import (
 	"time"
 
-	"gatewalk/ui/report"
-
 	tea "github.com/charmbracelet/bubbletea"
+
+	"gatewalk/ui/report"
 )
 
 // Paces for [Player.Play]: the time that a step is shown.
@@ -93,8 +93,8 @@ func (p *Player) Steps() int {
 	return p.step
 }
 
-// Telling returns the step whose [walk.Sentence] there is time to read, or 0.
-func (p *Player) Telling() int {
+// CurrentStep returns the step whose [report.StepSentence] there is time to read, or 0.
+func (p *Player) CurrentStep() int {
 	if p.pace == Brisk {
 		return 0
 	}
