@@ -15,11 +15,12 @@ type Policy struct {
 	off       map[*Rule]bool
 	offScopes []Scope
 
-	values map[Key][]Value
-	dirs   []Directory
-	hooks  []LiveHook
-	unread []*Source
-	mode   ModeChoice
+	values  map[Key][]Value
+	dirs    []Directory
+	hooks   []LiveHook
+	unread  []*Source
+	dropped []*Source
+	mode    ModeChoice
 }
 
 // Merge makes the policy that the client would run under.
@@ -56,15 +57,19 @@ func (p *Policy) Question() Question { return p.setup.Question }
 
 // resolve works out all that follows from the settings other than rules.
 func (p *Policy) resolve() {
-	p.values, p.unread = map[Key][]Value{}, nil
+	p.values, p.unread, p.dropped = map[Key][]Value{}, nil, nil
 	// Settings go first, because one of them names the agent whose values count.
 	for _, settings := range []bool{true, false} {
 		for _, source := range p.setup.Sources {
 			if (source.Kind == SettingsSource) != settings {
 				continue
 			}
-			if source.State == Unread && !slices.Contains(p.offScopes, source.Scope) {
+			switch {
+			case slices.Contains(p.offScopes, source.Scope):
+			case source.State == Unread:
 				p.unread = append(p.unread, source)
+			case source.State == Rejected:
+				p.dropped = append(p.dropped, source)
 			}
 			for _, value := range source.Values {
 				if p.Ignores(value) == "" {
@@ -143,3 +148,6 @@ func (p *Policy) AnyReadRule(behavior Behavior) *Rule {
 
 // Unread lists the sources that the client uses and gatewalk cannot read.
 func (p *Policy) Unread() []*Source { return p.unread }
+
+// Dropped lists the sources that the client rejects for a fault.
+func (p *Policy) Dropped() []*Source { return p.dropped }

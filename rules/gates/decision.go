@@ -21,7 +21,7 @@ type Decision struct {
 	Matches  []Match // Every rule that matches, in effect or not; the winner first.
 
 	Hooks       []rules.Hook // The hooks that see the call.
-	Assumptions []string     // What gatewalk cannot know that could change this verdict.
+	Assumptions []string     // What could change this verdict: unknowns, and dropped files.
 	Notes       []string     // What else holds, such as the sandbox's confinement.
 }
 

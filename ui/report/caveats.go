@@ -26,14 +26,14 @@ func MissingInput(d *gates.Decision) string {
 	return ""
 }
 
-// IgnoredFiles has a sentence for each file that the user may take to be in effect: a broken one,
-// or a project's where the client does not look. It leaves out those that a matching rule tells of.
+// IgnoredFiles has a sentence for each file that the user may take to be in effect: a project's,
+// where the client does not look. It leaves out those that a matching rule tells of.
 func IgnoredFiles(p *rules.Policy, d *gates.Decision) []string {
 	var sentences []string
 	for _, source := range p.Sources() {
 		stray := source.State == rules.Skipped && source.Kind == rules.SettingsSource &&
 			source.Scope == rules.Project && len(source.Rules) > 0 && source != p.Home(rules.Project)
-		if (stray || source.State == rules.Rejected) && !slices.ContainsFunc(d.Matches, func(m gates.Match) bool { return m.Rule.Source == source }) {
+		if stray && !slices.ContainsFunc(d.Matches, func(m gates.Match) bool { return m.Rule.Source == source }) {
 			sentences = append(sentences, "Nothing in "+p.Where(rules.Position{File: source.File})+" is in effect: "+source.Why+".")
 		}
 	}
