@@ -4,15 +4,13 @@
 package theme
 
 import (
-	"io"
 	"os"
 	"strings"
 	"sync/atomic"
 
-	"github.com/charmbracelet/lipgloss"
-	"github.com/muesli/termenv"
-
-	_ "gatewalk/ui/theme/noquery" // Every command that draws imports theme, and so never stalls.
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/term"
 )
 
 // Role is what a piece of text is for.
@@ -69,15 +67,19 @@ var (
 
 // Look says how much the terminal can show.
 type Look struct {
-	Colors     termenv.Profile
-	Attributes bool // Bold, underline and reverse video, even where there is no colour.
+	Colors     colorprofile.Profile // With ASCII there is still bold, underline and reverse video.
 	Background Background
 }
 
 // Detect works out the look of standard output from the environment alone.
 func Detect() Look {
-	look := Look{Colors: lipgloss.ColorProfile()}
-	look.Attributes = look.Colors != termenv.Ascii
+	look := Look{Colors: colorprofile.Env(os.Environ())} // On a terminal, colorprofile.Detect would run tmux.
+	if !term.IsTerminal(os.Stdout.Fd()) {
+		look.Colors = colorprofile.Detect(os.Stdout, os.Environ())
+	}
+	if look.Colors == colorprofile.ASCII {
+		look.Colors = colorprofile.NoTTY // NO_COLOR asks for plain text.
+	}
 	hint := os.Getenv("COLORFGBG")
 	switch hint[strings.LastIndexByte(hint, ';')+1:] {
 	case "0", "8":
@@ -96,19 +98,14 @@ var current atomic.Pointer[[roles]brush]
 
 // Use makes all later painting take this look. Without it, the look is that of [Detect].
 func Use(look Look) {
-	if look.Colors == termenv.Ascii && !look.Attributes { // Plain text: a script's check need not pay for styles.
+	if look.Colors <= colorprofile.NoTTY { // Plain text: a script's check need not pay for styles.
 		current.Store(new([roles]brush))
 		return
-	}
-	renderer := lipgloss.NewRenderer(io.Discard)
-	renderer.SetColorProfile(look.Colors)
-	if look.Colors == termenv.Ascii {
-		renderer.SetColorProfile(termenv.ANSI)
 	}
 	var brushes [roles]brush
 	for role := range roles {
 		b := &brushes[role]
-		b.before, b.after, _ = strings.Cut(look.style(renderer.NewStyle(), role).Render("|"), "|")
+		b.before, b.after, _ = strings.Cut(look.style(lipgloss.NewStyle(), role).Render("|"), "|")
 	}
 	current.Store(&brushes)
 }
@@ -116,9 +113,9 @@ func Use(look Look) {
 func (l Look) style(base lipgloss.Style, role Role) lipgloss.Style {
 	in := func(s shade) lipgloss.Style {
 		switch l.Colors {
-		case termenv.Ascii:
+		case colorprofile.ASCII:
 			return base
-		case termenv.ANSI:
+		case colorprofile.ANSI:
 			return base.Foreground(lipgloss.Color(s[sixteen]))
 		default:
 			return base.Foreground(lipgloss.Color(s[l.Background]))

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
-	"github.com/muesli/termenv"
 
 	"gatewalk/rules"
 )
@@ -16,12 +16,12 @@ func TestLooks(t *testing.T) {
 		role       Role
 		has, lacks string
 	}{
-		{Look{Colors: termenv.Ascii}, BadBadge, "x", "\x1b"},
-		{Look{Colors: termenv.Ascii, Attributes: true}, Bad, "x", "\x1b"},
-		{Look{Colors: termenv.Ascii, Attributes: true}, Cursor, "\x1b[7m", "38;"},
-		{Look{Colors: termenv.ANSI}, Bad, "\x1b[31m", "38;"},
-		{Look{Colors: termenv.TrueColor, Background: Dark}, Warn, "38;5;221", "130"},
-		{Look{Colors: termenv.ANSI256, Background: Light}, Warn, "38;5;130", "221"},
+		{Look{Colors: colorprofile.NoTTY}, BadBadge, "x", "\x1b"},
+		{Look{Colors: colorprofile.ASCII}, Bad, "x", "\x1b"},
+		{Look{Colors: colorprofile.ASCII}, Cursor, "\x1b[7m", "38;"},
+		{Look{Colors: colorprofile.ANSI}, Bad, "\x1b[31m", "38;"},
+		{Look{Colors: colorprofile.TrueColor, Background: Dark}, Warn, "38;5;221", "130"},
+		{Look{Colors: colorprofile.ANSI256, Background: Light}, Warn, "38;5;130", "221"},
 	} {
 		Use(c.look)
 		if got := c.role.Paint("x"); !strings.Contains(got, c.has) || strings.Contains(got, c.lacks) || ansi.Strip(got) != "x" {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/charmbracelet/bubbles/viewport"
-	tea "github.com/charmbracelet/bubbletea"
+	"charm.land/bubbles/v2/viewport"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/ui/layout"
 	"gatewalk/ui/tui/view"
@@ -20,10 +20,10 @@ type dialog struct {
 }
 
 func newDialog(title string, content func(width int) []string) *dialog {
-	return &dialog{title: title, content: content, port: viewport.New(0, 0)}
+	return &dialog{title: title, content: content, port: viewport.New()}
 }
 
-func (m *Model) pressInDialog(msg tea.KeyMsg) tea.Cmd {
+func (m *Model) pressInDialog(msg tea.KeyPressMsg) tea.Cmd {
 	d := m.dialog
 	switch {
 	case keyClose.Matches(msg), keyGuide.Matches(msg):
@@ -47,14 +47,14 @@ func (d *dialog) hints() []view.Key {
 
 func (d *dialog) render(width, height int) []string {
 	inner := max(width-4, 1)
-	d.port.Height = max(height-2, 1)
-	if d.port.Width != inner {
-		d.port.Width = inner
-		d.port.SetContent(strings.Join(d.content(inner), "\n"))
+	d.port.SetHeight(max(height-2, 1))
+	if d.port.Width() != inner {
+		d.port.SetWidth(inner)
+		d.port.SetContentLines(d.content(inner))
 	}
 	pane := view.Pane{Title: d.title, Focused: true}
-	if total := d.port.TotalLineCount(); total > d.port.Height {
-		pane.Note = fmt.Sprintf("lines %d–%d of %d", d.port.YOffset+1, min(d.port.YOffset+d.port.Height, total), total)
+	if total, top := d.port.TotalLineCount(), d.port.YOffset(); total > d.port.Height() {
+		pane.Note = fmt.Sprintf("lines %d–%d of %d", top+1, min(top+d.port.Height(), total), total)
 	}
 	return pane.Render(layout.Indent(" ", strings.Split(d.port.View(), "\n")), width, height)
 }

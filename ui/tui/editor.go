@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 	"mvdan.cc/sh/v3/shell"
 
 	"gatewalk/rules"
@@ -31,16 +31,15 @@ func (m *Model) edit(at rules.Position) tea.Cmd {
 	if err != nil {
 		return view.Fail(err)
 	}
+	m.editing.Store(true)
 	return tea.ExecProcess(exec.Command(args[0], args[1:]...), func(err error) tea.Msg {
+		m.editing.Store(false)
 		if err != nil {
-			return editorClosed{view.Notice{Text: fmt.Sprintf("The editor %s failed (%v). Set $EDITOR to one that works.", args[0], err), Failed: true}}
+			return filesChanged{view.Notice{Text: fmt.Sprintf("The editor %s failed (%v). Set $EDITOR to one that works.", args[0], err), Failed: true}}
 		}
-		return editorClosed{}
+		return filesChanged{}
 	})
 }
-
-// editorClosed says that the terminal is the app's again, and that files may have changed.
-type editorClosed filesChanged
 
 // editorArgs is the command that opens a file at a line, in the spelling that the editor takes.
 func editorArgs(editor, goos string, at rules.Position) ([]string, error) {

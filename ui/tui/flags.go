@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 	"mvdan.cc/sh/v3/shell"
 
 	"gatewalk/rules/advice"
@@ -19,7 +19,7 @@ func (m *Model) editFlags() {
 	}
 }
 
-func (m *Model) pressInFlags(msg tea.KeyMsg) tea.Cmd {
+func (m *Model) pressInFlags(msg tea.KeyPressMsg) tea.Cmd {
 	switch {
 	case keyCancel.Matches(msg):
 		m.flags = nil

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
+
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules/advice"
@@ -20,7 +22,9 @@ const (
 )
 
 // View implements [tea.Model].
-func (m *Model) View() string { return strings.Join(m.frame(), "\n") }
+func (m *Model) View() tea.View {
+	return tea.View{Content: strings.Join(m.frame(), "\n"), AltScreen: true}
+}
 
 // frame draws the window's lines.
 func (m *Model) frame() []string {

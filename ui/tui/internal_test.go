@@ -1,18 +1,14 @@
 package tui
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"gatewalk/rules"
-	"gatewalk/ui/demo"
-	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
 )
 
@@ -31,55 +27,6 @@ func TestEditorArgs(t *testing.T) {
 		if got, err := editorArgs(c.editor, c.goos, at); err != nil || !slices.Equal(got, c.want) {
 			t.Errorf("%q: got %q, %v; want %q", c.editor, got, err, c.want)
 		}
-	}
-}
-
-func TestTheTerminalsAnswerIsNotTyped(t *testing.T) {
-	defer theme.Use(theme.Detect())
-	runes := func(text string, alt bool) tea.KeyMsg {
-		return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Alt: alt}
-	}
-	for want, keys := range map[theme.Background][]tea.KeyMsg{
-		theme.Light: {runes("]", true), runes("11;rgb:fdfd/", false), runes("f6f6/e3e3", false), runes(`\`, true)},
-		theme.Dark:  {runes("]", true), runes("11;rgb:1e/1e/2e", false), {Type: tea.KeyCtrlG}},
-	} {
-		m := &Model{reply: backgroundReply{awaited: true}}
-		for _, key := range keys {
-			if !m.takeReply(key) {
-				t.Errorf("%q would be typed", key)
-			}
-		}
-		if m.look.Background != want || m.takeReply(runes("a", false)) {
-			t.Errorf("after %q: background %v, want %v, and keys must pass again", keys, m.look.Background, want)
-		}
-	}
-}
-
-func TestOnlyChangedLinesAreWritten(t *testing.T) {
-	m, err := New(Options{Host: demo.Host(), Example: demo.Name, Call: demo.Call})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var out strings.Builder
-	s := newScreen(m, &out)
-	defer s.atRest.Stop()
-	s.Init()
-	written := func(msg tea.Msg) string {
-		out.Reset()
-		s.Update(msg)
-		s.View()
-		return out.String()
-	}
-	if got := written(view.Notice{}); got != "" {
-		t.Errorf("wrote %q before the size was known", got)
-	}
-	for _, msg := range []tea.Msg{tea.WindowSizeMsg{Width: 80, Height: 24}, editorClosed{}} {
-		if got := written(msg); !strings.Contains(got, "DENIED") {
-			t.Errorf("%T did not repaint all: %q", msg, got)
-		}
-	}
-	if got := written(view.Notice{Text: "Hello."}); !strings.Contains(got, "Hello.") || strings.Contains(got, "DENIED") {
-		t.Errorf("a notice wrote %q", got)
 	}
 }
 
@@ -106,6 +53,32 @@ func TestWatcherSeesAFileInAFolderThatIsNotThereYet(t *testing.T) {
 		case <-changed:
 		case <-time.After(30 * time.Second):
 			t.Fatalf("%s went unnoticed", step.name)
+		}
+	}
+}
+
+func TestWatcherFollowsAFileInTheHomeFolderWithoutWatchingThat(t *testing.T) {
+	changed := make(chan struct{}, 16)
+	w := newWatcher(func() { changed <- struct{}{} })
+	defer w.close()
+	home := t.TempDir()
+	file := filepath.Join(home, ".claude.json")
+	session := &view.Session{Base: rules.Merge(rules.Setup{Place: rules.Place{Home: home}, Sources: []*rules.Source{
+		{Kind: rules.ServersSource, File: file}, {Kind: rules.SettingsSource, File: filepath.Join(home, ".claude", "settings.json")},
+	}})}
+	for save := range 3 {
+		if err := errors.Join(os.WriteFile(file+".new", []byte("{}"), 0o644), os.Rename(file+".new", file)); err != nil {
+			t.Fatal(err)
+		}
+		if save > 0 {
+			select {
+			case <-changed:
+			case <-time.After(30 * time.Second):
+				t.Fatalf("save %d went unnoticed", save)
+			}
+		}
+		if w.follow(session); slices.Contains(w.events.WatchList(), home) {
+			t.Fatal("the home folder is watched")
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package tui
 
 import (
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/ui/tui/view"
 )
@@ -13,6 +13,7 @@ var (
 	keyFlags    = view.Key{Keys: []string{"ctrl+f"}, Hint: "flags", Help: "Edit the claude flags in the header"}
 	keyReset    = view.Key{Keys: []string{"ctrl+r"}, Hint: "reset", Help: "Drop all that is only supposed: what-ifs, the mode, trust and the hooks' answer"}
 	keyGuide    = view.Key{Keys: []string{"ctrl+g"}, Hint: "help", Help: "Show the help"}
+	keySuspend  = view.Key{Keys: []string{"ctrl+z"}, Help: "Suspend, and go back to the shell (not on Windows)"}
 	keyExit     = view.Key{Keys: []string{"ctrl+c"}, Hint: "quit", Help: "Quit"}
 )
 
@@ -33,7 +34,7 @@ var (
 
 func appKeys() []view.KeyGroup {
 	return []view.KeyGroup{
-		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyJump, keyFlags, view.KeyHeadless, keyReset, view.KeySetup, keyGuide, keyExit}},
+		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyJump, keyFlags, view.KeyHeadless, keyReset, view.KeySetup, keyGuide, keySuspend, keyExit}},
 		{Title: "When not typing", Keys: []view.Key{view.KeyViews, keyHelp, keyQuit}},
 		view.ListKeys(),
 		view.InputKeys(),
@@ -58,16 +59,13 @@ func Sections() []Section {
 }
 
 // press routes a key: to a dialog or the claude line if one is open, else to the app, else to the view.
-func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
+func (m *Model) press(msg tea.KeyPressMsg) tea.Cmd {
 	front := m.views[m.front]
 	switch {
-	case len(msg.Runes) > 1 && !msg.Paste && m.flags == nil && (m.dialog != nil || !front.Typing()):
-		// Keys pressed in quick succession arrive as one.
-		first, rest := msg, msg
-		first.Runes, rest.Runes = msg.Runes[:1], msg.Runes[1:]
-		return tea.Batch(m.press(first), m.press(rest))
 	case keyExit.Matches(msg):
 		return tea.Quit
+	case keySuspend.Matches(msg):
+		return suspend()
 	case m.dialog != nil:
 		return m.pressInDialog(msg)
 	case m.flags != nil:
@@ -89,7 +87,7 @@ func (m *Model) press(msg tea.KeyMsg) tea.Cmd {
 		m.dialog = helpDialog(front.Title())
 		return nil
 	case keyJump.Matches(msg), !front.Typing() && view.KeyViews.Matches(msg):
-		return m.show(min(int(msg.Runes[0]-'1'), len(m.views)-1))
+		return m.show(min(int(msg.Code-'1'), len(m.views)-1))
 	case !front.Typing() && keyQuit.Matches(msg):
 		return tea.Quit
 	}

@@ -1,11 +1,12 @@
 package tui
 
 import (
-	"io"
 	"slices"
+	"sync/atomic"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"gatewalk/rules"
 	"gatewalk/settings"
@@ -31,10 +32,9 @@ type Model struct {
 	flags         *view.Input // Not nil while the claude line is being edited.
 	dialog        *dialog
 
-	look     theme.Look
-	reply    backgroundReply
-	terminal io.Writer           // Nil without one.
-	watch    func(*view.Session) // Nil if files are not watched.
+	look    theme.Look
+	watch   func(*view.Session) // Nil if files are not watched.
+	editing atomic.Bool         // Whether the user's editor has the terminal.
 }
 
 // New loads the set-up and makes the app. [Run] also gives it a terminal and watches the files.
@@ -54,7 +54,10 @@ func New(options Options) (*Model, error) {
 
 // Init implements [tea.Model].
 func (m *Model) Init() tea.Cmd {
-	cmds := []tea.Cmd{m.askBackground(), m.adopt(m.session)}
+	cmds := []tea.Cmd{m.adopt(m.session)}
+	if m.look.Colors >= colorprofile.ANSI256 { // Until the terminal answers, the colours suit any background.
+		cmds = append(cmds, tea.RequestBackgroundColor)
+	}
 	for _, msg := range m.first {
 		cmds = append(cmds, m.broadcast(msg))
 	}
@@ -66,16 +69,19 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) { return m, m.update(ms
 
 func (m *Model) update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case tea.KeyMsg:
-		if m.takeReply(msg) {
-			return nil
-		}
+	case tea.KeyPressMsg:
 		m.notice = view.Notice{}
 		return m.press(msg)
-	case tea.WindowSizeMsg:
-		if msg.Width > 0 && msg.Height > 0 { // A terminal that does not know its size says 0.
-			m.width, m.height = msg.Width, msg.Height
+	case tea.PasteMsg:
+		return m.update(view.Paste(msg.Content))
+	case tea.BackgroundColorMsg:
+		if m.look.Background = theme.Light; msg.IsDark() {
+			m.look.Background = theme.Dark
 		}
+		theme.Use(m.look)
+		return nil
+	case tea.WindowSizeMsg:
+		m.width, m.height = msg.Width, msg.Height
 		return m.broadcast(msg)
 	case view.After:
 		return tea.Tick(msg.Delay, func(time.Time) tea.Msg { return msg.Msg })
@@ -107,8 +113,6 @@ func (m *Model) update(msg tea.Msg) tea.Cmd {
 			m.notice = msg.notice
 		}
 		return m.reload(m.wanted)
-	case editorClosed:
-		return m.update(filesChanged(msg))
 	case opened:
 		return m.finishOpen(msg)
 	case reloaded:

@@ -5,11 +5,11 @@ package tui
 import (
 	"context"
 	"errors"
-	"os"
 	"os/signal"
 	"syscall"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
 
 	"gatewalk/settings"
 	"gatewalk/ui/theme"
@@ -25,6 +25,9 @@ type Options struct {
 	First   tea.Msg // Sent to the views as the app starts, if not nil.
 }
 
+// fastest is the most frames a second that bubbletea allows. It draws none while nothing changes.
+const fastest = 120
+
 // Run shows the app on the terminal until the user quits.
 func Run(options Options) error {
 	m, err := New(options)
@@ -32,18 +35,19 @@ func Run(options Options) error {
 		return err
 	}
 	m.look = theme.Detect()
-	m.look.Attributes = true
+	m.look.Colors = max(m.look.Colors, colorprofile.ASCII) // The cursor is reverse video.
 	theme.Use(m.look)
 
-	program := tea.NewProgram(newScreen(m, os.Stdout), tea.WithAltScreen(), tea.WithFPS(1))
+	program := tea.NewProgram(m, tea.WithColorProfile(m.look.Colors), tea.WithFPS(fastest))
 	watcher := newWatcher(func() { program.Send(filesChanged{}) })
 	defer watcher.close()
-	m.watch, m.terminal = watcher.follow, os.Stdout
+	m.watch = watcher.follow
 
 	// bubbletea restores the terminal on an interrupt and on SIGTERM, but not on a hangup.
 	hungUp, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(hungUp, program.Quit)
+	defer m.suspendOnSignal(program)()
 
 	_, err = program.Run()
 	if errors.Is(err, tea.ErrInterrupted) {

@@ -2,7 +2,6 @@ package tui_test
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -99,25 +98,6 @@ func TestFlagsRunNothing(t *testing.T) {
 func TestHelpScrolls(t *testing.T) {
 	tuitest.Start(t, tuitest.Demo(t)).Press("esc", "?").Sees("meets the gates in order", "lines 1–").
 		Press("pgdown").SeesNo("meets the gates in order")
-}
-
-// bubbletea asks the terminal for its background as it loads, unless that was set before.
-func TestTheBackgroundIsSetBeforeBubbleteaLoads(t *testing.T) {
-	self, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.Command(self, "-test.run=^$")
-	cmd.Env = append(os.Environ(), "GODEBUG=inittrace=1")
-	trace, err := cmd.CombinedOutput()
-	before, _, loads := strings.Cut(string(trace), "init github.com/charmbracelet/bubbletea ")
-	if err != nil || !loads || !strings.Contains(before, "init gatewalk/ui/theme/noquery ") {
-		t.Fatalf("noquery does not load first (%v):\n%s", err, trace)
-	}
-}
-
-func TestKeysPressedInABurstAreAllKeys(t *testing.T) {
-	tuitest.Start(t, tuitest.Demo(t)).Press("down", "jjj").Sees("▶ allow Bash(aws:*)")
 }
 
 func TestEveryViewCanBeReachedWhileTyping(t *testing.T) {

@@ -15,7 +15,8 @@ import (
 const settle = 80 * time.Millisecond
 
 // watcher reports when a source's file is saved, made or removed. It watches folders, because
-// editors replace a file rather than write to it.
+// editors replace a file rather than write to it. The home folder and those above it are the
+// exception: on macOS, watching a folder opens all that is in it, and asks for leave to.
 type watcher struct {
 	events *fsnotify.Watcher // Nil if the system has no watches left; the app then works without.
 
@@ -65,20 +66,27 @@ func (w *watcher) follow(s *view.Session) {
 	if w.events == nil {
 		return
 	}
-	names, folders := map[string]bool{}, map[string]bool{}
+	offLimits := map[string]bool{}
+	for folder := filepath.Clean(s.Base.Place().Home); !offLimits[folder]; folder = filepath.Dir(folder) {
+		offLimits[folder] = true
+	}
+	names, watched := map[string]bool{}, map[string]bool{}
+	add := func(name string) bool {
+		names[name], watched[name] = true, watched[name] || w.events.Add(name) == nil
+		return watched[name]
+	}
 	for _, name := range sourceFiles(s) {
-		for name != filepath.Dir(name) {
-			names[name] = true
-			name = filepath.Dir(name)
-			if folders[name] || w.events.Add(name) == nil {
-				folders[name], names[name] = true, true
-				break
-			}
+		names[name] = true
+		if offLimits[filepath.Dir(name)] {
+			add(name) // Replacing the file ends this watch, and the reload that follows starts another.
+		}
+		for folder := filepath.Dir(name); folder != name && !offLimits[folder] && !add(folder); {
+			name, folder = folder, filepath.Dir(folder)
 		}
 	}
-	for _, folder := range w.events.WatchList() {
-		if !folders[folder] {
-			_ = w.events.Remove(folder) // It may be gone already.
+	for _, name := range w.events.WatchList() {
+		if !watched[name] {
+			_ = w.events.Remove(name) // It may be gone already.
 		}
 	}
 	w.mu.Lock()

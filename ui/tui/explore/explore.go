@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/rules"
 	"gatewalk/ui/report"
@@ -48,8 +48,8 @@ func (v *View) Typing() bool { return !v.inList }
 // Update implements [view.View].
 func (v *View) Update(s *view.Session, msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case tea.KeyMsg:
-		if msg.Paste {
+	case tea.KeyPressMsg:
+		if view.IsPaste(msg) {
 			v.inList = false
 		}
 		if v.inList {
@@ -157,7 +157,7 @@ func (v *View) selected() row {
 	return v.answer.rows[v.list.Cursor]
 }
 
-func (v *View) pressInField(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (v *View) pressInField(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	before := v.input.Text()
 	switch {
 	case keyReplay.Matches(msg):
@@ -197,9 +197,9 @@ func (v *View) pressInField(s *view.Session, msg tea.KeyMsg) tea.Cmd {
 	return v.decide(s)
 }
 
-func (v *View) pressInList(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (v *View) pressInList(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	switch {
-	case keyType.Matches(msg), msg.Type == tea.KeyUp && v.list.Cursor == 0:
+	case keyType.Matches(msg), msg.Code == tea.KeyUp && v.list.Cursor == 0:
 		v.inList, v.list.Cursor = false, 0
 		v.player.Finish()
 	case view.KeyClear.Matches(msg):
@@ -226,7 +226,7 @@ func (v *View) pressInList(s *view.Session, msg tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-func (v *View) pressOnRow(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (v *View) pressOnRow(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	if row := v.selected(); row != nil {
 		if cmd := row.press(s, msg); cmd != nil {
 			return cmd

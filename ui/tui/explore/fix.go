@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
@@ -73,7 +73,7 @@ func (r fixRow) hints(*view.Session) []view.Key {
 	}
 }
 
-func (r fixRow) press(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (r fixRow) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	switch {
 	case !keyTry.Matches(msg) && !keyUse.Matches(msg):
 		return nil

@@ -17,7 +17,7 @@ var (
 // Keys in the list.
 var (
 	keyType   = view.Key{Keys: []string{"esc", "i", "/", "tab"}, Hint: "type", Help: "Go back to typing"}
-	keyTry    = view.Key{Keys: []string{" "}, Hint: "switch off", Help: "What if: switch the rule off or on, or try the fix. No file changes"}
+	keyTry    = view.Key{Keys: []string{"space"}, Hint: "switch off", Help: "What if: switch the rule off or on, or try the fix. No file changes"}
 	keyUse    = view.Key{Keys: []string{"enter"}, Hint: "apply", Help: "Apply the fix, after a preview; open the suggested call; on a rule, replay the walk"}
 	keyWrite  = view.Key{Keys: []string{"w"}, Hint: "write what-ifs", Help: "Write the what-ifs to the settings files, after a preview"}
 	keyEditor = view.Key{Keys: []string{"e"}, Hint: "edit", Help: "Open the rule in $EDITOR, at its line"}

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/muesli/termenv"
+	"github.com/charmbracelet/colorprofile"
 
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/tuitest"
@@ -44,7 +44,7 @@ func manyRules(n int) string {
 // BenchmarkKeystroke times a key press up to the finished frame, in colour, with all six modes,
 // the near misses and the fixes.
 func BenchmarkKeystroke(b *testing.B) {
-	theme.Use(theme.Look{Colors: termenv.ANSI256, Attributes: true})
+	theme.Use(theme.Look{Colors: colorprofile.ANSI256})
 	defer theme.Use(theme.Detect())
 	var keys []string
 	for _, call := range []string{
@@ -73,7 +73,7 @@ func BenchmarkKeystroke(b *testing.B) {
 
 // BenchmarkKeystrokeInHereDocument types at the end of a pasted script of 7 kB.
 func BenchmarkKeystrokeInHereDocument(b *testing.B) {
-	theme.Use(theme.Look{Colors: termenv.ANSI256, Attributes: true})
+	theme.Use(theme.Look{Colors: colorprofile.ANSI256})
 	defer theme.Use(theme.Detect())
 	body := strings.Repeat("    total = sum(item.price for item in cart)  # Round it later.\n", 110)
 	for _, script := range []struct{ name, start, end string }{

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/internal/text/safe"
 	"gatewalk/internal/text/secret"
@@ -29,7 +29,7 @@ type row interface {
 	identity() view.RuleKey
 	hints(s *view.Session) []view.Key
 	// press returns nil for a key that does nothing on this row.
-	press(s *view.Session, msg tea.KeyMsg) tea.Cmd
+	press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd
 }
 
 // cells are a row's columns, safe and painted. Without a place, the text takes that column too.
@@ -114,7 +114,7 @@ func (r matchRow) hints(s *view.Session) []view.Key {
 	return []view.Key{keyTry, keyEditor}
 }
 
-func (r matchRow) press(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (r matchRow) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	switch {
 	case !keyTry.Matches(msg):
 		return nil
@@ -166,7 +166,7 @@ func (r missRow) hints(*view.Session) []view.Key {
 	return []view.Key{keyTry.As("try repaired"), keyEditor}
 }
 
-func (r missRow) press(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (r missRow) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	if !keyTry.Matches(msg) || r.Rule == nil || r.Repair == "" {
 		return nil
 	}
@@ -188,10 +188,10 @@ func (r hookRow) explain(*answer) string {
 	return "This " + string(r.Event) + " hook sees the call. gatewalk never runs it, so press h to suppose what it answers."
 }
 
-func (r hookRow) place() (*rules.Source, rules.Position) { return r.Source, r.At }
-func (r hookRow) identity() view.RuleKey                 { return view.RuleKey{File: r.At.File, Text: r.Command} }
-func (hookRow) hints(*view.Session) []view.Key           { return []view.Key{keyHook, keyEditor} }
-func (hookRow) press(*view.Session, tea.KeyMsg) tea.Cmd  { return nil }
+func (r hookRow) place() (*rules.Source, rules.Position)     { return r.Source, r.At }
+func (r hookRow) identity() view.RuleKey                     { return view.RuleKey{File: r.At.File, Text: r.Command} }
+func (hookRow) hints(*view.Session) []view.Key               { return []view.Key{keyHook, keyEditor} }
+func (hookRow) press(*view.Session, tea.KeyPressMsg) tea.Cmd { return nil }
 
 // noteRow lets a caveat be read in full when the window clips it.
 type noteRow struct{ caveat }
@@ -200,8 +200,8 @@ func (r noteRow) cells(*answer) cells {
 	return cells{kind: r.role.Paint(r.kind), text: theme.Muted.Paint(safe.Line(r.text))}
 }
 
-func (r noteRow) explain(*answer) string                { return r.text }
-func (noteRow) place() (*rules.Source, rules.Position)  { return nil, rules.Position{} }
-func (r noteRow) identity() view.RuleKey                { return view.RuleKey{Text: r.text} }
-func (noteRow) hints(*view.Session) []view.Key          { return nil }
-func (noteRow) press(*view.Session, tea.KeyMsg) tea.Cmd { return nil }
+func (r noteRow) explain(*answer) string                     { return r.text }
+func (noteRow) place() (*rules.Source, rules.Position)       { return nil, rules.Position{} }
+func (r noteRow) identity() view.RuleKey                     { return view.RuleKey{Text: r.text} }
+func (noteRow) hints(*view.Session) []view.Key               { return nil }
+func (noteRow) press(*view.Session, tea.KeyPressMsg) tea.Cmd { return nil }

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	tea "github.com/charmbracelet/bubbletea"
-
 	"gatewalk/rules"
 	"gatewalk/settings"
 	"gatewalk/ui/tui"
@@ -170,7 +168,7 @@ func TestABrokenFileIsNotedOnAnyCall(t *testing.T) {
 func TestAWordThatNamesAKeyIsTyped(t *testing.T) {
 	u := demo(t).Press("ctrl+u").Type("echo")
 	for _, word := range []string{"up", "down", "tab", "enter", "esc", "ctrl+c"} {
-		u.Press(" ").Send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(word)})
+		u.Press(" ").Paste(word)
 	}
 	u.Sees("❯ echo up down tab enter esc ctrl+c")
 }

@@ -5,7 +5,7 @@ package historyview
 import (
 	"slices"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/internal/history"
 	"gatewalk/internal/history/replay"
@@ -100,7 +100,7 @@ func (v *View) Update(s *view.Session, msg tea.Msg) tea.Cmd {
 		cmd = v.adopt(s)
 	case view.Shown:
 		v.shown = true
-	case tea.KeyMsg:
+	case tea.KeyPressMsg:
 		cmd = v.press(s, msg)
 	case read:
 		if msg.from == v.reader {
@@ -197,7 +197,7 @@ func (v *View) tell(s *view.Session) tea.Cmd {
 	}
 }
 
-func (v *View) press(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (v *View) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	switch before := v.search.Text(); {
 	case v.page != mostPrompts && v.search.Update(msg):
 		if v.search.Text() != before {

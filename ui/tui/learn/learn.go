@@ -5,7 +5,7 @@ package learn
 import (
 	"errors"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
@@ -112,7 +112,7 @@ func (v *View) Update(s *view.Session, msg tea.Msg) tea.Cmd {
 		}
 		v.round = newRound(msg)
 		v.enter(guessingVerdict)
-	case tea.KeyMsg:
+	case tea.KeyPressMsg:
 		return v.press(msg)
 	}
 	return v.player.Update(msg)
@@ -123,7 +123,7 @@ func (v *View) enter(next stage) {
 	v.player.Finish()
 }
 
-func (v *View) press(key tea.KeyMsg) tea.Cmd {
+func (v *View) press(key tea.KeyPressMsg) tea.Cmd {
 	switch {
 	case v.stage == choosingLesson:
 		if !v.menu.Update(key, len(v.lessons)+1) && keyChoose.Matches(key) {
@@ -158,7 +158,7 @@ func (v *View) press(key tea.KeyMsg) tea.Cmd {
 	return nil
 }
 
-func (v *View) pressAnswered(key tea.KeyMsg) tea.Cmd {
+func (v *View) pressAnswered(key tea.KeyPressMsg) tea.Cmd {
 	q := v.round.current()
 	switch {
 	case keyNext.Matches(key):

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
@@ -15,7 +15,7 @@ import (
 )
 
 // act carries out a key that does something with the selected row.
-func (v *View) act(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (v *View) act(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	r := v.selected()
 	switch {
 	case keyTidy.Matches(msg):
@@ -74,7 +74,7 @@ func (v *View) open(s *view.Session, r row) tea.Cmd {
 }
 
 // move takes the key that names the new scope. Any other cancels.
-func (v *View) move(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (v *View) move(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	rule := v.moving
 	v.moving = nil
 	for _, scope := range writableScopes {

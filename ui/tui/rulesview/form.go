@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/rules"
 	"gatewalk/ui/layout"
@@ -36,14 +36,14 @@ func (f *form) draft(s *view.Session) *rules.Rule {
 	return s.Base.Draft(f.behavior, text, f.scope)
 }
 
-func (v *View) pressInForm(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (v *View) pressInForm(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	f := v.form
 	switch {
 	case keyCancel.Matches(msg):
 		v.form = nil
 	case keyBehavior.Matches(msg):
 		f.behavior = step(rules.Behaviors(), f.behavior, -1)
-	case keyNewScope.Matches(msg) && msg.Type == tea.KeyUp:
+	case keyNewScope.Matches(msg) && msg.Code == tea.KeyUp:
 		f.scope = step(writableScopes, f.scope, -1)
 	case keyNewScope.Matches(msg):
 		f.scope = step(writableScopes, f.scope, 1)

@@ -10,7 +10,7 @@ var (
 	keyPreviousPage = view.Key{Keys: []string{"left"}, Help: "Go to the page before"}
 
 	keyOpen     = view.Key{Keys: []string{"enter"}, Hint: "explore", Help: "Explore the rule's first example, or the finding's proof"}
-	keySwitch   = view.Key{Keys: []string{" "}, Hint: "off/on", Help: "Switch the rule off or on, in memory; on a file's heading, its scope"}
+	keySwitch   = view.Key{Keys: []string{"space"}, Hint: "off/on", Help: "Switch the rule off or on, in memory; on a file's heading, its scope"}
 	keyScope    = view.Key{Keys: []string{"s"}, Hint: "scope off/on", Help: "Switch the rule's whole scope off or on, in memory"}
 	keyTry      = view.Key{Keys: []string{"a"}, Hint: "try a rule", Help: "Try a new rule, in memory"}
 	keyWrite    = view.Key{Keys: []string{"w"}, Hint: "write", Help: "Write the rule being tried to its file, after a preview"}

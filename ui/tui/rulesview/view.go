@@ -2,7 +2,7 @@
 package rulesview
 
 import (
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
@@ -80,7 +80,7 @@ func (v *View) Update(s *view.Session, msg tea.Msg) tea.Cmd {
 			v.linted, v.session = msg, nil
 			v.sync(s)
 		}
-	case tea.KeyMsg:
+	case tea.KeyPressMsg:
 		v.sync(s)
 		return v.press(s, msg)
 	}
@@ -98,7 +98,7 @@ func (v *View) lint(s *view.Session) tea.Cmd {
 	}
 }
 
-func (v *View) press(s *view.Session, msg tea.KeyMsg) tea.Cmd {
+func (v *View) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	switch {
 	case v.form != nil:
 		return v.pressInForm(s, msg)

@@ -7,9 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	tea "charm.land/bubbletea/v2"
 	"github.com/aymanbagabas/go-udiff"
-	tea "github.com/charmbracelet/bubbletea"
 
 	"gatewalk/settings"
 	"gatewalk/ui/demo"
@@ -94,7 +95,7 @@ func (u *User) Type(text string) *User {
 
 // Paste pastes text.
 func (u *User) Paste(text string) *User {
-	return u.Send(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(text), Paste: true})
+	return u.Send(tea.PasteMsg{Content: text})
 }
 
 // Press presses keys, named as bubbletea names them: "enter", "ctrl+f", "j", " ".
@@ -106,14 +107,26 @@ func (u *User) Press(names ...string) *User {
 }
 
 // Key is the message of a key's name.
-func Key(name string) tea.KeyMsg {
-	name, alt := strings.CutPrefix(name, "alt+")
-	for kind := tea.KeyF20; kind <= tea.KeyBackspace; kind++ {
-		if kind != tea.KeyRunes && kind.String() == name {
-			return tea.KeyMsg{Type: kind, Alt: alt}
+func Key(name string) tea.KeyPressMsg {
+	var key tea.KeyPressMsg
+	for prefix, mod := range map[string]tea.KeyMod{"ctrl+": tea.ModCtrl, "alt+": tea.ModAlt, "shift+": tea.ModShift} {
+		if strings.Contains(name, prefix) {
+			name, key.Mod = strings.Replace(name, prefix, "", 1), key.Mod|mod
 		}
 	}
-	return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(name), Alt: alt}
+	for _, code := range []rune{
+		tea.KeyEnter, tea.KeyTab, tea.KeyEscape, tea.KeyBackspace, tea.KeyDelete, tea.KeyUp, tea.KeyDown,
+		tea.KeyLeft, tea.KeyRight, tea.KeyHome, tea.KeyEnd, tea.KeyPgUp, tea.KeyPgDown,
+	} {
+		if (tea.Key{Code: code}).String() == name {
+			key.Code = code
+			return key
+		}
+	}
+	if key.Code, _ = utf8.DecodeRuneInString(name); key.Mod == 0 {
+		key.Text = name
+	}
+	return key
 }
 
 // Tick fires the timers that are set, and reports whether there were any.
@@ -151,7 +164,7 @@ func (u *User) Wait() *User {
 // Screen is the current frame, without the spaces at the ends of its lines.
 func (u *User) Screen() string {
 	var screen strings.Builder
-	for line := range strings.SplitSeq(u.model.View(), "\n") {
+	for line := range strings.SplitSeq(u.model.View().Content, "\n") {
 		screen.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return screen.String()

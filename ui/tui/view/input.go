@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"gatewalk/internal/text/secret"
@@ -64,20 +64,15 @@ func (in *Input) replace(from, to int, text string) {
 }
 
 // Update edits the text, and reports whether the key was one of its own.
-func (in *Input) Update(msg tea.KeyMsg) bool {
+func (in *Input) Update(msg tea.KeyPressMsg) bool {
 	before, after := in.text[:in.cursor], in.text[in.cursor:]
 	_, back := utf8.DecodeLastRuneInString(before)
 	_, on := utf8.DecodeRuneInString(after)
 	inWord := func(r rune) bool { return !unicode.IsSpace(r) }
 	wordStart := len(strings.TrimRightFunc(strings.TrimRightFunc(before, unicode.IsSpace), inWord))
 	switch {
-	case msg.Paste:
-		// Terminals send a pasted line break as a carriage return.
-		in.Insert(strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(msg.Runes)), "\n"))
-	case msg.Type == tea.KeySpace:
-		in.Insert(" ")
-	case msg.Type == tea.KeyRunes && !msg.Alt:
-		in.Insert(string(msg.Runes))
+	case msg.Text != "" && !msg.Mod.Contains(tea.ModAlt):
+		in.Insert(msg.Text)
 	case keyLeft.Matches(msg):
 		in.cursor -= back
 	case keyRight.Matches(msg):

@@ -4,15 +4,17 @@ import (
 	"slices"
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
+	"charm.land/bubbles/v2/help"
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
 
-	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
 
-// Key is a binding. The footer, the help and docs/keys.md are all made from these.
+// Key is a binding. The footer, the help and docs/keys.md are all made from these. Unlike a
+// [key.Binding], it has both a short and a long text, and can be declared without work at start-up.
 type Key struct {
-	Keys  []string // As bubbletea spells them: "enter", "ctrl+f", " ".
+	Keys  []string // As bubbletea spells them: "enter", "ctrl+f", "space".
 	Label string   // As people read them; empty to derive it from Keys.
 	Hint  string   // A word or two, for the footer.
 	Help  string   // What it does, for the help.
@@ -24,11 +26,20 @@ type KeyGroup struct {
 	Keys  []Key
 }
 
-// Matches reports whether a key press is this binding. Pasted text never is, nor letters that
-// arrive together and spell a key's name, as in "docker compose up".
-func (k Key) Matches(msg tea.KeyMsg) bool {
-	return !msg.Paste && len(msg.Runes) <= 1 && slices.Contains(k.Keys, msg.String())
+// Matches reports whether a key press is this binding. Pasted text never is, even if it spells a key's name.
+func (k Key) Matches(msg tea.KeyPressMsg) bool {
+	return !IsPaste(msg) && key.Matches(msg, key.NewBinding(key.WithKeys(k.Keys...)))
 }
+
+// Paste makes pasted text one key press, so that it reaches whichever field has the cursor.
+func Paste(text string) tea.KeyPressMsg {
+	// Terminals send a pasted line break as a carriage return.
+	text = strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+	return tea.KeyPressMsg{Code: tea.KeyExtended, Text: text}
+}
+
+// IsPaste reports whether a key press brings more than one character at once.
+func IsPaste(msg tea.KeyPressMsg) bool { return msg.Code == tea.KeyExtended }
 
 // As returns the binding with another hint.
 func (k Key) As(hint string) Key {
@@ -47,8 +58,6 @@ func (k Key) Names() []string {
 	names := slices.Clone(k.Keys)
 	for i, name := range names {
 		switch name {
-		case " ":
-			names[i] = "space"
 		case "up":
 			names[i] = "↑"
 		case "down":
@@ -64,18 +73,16 @@ func (k Key) Names() []string {
 
 // HintLine draws as many of the keys as fit in a width.
 func HintLine(keys []Key, width int) string {
-	var line strings.Builder
-	for _, key := range keys {
-		hint := theme.Accent.Paint(key.Name()) + " " + theme.Muted.Paint(key.Hint)
-		if line.Len() > 0 {
-			hint = theme.Faint.Paint(" · ") + hint
-		}
-		if width -= layout.Width(hint); width < 0 {
-			break
-		}
-		line.WriteString(hint)
+	if width <= 0 {
+		return ""
 	}
-	return line.String()
+	bindings := make([]key.Binding, len(keys))
+	for i, k := range keys {
+		bindings[i] = key.NewBinding(key.WithKeys(k.Name()), key.WithHelp(theme.Accent.Paint(k.Name()), theme.Muted.Paint(k.Hint)))
+	}
+	line := help.Model{ShortSeparator: theme.Faint.Paint(" · ")}
+	line.SetWidth(width)
+	return strings.TrimSuffix(line.ShortHelpView(bindings), " ")
 }
 
 // Keys that the app handles, and that a view may point to.

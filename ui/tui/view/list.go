@@ -3,7 +3,7 @@ package view
 import (
 	"strconv"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/ui/theme"
 )
@@ -34,7 +34,7 @@ type List struct {
 }
 
 // Update moves the cursor among count rows, and reports whether the key was one of its own.
-func (l *List) Update(msg tea.KeyMsg, count int) bool {
+func (l *List) Update(msg tea.KeyPressMsg, count int) bool {
 	switch {
 	case keyUp.Matches(msg):
 		l.Cursor--

@@ -3,7 +3,7 @@ package view
 import (
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/ui/report"
 )
@@ -45,9 +45,9 @@ func (p *Player) Finish() { *p = Player{run: p.run + 1} }
 
 // Step stops the animation and goes a step the way that an arrow key points. From the finished walk,
 // forwards is the first step and back is the last.
-func (p *Player) Step(arrow tea.KeyMsg, total int) {
+func (p *Player) Step(arrow tea.KeyPressMsg, total int) {
 	by := 1
-	if arrow.Type == tea.KeyLeft || arrow.Type == tea.KeyShiftLeft {
+	if arrow.Code == tea.KeyLeft {
 		by = -1
 	}
 	if p.pace == Brisk { // Too quick to be anywhere in particular.

@@ -3,7 +3,7 @@ package view
 import (
 	"strings"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/ui/theme"
 )
@@ -23,7 +23,7 @@ type Search struct {
 }
 
 // Update starts, edits or ends the search, and reports whether the key was one of its own.
-func (s *Search) Update(msg tea.KeyMsg) bool {
+func (s *Search) Update(msg tea.KeyPressMsg) bool {
 	switch {
 	case KeyClearSearch.Matches(msg) && s.Active():
 		s.Set("")

@@ -8,7 +8,7 @@ package view
 import (
 	"time"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/rules"
 	"gatewalk/settings"

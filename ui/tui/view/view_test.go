@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	tea "github.com/charmbracelet/bubbletea"
+	tea "charm.land/bubbletea/v2"
 	"pgregory.net/rapid"
 
 	"gatewalk/internal/text/prose"
@@ -22,11 +22,15 @@ func TestMain(m *testing.M) {
 }
 
 func TestInputStaysWholeUnderAnyKeys(t *testing.T) {
-	kinds := []tea.KeyType{tea.KeyRunes, tea.KeyRunes, tea.KeySpace, tea.KeyLeft, tea.KeyRight, tea.KeyCtrlLeft, tea.KeyCtrlRight, tea.KeyHome, tea.KeyBackspace, tea.KeyDelete, tea.KeyCtrlW}
+	keys := []tea.KeyPressMsg{
+		{Text: "a"}, {Text: "語"}, {Text: " "}, Paste("\x1b"), Paste("TOKEN=abcdefgh1234é"),
+		{Code: tea.KeyLeft}, {Code: tea.KeyRight}, {Code: tea.KeyLeft, Mod: tea.ModCtrl}, {Code: tea.KeyRight, Mod: tea.ModCtrl},
+		{Code: tea.KeyHome}, {Code: tea.KeyBackspace}, {Code: tea.KeyDelete}, {Code: 'w', Mod: tea.ModCtrl},
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		var in Input
-		for _, kind := range rapid.SliceOf(rapid.SampledFrom(kinds)).Draw(t, "keys") {
-			in.Update(tea.KeyMsg{Type: kind, Runes: []rune(rapid.SampledFrom([]string{"a", "語", "\x1b", "TOKEN=abcdefgh1234é"}).Draw(t, "text"))})
+		for _, key := range rapid.SliceOf(rapid.SampledFrom(keys)).Draw(t, "keys") {
+			in.Update(key)
 			if line := in.Render(12, true); !utf8.ValidString(in.Text()) || !utf8.ValidString(line) || layout.Width(line) > 12 || strings.Contains(line, "\x1b") {
 				t.Fatalf("%q is drawn as %q", in.Text(), line)
 			}
@@ -41,7 +45,7 @@ func TestListKeepsTheCursorInSight(t *testing.T) {
 		if len(lines) != 4 || !strings.Contains(strings.Join(lines, "\n"), "▶ "+prose.Count(i, "row")) {
 			t.Fatalf("at row %d: %q", i, lines)
 		}
-		list.Update(tea.KeyMsg{Type: tea.KeyDown}, 30)
+		list.Update(tea.KeyPressMsg{Code: tea.KeyDown}, 30)
 	}
 	if got := list.Position(30); got != "30/30" {
 		t.Errorf("position %q", got)

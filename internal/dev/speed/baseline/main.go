@@ -2,10 +2,11 @@
 package main
 
 import (
+	_ "charm.land/bubbles/v2/help"
+	_ "charm.land/bubbles/v2/viewport"
+	_ "charm.land/bubbletea/v2"
+	_ "charm.land/lipgloss/v2"
 	_ "github.com/aymanbagabas/go-udiff"
-	_ "github.com/charmbracelet/bubbles/viewport"
-	_ "github.com/charmbracelet/bubbletea"
-	_ "github.com/charmbracelet/lipgloss"
 	_ "github.com/fsnotify/fsnotify"
 	_ "github.com/natefinch/atomic"
 	_ "github.com/spf13/cobra"
