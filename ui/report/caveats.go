@@ -1,43 +1,31 @@
 package report
 
 import (
-	"slices"
-	"strings"
-
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
+	"gatewalk/ui/theme"
 )
 
-// MissingInput names what a call lacks for its verdict to mean anything, such as "a path" for a
-// bare Read. It is empty if nothing is, or if the tool is refused whatever it is given.
-func MissingInput(d *gates.Decision) string {
-	refused := d.Verdict == rules.Hidden || d.Rule != nil && d.Rule.Behavior == rules.DenyRule && d.Rule.Specifier == ""
-	if refused || strings.TrimSpace(d.Call.Argument) != "" {
-		return ""
+// Caveat words a caveat: a word for its kind, the sentence, which is not yet safe, and their role.
+func Caveat(e *advice.Explanation, c advice.Caveat) (kind, text string, role theme.Role) {
+	switch c.Kind {
+	case advice.WouldNotStart:
+		return "Error", WouldNotStart(e.Policy, c.Fault), theme.Bad
+	case advice.LacksInput:
+		return "Warning", e.Call.Tool + " needs " + c.Text + " between parentheses. With one, the verdict may differ.", theme.Warn
+	case advice.FileIgnored:
+		return "Warning", "Nothing in " + e.Policy.Where(rules.Position{File: c.Source.File}) + " is in effect: " + c.Source.Why + ".", theme.Warn
+	case advice.Assumed:
+		return "Assumption", c.Text, theme.Warn
+	default:
+		return "Note", c.Text, theme.Plain
 	}
-	switch d.Call.Tool {
-	case "Read", "Edit", "Write", "NotebookEdit":
-		return "a path"
-	case "Bash", "PowerShell":
-		return "a command"
-	case "WebFetch":
-		return "a URL"
-	}
-	return ""
 }
 
-// IgnoredFiles has a sentence for each file that the user may take to be in effect: a project's,
-// where the client does not look. It leaves out those that a matching rule tells of.
-func IgnoredFiles(p *rules.Policy, d *gates.Decision) []string {
-	var sentences []string
-	for _, source := range p.Sources() {
-		stray := source.State == rules.Skipped && source.Kind == rules.SettingsSource &&
-			source.Scope == rules.Project && len(source.Rules) > 0 && source != p.Home(rules.Project)
-		if stray && !slices.ContainsFunc(d.Matches, func(m gates.Match) bool { return m.Rule.Source == source }) {
-			sentences = append(sentences, "Nothing in "+p.Where(rules.Position{File: source.File})+" is in effect: "+source.Why+".")
-		}
-	}
-	return sentences
+// WouldNotStart says why the client refuses to start.
+func WouldNotStart(p *rules.Policy, fault *rules.Fault) string {
+	return "The client would not start. " + p.Where(fault.At) + ": " + fault.Message
 }
 
 // WouldMatch says why a rule that matches is not in effect.

@@ -3,61 +3,43 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/rules/gates"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
 
-// Check is a decision with its advice: all that gatewalk check says about one call.
+// Check is all that gatewalk check says about one call.
 type Check struct {
-	gates.Decision
+	*advice.Explanation
 	// Verbose tells every step, and cuts no list short.
 	Verbose bool
-
-	p      *rules.Policy
-	misses []advice.NearMiss
-	ways   []way // The likelier goal first.
 }
 
-// way is how to reach a goal.
-type way struct {
-	goal advice.Goal
-	advice.Remedies
-}
-
-// NewCheck decides a call.
+// NewCheck explains a call.
 func NewCheck(p *rules.Policy, call rules.Call) *Check {
-	c := &Check{Decision: gates.Decide(p, call), p: p}
-	misses := advice.NearMisses(p, &c.Decision)
-	for _, goal := range advice.Goals(&c.Decision, misses) {
-		c.ways = append(c.ways, way{goal, advice.FixesAfter(p, &c.Decision, goal, misses)})
-	}
-	c.misses = slices.DeleteFunc(misses, advice.NearMiss.Matched)
-	return c
+	return &Check{Explanation: advice.Explain(p, call).Advised(advice.Recent{})}
 }
 
 // JSON writes the answer on one line, as in a batch, with the advice added.
 func (c *Check) JSON(w *bufio.Writer) {
-	b := AppendDecision([]byte{'{'}, c.p, &c.Decision)
-	b = appendObjects(b, "near_misses", c.misses, func(b []byte, m advice.NearMiss) []byte {
-		b = appendRule(AppendKey(appendWord(b, "kind", string(m.Kind)), "rule"), c.p, m.Rule)
+	b := AppendDecision([]byte{'{'}, c.Policy, &c.Decision)
+	b = appendObjects(b, "near_misses", c.Unmatched(), func(b []byte, m advice.NearMiss) []byte {
+		b = appendRule(AppendKey(appendWord(b, "kind", string(m.Kind)), "rule"), c.Policy, m.Rule)
 		return AppendField(AppendField(b, "why", m.Why), "repair", m.Repair)
 	})
 	var all advice.Remedies
-	for _, way := range c.ways {
+	for _, way := range c.Ways {
 		all.Fixes, all.Obstacle = append(all.Fixes, way.Fixes...), cmp.Or(all.Obstacle, way.Obstacle)
 	}
 	b = appendObjects(b, "fixes", all.Fixes, func(b []byte, fix advice.Fix) []byte {
 		b = appendWord(appendWord(b, "kind", string(fix.Kind)), "verdict", string(fix.Verdict))
 		b = AppendField(AppendField(b, "summary", fix.Summary), "effect", fix.Effect)
-		members := func(b []byte, rule *rules.Rule) []byte { return appendRuleMembers(b, rule, c.p.Status(rule)) }
+		members := func(b []byte, rule *rules.Rule) []byte { return appendRuleMembers(b, rule, c.Policy.Status(rule)) }
 		b = appendObjects(appendObjects(b, "add", fix.Change.Add, members), "remove", fix.Change.Off, members)
 		return appendTexts(b, "flags", fix.Flags)
 	})
@@ -67,9 +49,8 @@ func (c *Check) JSON(w *bufio.Writer) {
 // Text writes the answer for a terminal.
 func (c *Check) Text(w *bufio.Writer, width int) {
 	// The headline is never cut to the window, because its file and line are the answer.
-	WriteLines(w, Headline(c.p, &c.Decision, 4*width))
+	WriteLines(w, Headline(c.Policy, &c.Decision, 4*width))
 	WriteLines(w, wrapped(" ", plain(c.Reason), width)...)
-	WriteLines(w, wrapped(" ", c.incomplete(), width)...)
 	WriteLines(w, "")
 	WriteLines(w, layout.Indent(" ", WalkLines(&c.Decision, AllSteps, width-1, c.limit(8)+1))...)
 	WriteLines(w, "")
@@ -77,30 +58,18 @@ func (c *Check) Text(w *bufio.Writer, width int) {
 	if c.Verbose {
 		steps = c.steps()
 	}
-	writeText(w, width, append([]section{steps, c.matches(), c.nearMisses(), c.context()}, each(c.ways, c.fixes)...)...)
+	writeText(w, width, append([]section{steps, c.matches(), c.nearMisses(), c.context()}, each(c.Ways, c.fixes)...)...)
 }
 
 // Markdown writes the answer for a review or a wiki.
 func (c *Check) Markdown(w *bufio.Writer) {
 	WriteLines(w, "## "+theme.Mark(c.Verdict)+" "+strings.ToUpper(theme.Word(c.Verdict))+": "+safe.Code(code(c.Call.String()).shown()), "")
 	if c.Rule != nil {
-		WriteLines(w, "By "+safe.Code(c.Rule.Text)+", "+safe.Markdown(c.Rule.Source.Label())+", "+safe.Code(c.p.Where(c.Rule.At))+".", "")
+		WriteLines(w, "By "+safe.Code(c.Rule.Text)+", "+safe.Markdown(c.Rule.Source.Label())+", "+safe.Code(c.Policy.Where(c.Rule.At))+".", "")
 	}
 	WriteLines(w, plain(c.Reason).prose(safe.Code))
-	if warning := c.incomplete(); warning.text != "" {
-		WriteLines(w, "", warning.prose(safe.Code))
-	}
 	writeMarkdown(w, c.context(), c.steps(), c.matches(), c.nearMisses())
-	writeMarkdown(w, each(c.ways, c.fixes)...)
-}
-
-// incomplete warns that the call lacks its input, if it does.
-func (c *Check) incomplete() cell {
-	missing := MissingInput(&c.Decision)
-	if missing == "" {
-		return cell{}
-	}
-	return plain("Warning: " + c.Call.Tool + " needs " + missing + " between parentheses. With one, the verdict may differ.").as(theme.Warn)
+	writeMarkdown(w, each(c.Ways, c.fixes)...)
 }
 
 func (c *Check) limit(brief int) int {
@@ -142,7 +111,7 @@ func (c *Check) matches() section {
 		if m.Rule == c.Rule {
 			standing.role = theme.Strong
 		}
-		r := s.add(append(ruleCells(c.p, m.Rule, c.Beaten(m)), standing)...)
+		r := s.add(append(ruleCells(c.Policy, m.Rule, c.Beaten(m)), standing)...)
 		if i+1 == len(shown) || shown[i+1].Status.Why != m.Status.Why { // Neighbours share one sentence.
 			r.detail(muted(sentence(m.Status.Why)))
 		}
@@ -155,12 +124,13 @@ func (c *Check) matches() section {
 
 func (c *Check) nearMisses() section {
 	s := section{title: "Near misses", columns: []string{"List", "Rule", "Where", "Why it misses"}}
-	for _, m := range c.misses[:min(len(c.misses), c.limit(3))] {
+	misses := c.Unmatched()
+	for _, m := range misses[:min(len(misses), c.limit(3))] {
 		if m.Rule == nil {
 			s.remark(plain(m.Why))
 			continue
 		}
-		r := s.add(ruleCells(c.p, m.Rule, false)...)
+		r := s.add(ruleCells(c.Policy, m.Rule, false)...)
 		r.detail(plain(m.Why))
 		if m.Repair != "" && !strings.Contains(m.Why, m.Repair) {
 			r.detail(muted("It would match as " + m.Repair))
@@ -172,15 +142,10 @@ func (c *Check) nearMisses() section {
 // context is what holds beside the rules: the mode, dropped files, assumptions and notes.
 func (c *Check) context() section {
 	var s section
-	s.remark(muted("Mode: " + modeOrigin(c.p) + " " + c.otherModes()))
-	for _, text := range IgnoredFiles(c.p, &c.Decision) {
-		s.remark(plain("Warning: " + text).as(theme.Warn))
-	}
-	for _, text := range c.Assumptions {
-		s.remark(plain("Assumption: " + text).as(theme.Warn))
-	}
-	for _, text := range c.Notes {
-		s.remark(plain("Note: " + text))
+	s.remark(muted("Mode: " + modeOrigin(c.Policy) + " " + c.otherModes()))
+	for _, caveat := range c.Caveats {
+		kind, text, role := Caveat(c.Explanation, caveat)
+		s.remark(plain(kind + ": " + text).as(role))
 	}
 	return s
 }
@@ -189,15 +154,12 @@ func (c *Check) context() section {
 func (c *Check) otherModes() string {
 	var order []rules.Verdict
 	modes := map[rules.Verdict][]string{}
-	for _, mode := range rules.Modes() {
-		if mode == c.Mode || c.p.Disables(mode) != "" {
-			continue
-		}
-		if verdict, _ := gates.Verdict(c.p.InMode(mode), c.Call); verdict != c.Verdict {
-			if modes[verdict] == nil {
-				order = append(order, verdict)
+	for _, in := range c.Modes {
+		if in.Verdict != "" && in.Verdict != c.Verdict {
+			if modes[in.Verdict] == nil {
+				order = append(order, in.Verdict)
 			}
-			modes[verdict] = append(modes[verdict], mode.Label())
+			modes[in.Verdict] = append(modes[in.Verdict], in.Mode.Label())
 		}
 	}
 	if order == nil {
@@ -209,13 +171,13 @@ func (c *Check) otherModes() string {
 	return "Otherwise: " + strings.Join(clauses, "; ") + "."
 }
 
-func (c *Check) fixes(way way) section {
-	s := section{title: "To " + string(way.goal)}
+func (c *Check) fixes(way advice.Way) section {
+	s := section{title: "To " + string(way.Goal)}
 	if way.Obstacle != "" {
 		s.remark(plain(way.Obstacle))
 	}
 	brief := 2
-	if c.Verdict == rules.Allow || len(c.ways) > 1 {
+	if c.Verdict == rules.Allow || len(c.Ways) > 1 {
 		brief = 1
 	}
 	for i, fix := range way.Fixes[:min(len(way.Fixes), c.limit(brief))] {

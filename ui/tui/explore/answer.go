@@ -13,29 +13,11 @@ import (
 
 // answer is all that is worked out for a call.
 type answer struct {
-	gates.Decision
-	session *view.Session
-	caveats []caveat
-	rows    []row
-
-	slowPart
-	borrowed bool // The slowPart is still that of an earlier text.
-}
-
-// slowPart is the part of an answer that takes many more decisions: the other modes, and the advice.
-type slowPart struct {
-	modes      []inMode
-	misses     []advice.NearMiss
-	goal       advice.Goal
-	remedies   advice.Remedies
-	otherFixes []advice.Fix // For a less likely goal.
-}
-
-// inMode is the decision in one of the six modes.
-type inMode struct {
-	mode     rules.Mode
-	disabled bool
-	decision *gates.Decision
+	*advice.Explanation
+	session  *view.Session
+	caveats  []caveat
+	rows     []row
+	borrowed bool // The advice is still that of an earlier text.
 }
 
 // caveat is a sentence that stands beside the verdict.
@@ -47,20 +29,20 @@ type caveat struct {
 
 // newAnswer decides a call. [answer.complete] or [answer.borrow] must follow.
 func newAnswer(s *view.Session, call rules.Call) *answer {
-	a := &answer{Decision: gates.Decide(s.Policy, call), session: s}
+	a := &answer{Explanation: advice.Explain(s.Policy, call), session: s}
 	a.caveats = a.findCaveats()
 	return a
 }
 
-// complete works out the answer's own slowPart.
+// complete works out the answer's own advice.
 func (a *answer) complete() {
-	a.slowPart, a.borrowed = slowPartOf(a.session, &a.Decision), false
+	a.Explanation, a.borrowed = a.Advised(advice.Recent{Tools: a.session.Recorded.Tools}), false
 	a.rows = a.findRows()
 }
 
-// borrow makes do with the slowPart of an earlier answer.
+// borrow makes do with the advice of an earlier answer.
 func (a *answer) borrow(earlier *answer) {
-	a.slowPart, a.borrowed = earlier.slowPart, true
+	a.Advice, a.borrowed = earlier.Advice, true
 	a.rows = a.findRows()
 }
 
@@ -69,46 +51,20 @@ func (a *answer) goesLike(other *answer) bool {
 	return slices.EqualFunc(a.Trace, other.Trace, func(x, y gates.Step) bool { return x.Gate == y.Gate && x.Verdict == y.Verdict })
 }
 
-func slowPartOf(s *view.Session, d *gates.Decision) slowPart {
-	p := s.Policy
-	o := slowPart{misses: advice.NearMisses(p, d, s.Recorded.Tools...)}
-	for _, mode := range rules.Modes() {
-		in := inMode{mode: mode, disabled: p.Disables(mode) != "", decision: d}
-		if mode != d.Mode && !in.disabled {
-			in.decision = new(gates.Decide(p.InMode(mode), d.Call))
-		}
-		o.modes = append(o.modes, in)
-	}
-	goals := advice.Goals(d, o.misses)
-	o.goal, o.remedies = goals[0], advice.FixesAfter(p, d, goals[0], o.misses)
-	for _, goal := range goals[1:] {
-		o.otherFixes = append(o.otherFixes, advice.FixesAfter(p, d, goal, o.misses).Fixes...)
-	}
-	return o
-}
-
 func (a *answer) findCaveats() []caveat {
 	var caveats []caveat
 	s := a.session
-	if fault := s.Policy.Refusal(); fault != nil {
-		caveats = append(caveats, caveat{"error", theme.Bad, wouldNotStart(s.Policy, fault)})
-	}
 	if s.WhatIfs() > 0 {
 		verdict, _ := gates.Verdict(s.With(rules.Change{}, s.Mode).Policy, a.Call)
 		text := "This is a what-if. With the files as they are: " + theme.Mark(verdict) + " " + theme.Word(verdict) + "."
 		caveats = append(caveats, caveat{"", theme.Warn, text})
 	}
-	for _, text := range a.Assumptions {
-		caveats = append(caveats, caveat{"note", theme.Warn, text})
-	}
-	for _, text := range a.Notes {
-		caveats = append(caveats, caveat{"note", theme.Muted, text})
+	for _, c := range a.Caveats {
+		if _, text, role := report.Caveat(a.Explanation, c); c.Kind != advice.FileIgnored {
+			caveats = append(caveats, caveat{"note", role, text})
+		}
 	}
 	return caveats
-}
-
-func wouldNotStart(p *rules.Policy, fault *rules.Fault) string {
-	return "The client would not start. " + p.Where(fault.At) + ": " + fault.Message
 }
 
 // A list of matches longer than this would hide the fixes, so the rest come after them.
@@ -119,13 +75,13 @@ func (a *answer) findRows() []row {
 	matches := make([]row, len(a.Matches))
 	for i, match := range a.Matches {
 		r := matchRow{Match: match}
-		if j := slices.IndexFunc(a.misses, func(m advice.NearMiss) bool { return m.Rule == match.Rule && m.Matched() }); j >= 0 {
-			r.why = a.misses[j].Why
+		if j := slices.IndexFunc(a.Misses, func(m advice.NearMiss) bool { return m.Rule == match.Rule && m.Matched() }); j >= 0 {
+			r.why = a.Misses[j].Why
 		}
 		matches[i] = r
 	}
 	var others []row
-	for _, miss := range a.misses {
+	for _, miss := range a.Misses {
 		if !miss.Matched() {
 			others = append(others, missRow{miss})
 		}
@@ -133,19 +89,23 @@ func (a *answer) findRows() []row {
 	for _, hook := range a.Hooks {
 		others = append(others, hookRow{hook})
 	}
-	for _, fix := range slices.Concat(a.remedies.Fixes, a.otherFixes) {
-		others = append(others, fixRow{fix})
+	for _, way := range a.Ways {
+		for _, fix := range way.Fixes {
+			others = append(others, fixRow{fix})
+		}
 	}
-	if a.remedies.Obstacle != "" {
-		others = append(others, noteRow{caveat{"note", theme.Muted, a.remedies.Obstacle}})
+	if obstacle := a.Ways[0].Obstacle; obstacle != "" {
+		others = append(others, noteRow{caveat{"note", theme.Muted, obstacle}})
 	}
 	for _, c := range a.caveats {
 		if c.kind != "" {
 			others = append(others, noteRow{c})
 		}
 	}
-	for _, text := range report.IgnoredFiles(a.session.Policy, &a.Decision) {
-		others = append(others, noteRow{caveat{"note", theme.Warn, text}})
+	for _, c := range a.Caveats {
+		if _, text, role := report.Caveat(a.Explanation, c); c.Kind == advice.FileIgnored {
+			others = append(others, noteRow{caveat{"note", role, text}})
+		}
 	}
 	return slices.Insert(matches, min(len(matches), matchesBeforeFixes), others...)
 }

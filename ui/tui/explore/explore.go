@@ -10,7 +10,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/rules"
-	"gatewalk/ui/report"
 	"gatewalk/ui/tui/view"
 )
 
@@ -116,14 +115,14 @@ func (v *View) ask(s *view.Session) (*answer, error) {
 		return nil, err
 	}
 	a := newAnswer(s, call)
-	if missing := report.MissingInput(&a.Decision); missing != "" {
+	if missing := a.Lacks(); missing != "" {
 		return nil, errors.New(call.Tool + " needs " + missing + " between parentheses")
 	}
 	return a, nil
 }
 
-// An slowPart parses its call some fifteen times, which in a pasted script is enough to feel. There,
-// while edits leave the walk as it was, the slowPart waits for a pause in the typing.
+// Advice parses its call some fifteen times, which in a pasted script is enough to feel. There,
+// while edits leave the walk as it was, the advice waits for a pause in the typing.
 const (
 	longCall = 1 << 10
 	pause    = 120 * time.Millisecond
@@ -132,7 +131,7 @@ const (
 // paused says that the pause after an answer has passed.
 type paused struct{ answer *answer }
 
-// catchUp replaces a borrowed slowPart.
+// catchUp replaces a borrowed advice.
 func (v *View) catchUp() {
 	if v.answer != nil && v.answer.borrowed {
 		v.answer.complete()

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/ui/layout"
-	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
 )
@@ -40,11 +40,22 @@ func modeOrigin(s *view.Session, room int) string {
 	return layout.Truncate(layout.OneLine(origin), room)
 }
 
+type inMode advice.InMode
+
+// modes lists all six modes.
+func (a *answer) modes() []inMode {
+	var all []inMode
+	for _, in := range slices.Insert(slices.Clone(a.Modes), slices.Index(rules.Modes(), a.Mode), advice.InMode{Mode: a.Mode, Verdict: a.Verdict}) {
+		all = append(all, inMode(in))
+	}
+	return all
+}
+
 func (in inMode) verdict() string {
-	if in.disabled {
+	if in.Verdict == "" {
 		return theme.Muted.Paint("– disabled")
 	}
-	return theme.Verdict(in.decision.Verdict)
+	return theme.Verdict(in.Verdict)
 }
 
 // modesBand shows the six modes side by side under a rule or, if they all agree, says so in it.
@@ -54,23 +65,23 @@ func (a *answer) modesBand(width int) []string {
 		origin := " " + theme.Muted.Paint(modeOrigin(a.session, width-layout.Width(title)-4)) + theme.Faint.Paint(" ─")
 		return title + theme.Faint.Paint(strings.Repeat("─", max(width-layout.Width(title+origin), 1))) + origin
 	}
-	if !slices.ContainsFunc(a.modes, func(in inMode) bool { return in.disabled || in.decision.Verdict != a.Verdict }) {
+	if !slices.ContainsFunc(a.modes(), func(in inMode) bool { return in.Verdict != a.Verdict }) {
 		return []string{rule(theme.Verdict(a.Verdict) + " in all six modes")}
 	}
 
 	spare := width - 1
-	for _, in := range a.modes {
-		spare -= columnWidth(in.mode)
+	for _, in := range a.modes() {
+		spare -= columnWidth(in.Mode)
 	}
 	top, bottom := " ", " "
-	for _, in := range a.modes {
-		column := columnWidth(in.mode) + min(spare/len(a.modes), 6)
+	for _, in := range a.modes() {
+		column := columnWidth(in.Mode) + min(spare/len(a.modes()), 6)
 		if spare < 0 {
-			column = (width - 1) / len(a.modes)
+			column = (width - 1) / len(a.modes())
 		}
-		name := " " + theme.Muted.Paint(in.mode.Label())
-		if in.mode == a.Mode {
-			name = theme.Accent.Paint(theme.Selected) + theme.Strong.Paint(in.mode.Label())
+		name := " " + theme.Muted.Paint(in.Mode.Label())
+		if in.Mode == a.Mode {
+			name = theme.Accent.Paint(theme.Selected) + theme.Strong.Paint(in.Mode.Label())
 		}
 		top += layout.Fit(name, column)
 		bottom += layout.Fit(" "+in.verdict(), column)
@@ -92,16 +103,13 @@ func columnWidth(mode rules.Mode) int {
 
 // modesPane shows the six modes one below the other, each with what decides.
 func (a *answer) modesPane(width int) []string {
-	lines := make([]string, len(a.modes))
-	for i, in := range a.modes {
+	lines := make([]string, len(a.modes()))
+	for i, in := range a.modes() {
 		name := theme.Muted
-		if in.mode == a.Mode {
+		if in.Mode == a.Mode {
 			name = theme.Strong
 		}
-		lines[i] = view.Gutter(in.mode == a.Mode) + layout.Fit(name.Paint(in.mode.Label()), 18) + layout.Fit(in.verdict(), 13)
-		if width >= 50 && !in.disabled {
-			lines[i] += theme.Muted.Paint(report.Gist(in.decision, in.decision.Deciding))
-		}
+		lines[i] = view.Gutter(in.Mode == a.Mode) + layout.Fit(name.Paint(in.Mode.Label()), 18) + layout.Fit(in.verdict(), 13)
 	}
 	pane := view.Pane{Title: "In each mode", Note: modeOrigin(a.session, width-6)}
 	return pane.Render(lines, width, modesPaneHeight)

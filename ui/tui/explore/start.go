@@ -45,7 +45,7 @@ func (v *View) renderStart(s *view.Session, width, height int) []string {
 	case v.waiting != nil:
 		intro = layout.Wrap(theme.Plain, "No verdict yet: "+layout.OneLine(v.waiting.Error())+".", inner)
 	case fault != nil:
-		intro = layout.Wrap(theme.Bad, layout.OneLine(wouldNotStart(s.Policy, fault)), inner)
+		intro = layout.Wrap(theme.Bad, layout.OneLine(report.WouldNotStart(s.Policy, fault)), inner)
 	case !found:
 		title = "Where gatewalk looked"
 		intro = append(layout.Wrap(theme.Strong, "There are no settings here, so only the client's defaults decide.", inner),

@@ -23,14 +23,14 @@ func (v *View) tip() tip {
 	if row := v.selected(); row != nil && v.inList {
 		return tip{"About the selected line", []string{a.prose(row.explain(a))}, true}
 	}
-	t := tip{title: "To " + string(a.goal)}
+	t := tip{title: "To " + string(a.Ways[0].Goal)}
 	if i := slices.IndexFunc(a.rows, isMiss); i >= 0 && a.Rule == nil && a.Verdict != rules.Allow {
 		t = tip{title: "Near miss", paragraphs: []string{a.prose(a.rows[i].explain(a))}}
 	}
-	if a.remedies.Obstacle != "" {
-		t.paragraphs = append(t.paragraphs, a.prose(a.remedies.Obstacle))
+	if a.Ways[0].Obstacle != "" {
+		t.paragraphs = append(t.paragraphs, a.prose(a.Ways[0].Obstacle))
 	}
-	for _, fix := range a.remedies.Fixes {
+	for _, fix := range a.Ways[0].Fixes {
 		brief, _ := fixRow{fix}.summaries(a.session.Policy)
 		t.paragraphs = append(t.paragraphs, a.prose(brief+" "+fix.Effect))
 	}

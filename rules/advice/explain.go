@@ -1,0 +1,152 @@
+package advice
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/gates"
+)
+
+// Explanation is all that gatewalk has to say about one call. Every interface words the same one.
+// It never changes, so it may be shared between goroutines.
+type Explanation struct {
+	gates.Decision
+	Policy  *rules.Policy
+	Caveats []Caveat // The gravest first.
+	Advice           // Empty until [Explanation.Advised].
+}
+
+// Advice is the part of an explanation that takes many more decisions.
+type Advice struct {
+	Modes []InMode // The modes other than the decision's, in their usual order.
+	// Misses also has the rules that match and do not get their way: see [NearMiss.Matched].
+	Misses []NearMiss
+	Ways   []Way // The likelier goal first.
+}
+
+// InMode is the verdict in another mode. It is empty if the settings rule that mode out.
+type InMode struct {
+	Mode    rules.Mode
+	Verdict rules.Verdict
+}
+
+// Way is how to reach a goal.
+type Way struct {
+	Goal Goal
+	Remedies
+}
+
+// Recent is what the person's logs add to the advice. The zero value will do.
+type Recent struct {
+	Tools []string // MCP tools that are known to exist.
+}
+
+// Explain decides a call. It is quick enough for every keystroke.
+func Explain(p *rules.Policy, call rules.Call) *Explanation {
+	e := &Explanation{Decision: gates.Decide(p, call), Policy: p}
+	e.Caveats = e.findCaveats()
+	return e
+}
+
+// Advised returns the explanation with its [Advice].
+func (e Explanation) Advised(recent Recent) *Explanation {
+	p, d := e.Policy, &e.Decision
+	e.Advice = Advice{Misses: NearMisses(p, d, recent.Tools...)}
+	for _, mode := range rules.Modes() {
+		if mode == e.Mode {
+			continue
+		}
+		in := InMode{Mode: mode}
+		if p.Disables(mode) == "" {
+			in.Verdict, _ = gates.Verdict(p.InMode(mode), e.Call)
+		}
+		e.Modes = append(e.Modes, in)
+	}
+	for _, goal := range Goals(d, e.Misses) {
+		e.Ways = append(e.Ways, Way{goal, FixesAfter(p, d, goal, e.Misses)})
+	}
+	return &e
+}
+
+// To returns the ways to a goal, which are none if the goal does not arise.
+func (a Advice) To(goal Goal) Remedies {
+	if i := slices.IndexFunc(a.Ways, func(way Way) bool { return way.Goal == goal }); i >= 0 {
+		return a.Ways[i].Remedies
+	}
+	return Remedies{}
+}
+
+// Unmatched lists the near misses that are not among the decision's matches.
+func (a Advice) Unmatched() []NearMiss {
+	return slices.DeleteFunc(slices.Clone(a.Misses), NearMiss.Matched)
+}
+
+// Caveat is something that holds beside the verdict.
+type Caveat struct {
+	Kind   CaveatKind
+	Text   string        // For LacksInput, what is lacking: "a path". For Assumed and Noted, a sentence.
+	Fault  *rules.Fault  // For WouldNotStart.
+	Source *rules.Source // For FileIgnored.
+}
+
+// CaveatKind says what a caveat is about.
+type CaveatKind uint8
+
+// The kinds of caveat, the gravest first.
+const (
+	WouldNotStart CaveatKind = iota // The client refuses these settings or flags.
+	LacksInput                      // The verdict means little, as for a Read without a path.
+	Assumed                         // What gatewalk cannot know could change the verdict.
+	FileIgnored                     // A file that someone may take to be in effect is not.
+	Noted
+)
+
+// Lacks names what the call lacks for its verdict to mean anything, such as "a path" for a bare
+// Read. It is empty if nothing is, or if the tool is refused whatever it is given.
+func (e *Explanation) Lacks() string {
+	refused := e.Verdict == rules.Hidden || e.Rule != nil && e.Rule.Behavior == rules.DenyRule && e.Rule.Specifier == ""
+	if refused || strings.TrimSpace(e.Call.Argument) != "" {
+		return ""
+	}
+	switch e.Call.Tool {
+	case "Read", "Edit", "Write", "NotebookEdit":
+		return "a path"
+	case "Bash", "PowerShell":
+		return "a command"
+	case "WebFetch":
+		return "a URL"
+	}
+	return ""
+}
+
+func (e *Explanation) findCaveats() []Caveat {
+	var caveats []Caveat
+	if fault := e.Policy.Refusal(); fault != nil {
+		caveats = append(caveats, Caveat{Kind: WouldNotStart, Fault: fault})
+	}
+	if lacking := e.Lacks(); lacking != "" {
+		caveats = append(caveats, Caveat{Kind: LacksInput, Text: lacking})
+	}
+	for _, text := range e.Assumptions {
+		caveats = append(caveats, Caveat{Kind: Assumed, Text: text})
+	}
+	for _, source := range e.Policy.Sources() {
+		if e.isSilentlyIgnored(source) {
+			caveats = append(caveats, Caveat{Kind: FileIgnored, Source: source})
+		}
+	}
+	for _, text := range e.Notes {
+		caveats = append(caveats, Caveat{Kind: Noted, Text: text})
+	}
+	return caveats
+}
+
+// isSilentlyIgnored reports whether a file is broken, or is a project's where the client does not
+// look, and no matching rule tells of that already.
+func (e *Explanation) isSilentlyIgnored(source *rules.Source) bool {
+	stray := source.State == rules.Skipped && source.Kind == rules.SettingsSource &&
+		source.Scope == rules.Project && len(source.Rules) > 0 && source != e.Policy.Home(rules.Project)
+	return (stray || source.State == rules.Rejected) &&
+		!slices.ContainsFunc(e.Matches, func(m gates.Match) bool { return m.Rule.Source == source })
+}
