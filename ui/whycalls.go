@@ -145,7 +145,7 @@ func (t *telling) writeStory(s *report.Story) {
 		aside = append(aside, when(s.Time, time.Now()))
 	}
 	if s.Difference.Kind != "" && s.Difference == t.differs {
-		s.Difference.Why = "Probably for the same reason as above."
+		s.Difference.Why = "As above."
 	} else if s.Difference.Kind != "" {
 		t.differs = s.Difference
 	}

@@ -36,6 +36,7 @@ func (w *why) summarise(ctx context.Context) error {
 		w.writeNothing(w.out, "No prompt")
 	} else {
 		writeWrapped(w.out, theme.Plain, report.PromptsHeadline(w.replayer.Base, summary))
+		writeWrapped(w.out, theme.Muted, report.InferredNote(summary))
 	}
 	var heading string
 	for _, group := range summary.Groups {
@@ -49,7 +50,7 @@ func (w *why) summarise(ctx context.Context) error {
 			heading = next
 			fmt.Fprintln(w.out, "\n"+theme.Strong.Paint(heading))
 		}
-		fmt.Fprintf(w.out, "%5d  %s\n", group.Prompts, role.Paint(layout.OneLine(group.Label)))
+		fmt.Fprintf(w.out, "%5d  %s%s\n", group.Prompts, role.Paint(layout.OneLine(group.Label)), theme.Muted.Paint(report.InferredShare(&group)))
 		writeIndented(w.out, layout.Indent("     ", layout.Clip(layout.Wrap(theme.Muted, detail, width-7), 3, width-7)))
 	}
 	return nil

@@ -14,6 +14,8 @@ const (
 	// maxFrame is the most that an event may hold once its strings are cut.
 	maxFrame = 4 << 20
 	maxDepth = 200
+	// ellipsis stands for the middle of a string that was cut.
+	ellipsis = "…"
 )
 
 // framer takes one JSON object in pieces and keeps an abridged copy: long strings lose their
@@ -169,10 +171,7 @@ func (f *framer) keepText(text []byte) {
 
 // mend joins the two ends of a cut string with an ellipsis, splitting no escape and no character.
 func (f *framer) mend() {
-	const (
-		ellipsis      = "…"
-		longestEscape = len(`\u0000`)
-	)
+	const longestEscape = len(`\u0000`)
 	clean := func(text []byte, at int) bool {
 		return utf8.RuneStart(text[at]) && bytes.IndexByte(text[at-longestEscape:at], '\\') < 0
 	}

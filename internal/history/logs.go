@@ -1,7 +1,6 @@
 package history
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -166,10 +165,17 @@ func Below(name, dir string) (string, bool) {
 
 // session returns the transcript of the session that a subagent's transcript belongs to.
 func (l Log) session() (Log, bool) {
-	name, _, ok := strings.Cut(l.name, "/subagents/")
-	session := Log{files: l.files, name: name + ".jsonl"}
-	ok = ok && session.stat()
-	return session, ok
+	if name, _, ok := strings.Cut(l.name, "/subagents/"); ok {
+		return l.beside(name + ".jsonl")
+	}
+	return Log{}, false
+}
+
+// beside returns another file of the same store, and reports whether it is a plain file.
+func (l Log) beside(name string) (Log, bool) {
+	other := Log{files: l.files, name: name}
+	ok := other.stat()
+	return other, ok
 }
 
 // stat fills in the log's size and time, and reports whether it is a plain file.
@@ -204,19 +210,26 @@ func (l Log) at(work func(io.ReaderAt) error) error {
 	return work(reader)
 }
 
+// head returns the log's first bytes, as far as they can be read. Reading its calls meets any
+// error again, and reports it.
+func (l Log) head(size int64) string {
+	data := make([]byte, min(l.size, size))
+	n := 0
+	_ = l.at(func(file io.ReaderAt) (err error) {
+		n, err = file.ReadAt(data, 0)
+		return err
+	})
+	return string(data[:n])
+}
+
 // isTranscript reports whether the log is a transcript as the client wrote it, which can be read
 // from its end. Anything else is read from its start.
-func (l Log) isTranscript(s *scratch) (yes bool) {
+func (l Log) isTranscript() bool {
 	if l.stream != nil || l.size <= 0 {
 		return false
 	}
-	// The other way of reading meets any error again, and reports it.
-	_ = l.at(func(file io.ReaderAt) error {
-		head, err := s.read(file, 0, min(l.size, 4<<10))
-		has := func(text string) bool { return bytes.Contains(head, []byte(text)) }
-		yes = bytes.HasPrefix(head, []byte(`{"`)) && !has("\x00") && !has("}\r{") &&
-			(l.folder != "" || (has(`"parentUuid"`) || has(`"sessionId"`)) && !has(`"mcp_servers"`))
-		return err
-	})
-	return yes
+	head := l.head(4 << 10)
+	has := func(text string) bool { return strings.Contains(head, text) }
+	return strings.HasPrefix(head, `{"`) && !has("\x00") && !has("}\r{") &&
+		(l.folder != "" || (has(`"parentUuid"`) || has(`"sessionId"`)) && !has(`"mcp_servers"`))
 }

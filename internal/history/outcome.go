@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -18,6 +19,9 @@ type evidence struct {
 	ruleSource string
 	denialKind string
 	byPerson   bool
+	beforeRun  bool
+	escaped    bool // The person pressed Escape.
+	attended   bool // A person was at a terminal to answer.
 	sandboxed  bool
 	violation  bool
 	failed     bool
@@ -42,6 +46,10 @@ func (e *evidence) note(key string, value gjson.Result) {
 		e.denialKind = value.Str
 	case "toolDenialByPerson":
 		e.byPerson = value.Bool()
+	case "toolDenialBeforeRun":
+		e.beforeRun = value.Bool()
+	case "toolUseResult", "tool_use_result":
+		e.escaped = value.Str == escapeWords
 	case "sandboxed":
 		e.sandboxed = value.Bool()
 	case "sandboxViolations":
@@ -61,59 +69,90 @@ func (e *evidence) mayBeWorded() bool {
 	return e.sandboxed || e.reasonType == "" && e.source != "user_temporary"
 }
 
-// ending is what a result says about its call, with none of its text.
+// ending is what a result says about its call, with no more of its text than a reason.
 type ending struct {
-	outcome Outcome
-	scope   rules.Scope
-	mode    rules.Mode // The mode, if the result proves it.
-	blocked string
-	worded  bool
-	// These count only for the tools that can have them: any other may be quoting a file.
-	byAgentRule, violation, shellPrompt bool
+	outcome  Outcome
+	scope    rules.Scope
+	approver Approver
+	mode     rules.Mode // The mode, if the result proves it.
+	reason   string
+	worded   bool
+	unsure   bool // A no at a prompt, or an interruption.
+	// These replace the outcome for the tools that can have them. Any other may be quoting a file.
+	ofAgent, ofShell Outcome
 }
 
 func (e *evidence) ending() ending {
-	end := ending{outcome: e.outcome(), scope: scopeOf(e.ruleSource), worded: e.decision == "" && !e.byPerson}
+	end := ending{outcome: e.outcome(), scope: scopeOf(e.ruleSource), approver: e.approver(), worded: e.decision == "" && !e.byPerson}
+	end.unsure = end.outcome == Declined && e.decision == "" && e.escaped && !e.beforeRun
 	switch {
 	case end.outcome == ModeDenied && strings.Contains(e.text, dontAskWords):
 		end.mode = rules.DontAsk
 	case e.reasonCode == "mode:plan":
 		end.mode = rules.Plan
-	case end.outcome.Refused() && end.outcome != Denied:
+	case end.outcome == Interrupted, end.outcome.Refused() && end.outcome != Denied:
+		end.reason = reasonIn(e.text, end.outcome)
 	case end.worded && e.failed && isShellPrompt(e.text):
-		end.shellPrompt = true
+		// With a person there to answer, a prompt's words do not become a result.
+		if !e.attended {
+			end.ofShell = NobodyToAsk
+		} else if strings.Contains(e.text, outsideWords) {
+			end.ofShell = SafetyDenied
+		}
 	case strings.HasPrefix(e.text, "Agent type '") && strings.Contains(e.text, "' has been denied by permission rule"):
 		// The client accepts the call and refuses it afterwards.
-		end.byAgentRule = true
+		end.ofAgent = RuleDenied
 		end.scope = scopeOf(strings.TrimRight(e.text[strings.LastIndexByte(e.text, ' ')+1:], "."))
 	default:
-		end.blocked, end.violation = sandboxNote(e.text)
-		end.violation = end.violation || e.violation
+		if note, found := sandboxNote(e.text); found || e.violation {
+			end.ofShell, end.reason = SandboxBlocked, note
+		}
 	}
 	return end
 }
 
 // apply completes a record.
 func (end ending) apply(record *Record) {
-	record.Outcome, record.Scope, record.Worded = end.outcome, end.scope, end.worded
-	if end.mode != "" {
-		record.Mode = end.mode
+	record.Outcome, record.Scope, record.Approver, record.Worded = end.outcome, end.scope, end.approver, end.worded
+	record.Mode = cmp.Or(end.mode, record.Mode)
+	switch rules.KindOf(record.Call.Tool) {
+	case rules.BashTool, rules.PowerShellTool, rules.MonitorTool:
+		record.Outcome = cmp.Or(end.ofShell, end.outcome)
+	case rules.AgentTool:
+		record.Outcome = cmp.Or(end.ofAgent, end.outcome)
+		fallthrough
+	case rules.HarmlessTool, rules.ReviewedTool:
+		if end.unsure { // These tools have no prompt of their own.
+			record.Outcome = Interrupted
+		}
+	default:
 	}
-	switch tool := record.Call.Tool; {
-	case end.byAgentRule && tool == "Agent":
-		record.Outcome = RuleDenied
-	case tool != "Bash" && tool != "PowerShell" && tool != "Monitor":
-	case end.shellPrompt:
-		record.Outcome = NobodyToAsk
-	case end.violation:
-		record.Outcome, record.Blocked = SandboxBlocked, end.blocked
+	record.MaybeInterrupted = end.unsure && record.Outcome == Declined
+	if record.Outcome.Refused() {
+		record.Reason = end.reason
 	}
+}
+
+func (e *evidence) approver() Approver {
+	switch {
+	case e.decision != "accept":
+		return ""
+	case e.source == "hook":
+		return ByHook
+	case e.reasonType == "mode":
+		return ByMode
+	case e.ruleSource == "session" || e.ruleSource == "command":
+		return BySession
+	}
+	return ""
 }
 
 func (e *evidence) outcome() Outcome {
 	switch {
 	case e.decision == "accept":
 		return e.acceptance()
+	case e.denialKind == "interrupted" || e.denialKind == "cancelled":
+		return Interrupted
 	case e.decision == "reject":
 		return e.rejection()
 	case e.byPerson: // Escape at a prompt leaves no decision.
@@ -179,21 +218,10 @@ func (e *evidence) rejection() Outcome {
 	case e.wasPrompt() && e.denialKind != "permission-rule":
 		return NobodyToAsk
 	}
-	if outcome := outcomeInWords(e.text); outcome != "" && outcome != NobodyToAsk {
+	if outcome := outcomeInWords(e.text); outcome != "" && outcome.Refused() && outcome != NobodyToAsk {
 		return outcome
 	}
 	return Denied
-}
-
-// sandboxNote returns the first line of the note that the sandbox appends to a command's output.
-func sandboxNote(text string) (string, bool) {
-	text, found := strings.CutSuffix(strings.TrimSpace(text), "</sandbox_violations>")
-	if !found {
-		return "", false
-	}
-	_, note, _ := strings.Cut(text, "<sandbox_violations>")
-	note, _, _ = strings.Cut(strings.TrimSpace(note), "\n")
-	return strings.Clone(note), true
 }
 
 // scopeOf translates the client's name for a source of rules. It is empty for one that no file or

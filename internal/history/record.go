@@ -15,11 +15,17 @@ type Record struct {
 	Outcome Outcome
 	// Scope is the scope of the rule that the client says decided, if it says.
 	Scope rules.Scope
-	// Blocked is the sandbox's own note of what it stopped.
-	Blocked string
+	// Approver is what let the call run without a prompt, if the log names something besides a rule
+	// of the settings.
+	Approver Approver
+	// Reason is what a hook, the classifier or the sandbox said against the call, in their words.
+	Reason string
 	// Worded is true if the outcome comes from the result's text alone, as with older clients.
 	// Such a record does not show whether a person approved a call that ran.
 	Worded bool
+	// MaybeInterrupted is true for a declined call that the person may instead have stopped as it
+	// ran. Many clients write both alike.
+	MaybeInterrupted bool
 
 	Time    time.Time  // Zero if the log has none.
 	Start   string     // The folder that the client started in, as its machine spells it.
@@ -27,10 +33,25 @@ type Record struct {
 	Mode    rules.Mode // Empty if the log does not say.
 	Agent   string     // The type of the subagent that made the call, or UnnamedAgent.
 	Entry   Entry
-	Version string // The client's.
+	Version Version
 	Log     string // The path of the log.
 	Run     *Run   // Nil for a transcript.
 }
+
+// PromptUnclear reports whether the log leaves it open if the call prompted.
+func (r *Record) PromptUnclear() bool {
+	return r.MaybeInterrupted || r.Worded && r.Outcome.Verdict() == rules.Allow && r.Entry != Printing
+}
+
+// Approver is something that lets calls run, and that no settings file shows.
+type Approver string
+
+// The approvers.
+const (
+	ByMode    Approver = "mode"
+	ByHook    Approver = "hook"
+	BySession Approver = "session" // A rule that lasted for that session, from a prompt or a skill.
+)
 
 // UnnamedAgent stands for a subagent whose type the log does not give.
 const UnnamedAgent = "(unnamed)"
@@ -63,15 +84,16 @@ const (
 	SafetyDenied     Outcome = "safety"
 	SettingDenied    Outcome = "setting" // A setting blocks paths outside the working directories.
 	NotOffered       Outcome = "not-offered"
-	Denied           Outcome = "denied"  // The log does not say by what.
-	Failed           Outcome = "failed"  // The client dropped it before any permission check.
-	Pending          Outcome = "pending" // The log has no result for it.
+	Denied           Outcome = "denied"      // The log does not say by what.
+	Failed           Outcome = "failed"      // The client dropped it before any permission check.
+	Interrupted      Outcome = "interrupted" // Its turn or its session was stopped. Nobody answered a prompt.
+	Pending          Outcome = "pending"     // The log has no result for it.
 )
 
 // Refused reports whether the call was stopped.
 func (o Outcome) Refused() bool {
 	switch o {
-	case Allowed, Approved, ApprovedAlways, Failed, Pending:
+	case Allowed, Approved, ApprovedAlways, Failed, Interrupted, Pending:
 		return false
 	default:
 		return true
@@ -87,7 +109,7 @@ func (o Outcome) Notable() bool { return o.Refused() || o.Prompted() }
 // Verdict is the client's verdict that led to the outcome; empty if it reached none.
 func (o Outcome) Verdict() rules.Verdict {
 	switch o {
-	case Failed, Pending:
+	case Failed, Interrupted, Pending:
 		return ""
 	case Allowed, SandboxBlocked:
 		return rules.Allow
@@ -133,8 +155,10 @@ func (o Outcome) Words() string {
 		return "tool not offered"
 	case Failed:
 		return "never ran"
+	case Interrupted:
+		return "interrupted"
 	case Pending:
-		return "no result yet"
+		return "no result"
 	default:
 		return "denied"
 	}
@@ -145,11 +169,11 @@ type Run struct {
 	Log     string
 	Session string
 
-	// Announced is true if the log has the run's system/init event, which gives the next five.
-	Announced bool
+	// These come from the run's system/init event, which a log may lack, or hold only in part.
 	Dir       string
 	Mode      rules.Mode
-	Version   string
+	Version   Version
+	Announced bool     // The event lists the tools.
 	Tools     []string // Built-in and MCP, under their current names.
 	Servers   []Server
 

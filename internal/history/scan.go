@@ -63,8 +63,8 @@ type cursor struct {
 	log        Log
 	opened     bool
 	transcript *transcript // Nil for a log that is read from its start, all at once.
-	ready      []found
-	reached    time.Time // The time of the oldest call that has been read.
+	ready      []*found
+	reached    time.Time // No call that has yet to be made ready is newer.
 	bound      time.Time // No call that is still to come is newer.
 }
 
@@ -75,7 +75,7 @@ func (s *Scan) advance(ctx context.Context, c *cursor) (record Record, ok, more 
 		if record.Mode == "" && c.transcript != nil {
 			record.Mode = c.transcript.modeOf(c.ready[0])
 		}
-		c.ready[0] = found{}
+		c.ready[0] = nil
 		c.ready = c.ready[1:]
 	} else if err := s.read(ctx, c); err != nil && ctx.Err() == nil {
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
@@ -94,15 +94,15 @@ func (s *Scan) advance(ctx context.Context, c *cursor) (record Record, ok, more 
 
 func (s *Scan) read(ctx context.Context, c *cursor) (err error) {
 	if !c.opened {
-		if c.opened = true; !c.log.isTranscript(&s.scratch) {
+		if c.opened = true; !c.log.isTranscript() {
 			c.ready, err = s.readStream(ctx, c.log)
 			return err
 		}
 		c.transcript = s.openTranscript(c.log)
 	}
-	var oldest time.Time
-	c.ready, oldest, err = c.transcript.step()
-	c.reached = cmp.Or(oldest, c.reached)
+	var reached time.Time
+	c.ready, reached, err = c.transcript.step()
+	c.reached = cmp.Or(reached, c.reached)
 	return err
 }
 
@@ -115,7 +115,7 @@ func (s *Scan) fill(record *Record, e *event, u use) bool {
 		return false
 	}
 	record.ID, record.Call = strings.Clone(u.id), rules.NewCall(strings.Clone(u.tool), strings.Clone(u.input))
-	record.Time, record.Version, record.Entry = e.time(), strings.Clone(e.version), entryOf(e.entry)
+	record.Time, record.Version, record.Entry = e.time(), Version(strings.Clone(e.version)), entryOf(e.entry)
 	return true
 }
 

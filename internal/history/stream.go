@@ -31,6 +31,7 @@ type stream struct {
 	mode    rules.Mode
 	start   string
 	open    map[string]*openCall
+	early   map[string]ending // Results that came before their calls.
 	opened  int
 	waiting int             // The size of the open calls.
 	refused map[string]bool // Calls whose refusal has been seen, which a result lists again.
@@ -46,8 +47,8 @@ type openCall struct {
 }
 
 // readStream returns the calls that are wanted, newest first.
-func (s *Scan) readStream(ctx context.Context, log Log) ([]found, error) {
-	t := &stream{Scan: s, log: log, open: map[string]*openCall{}, refused: map[string]bool{}}
+func (s *Scan) readStream(ctx context.Context, log Log) ([]*found, error) {
+	t := &stream{Scan: s, log: log, open: map[string]*openCall{}, early: map[string]ending{}, refused: map[string]bool{}}
 	err := t.readAll(ctx)
 	t.closeCalls()
 	if !t.recognised && err == nil {
@@ -57,9 +58,9 @@ func (s *Scan) readStream(ctx context.Context, log Log) ([]found, error) {
 	if !slices.ContainsFunc(t.records, func(r Record) bool { return r.Time.IsZero() }) {
 		slices.SortStableFunc(t.records, func(a, b Record) int { return a.Time.Compare(b.Time) })
 	}
-	records := make([]found, 0, len(t.records))
+	records := make([]*found, 0, len(t.records))
 	for _, record := range slices.Backward(t.records) {
-		records = append(records, found{Record: record})
+		records = append(records, &found{Record: record})
 	}
 	return records, err
 }
@@ -110,9 +111,11 @@ func (t *stream) take(object []byte) {
 
 // runOf returns the run that an event belongs to, beginning one if need be.
 func (t *stream) runOf(e *event) *Run {
-	if t.run == nil || e.session != "" && e.session != t.run.Session {
+	// Where a job's log leaves the sessions out, a start that follows a result is another run's.
+	if t.run == nil || e.session != "" && e.session != t.run.Session || e.session == "" && e.subtype == "init" && t.run.Result != "" {
 		t.closeCalls()
 		clear(t.refused)
+		clear(t.early)
 		t.run, t.mode, t.start = &Run{Log: t.log.Path, Session: strings.Clone(e.session)}, "", ""
 		t.Runs = append(t.Runs[max(0, len(t.Runs)-maxRuns):], t.run)
 		t.recognised = true
@@ -125,7 +128,7 @@ func (t *stream) takeSystem(e *event) {
 	case "init":
 		run := t.runOf(e)
 		t.mode, t.start = e.mode, e.dir
-		run.Announced, run.Dir, run.Mode, run.Version = true, e.dir, cmp.Or(run.Mode, e.mode), e.version
+		run.Announced, run.Dir, run.Mode, run.Version = e.fields.Get("tools").IsArray(), e.dir, cmp.Or(run.Mode, e.mode), Version(e.version)
 		run.Tools, run.Servers = nil, nil
 		for _, tool := range e.fields.Get("tools").Array() {
 			run.Tools = append(run.Tools, rules.CurrentName(tool.Str))
@@ -163,6 +166,10 @@ func (t *stream) begin(e *event, u use) {
 	t.opened++
 	t.waiting += len(call.Call.Input)
 	t.open[call.ID] = call
+	if end, ended := t.early[call.ID]; ended {
+		delete(t.early, call.ID)
+		t.close(call, end)
+	}
 }
 
 func (t *stream) newRecord() Record {
@@ -170,18 +177,20 @@ func (t *stream) newRecord() Record {
 }
 
 func (t *stream) end(id string, said evidence) {
-	call := t.open[id]
-	if call == nil {
+	if call := t.open[id]; call != nil {
+		t.close(call, said.ending())
 		return
 	}
-	said.ending().apply(&call.Record)
-	if call.denied && !call.Outcome.Refused() {
-		call.Outcome = Denied
+	if len(t.early) >= maxOpenCalls {
+		clear(t.early) // Their calls are not in the log.
 	}
-	t.close(call)
+	t.early[strings.Clone(id)] = said.ending()
 }
 
-func (t *stream) close(call *openCall) {
+func (t *stream) close(call *openCall, end ending) {
+	if end.apply(&call.Record); call.denied && !call.Outcome.Refused() {
+		call.Outcome = Denied
+	}
 	delete(t.open, call.ID)
 	t.waiting -= len(call.Call.Input)
 	if call.Run != nil {
@@ -193,10 +202,7 @@ func (t *stream) close(call *openCall) {
 // closeCalls gives up waiting for results.
 func (t *stream) closeCalls() {
 	for _, call := range slices.SortedFunc(maps.Values(t.open), func(a, b *openCall) int { return a.order - b.order }) {
-		if call.denied {
-			call.Outcome = Denied
-		}
-		t.close(call)
+		t.close(call, ending{outcome: Pending})
 	}
 }
 
@@ -215,15 +221,14 @@ func (t *stream) takeResult(e *event) {
 func (t *stream) takeDenial(e *event, denial gjson.Result) {
 	u := use{denial.Get("tool_use_id").Str, denial.Get("tool_name").Str, denial.Get("tool_input").Raw}
 	if call := t.open[u.id]; call != nil {
-		call.Outcome = Denied
-		t.close(call)
+		t.close(call, ending{outcome: Denied})
 	}
 	record := t.newRecord()
 	if u.id != "" && t.refused[u.id] || !t.fill(&record, e, u) {
 		return
 	}
 	// The call's own result, in words unknown here, may have passed for a failure.
-	if t.wants(Allowed) || t.wants(Failed) {
+	if t.wants(Allowed) || t.wants(Failed) || t.wants(Interrupted) {
 		t.records = slices.DeleteFunc(t.records, func(r Record) bool { return r.Run == t.run && r.ID == u.id && u.id != "" })
 	}
 	record.Outcome = Denied

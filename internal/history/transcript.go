@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"io"
 	"slices"
 	"sort"
@@ -12,15 +13,24 @@ import (
 	"gatewalk/rules"
 )
 
-// maxOpenCalls bounds the calls and results that wait for their other half.
-const maxOpenCalls = 1 << 14
+const (
+	// maxOpenCalls bounds the calls and results that wait for their other half.
+	maxOpenCalls = 1 << 14
+	// maxResultLead is how far before its call a result is sought, in bytes. The client can write
+	// a quick tool's result first.
+	maxResultLead = 1 << 20
+)
 
-// transcript reads one file from its end, where each result comes before its call.
+// transcript reads one file from its end, where a result usually comes before its call.
 type transcript struct {
 	*Scan
 	log     Log
 	lines   backward
 	endings map[string]ending
+	// held are the calls that have been read and not handed on, newest first. One without a result
+	// holds back the rest while that may still come.
+	held    []*found
+	waiting map[string]*found
 	modes   *modeTrail
 	agent   string
 	oldest  []byte // The timestamp of the oldest call so far.
@@ -36,28 +46,39 @@ type found struct {
 }
 
 func (s *Scan) openTranscript(log Log) *transcript {
-	t := &transcript{Scan: s, log: log, endings: map[string]ending{}}
+	t := &transcript{Scan: s, log: log, endings: map[string]ending{}, waiting: map[string]*found{}}
 	t.lines = backward{end: log.size, needle: []byte("_use"), skim: t.skim, skipped: &s.Skipped}
 	return t
 }
 
 func (t *transcript) done() bool { return t.lines.end == 0 || t.foreign }
 
-// step reads one more window. It returns the calls that are wanted, newest first, and the time of
-// the oldest call of any kind.
-func (t *transcript) step() (records []found, oldest time.Time, err error) {
+// step reads one more window. It returns the calls that are wanted, newest first, and a time that
+// no call still to come is after.
+func (t *transcript) step() (records []*found, reached time.Time, err error) {
 	err = t.log.at(func(file io.ReaderAt) error {
 		return t.lines.step(file, &t.scratch, func(object []byte, offset int64) {
 			e := parseEvent(object)
 			e.results(func(id string, said evidence) { t.ended(strings.Clone(id), said.ending()) })
 			for _, u := range slices.Backward(e.uses()) {
 				t.oldest = append(t.oldest[:0], e.timestamp...)
-				if record, ok := t.record(&e, u); ok {
-					records = append(records, found{record, offset})
-				}
+				t.called(&e, u, offset)
 			}
 		})
 	})
+	for i, call := range t.held {
+		if call.Outcome == Pending {
+			if err == nil && !t.done() && call.offset-t.lines.end < maxResultLead {
+				t.held = t.held[i:]
+				return records, call.Time, nil
+			}
+			delete(t.waiting, call.ID)
+		}
+		if t.wants(call.Outcome) {
+			records = append(records, call)
+		}
+	}
+	t.held = nil
 	return records, parseTime(string(t.oldest)), err
 }
 
@@ -65,25 +86,36 @@ func (t *transcript) ended(id string, end ending) {
 	if len(t.endings) >= maxOpenCalls {
 		clear(t.endings) // Their calls are not in the file.
 	}
+	if call := t.waiting[id]; call != nil {
+		delete(t.waiting, id)
+		end.apply(&call.Record)
+		end = ending{} // If the call stands before its result as well, that is a copy.
+	}
 	t.endings[id] = end
 }
 
-func (t *transcript) record(e *event, u use) (Record, bool) {
+func (t *transcript) called(e *event, u use, offset int64) {
 	end, ended := t.endings[u.id]
 	delete(t.endings, u.id)
-	if !ended {
-		end.outcome = Pending
+	if ended && end.outcome == "" || t.waiting[u.id] != nil {
+		return
 	}
 	t.locate(e.dir)
-	record := Record{Call: rules.Call{Tool: rules.CurrentName(u.tool)}}
-	if end.apply(&record); t.foreign || !t.wants(record.Outcome) || !t.fill(&record, e, u) {
-		return Record{}, false
+	record := Record{Call: rules.Call{Tool: rules.CurrentName(u.tool)}, Outcome: Pending}
+	if ended {
+		end.apply(&record)
+	}
+	if t.foreign || ended && !t.wants(record.Outcome) || !t.fill(&record, e, u) {
+		return
 	}
 	record.Dir, record.Start, record.Log = t.dir, t.start, t.log.Path
 	if e.inAgent {
 		record.Agent = t.agentType()
 	}
-	return record, true
+	call := &found{record, offset}
+	if t.held = append(t.held, call); !ended && call.ID != "" {
+		t.waiting[call.ID] = call
+	}
 }
 
 // locate notes the folder that a call was made in.
@@ -105,12 +137,7 @@ func (t *transcript) firstDir() string {
 	if t.start != "" {
 		return t.start
 	}
-	head := make([]byte, min(t.log.size, 64<<10))
-	_ = t.log.at(func(file io.ReaderAt) error { // With no head, the call's own folder will do.
-		_, err := file.ReadAt(head, 0)
-		return err
-	})
-	for line := range strings.Lines(string(head)) {
+	for line := range strings.Lines(t.log.head(64 << 10)) {
 		if dir := gjson.Get(line, "cwd").Str; dir != "" {
 			return strings.Clone(dir)
 		}
@@ -120,26 +147,18 @@ func (t *transcript) firstDir() string {
 
 // agentType reads the file that the client keeps beside a subagent's transcript.
 func (t *transcript) agentType() string {
-	if t.agent != "" {
-		return t.agent
-	}
-	t.agent = UnnamedAgent
-	meta := Log{files: t.log.files, name: strings.TrimSuffix(t.log.name, ".jsonl") + ".meta.json"}
-	if meta.stat() {
-		_ = meta.at(func(file io.ReaderAt) error { // Older clients write none.
-			data, err := io.ReadAll(io.NewSectionReader(file, 0, 64<<10))
-			if name := gjson.GetBytes(data, "agentType").Str; name != "" {
-				t.agent = name
-			}
-			return err
-		})
+	if t.agent == "" {
+		t.agent = UnnamedAgent
+		if meta, ok := t.log.beside(strings.TrimSuffix(t.log.name, ".jsonl") + ".meta.json"); ok { // Older clients write none.
+			t.agent = cmp.Or(gjson.Get(meta.head(64<<10), "agentType").Str, UnnamedAgent)
+		}
 	}
 	return t.agent
 }
 
 // modeOf looks up the mode that a call was made in. A subagent's transcript names none, so that of
 // its session at the time stands.
-func (t *transcript) modeOf(f found) rules.Mode {
+func (t *transcript) modeOf(f *found) rules.Mode {
 	if t.modes == nil {
 		t.modes = newModeTrail(t.log, false)
 		if session, ok := t.log.session(); ok {

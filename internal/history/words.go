@@ -9,9 +9,12 @@ const (
 	toolError    = "<tool_use_error>"
 	dontAskWords = "running in don't ask mode"
 	safetyWords  = "built-in Claude Code safety check"
+	outsideWords = "was blocked. For security"
+	// escapeWords stand beside the result when a person presses Escape, at a prompt or as the call runs.
+	escapeWords = "User rejected tool use"
 )
 
-// wording is a message with which the client refuses a call.
+// wording is a message with which the client, or a program that hosts it, ends a call.
 type wording struct {
 	starts, holds string
 	outcome       Outcome
@@ -20,18 +23,24 @@ type wording struct {
 // wordings are tried in order, for logs that have only a result's text. A prompt's own words
 // become a result only when nobody could answer it.
 var wordings = []wording{
+	{"The user doesn't want to take this action", "", Interrupted}, // Its turn was stopped before it came up.
+	{"[Request interrupted", "", Interrupted},
+	{"[Tool call interrupted", "", Interrupted},
+	{"Interrupted by user", "", Interrupted},
+	{"Tool permission request failed", "aborted", Interrupted},
+
 	{"The user doesn't want to", "", Declined},
-	{"[Request interrupted by user for tool use]", "", Declined},
-	{"User rejected", "", Declined},
 	{"Error: No such tool available", "", NotOffered},
 	{"No such tool available", "", NotOffered},
 
 	{"Permission ", dontAskWords, ModeDenied},
 	{"Permission ", "auto-denied in dontAsk mode", ModeDenied},
 	{"Permission ", safetyWords, SafetyDenied},
+	{"Permission to use ", " with command ", RuleDenied}, // The command could hold any of the words below.
 	{"Permission ", "classifier", ClassifierDenied},
 	{"Permission for this action has been denied", "", ClassifierDenied},
 	{"Auto mode ", "", ClassifierDenied},
+	{"", "so auto mode cannot determine the safety", ClassifierDenied},
 	{"Permission ", "no approval surface", NobodyToAsk},
 	{"Permission ", "prompts unavailable", NobodyToAsk},
 	{"Permission for this tool use was denied", "", Denied},
@@ -40,6 +49,7 @@ var wordings = []wording{
 	{"File ", "deny rule", RuleDenied},
 	{"", "' was blocked by a deny rule", RuleDenied},
 	{"", "OutsideWorkingDirectories setting blocks", SettingDenied},
+	{"", "may only change directories to child directories", SafetyDenied}, // Early clients refused this outright.
 	{"WebFetch denied access", "", RuleDenied},
 	{"Skill ", "blocked by permission rules", RuleDenied},
 
@@ -52,33 +62,125 @@ var wordings = []wording{
 	{"Claude requested permissions to", "", NobodyToAsk},
 	{"Execute skill: ", "", NobodyToAsk},
 	{"Cannot ", "while in plan mode", NobodyToAsk},
+	{"Tool permission request failed", "", NobodyToAsk},
+
+	// Early clients did not mark the faults that they find before any permission check.
+	{"InputValidationError", "", Failed},
+	{"File has not been read yet", "", Failed},
+	{"File has been modified since read", "", Failed},
+	{"No changes to make", "", Failed},
 }
 
-// shellPrompts are phrases from the many prompts for a shell command. Another tool's own error
-// could hold one, so they count for shells alone.
-var shellPrompts = []string{
-	"This command ", "Compound command ", "Command contains ", "Contains ", "Parser aborted", "Redirect involving", "Path contains '..'",
-	"Run outside of the sandbox", "was blocked. For security", "can't be checked", "doesn't cover it",
-	"needs approval", "requires approval", "require approval", "manual approval", "explicit approval",
-}
-
-// isOutput reports whether a failed call's result is a command's output or a file's text.
-func isOutput(text string) bool {
-	text = strings.TrimPrefix(text, toolError)
-	return strings.HasPrefix(text, "Exit code ") || strings.HasPrefix(text, "String to replace not found")
-}
-
-// outcomeInWords reads a failed call's result. The outcome is empty if it tells of no refusal.
+// outcomeInWords reads a failed call's result. The outcome is empty if its words are unknown.
 func outcomeInWords(text string) Outcome {
-	text = strings.TrimPrefix(text, toolError)
+	switch text = strings.TrimPrefix(text, toolError); {
+	case strings.HasPrefix(text, "String to replace not found"): // It goes on to quote a file.
+		return Failed
+	case isOutput(text):
+		return ""
+	}
 	for _, w := range wordings {
-		if strings.HasPrefix(text, w.starts) && strings.Contains(text, w.holds) && !isOutput(text) {
+		if strings.HasPrefix(text, w.starts) && strings.Contains(text, w.holds) {
 			return w.outcome
 		}
+	}
+	if isHostsNo(text) {
+		return Declined
 	}
 	return ""
 }
 
+// isOutput reports whether a failed call's result is marked as a command's output. Early clients
+// did not mark it.
+func isOutput(text string) bool { return strings.HasPrefix(text, "Exit code ") }
+
+// isHostsNo reports whether a result says that the person refused. Each editor and SDK program has
+// words of its own, such as "User refused permission to run tool" or "Denied by user".
+func isHostsNo(text string) bool {
+	const longest = 100
+	text = strings.TrimPrefix(strings.ToLower(text[:min(len(text), longest)]), "the ")
+	return slices.ContainsFunc([]string{"refused", "declined", "denied", "rejected"}, func(verb string) bool {
+		subject, _, passive := strings.Cut(strings.Replace(text, " by the ", " by ", 1), verb+" by user")
+		return strings.HasPrefix(text, "user "+verb) || passive && !strings.ContainsAny(subject, ":\n")
+	})
+}
+
+// The many prompts for a shell command start with one of the first, or have one of the second in
+// their first line. Another tool's own error could too, so they count for shells alone.
+var (
+	shellPromptStarts = []string{
+		"This command ", "Compound command ", "Command contains ", "Contains ", "Parser aborted", "Redirect involving",
+		"Path contains '..'", "Run outside of the sandbox",
+	}
+	shellPromptPhrases = []string{
+		outsideWords, "can't be checked", "doesn't cover it",
+		"needs approval", "requires approval", "require approval", "manual approval", "explicit approval",
+	}
+)
+
 func isShellPrompt(text string) bool {
-	return !isOutput(text) && slices.ContainsFunc(shellPrompts, func(phrase string) bool { return strings.Contains(text, phrase) })
+	line, _, _ := strings.Cut(strings.TrimPrefix(text, toolError), "\n")
+	return !isOutput(line) &&
+		(slices.ContainsFunc(shellPromptStarts, func(start string) bool { return strings.HasPrefix(line, start) }) ||
+			slices.ContainsFunc(shellPromptPhrases, func(phrase string) bool { return strings.Contains(line, phrase) }))
+}
+
+// reasonIn returns what a hook or the classifier said against a call, without the client's words
+// around it. It is empty if they said nothing, and for any other outcome.
+func reasonIn(text string, outcome Outcome) string {
+	text = strings.TrimSuffix(strings.TrimPrefix(text, toolError), "</tool_use_error>")
+	// A long result has lost its middle, perhaps with half of a credential that could not be masked then.
+	if head, _, cut := strings.Cut(text, ellipsis); cut && len(head) > textKept/2 {
+		text = head[:strings.LastIndexAny(head, " \n")+1] + ellipsis
+	}
+	switch outcome {
+	case ClassifierDenied:
+		text = classifierReason(text)
+	case HookDenied:
+		text = hookReason(text)
+	default:
+		return ""
+	}
+	return strings.Clone(strings.TrimSpace(text))
+}
+
+func classifierReason(text string) string {
+	if _, reason, found := strings.Cut(text, "Reason: "); found {
+		reason, _, _ = strings.Cut(reason, ". If you have other tasks")
+		return reason
+	}
+	if strings.HasPrefix(text, "Permission ") {
+		return ""
+	}
+	sentence, _, _ := strings.Cut(text, ". ") // It says that the classifier could not be asked.
+	return sentence
+}
+
+func hookReason(text string) string {
+	for _, lead := range []string{" hook error: ", " hook blocking error: ", "operation blocked by hook:\n- "} {
+		if _, rest, found := strings.Cut(text, lead); found {
+			text = rest
+			break
+		}
+	}
+	if _, rest, found := strings.Cut(text, "]: "); found && text[0] == '[' { // The hook's command.
+		text = rest
+	}
+	for _, standIn := range []string{"Blocked by hook", "No stderr output", "Permission denied by hook", "Hook PreToolUse:"} {
+		if strings.HasPrefix(text, standIn) {
+			return ""
+		}
+	}
+	return text
+}
+
+// sandboxNote returns the first line of the note that the sandbox appends to a command's output.
+func sandboxNote(text string) (string, bool) {
+	text, found := strings.CutSuffix(strings.TrimSpace(text), "</sandbox_violations>")
+	if !found {
+		return "", false
+	}
+	_, note, _ := strings.Cut(text, "<sandbox_violations>")
+	note, _, _ = strings.Cut(strings.TrimSpace(note), "\n")
+	return strings.Clone(note), true
 }

@@ -11,6 +11,7 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -36,21 +37,22 @@ func NewStory(r replay.Replay) *Story {
 		s.Fix = "Get the server to start; claude mcp list shows its state."
 	case s.Difference.Kind != "" && s.Difference.Kind != replay.SettingsChanged && (r.Outcome == history.RuleDenied || r.Outcome == history.NotOffered):
 		// What stopped it is not in today's settings, so no change to them is known to help.
-	case r.Today.Verdict != rules.Allow && r.Outcome != history.Allowed && r.Outcome != history.Failed:
+	case r.Today.Verdict != rules.Allow && r.Outcome != history.Allowed && r.Outcome != history.Failed && r.Outcome != history.Interrupted:
 		s.advise()
 	}
 	return s
 }
 
 func (s *Story) advise() {
-	a := s.Advice()
+	e := s.Advised()
 	// The reason has told of a rule that matched and lost.
-	if i := slices.IndexFunc(a.NearMisses, func(m advice.NearMiss) bool { return m.Kind != advice.Lost }); i >= 0 {
-		miss := a.NearMisses[i]
+	if i := slices.IndexFunc(e.Misses, func(m advice.NearMiss) bool { return m.Kind != advice.Lost }); i >= 0 {
+		miss := e.Misses[i]
 		if s.NearMiss = miss.Why; miss.Rule != nil {
 			s.NearMiss = miss.Rule.Text + " (" + s.Policy.Where(miss.Rule.At) + "): " + miss.Why
 		}
 	}
+	a := e.To(advice.LetRun)
 	if s.Fix = a.Obstacle; len(a.Fixes) > 0 {
 		s.Fix = strings.TrimSpace(s.Fix + " " + a.Fixes[0].Summary + " " + a.Fixes[0].Effect)
 	}
@@ -69,12 +71,18 @@ func OutcomeMark(outcome history.Outcome) (string, theme.Role) {
 func happened(r history.Record) string {
 	switch r.Outcome {
 	case history.Allowed:
+		if r.PromptUnclear() {
+			return "It ran; this older log does not show whether it prompted"
+		}
 		return "It was allowed"
 	case history.Approved:
 		return "It prompted, and was approved"
 	case history.ApprovedAlways:
 		return "It prompted, and was approved with a saved rule"
 	case history.Declined:
+		if r.MaybeInterrupted {
+			return "It was declined at a prompt, or interrupted as it ran; this log writes both alike"
+		}
 		return "It prompted, and the answer was no"
 	case history.RuleDenied:
 		return "A deny rule" + inScope(r.Scope) + " refused it"
@@ -83,7 +91,7 @@ func happened(r history.Record) string {
 	case history.ClassifierDenied:
 		return "Auto mode's classifier did not approve it"
 	case history.SandboxBlocked:
-		return strings.TrimSuffix("It ran, and the sandbox blocked it: "+r.Blocked, ": ")
+		return "It ran, and the sandbox blocked it"
 	case history.NobodyToAsk:
 		return "Denied: it needed approval, and there was nobody to ask"
 	case history.ModeDenied:
@@ -96,8 +104,10 @@ func happened(r history.Record) string {
 		return "Refused: the model had not been offered the tool"
 	case history.Failed:
 		return "The client dropped it before any permission check"
+	case history.Interrupted:
+		return "It was interrupted, which is no answer to a prompt"
 	case history.Pending:
-		return "It has no result yet, so it may be running or waiting at a prompt"
+		return "It has no result: it is running or waiting at a prompt, or the session ended first"
 	default:
 		return "Denied; the log does not say by what"
 	}
@@ -153,7 +163,11 @@ func beside(label string, lines []string) []string {
 
 // RecordLines draws what the log shows.
 func RecordLines(r history.Record, width int) []string {
-	return Labelled("Recorded", theme.Plain, happened(r)+circumstances(r)+".", width)
+	lines := Labelled("Recorded", theme.Plain, happened(r)+circumstances(r)+".", width)
+	if r.Reason != "" {
+		lines = append(lines, Labelled("It said", theme.Plain, "“"+r.Reason+"”", width)...)
+	}
+	return lines
 }
 
 // Lines draws the record, today's decision and the advice. The deciding rule's line may be as
@@ -165,8 +179,14 @@ func (s *Story) Lines(width, ruleWidth int) []string {
 		lines = append(lines, Labelled(label, role, text, width)...)
 	}
 	add("", theme.Plain, s.Today.Reason)
-	if s.Difference.Kind == "" && s.Mode == "" {
+	if s.Mode == "" && s.Difference.Kind != replay.OtherMode {
 		add("", theme.Muted, "The log does not give the mode, so this supposes "+s.Today.Mode.Label()+".")
+	}
+	for _, source := range s.Policy.Dropped() {
+		told := slices.ContainsFunc(s.Today.Matches, func(m gates.Match) bool { return m.Rule.Source == source })
+		if source.Kind == rules.SettingsSource && s.Today.Rule == nil && !told {
+			add("Warning", theme.Warn, "Nothing in "+s.Policy.Where(rules.Position{File: source.File})+" is in effect: "+source.Why+".")
+		}
 	}
 	add("Differs", theme.Warn, s.Difference.Why)
 	add("Near miss", theme.Plain, s.NearMiss)

@@ -20,13 +20,14 @@ func (s *Story) AppendJSON(b []byte) []byte {
 	b = append(AppendKey(b, "record"), '{')
 	b = AppendField(b, "outcome", string(s.Outcome))
 	b = strconv.AppendBool(AppendKey(b, "refused"), s.Outcome.Refused())
+	b = strconv.AppendBool(AppendKey(b, "prompt_unclear"), s.PromptUnclear())
 	var at string
 	if !s.Time.IsZero() {
 		at = s.Time.UTC().Format(time.RFC3339Nano)
 	}
 	for _, field := range [][2]string{
 		{"scope", string(s.Scope)}, {"mode", string(s.Mode)}, {"time", at}, {"cwd", s.Dir},
-		{"agent", s.Agent}, {"version", s.Version}, {"tool_use_id", s.ID}, {"log", s.Log},
+		{"agent", s.Agent}, {"version", string(s.Version)}, {"tool_use_id", s.ID}, {"log", s.Log}, {"reason", s.Reason},
 	} {
 		b = appendOrNull(b, field[0], field[1])
 	}

@@ -48,8 +48,10 @@ func RunFacts(run *history.Run, width int) []string {
 	add := func(label string, role theme.Role, text string) {
 		lines = append(lines, Labelled(label, role, text, width)...)
 	}
-	if run.Announced {
+	if run.Mode != "" {
 		add("Mode", theme.Plain, run.Mode.Label())
+	}
+	if run.Announced {
 		lines = append(lines, beside("Tools", layout.Wrap(theme.Plain, layout.OneLine(toolList(run.Tools)), width-labelWidth))...)
 	}
 	var up, down []string
@@ -64,7 +66,12 @@ func RunFacts(run *history.Run, width int) []string {
 	if down != nil {
 		add("Not up", theme.Warn, "MCP servers that had not started: "+strings.Join(down, ", ")+".")
 	}
-	if run.Unlisted > 0 || !run.Announced {
+	switch {
+	case run.Unlisted > 0:
+		add("Note", theme.Muted, "This log counts refusals that it does not show, as the GitHub Action's does. Give gatewalk the file that the action's execution_file output names.")
+	case !run.Announced && run.Calls > 0:
+		add("Note", theme.Muted, "The log does not list the tools that were offered.")
+	case !run.Announced:
 		add("Note", theme.Muted, "A result alone leaves out the mode, the reasons and calls to a missing tool. For those, run claude -p with --output-format stream-json --verbose.")
 	}
 	return lines

@@ -1,14 +1,14 @@
 package replay
 
 import (
-	"os"
+	"slices"
 
 	"gatewalk/internal/history"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 )
 
-// Difference is the likely reason that today's decision is not the recorded one.
+// Difference is the reason that today's decision is not the recorded one.
 type Difference struct {
 	Kind DifferenceKind
 	Why  string // A sentence.
@@ -19,9 +19,12 @@ type DifferenceKind string
 
 // The reasons.
 const (
+	DraftPolicy     DifferenceKind = "draft"
 	SettingsChanged DifferenceKind = "settings-changed"
+	OtherTrust      DifferenceKind = "trust"
 	UnknownFlags    DifferenceKind = "flags"
 	OneTimeApproval DifferenceKind = "approval"
+	Interruption    DifferenceKind = "interruption"
 	HookAnswered    DifferenceKind = "hook"
 	OtherMachine    DifferenceKind = "machine"
 	OtherVersion    DifferenceKind = "version"
@@ -32,26 +35,29 @@ const (
 )
 
 // Agrees reports whether today's decision accounts for the record, or the record has no verdict.
-func (r *Replay) Agrees() bool {
-	d := &r.Today
-	if r.Scope != "" && r.Outcome != history.Allowed && r.Scope != r.winnerScope() {
+func (r *Replay) Agrees() bool { return r.accountedFor(&r.Today) }
+
+func (r *Replay) accountedFor(d *gates.Decision) bool {
+	if r.Outcome.Verdict() == "" {
+		return true
+	}
+	if r.Scope != "" && r.Outcome.Verdict() != rules.Allow && (d.Rule == nil || d.Rule.Source.Scope != r.Scope) {
 		return false
 	}
 	switch r.Outcome {
-	case history.Pending, history.Failed:
-		return true
-	case history.Allowed, history.SandboxBlocked:
-		return d.Verdict == rules.Allow || d.Verdict == rules.Classifier
-	case history.Approved, history.ApprovedAlways, history.Declined:
-		return d.Verdict == rules.Ask || d.Verdict == rules.Classifier
+	case history.Allowed, history.SandboxBlocked, history.Approved, history.ApprovedAlways, history.Declined:
+		return d.Verdict == r.Outcome.Verdict() || d.Verdict == rules.Classifier
 	case history.RuleDenied:
 		return d.Verdict == rules.Deny && wonBy(d, rules.DenyRule)
 	case history.HookDenied:
 		return d.Verdict == rules.Deny && (d.Cause == gates.ByHook || d.Finish == gates.HookAnswers)
 	case history.NobodyToAsk:
-		return d.Verdict == rules.Deny && d.Finish != ""
+		// A host can fail to answer, and a subagent in the background cannot ask.
+		return d.Verdict == rules.Deny && d.Finish != "" || d.Verdict == rules.Ask && (r.Entry == history.Hosted || r.Agent != "")
+	case history.SafetyDenied:
+		return d.Verdict == rules.Deny && d.Rule == nil && (d.Finish == "" || d.Cause == gates.DangerousRm || d.Cause == gates.ProtectedPath)
 	case history.Denied:
-		return d.Verdict != rules.Allow && d.Verdict != rules.Ask
+		return d.Verdict != rules.Allow && (d.Verdict != rules.Ask || r.Worded) // The words may be a person's no.
 	}
 	return d.Verdict == r.Outcome.Verdict()
 }
@@ -60,58 +66,70 @@ func (r *Replay) Agrees() bool {
 // that the path should be judged from.
 func (r *Replay) Unplaced() bool { return r.Start == "" && r.Today.Cause == gates.Outside }
 
-func (r *Replay) winnerScope() rules.Scope {
-	if r.Today.Rule == nil {
-		return ""
-	}
-	return r.Today.Rule.Source.Scope
-}
-
-// Difference returns the likely reason for a difference. Its kind is empty if there is none.
+// Difference returns the reason for a difference. Its kind is empty if there is none. A reason is
+// named only if the log shows it, or if deciding again with it gives what was recorded.
 func (r *Replay) Difference() Difference {
-	if r.Unplaced() {
-		return Difference{OtherFolder, "The log does not give the run's folder, so this path may have been inside it, and refused for another reason."}
-	}
-	if r.Agrees() {
+	if r.Agrees() && !r.Unplaced() {
 		return Difference{}
 	}
-	// What the log proves comes first, then what the files suggest, then what is merely possible.
-	for _, reason := range []func() (DifferenceKind, string){
-		r.provenByLog, r.otherMode, r.otherMachine, r.changedSettings, r.otherFolder, r.approval,
-		r.hookMayHaveAnswered, r.flagsOfAProgram, r.otherVersion,
-	} {
-		if kind, why := reason(); kind != "" {
-			return Difference{kind, why}
+	if r.changedByDraft() {
+		return Difference{DraftPolicy, "The draft policy changes its verdict."}
+	}
+	if blind := r.blindSpot(); blind.Kind != "" {
+		return blind
+	}
+	if r.Outcome == history.ApprovedAlways && r.Today.Verdict == rules.Allow && r.Today.Rule != nil {
+		return Difference{SettingsChanged, "A rule was saved at the prompt, and a rule allows it now."}
+	}
+	for _, suppositions := range []func() []supposition{r.askedMode, r.newerRules, r.otherTrust, r.otherFolder} {
+		if found := r.firstToReproduce(suppositions()); found.Kind != "" {
+			return found
 		}
 	}
-	if !r.hasFlags() {
-		return Difference{UnknownFlags, flagsAdvice}
+	if gone := r.decidedByWhatIsGone(); gone.Kind != "" && !r.Moved {
+		return gone
 	}
-	return Difference{Unexplained, "Nothing in the log or the files says why. The flags may not be those of that run, or gatewalk may be wrong about this call."}
+	// These fit more records by chance, so they come last.
+	for _, suppositions := range []func() []supposition{r.otherModes, r.hookAnswers, r.otherFlags} {
+		if found := r.firstToReproduce(suppositions()); found.Kind != "" {
+			return found
+		}
+	}
+	return r.unexplained()
 }
 
-const flagsAdvice = "The client may have had flags, which the log does not hold. Give them after --."
+const flagsAdvice = "The log does not hold the client's flags: give them after --."
 
 func (r *Replay) hasFlags() bool { return len(r.Policy.Launch().Args) > 0 }
 
-// wasLooser reports whether the call ran, and today would need approval.
-func (r *Replay) wasLooser() bool {
-	return r.Outcome.Verdict() == rules.Allow && (r.Today.Verdict == rules.Ask || r.Today.Finish != "")
-}
-
-func (r *Replay) provenByLog() (DifferenceKind, string) {
+// blindSpot names what keeps a record from being compared with today's decision: something that
+// the log leaves out, or that it shows and gatewalk cannot play again.
+func (r *Replay) blindSpot() Difference {
+	d := &r.Today
+	// What approved the call then would not lift a deny or an ask rule now.
+	needsApproval := d.Rule == nil && (d.Verdict == rules.Ask || d.Finish != "")
 	switch server := r.FailedServer(); {
-	case r.Outcome == history.HookDenied && len(r.Today.Hooks) > 0:
-		hook := r.Today.Hooks[0]
-		return HookAnswered, "gatewalk runs no hooks. The " + string(hook.Event) + " hook at " + r.Policy.Where(hook.At) + " sees this call: " + hook.Command
-	case r.Outcome == history.ApprovedAlways && r.Today.Verdict == rules.Allow:
-		return SettingsChanged, "The rule that was saved at the prompt now allows it."
-	case r.Scope == rules.CLI && !r.hasFlags():
-		return UnknownFlags, "A rule on the command line decided it, and the log does not hold the flags. Give them after --."
+	case r.Unplaced():
+		return Difference{OtherFolder, "The log does not give the run's folder, so this path may have been inside it, and refused for another reason."}
+	case len(d.Hooks) > 0 && (r.Outcome == history.HookDenied && r.Policy.Question().Hook == "" || r.Approver == history.ByHook && needsApproval):
+		hook := d.Hooks[0]
+		return Difference{HookAnswered, "gatewalk runs no hooks. The " + string(hook.Event) + " hook at " + r.Policy.Where(hook.At) + " sees this call: " + hook.Command}
+	case r.Scope == rules.CLI && !r.hasFlags() && (needsApproval || r.Outcome.Verdict() != rules.Allow):
+		return Difference{UnknownFlags, "A rule on the command line decided it. " + flagsAdvice}
+	case r.Approver == history.BySession && needsApproval:
+		return Difference{OneTimeApproval, "A rule that lasted only for that session allowed it, from a prompt or a skill."}
 	case server != nil && r.Outcome == history.NotOffered:
-		return ServerDown, "The MCP server " + server.Name + " was not connected in that run (" + server.Status + ")."
+		return Difference{ServerDown, "The MCP server " + server.Name + " was not connected in that run (" + server.Status + ")."}
+	case r.MaybeInterrupted && d.Verdict == rules.Allow:
+		return Difference{Interruption, "If it was interrupted, it may have needed no approval then either."}
+	case r.PromptUnclear() && d.Verdict == rules.Ask:
+		return Difference{OneTimeApproval, "It may have been approved at a prompt."}
+	case r.Outcome == history.SafetyDenied && d.Cause == gates.Outside && r.Version.Far():
+		return Difference{OtherVersion, "Claude Code " + string(r.Version) + " refused such a path outright. " + rules.ClientVersion + ", which gatewalk follows, asks."}
+	case d.Verdict == rules.Hidden && d.Rule == nil && r.Outcome != history.NotOffered && !r.hasFlags() && r.Version.Far():
+		return Difference{OtherVersion, "Claude Code " + string(r.Version) + " offered this tool. " + rules.ClientVersion + ", which gatewalk follows, does not in this set-up."}
 	}
-	return "", ""
+	return Difference{}
 }
 
 // FailedServer returns the MCP server of the call, if its run says that it was not connected.
@@ -126,111 +144,53 @@ func (r *Replay) FailedServer() *history.Server {
 	return nil
 }
 
-func (r *Replay) otherMode() (DifferenceKind, string) {
-	// A subagent's record has the mode of its session, which its own definition may replace.
-	if r.Mode == "" || r.Mode == r.Today.Mode || r.Agent != "" && r.replayer.Query.Question.Mode == "" {
-		return "", ""
+// withoutDraft is today's decision under the real managed settings, or nil if no draft stands in for them.
+func (r *Replay) withoutDraft() *gates.Decision {
+	if r.replayer.Query.Managed == "" {
+		return nil
 	}
-	return OtherMode, "It was recorded in " + r.Mode.Label() + " mode, and is decided now in " + r.Today.Mode.Label() + " mode."
+	p := r.without(withoutDraft)
+	if p == nil {
+		return nil
+	}
+	return &r.replayer.answer(putCall{p, r.Today.Call}).decision
 }
 
-func (r *Replay) otherMachine() (DifferenceKind, string) {
-	if !r.Moved {
-		return "", ""
-	}
-	why := "It was recorded in " + r.Start + ", on another machine or in another checkout, whose settings may differ from these."
-	if !r.hasFlags() && r.Entry != history.Terminal {
-		why += " " + flagsAdvice
-	}
-	return OtherMachine, why
-}
-
-func (r *Replay) changedSettings() (DifferenceKind, string) {
-	for _, source := range r.suspects() {
-		if r.changedSince(source.File) {
-			return SettingsChanged, "The settings have changed since: " + r.Policy.Where(rules.Position{File: source.File}) + " is newer than the call."
-		}
-	}
-	switch {
-	case r.Scope != "" && r.Scope != rules.CLI && !r.matchesIn(r.Scope):
-		return SettingsChanged, "The settings have changed since: a " + string(r.Scope) + " rule decided it, and none of that scope matches now."
-	case r.Outcome == history.HookDenied:
-		return SettingsChanged, "No hook sees this call now. The settings may have changed since, or the hook came from a skill or an SDK."
-	}
-	return "", ""
-}
-
-func (r *Replay) matchesIn(scope rules.Scope) bool {
-	for _, match := range r.Today.Matches {
-		if match.Rule.Source.Scope == scope && match.Status.Active() && match.Rule.Behavior != rules.AllowRule {
-			return true
-		}
-	}
-	return false
-}
-
-// suspects are the files in which an edit would explain the difference.
-func (r *Replay) suspects() []*rules.Source {
-	var suspects []*rules.Source
-	if r.Today.Rule != nil {
-		suspects = append(suspects, r.Today.Rule.Source)
-	}
-	for _, source := range r.Policy.Sources() {
-		// With no scope recorded, a rule that is gone is only one guess among others.
-		unnamed := r.Scope == "" && r.Today.Rule == nil && (r.Outcome == history.RuleDenied || r.hasFlags() && !r.Worded)
-		if source.Kind == rules.SettingsSource && (source.Scope == r.Scope || source.State == rules.Rejected || unnamed) {
-			suspects = append(suspects, source)
-		}
-	}
-	return suspects
-}
-
-func (r *Replay) changedSince(file string) bool {
-	if file == "" || r.Time.IsZero() {
+// changedByDraft reports whether a draft policy gives the call another verdict than both the
+// record and the real managed settings do.
+func (r *Replay) changedByDraft() bool {
+	real := r.withoutDraft()
+	if real == nil || r.Outcome.Verdict() == "" || r.Outcome.Verdict() == r.Today.Verdict {
 		return false
 	}
-	path, onDisk := r.replayer.Host.OnDisk(file)
-	info, err := os.Stat(path)
-	return onDisk && err == nil && info.ModTime().After(r.Time)
+	// Under -p a flag that is unknown here may have lifted a denial, but not one by a rule.
+	return real.Verdict != r.Today.Verdict || r.Today.Verdict == rules.Deny && real.Rule == nil && r.Today.Rule != nil
 }
 
-func (r *Replay) approval() (DifferenceKind, string) {
+// decidedByWhatIsGone tells of a rule or a hook that the log names, and that the settings lack.
+func (r *Replay) decidedByWhatIsGone() Difference {
+	inScope := func(match gates.Match) bool {
+		return match.Rule.Source.Scope == r.Scope && match.Rule.Behavior.Verdict() == r.Outcome.Verdict()
+	}
 	switch {
-	case !r.wasLooser() || r.Policy.Launch().Headless():
-		return "", ""
-	case r.Worded:
-		return OneTimeApproval, "It was probably approved at a prompt, which this older log does not show."
+	case r.Scope != "" && r.Scope != rules.CLI && r.Outcome != history.NobodyToAsk && !slices.ContainsFunc(r.Today.Matches, inScope):
+		return Difference{SettingsChanged, "The settings have changed since: a " + string(r.Scope) + " rule decided it, and no such rule matches now."}
+	case len(r.Today.Hooks) == 0 && (r.Outcome == history.HookDenied || r.Approver == history.ByHook):
+		return Difference{HookAnswered, "A hook decided it, and none sees this call now. It was removed since, or came from a skill or an SDK."}
 	}
-	return OneTimeApproval, "Something that lasted only for that session probably let it run: an approval, a change of mode within the turn, a skill or a flag."
+	return Difference{}
 }
 
-func (r *Replay) hookMayHaveAnswered() (DifferenceKind, string) {
-	if len(r.Today.Hooks) == 0 || r.Policy.Question().Hook != "" {
-		return "", ""
+func (r *Replay) unexplained() Difference {
+	found := Difference{Unexplained, "The cause is unknown: nothing that gatewalk can test gives what was recorded."}
+	switch {
+	case r.Moved:
+		found = Difference{OtherMachine, "It was recorded in " + r.Start + ", whose settings gatewalk cannot see."}
+	case r.Outcome == history.RuleDenied && !wonBy(&r.Today, rules.DenyRule):
+		found.Why = "No deny rule matches now, and the log does not say where that one was."
 	}
-	return HookAnswered, "The hook at " + r.Policy.Where(r.Today.Hooks[0].At) + " may have answered. gatewalk runs no hooks; --hook supposes an answer."
-}
-
-func (r *Replay) otherFolder() (DifferenceKind, string) {
-	// Only a command's paths depend on the folder.
-	byPath := r.Today.Cause == gates.Outside || r.Today.Cause == gates.ReadOnly || r.Today.Pieces[r.Today.Deciding].Path != ""
-	if r.Dir == r.Start || r.Call.Tool != "Bash" || !byPath {
-		return "", ""
+	if !r.hasFlags() && r.Entry != history.Terminal {
+		found.Why += " " + flagsAdvice
 	}
-	return OtherFolder, "The shell was in " + r.Policy.Place().Short(r.Dir) + " by then, and the call is decided now from the start folder."
-}
-
-// flagsOfAProgram comes before the version, because a script nearly always passes flags.
-func (r *Replay) flagsOfAProgram() (DifferenceKind, string) {
-	if r.hasFlags() || r.Entry == history.Terminal {
-		return "", ""
-	}
-	return UnknownFlags, flagsAdvice
-}
-
-func (r *Replay) otherVersion() (DifferenceKind, string) {
-	if r.Version == "" || r.Version == rules.ClientVersion {
-		return "", ""
-	}
-	return OtherVersion, "Claude Code " + r.Version + " made the call, and gatewalk follows " + rules.ClientVersion + "."
+	return found
 }

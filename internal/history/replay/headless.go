@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/internal/history"
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
@@ -45,6 +46,8 @@ func (r *Replay) causes() []string {
 		return []string{"The program that answers prompts said no."}
 	case r.Outcome == history.HookDenied:
 		return []string{"A hook denied it, which no flag overrides."}
+	case r.Outcome == history.NobodyToAsk && d.Verdict == rules.Ask:
+		return []string{"The program that answers prompts gave no answer.", r.notApproved()}
 	case r.Outcome == history.SandboxBlocked:
 		return []string{"The sandbox stopped a command that was allowed."}
 	case r.Outcome == history.ClassifierDenied:
@@ -204,7 +207,7 @@ func (r *Replay) helpfulFlags() [][]string {
 	if sets := needsOf(r.Policy, &r.Today).sets(nil); len(sets) > 0 {
 		options = append(options, append([]string{"--allowedTools"}, sets[0]...))
 	}
-	for _, fix := range r.Advice().Fixes {
+	for _, fix := range r.Advised().To(advice.LetRun).Fixes {
 		if len(fix.Flags) > 0 && !slices.Contains(fix.Flags, "--permission-mode") {
 			options = append(options, fix.Flags)
 		}
@@ -217,7 +220,7 @@ func (r *Replay) runsUnder(args []string) bool {
 	if err != nil {
 		return false
 	}
-	p, err := r.replayer.load(r.replayer.folderFor(r.Record), launch, r.Agent != "" || r.Call.Tool == "Skill")
+	p, err := r.replayer.load(r.replayer.situationOf(r.Record), launch)
 	if err != nil {
 		return false
 	}

@@ -31,25 +31,29 @@ type kindOfCall struct {
 
 type tallied struct {
 	history.Record
-	count int
+	count    int
+	inferred int // Those of the count that the log does not show to have prompted.
 }
 
 func (t *tally) add(record history.Record) {
 	const overhead = 512
 	record.Call = Compact(record.Call)
 	kind := kindOfCall{record.Call.Tool, record.Call.Argument, record.Start, record.Mode}
-	if known := t.counts[kind]; known != nil {
-		known.count++
-		return
+	call := t.counts[kind]
+	if call == nil {
+		if t.full = t.size > maxTallied; t.full {
+			return
+		}
+		if t.counts == nil {
+			t.counts = map[kindOfCall]*tallied{}
+		}
+		call = &tallied{Record: record}
+		t.counts[kind] = call
+		t.size += overhead + 2*len(record.Call.Input)
 	}
-	if t.full = t.size > maxTallied; t.full {
-		return
+	if call.count++; record.PromptUnclear() {
+		call.inferred++
 	}
-	if t.counts == nil {
-		t.counts = map[kindOfCall]*tallied{}
-	}
-	t.counts[kind] = &tallied{record, 1}
-	t.size += overhead + 2*len(record.Call.Input)
 }
 
 // sorted lists the calls, the most frequent first.
@@ -62,10 +66,10 @@ func (t *tally) sorted() []*tallied {
 // Add takes a record of any outcome.
 func (t *Prompts) Add(r *Replayer, record history.Record) {
 	switch t.Heed(record); {
-	case record.Outcome == history.Allowed && record.Worded:
-		// An older log does not show a prompt that was approved, so today's settings must.
+	case record.PromptUnclear():
+		// What the log does not show, today's settings must. Without the mode that is too wild a guess for a call that ran.
 		p, call, err := r.Prepare(record)
-		if err != nil || record.Mode == "" && p.Mode().Assumed {
+		if err != nil || record.Mode == "" && p.Mode().Assumed && !record.MaybeInterrupted {
 			return
 		}
 		if verdict, _ := gates.Verdict(p, call); verdict != rules.Ask {
@@ -86,9 +90,10 @@ func (t *Prompts) Heed(record history.Record) {
 
 // Summary is what prompts most often, and the rules that would help.
 type Summary struct {
-	Prompts int // All that were counted.
-	Solved  int // Those that would no longer prompt today.
-	Saved   int // Those that the suggested rules would remove.
+	Prompts  int // All that were counted.
+	Inferred int // Those that no log shows: the call would prompt today, and may have then.
+	Solved   int // Those that would no longer prompt today.
+	Saved    int // Those that the suggested rules would remove.
 	// Partial is true if there were too many different calls, and only the newest were counted.
 	Partial bool
 	Groups  []Group // Those with rules first, the best first.
@@ -96,9 +101,10 @@ type Summary struct {
 
 // Group is some prompts that are alike.
 type Group struct {
-	Label   string
-	Prompts int
-	Example history.Record // The most frequent call.
+	Label    string
+	Prompts  int
+	Inferred int            // As in a summary.
+	Example  history.Record // The most frequent call.
 	// Rules are allow rules that remove all of these prompts, once those of earlier groups are in
 	// place. If there are none, Obstacle says why, in a sentence.
 	Rules    []*rules.Rule
@@ -122,8 +128,8 @@ func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 			continue
 		}
 		summary.Prompts += call.count
-		if d := &replay.Today; d.Verdict == rules.Ask || d.Verdict == rules.Deny && d.Finish != "" {
-			s.open = append(s.open, newPrompt(call, replay.Policy, d))
+		if summary.Inferred += call.inferred; replay.stillPrompts() {
+			s.open = append(s.open, newPrompt(call, replay.Policy, &replay.Today))
 		} else {
 			summary.Solved += call.count
 		}
@@ -138,6 +144,13 @@ func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 	}
 	summary.Groups = append(summary.Groups, s.rest()...)
 	return summary
+}
+
+// stillPrompts reports whether a call that needed approval could again. Where the classifier left
+// it to the person once, it may do so again.
+func (r *Replay) stillPrompts() bool {
+	d := &r.Today
+	return d.Verdict == rules.Ask || d.Verdict == rules.Deny && d.Finish != "" || d.Verdict == rules.Classifier && d.Mode == r.Mode
 }
 
 // scopeFor picks the narrowest scope in which a new allow rule would count. It is never the

@@ -25,7 +25,7 @@ type Replay struct {
 	Moved bool
 
 	replayer *Replayer
-	advice   func() Advice
+	advised  func() *advice.Explanation
 }
 
 // Replayer keeps the policies that records need. It is not safe for concurrent use.
@@ -46,10 +46,20 @@ type situation struct {
 	dir        string
 	entry      history.Entry
 	everything bool
+	omission   omission
 
 	mode          rules.Mode
+	defaultMode   rules.Mode // For a log that does not give the mode.
 	agent, server string
 }
+
+// omission is something that a policy is read without, to learn whether it makes a difference.
+type omission uint8
+
+const (
+	withoutTrust omission = iota + 1
+	withoutDraft
+)
 
 // maxPolicies bounds the memory of a replay over every project.
 const maxPolicies = 256
@@ -62,7 +72,7 @@ func (r *Replayer) Replay(record history.Record) (Replay, error) {
 	}
 	moved := record.Start != "" && posix(record.Start) != p.Place().Dir && posix(record.Start) != posix(r.folderFor(record))
 	a := r.answer(putCall{p, call})
-	return Replay{Record: record, Policy: p, Today: a.decision, Moved: moved, replayer: r, advice: a.advice}, nil
+	return Replay{Record: record, Policy: p, Today: a.decision, Moved: moved, replayer: r, advised: a.advised}, nil
 }
 
 // putCall is a call put to a policy. Sessions repeat themselves, so answers are remembered.
@@ -73,26 +83,18 @@ type putCall struct {
 
 type answer struct {
 	decision gates.Decision
-	advice   func() Advice
+	advised  func() *advice.Explanation
 }
 
-// Advice is what nearly allowed a call, and how to let it run.
-type Advice struct {
-	NearMisses []advice.NearMiss
-	advice.Remedies
-}
-
-// Advice returns the advice on today's decision.
-func (r *Replay) Advice() Advice { return r.advice() }
+// Advised returns the explanation of today's decision, with its advice.
+func (r *Replay) Advised() *advice.Explanation { return r.advised() }
 
 func (r *Replayer) answer(q putCall) *answer {
 	if a := r.answers[q]; a != nil {
 		return a
 	}
-	a := &answer{decision: gates.Decide(q.policy, q.call)}
-	a.advice = sync.OnceValue(func() Advice {
-		return Advice{advice.NearMisses(q.policy, &a.decision), advice.Fixes(q.policy, &a.decision, advice.LetRun)}
-	})
+	e := advice.Explain(q.policy, q.call)
+	a := &answer{e.Decision, sync.OnceValue(func() *advice.Explanation { return e.Advised(advice.Recent{}) })}
 	if r.answers == nil || len(r.answers) >= maxRemembered {
 		r.answers = map[putCall]*answer{}
 	}
@@ -104,9 +106,21 @@ func (r *Replayer) answer(q putCall) *answer {
 
 // Prepare returns the policy and the call that stand for a record today.
 func (r *Replayer) Prepare(record history.Record) (*rules.Policy, rules.Call, error) {
+	s := r.situationOf(record)
+	p, err := r.policy(s)
+	return p, moveCall(record.Call, record.Start, s.dir), err
+}
+
+func (r *Replayer) situationOf(record history.Record) situation {
 	s := situation{dir: r.folderFor(record), entry: record.Entry, mode: record.Mode}
-	if record.Outcome.Prompted() && s.entry == history.Printing {
+	switch {
+	case record.Outcome.Prompted() && s.entry == history.Printing:
 		s.entry = history.Hosted
+	case record.Outcome == history.NobodyToAsk && s.entry == history.Terminal && record.Worded && record.Agent == "":
+		s.entry = history.Printing // Early logs do not say how the client was run.
+	}
+	if s.mode == "" {
+		s.defaultMode = likelyDefault(record)
 	}
 	if record.Agent != history.UnnamedAgent {
 		s.agent = record.Agent
@@ -115,8 +129,19 @@ func (r *Replayer) Prepare(record history.Record) (*rules.Policy, rules.Call, er
 		s.server, _ = rules.SplitMCP(record.Call.Tool)
 	}
 	s.everything = s.agent != "" || record.Call.Tool == "Skill"
-	p, err := r.policy(s)
-	return p, moveCall(record.Call, record.Start, s.dir), err
+	return s
+}
+
+// likelyDefault is the mode to suppose where neither a log nor the settings give one. It is empty
+// where today's default will do.
+func likelyDefault(record history.Record) rules.Mode {
+	switch {
+	case record.Outcome == history.ClassifierDenied:
+		return rules.Auto
+	case record.Outcome.Prompted() || !record.Version.StartsInAuto():
+		return rules.Manual
+	}
+	return ""
 }
 
 func (r *Replayer) folderFor(record history.Record) string {
@@ -131,15 +156,15 @@ func (r *Replayer) policy(s situation) (p *rules.Policy, err error) {
 	if p := r.policies[s]; p != nil {
 		return p, nil
 	}
-	switch files := (situation{dir: s.dir, entry: s.entry, everything: s.everything}); {
+	switch files := (situation{dir: s.dir, entry: s.entry, everything: s.everything, omission: s.omission}); {
 	case s != files:
 		if p, err = r.policy(files); err == nil {
 			p = r.suppose(p, s)
 		}
-	case s.dir == r.Host.Dir && s.entry == history.Terminal && (r.Query.Everything || !s.everything):
+	case s.dir == r.Host.Dir && s.omission == 0 && s.entry == history.Terminal && (r.Query.Everything || !s.everything):
 		p = r.Base
 	default:
-		p, err = r.load(s.dir, r.launch(s.entry), s.everything)
+		p, err = r.load(s, r.launch(s.entry))
 	}
 	if err != nil {
 		return nil, err
@@ -151,9 +176,15 @@ func (r *Replayer) policy(s situation) (p *rules.Policy, err error) {
 	return p, nil
 }
 
-func (r *Replayer) load(dir string, launch rules.Launch, everything bool) (*rules.Policy, error) {
+func (r *Replayer) load(s situation, launch rules.Launch) (*rules.Policy, error) {
 	host, query := r.Host, r.Query
-	host.Dir, query.Launch, query.Everything = dir, launch, everything
+	host.Dir, query.Launch, query.Everything = s.dir, launch, s.everything
+	switch s.omission {
+	case withoutTrust:
+		query.Trust = new(false)
+	case withoutDraft:
+		query.Managed = ""
+	}
 	return settings.Load(host, query)
 }
 
@@ -173,7 +204,7 @@ func (r *Replayer) launch(entry history.Entry) rules.Launch {
 // suppose adds what the record shows to the question. What the person asking has said stands.
 func (r *Replayer) suppose(p *rules.Policy, s situation) *rules.Policy {
 	question := p.Question()
-	question.Agent = cmp.Or(question.Agent, s.agent)
+	question.Agent, question.DefaultMode = cmp.Or(question.Agent, s.agent), cmp.Or(question.DefaultMode, s.defaultMode)
 	if s.server != "" {
 		question.Servers = append([]string{s.server}, question.Servers...)
 	}

@@ -78,15 +78,36 @@ func TestLikelyReasons(t *testing.T) {
 		{"npm test", history.Allowed, func(r *record) { r.Mode = rules.Bypass }, ""},
 		{"mcp__gone__tool", history.Approved, func(*record) {}, ""},
 		{"Read(/ci/shop/.env)", history.RuleDenied, func(r *record) { r.Start = "/ci/shop" }, ""},
-		{"make x", history.Approved, func(r *record) { r.Time = settingsWritten.Add(-time.Hour) }, SettingsChanged},
+		{"npm test", history.NobodyToAsk, func(r *record) { r.Worded, r.Version, r.Mode = true, "1.0.30", "" }, ""},
+		{"npm test", history.NobodyToAsk, func(r *record) { r.Entry = history.Hosted }, ""},
+		{"npm test", history.ClassifierDenied, func(r *record) { r.Mode = "" }, ""},
+		{"npm test", history.Interrupted, func(*record) {}, ""},
+
+		// What the log shows.
 		{"npm test", history.RuleDenied, func(r *record) { r.Scope = rules.User }, SettingsChanged},
+		{"npm test", history.Allowed, func(r *record) { r.Scope = rules.User }, SettingsChanged},
 		{"npm test", history.RuleDenied, func(r *record) { r.Scope = rules.CLI }, UnknownFlags},
-		{"npm test", history.Allowed, func(r *record) { r.Entry = history.Printing }, UnknownFlags},
-		{"npm test", history.Allowed, func(*record) {}, OneTimeApproval},
+		{"npm test", history.Allowed, func(r *record) { r.Approver = history.BySession }, OneTimeApproval},
+		{"npm test", history.Allowed, func(r *record) { r.Worded = true }, OneTimeApproval},
+		{"make x", history.Declined, func(r *record) { r.MaybeInterrupted = true }, Interruption},
 		{"Write(a)", history.HookDenied, func(*record) {}, HookAnswered},
-		{"make x", history.Approved, func(r *record) { r.Start = "/ci/shop" }, OtherMachine},
-		{"make x", history.Approved, func(r *record) { r.Version = "1.0.0" }, OtherVersion},
+		{"Write(a)", history.Allowed, func(r *record) { r.Approver = history.ByHook }, HookAnswered},
+		{"Grep(.)", history.Allowed, func(r *record) { r.Version = "1.0.30" }, OtherVersion},
+
+		// What gives the recorded verdict.
+		{"make x", history.Approved, func(r *record) { r.Time = settingsWritten.Add(-time.Hour) }, SettingsChanged},
+		{"make x", history.NobodyToAsk, func(r *record) { r.Entry, r.Version = history.Printing, "2.0.1" }, OtherTrust},
+		{"Edit(a)", history.Allowed, func(r *record) { r.Version = "2.0.1" }, OtherMode},
+		{"npm test", history.Allowed, func(r *record) { r.Approver = history.ByMode }, OtherMode},
+		{"npm test", history.Allowed, func(r *record) { r.Entry, r.Version = history.Printing, "2.0.1" }, UnknownFlags},
+		{"Read(/home/me/notes)", history.Allowed, func(*record) {}, UnknownFlags},
 		{"cat ../../x", history.Allowed, func(r *record) { r.Dir = shop + "/a/b" }, OtherFolder},
+
+		// Neither another version, nor a newer file or another folder that makes no difference, is a cause.
+		{"make x", history.Approved, func(r *record) { r.Version = "1.0.0" }, Unexplained},
+		{"npm test", history.Allowed, func(r *record) { r.Time = settingsWritten.Add(-time.Hour) }, Unexplained},
+		{"cat /etc/x", history.RuleDenied, func(r *record) { r.Dir = shop + "/a" }, Unexplained},
+		{"make x", history.Approved, func(r *record) { r.Start, r.Dir = "/ci/shop", "/ci/shop" }, OtherMachine},
 	} {
 		record := recordOf(c.call, c.outcome)
 		c.change(&record)
@@ -141,6 +162,45 @@ func TestSuggestions(t *testing.T) {
 	}
 	if want := []string{"Bash(go test *) 3", "Bash(go vet *) 2"}; !slices.Equal(got, want) || summary.Prompts != 13 || summary.Solved != 1 {
 		t.Errorf("%q in %+v", got, summary)
+	}
+}
+
+func TestRecordedAndInferredPromptsAreToldApart(t *testing.T) {
+	r := replayerOf(t, `{"permissions": {"allow": ["Bash(make *)"]}}`)
+	var prompts Prompts
+	add := func(call string, outcome history.Outcome, maybeInterrupted bool) {
+		record := recordOf(call, outcome)
+		record.Worded, record.MaybeInterrupted = true, maybeInterrupted
+		prompts.Add(r, record)
+	}
+	add("go test ./a", history.Allowed, false)
+	add("go test ./b", history.Allowed, false)
+	add("npm publish", history.Declined, false)
+	add("make a", history.Allowed, false)
+	add("make b", history.Declined, true)
+	add("cargo build", history.Interrupted, false)
+	if s := prompts.Summary(r, false); s.Prompts != 3 || s.Inferred != 2 || s.Solved != 0 || s.Groups[0].Inferred != 2 {
+		t.Errorf("%+v", s)
+	}
+}
+
+func TestALogWithoutAModeIsNotTakenForAuto(t *testing.T) {
+	r := replayerOf(t, `{}`)
+	var prompts Prompts
+	for _, version := range []history.Version{"", "1.0.30", "2.1.227", rules.ClientVersion} {
+		record := recordOf("Edit(main.go)", history.Declined)
+		record.Mode, record.Version = "", version
+		if replay := r.mustReplay(t, record); replay.Today.Mode != rules.Manual || replay.Today.Verdict != rules.Ask {
+			t.Errorf("%q: %s in %s", version, replay.Today.Verdict, replay.Today.Mode)
+		}
+		prompts.Add(r, record)
+	}
+	// Nor is a prompt that auto mode showed said to be gone.
+	record := recordOf("npm publish", history.Approved)
+	record.Mode = rules.Auto
+	prompts.Add(r, record)
+	if s := prompts.Summary(r, false); s.Prompts != 5 || s.Solved != 0 {
+		t.Errorf("%+v", s)
 	}
 }
 

@@ -174,6 +174,7 @@ func (g *Group) add(p *prompt) {
 		g.Example = p.Record
 	}
 	g.Prompts += p.count
+	g.Inferred += p.inferred
 }
 
 func (s *suggester) drafts(p *rules.Policy, texts []string) []*rules.Rule {

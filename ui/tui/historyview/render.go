@@ -70,7 +70,7 @@ func (v *View) state() string {
 // footer is what holds for the whole page.
 func (v *View) footer(s *view.Session, width int) []string {
 	if v.page == mostPrompts && v.count() > 0 {
-		return layout.Wrap(theme.Plain, report.PromptsHeadline(s.Base, *v.summary), width)
+		return append(layout.Wrap(theme.Plain, report.PromptsHeadline(s.Base, *v.summary), width), layout.Wrap(theme.Muted, report.InferredNote(*v.summary), width)...)
 	}
 	var text string
 	if recorded := v.read.recorded; recorded.Calls > 0 {
@@ -162,6 +162,6 @@ func groupDetail(p *rules.Policy, group *replay.Group, width int) []string {
 	for _, reading := range group.Readings {
 		lines = append(lines, report.Labelled("Means", theme.Plain, reading, width)...)
 	}
-	saves := prose.Count(group.Prompts, "recorded prompt") + ", once added to " + p.Where(group.Rules[0].At) + ". It covers no call that was declined."
+	saves := prose.Count(group.Prompts, "prompt") + report.InferredShare(group) + ", once added to " + p.Where(group.Rules[0].At) + ". It covers no call that was declined."
 	return append(lines, report.Labelled("Saves", theme.Plain, saves, width)...)
 }

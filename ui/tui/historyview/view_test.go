@@ -72,7 +72,7 @@ func TestARunningClientIsFollowed(t *testing.T) {
 	user := tuitest.Start(t, tui.Options{Host: host, Query: settings.Query{Trust: new(true)}, View: "History"})
 	user.Await().Sees("no call in this project yet", "● live")
 	call(1)
-	user.Await().Sees("go test ./1 no result yet")
+	user.Await().Sees("go test ./1 no result")
 	approve(1)
 	call(2)
 	approve(2)
