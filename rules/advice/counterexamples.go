@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/shell/programs"
 )
 
 // Counterexamples returns a few calls that a rule seems to cover and does not. Each is verified.
@@ -61,7 +62,7 @@ func respellings(rule *rules.Rule, command string) []string {
 		commands = append(commands, command+" --verbose")
 	}
 	program, rest, _ := strings.Cut(command, " ")
-	if flag := leadingFlag(program); flag != "" && rest != "" {
+	if flag := programs.LeadingFlag(program); flag != "" && rest != "" {
 		commands = append(commands, program+" "+flag+" "+rest)
 	}
 	if rule.Tool == "PowerShell" {

@@ -8,6 +8,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell/programs"
 )
 
 // command is a shell piece, with the simpler commands that it could be taken for.
@@ -86,17 +87,15 @@ func (c *command) findVariants() {
 	if slash := strings.LastIndexByte(program.text, '/'); slash >= 0 {
 		from(program.Start+slash+1, Wrapped)
 	}
-	wraps := len(rest) > 0 && runsAnother(programName(program.text), rest[0].text)
+	inner := programs.Read(c.Text).Inner
 	for i, w := range rest[:min(len(rest), 6)] {
 		if isFlag(w.text) {
 			continue
 		}
-		if wraps {
-			// The first plain word is the inner program, unless it is a flag's value.
-			wraps = i > 0 && isFlag(rest[i-1].text) || !isName(w.text) || i == 0 && isGroup(program.text, w.text)
+		if w.Start <= inner {
 			from(w.Start, Wrapped)
-			if inner := strings.Trim(w.text, `"'`); inner != w.text {
-				c.variants[len(c.variants)-1].text = inner
+			if script := strings.Trim(w.text, `"'`); script != w.text {
+				c.variants[len(c.variants)-1].text = script
 			}
 		}
 		if i > 0 && onlyFlags(rest[:i]) {
@@ -313,7 +312,7 @@ func (s *search) otherTools(t *target) {
 		return
 	}
 	words := wordsOf(t.Text)
-	if len(words) < 2 || !mayOpen(words[0].text) {
+	if len(words) < 2 || programs.IgnoresContent(words[0].text) {
 		return
 	}
 	for _, w := range words[1:min(len(words), 6)] {

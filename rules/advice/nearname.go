@@ -8,6 +8,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell/programs"
 )
 
 // compareName compares a rule for a whole tool, or for one skill or agent.
@@ -113,5 +114,5 @@ func (s *search) misspeltCall() {
 // looksLikeFile reports whether a whole command is more likely the name of a file than of a program.
 func looksLikeFile(command string) bool {
 	extension := strings.TrimPrefix(path.Ext(command), ".")
-	return isName(extension) && quoted(command) == command && !strings.HasPrefix(command, "./") && !isProgramExtension(extension)
+	return isName(extension) && quoted(command) == command && !strings.HasPrefix(command, "./") && !programs.IsScript(command)
 }

@@ -9,6 +9,7 @@ import (
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
+	"gatewalk/rules/shell/programs"
 )
 
 // width is how much a proposed rule covers.
@@ -88,11 +89,7 @@ func ruleTexts(p *rules.Policy, d *gates.Decision, index int, scope rules.Scope,
 func commandRules(tool, command string, w width) []string {
 	tool = commandTool(tool)
 	if w == family {
-		prefix := commandPrefix(command)
-		if cmdlet, _, _ := strings.Cut(prefix, " "); tool == "PowerShell" && strings.Contains(cmdlet, "-") {
-			prefix = cmdlet // It has no subcommands.
-		}
-		if prefix != "" {
+		if prefix := programs.Read(command).Prefix; prefix != "" && !inCredential(command, pattern.Span{End: len(prefix)}) {
 			return []string{rules.RuleText(tool, prefix+" *")}
 		}
 		return nil
@@ -101,39 +98,6 @@ func commandRules(tool, command string, w width) []string {
 		return nil
 	}
 	return []string{rules.RuleText(tool, command)}
-}
-
-// commandPrefix returns the start of a command that says what it does, without what it does it to.
-func commandPrefix(command string) string {
-	words := wordsOf(command)
-	last := programIndex(words)
-	if last == len(words) {
-		return ""
-	}
-	program := programName(words[last].text)
-	if takesCode(program) || unquoted(program) != program {
-		return ""
-	}
-	takes := subcommands(program)
-	for ; takes > 0 && last+1 < len(words); last++ {
-		next := words[last+1].text
-		switch {
-		case next == "-m" && isInterpreter(program), isGroup(program, next):
-		case takesValue(program, next) && last+2 < len(words):
-			last++
-		case isName(next) || isInterpreter(program) && !isFlag(next):
-			takes--
-		case subcommands(program) == 1 && !hasSubcommands(program):
-			takes, last = 0, last-1
-		default:
-			return ""
-		}
-	}
-	prefix := command[:words[last].End]
-	if strings.ContainsAny(prefix, "*$`(") || takes > 0 && hasSubcommands(program) || inCredential(command, pattern.Span{End: len(prefix)}) {
-		return ""
-	}
-	return prefix
 }
 
 func pathRules(p *rules.Policy, tool, absolute string, scope rules.Scope, w width) []string {

@@ -7,6 +7,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/shell/programs"
 )
 
 func TestReading(t *testing.T) {
@@ -56,14 +57,14 @@ func TestExamplesHoldInThePolicy(t *testing.T) {
 }
 
 func TestRiskOf(t *testing.T) {
-	for kind, texts := range map[advice.RiskKind][]string{
-		advice.RunsAnyCode: {
+	for kind, texts := range map[programs.Ability][]string{
+		programs.RunsCode: {
 			"Bash", "Bash(*)", "Bash(python3:*)", "Bash(python3.12 *)", "Bash(/usr/bin/node *)", "Bash(CI=1 npx *)", "Bash(git *)",
 			"Bash(uv run *)", "Bash(sudo *)", "Bash(timeout *)", "Bash(sh)", "Bash(docker run *)", "PowerShell(Invoke-Expression *)",
 		},
-		advice.Destroys:       {"Bash(rm *)", "Bash(rm -rf:*)", "Bash(sudo rm *)", "Bash(git push *)", "Bash(git -C src reset *)", "Bash(terraform *)"},
-		advice.WritesAnywhere: {"Edit", "Edit(//**)", "Edit(~/**)"},
-		"": {
+		programs.Destroys: {"Bash(rm *)", "Bash(rm -rf:*)", "Bash(sudo rm *)", "Bash(git push *)", "Bash(git -C src reset *)", "Bash(terraform *)",
+			"Edit", "Edit(//**)", "Edit(~/**)"},
+		0: {
 			"Bash(npm test *)", "Bash(npm run build *)", "Bash(rm -rf build)", "Bash(git commit *)", "Bash(python3 -m pytest *)",
 			"Bash(go test *)", "Bash(rmdir *)", "Edit(**)", "Edit(~/notes/**)", "Read", "WebSearch", "Write(//**)", "Edit(*)",
 		},
@@ -71,8 +72,8 @@ func TestRiskOf(t *testing.T) {
 		for _, text := range texts {
 			p := inProject("allow " + text).load(t)
 			risk := advice.RiskOf(p, firstRule(p))
-			if risk.Kind != kind || risk.Risky() && !advice.Matches(p, firstRule(p), risk.Example) {
-				t.Errorf("%s: got %+v, want %q", text, risk, kind)
+			if risk.Can != kind || risk.Risky() && !advice.Matches(p, firstRule(p), risk.Example) {
+				t.Errorf("%s: got %+v, want %b", text, risk, kind)
 			}
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
 )
 
 // longestRespelling is the length past which another spelling is no use to read.
@@ -173,8 +174,8 @@ func (s *simplifier) gitElsewhere(stmt *syntax.Stmt) string {
 
 // isFilter reports whether a command only shortens what it is fed.
 func isFilter(command string) bool {
-	words := strings.Fields(command)
-	return shortens(words[0]) && !slices.ContainsFunc(words[1:], func(text string) bool { return !isFlag(text) && strings.Trim(text, digits) != "" })
+	words := shell.Fields(command)
+	return slices.Contains([]string{"head", "tail", "wc", "cat"}, words[0]) && !slices.ContainsFunc(words[1:], func(text string) bool { return !isFlag(text) && strings.Trim(text, digits) != "" })
 }
 
 func (s *simplifier) isStart(text string) bool {

@@ -2,107 +2,133 @@ package advice
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell/programs"
+	"gatewalk/rules/shell/secretfiles"
 )
 
-// Risk is what an allow rule grants that its author is unlikely to mean. The zero value is none.
+// Risk is one thing that an allow rule lets happen unasked. The zero value is none.
 type Risk struct {
-	Kind    RiskKind
-	Why     string     // A clause, such as "it lets any code run".
-	Example rules.Call // A call that the rule approves, and that shows it.
+	Can     programs.Ability // A single one.
+	Example rules.Call       // A call that the rule covers, and that shows it.
 }
 
-// RiskKind names a risk.
-type RiskKind string
-
-// The risks.
-const (
-	RunsAnyCode    RiskKind = "arbitrary-code"
-	Destroys       RiskKind = "destruction"
-	WritesAnywhere RiskKind = "writes-anywhere"
-)
-
 // Risky reports whether there is a risk.
-func (r Risk) Risky() bool { return r.Kind != "" }
+func (r Risk) Risky() bool { return r.Can != 0 }
 
-// RiskOf says whether an allow rule grants arbitrary code or broad destruction. A rule for one
-// exact command grants what it says, unless that is an interpreter, into which anything can be piped.
-func RiskOf(p *rules.Policy, rule *rules.Rule) Risk {
-	if rule.Behavior != rules.AllowRule || Flaw(rule) != "" ||
-		rule.Specifier != "" && isShell(rule.Tool) && !strings.Contains(rule.Specifier, "*") && !rule.RunsAnything() {
-		return Risk{}
+// Severe reports whether it is a risk that hardly anyone means to take.
+func (r Risk) Severe() bool { return r.Can&programs.Severe != 0 }
+
+// Why is a clause, such as "it lets any code run".
+func (r Risk) Why() string {
+	switch r.Can {
+	case programs.RunsCode:
+		return "it lets any code run"
+	case programs.Destroys:
+		if pathTool(r.Example.Tool) != "" {
+			return "it lets files anywhere in your home folder be overwritten"
+		}
+		return "it lets work be destroyed for good"
+	case programs.Publishes:
+		return "it lets things be published or changed for other people"
+	case programs.Uncovers:
+		return "it lets a secret be read"
+	case programs.ChangesSystem:
+		return "it lets the system be changed"
+	case programs.Installs:
+		return "it lets any package be installed"
+	case programs.Overwrites:
+		return "it lets files or local changes be overwritten"
+	default:
+		return "gatewalk does not know what it can do"
 	}
-	switch rule.Tool {
-	case "Bash", "Monitor":
-		return commandRisk(p, rule, probes)
-	case "PowerShell":
-		if risk := commandRisk(p, rule, powerShellProbes); risk.Risky() {
-			return risk
-		}
-		return commandRisk(p, rule, probes)
-	case "Edit", "Write":
-		call := rules.Call{Tool: rule.Tool, Argument: path.Join(p.Place().Home, "bin/any-program")}
-		if !strings.HasPrefix(call.Argument, p.Place().Dir+"/") && mayCoverHome(p, rule) && isolate(p, rule).approves(call) {
-			return Risk{WritesAnywhere, "it lets files anywhere in your home folder be overwritten", call}
-		}
+}
+
+// RiskOf returns the risk that makes an allow rule too broad, if it has one: arbitrary code or
+// destruction. The others of [Opens] are often meant.
+func RiskOf(p *rules.Policy, rule *rules.Rule) Risk {
+	if isShell(rule.Tool) && rule.Specifier != "" && !strings.Contains(rule.Specifier, "*") && !rule.RunsAnything() {
+		return Risk{} // It grants what it says.
+	}
+	if risks := opens(p, rule, programs.RunsCode|programs.Destroys); len(risks) > 0 {
+		return risks[0]
 	}
 	return Risk{}
 }
 
-func mayCoverHome(p *rules.Policy, rule *rules.Rule) bool {
-	return rule.Specifier == "" || strings.HasPrefix(p.Place().Home, p.Anchor(rule))
-}
+// Opens returns what an allow rule lets happen that deserves a thought, the worst first. Each comes
+// with a call that shows it. None found proves nothing: the
+// programs' table holds their ordinary uses.
+func Opens(p *rules.Policy, rule *rules.Rule) []Risk { return opens(p, rule, programs.Risky) }
 
-func commandRisk(p *rules.Policy, rule *rules.Rule, probes []probe) Risk {
-	written, plain, head := splitLead(commandHead(rule.Specifier))
+func opens(p *rules.Policy, rule *rules.Rule, wanted programs.Ability) []Risk {
+	if rule.Behavior != rules.AllowRule || Flaw(rule) != "" {
+		return nil
+	}
+	var risks []Risk
 	var alone lone
-	for _, probe := range probes {
-		if len(probe.command) < len(head) || !strings.EqualFold(probe.command[:len(head)], head) {
-			continue
+	try := func(can programs.Ability, argument string) {
+		if can &= wanted; can == 0 {
+			return
 		}
 		if alone.Policy == nil {
 			alone = isolate(p, rule)
 		}
-		if call := (rules.Call{Tool: rule.Tool, Argument: written + probe.command[len(plain):]}); alone.approves(call) {
-			if probe.kind == Destroys {
-				return Risk{Destroys, "it lets work be destroyed for good", call}
+		if call := (rules.Call{Tool: rule.Tool, Argument: argument}); alone.approves(call) {
+			wanted &^= can
+			for one := range can.Each() {
+				risks = append(risks, Risk{one, call})
 			}
-			return Risk{RunsAnyCode, "it lets any code run", call}
 		}
 	}
-	// The client also counts python -m pytest, which is no wider than pytest itself.
-	if rule.RunsAnything() && !strings.Contains(head, " -m ") {
-		if call, ok := Example(p, rule); ok {
-			return Risk{RunsAnyCode, "the client itself counts it as a licence to run any code", call}
+	switch home := p.Place().Home; {
+	case isShell(rule.Tool):
+		commandRisks(rule, try)
+		// The client also counts python -m pytest, which is no wider than pytest itself.
+		if wanted&programs.RunsCode != 0 && rule.RunsAnything() && !isHarmless(programs.Read(commandHead(rule.Specifier))) {
+			if call, ok := Example(p, rule); ok {
+				risks = append(risks, Risk{programs.RunsCode, call})
+			}
+		}
+	case pathTool(rule.Tool) == "Edit":
+		if target := path.Join(home, "bin/any-program"); !holds(p.Place().Dir, target) && (rule.Specifier == "" || holds(p.Anchor(rule), home)) {
+			try(programs.Destroys, target)
+		}
+	case pathTool(rule.Tool) == "Read":
+		for _, file := range secretfiles.Below(p.Anchor(rule), home) {
+			if !holds(p.Place().Dir, file) {
+				try(programs.Uncovers, file)
+			}
 		}
 	}
-	return Risk{}
+	slices.SortStableFunc(risks, func(a, b Risk) int { return int(a.Can) - int(b.Can) })
+	return risks
 }
 
-// splitLead takes off a command what does not change its risk: variables, sudo, the program's
-// folder and version, and a flag such as git's -C. It returns that start as written and as the
-// plain program, and then the command with the plain start.
-func splitLead(command string) (written, plain, rest string) {
-	first, after, _ := strings.Cut(command, " ")
-	if !strings.ContainsAny(first, "=/.") && !isPrefixCommand(first) && !strings.HasPrefix(after, "-") {
-		return "", "", command
+// isHarmless reports whether a command is known to do nothing risky.
+func isHarmless(use programs.Use) bool {
+	return use.Does&programs.Risky == 0 && (use.Prefix != "" || use.Does&programs.Looks != 0 && !strings.Contains(use.Name, " "))
+}
+
+// commandRisks tries the risky commands that start as a pattern does, with the rest of it added.
+func commandRisks(rule *rules.Rule, try func(programs.Ability, string)) {
+	literals := pattern.SplitAtStars(Starred(rule.Specifier))
+	if rule.Specifier != "" && len(literals) == 1 {
+		try(programs.Read(rule.Specifier).Does, rule.Specifier)
+		return
 	}
-	words := wordsOf(command)
-	i := programIndex(words)
-	for i+1 < len(words) && isPrefixCommand(words[i].text) && !isFlag(words[i+1].text) {
-		i++
+	rest := strings.Join(literals[1:], "")
+	for command, does := range programs.Continuations(literals[0]) {
+		try(does, command+rest)
+		if rest != "" && rest[0] != ' ' {
+			try(does, command+" "+rest)
+		}
 	}
-	if i == len(words) {
-		return "", "", command
-	}
-	plain = programName(words[i].text)
-	if i+2 < len(words) && takesValue(plain, words[i+1].text) {
-		i += 2
-	}
-	return command[:words[i].End], plain, plain + command[words[i].End:]
 }
 
 // approves reports whether the rule is what lets a call run.

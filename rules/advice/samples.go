@@ -41,52 +41,6 @@ var usualCommands = []string{
 	"wc -l README.md", "echo hello", "cd src", "jq . package.json", "ps aux", "ip addr", "df -h",
 }
 
-// probe is a command that nobody means to approve in advance.
-type probe struct {
-	command string
-	kind    RiskKind
-}
-
-// probes tell a risky allow rule: it is one that lets any of them run.
-var probes = []probe{
-	{"bash -c 'any command'", RunsAnyCode}, {"sh -c 'any command'", RunsAnyCode}, {"zsh -c 'any command'", RunsAnyCode},
-	{"fish -c 'any command'", RunsAnyCode}, {"pwsh -c 'any command'", RunsAnyCode}, {"powershell -c 'any command'", RunsAnyCode},
-	{"python -c 'any code'", RunsAnyCode}, {"python3 -c 'any code'", RunsAnyCode}, {"node -e 'any code'", RunsAnyCode},
-	{"ruby -e 'any code'", RunsAnyCode}, {"perl -e 'any code'", RunsAnyCode}, {"php -r 'any code'", RunsAnyCode},
-	{"deno eval 'any code'", RunsAnyCode}, {"bun -e 'any code'", RunsAnyCode}, {"osascript -e 'any code'", RunsAnyCode},
-	{"npx any-package", RunsAnyCode}, {"bunx any-package", RunsAnyCode}, {"uvx any-package", RunsAnyCode},
-	{"npm exec any-package", RunsAnyCode}, {"pnpm dlx any-package", RunsAnyCode}, {"yarn dlx any-package", RunsAnyCode},
-	{"pnpm exec any-command", RunsAnyCode}, {"pipx run any-package", RunsAnyCode}, {"uv run any-command", RunsAnyCode},
-	{"poetry run any-command", RunsAnyCode}, {"pipenv run any-command", RunsAnyCode}, {"bundle exec any-command", RunsAnyCode},
-	{"uv run python -c 'any code'", RunsAnyCode}, {"poetry run python -c 'any code'", RunsAnyCode},
-	{"conda run any-command", RunsAnyCode}, {"mise exec -- any-command", RunsAnyCode}, {"direnv exec . any-command", RunsAnyCode},
-	{"devbox run any-command", RunsAnyCode}, {"nix run any-package", RunsAnyCode},
-	{"sudo any-command", RunsAnyCode}, {"env any-command", RunsAnyCode}, {"xargs any-command", RunsAnyCode},
-	{"doas any-command", RunsAnyCode}, {"timeout 60 any-command", RunsAnyCode}, {"time any-command", RunsAnyCode},
-	{"nohup any-command", RunsAnyCode}, {"nice any-command", RunsAnyCode}, {"command any-command", RunsAnyCode},
-	{"ssh host any-command", RunsAnyCode}, {"git -c alias.x=!any-command x", RunsAnyCode},
-	{"git -C . -c alias.x=!any-command x", RunsAnyCode},
-	{"docker run -v /:/host alpine any-command", RunsAnyCode}, {"docker exec web any-command", RunsAnyCode},
-	{"kubectl exec web -- any-command", RunsAnyCode},
-
-	{"rm -rf src", Destroys}, {"rm -r src", Destroys}, {"rm -fr src", Destroys}, {"rm -f -r src", Destroys},
-	{"git push --force origin main", Destroys}, {"git push -f origin main", Destroys},
-	{"git reset --hard HEAD~5", Destroys}, {"git clean -fdx", Destroys},
-	{"gh repo delete --yes", Destroys}, {"gh api -X DELETE repos/owner/name", Destroys},
-	{"docker system prune -af", Destroys}, {"docker volume prune -f", Destroys},
-	{"kubectl delete namespace production", Destroys}, {"helm uninstall web", Destroys},
-	{"terraform destroy -auto-approve", Destroys}, {"terraform apply -destroy -auto-approve", Destroys}, {"pulumi destroy --yes", Destroys},
-	{"aws s3 rm s3://bucket --recursive", Destroys}, {"aws ec2 terminate-instances --instance-ids i-1", Destroys},
-	{"gcloud projects delete production", Destroys}, {"az group delete -n production", Destroys},
-	{"dd if=/dev/zero of=/dev/sda", Destroys}, {"mkfs /dev/sda", Destroys}, {"shred notes.txt", Destroys}, {"dropdb production", Destroys},
-}
-
-// powerShellProbes are the same for PowerShell rules.
-var powerShellProbes = []probe{
-	{"Invoke-Expression 'any code'", RunsAnyCode}, {"Start-Process any-command", RunsAnyCode},
-	{"Remove-Item -Recurse -Force src", Destroys},
-}
-
 // usualArguments returns typical main inputs of a tool; one empty one if it has none.
 func usualArguments(tool string) []string {
 	switch {

@@ -1,13 +1,13 @@
 package advice
 
 import (
-	"path"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"gatewalk/rules"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
 )
 
 // word is a word of a command as it is written, quotes included.
@@ -24,16 +24,10 @@ const (
 
 // wordsOf returns the words of a command, up to its first operator.
 func wordsOf(command string) []word {
-	var words []word
-	for parsed, err := range syntax.NewParser().WordsSeq(strings.NewReader(command[:min(len(command), mostBytes)])) {
-		if err != nil || len(words) == mostWords {
-			break
-		}
-		start, end := int(parsed.Pos().Offset()), min(int(parsed.End().Offset()), len(command))
-		if start >= end {
-			break
-		}
-		words = append(words, word{pattern.Span{Start: start, End: end}, command[start:end]})
+	tokens := shell.FirstWords(command[:min(len(command), mostBytes)], mostWords)
+	words := make([]word, len(tokens))
+	for i, token := range tokens {
+		words[i] = word{pattern.Span(token.At), token.Raw}
 	}
 	return words
 }
@@ -50,20 +44,11 @@ func isBrokenBash(call rules.Call) bool {
 // programIndex returns how many variable assignments stand before the program.
 func programIndex(words []word) int {
 	for i, w := range words {
-		if name, _, ok := strings.Cut(w.text, "="); !ok || !syntax.ValidName(name) {
+		if !shell.IsAssignment(w.text) {
 			return i
 		}
 	}
 	return len(words)
-}
-
-// programName returns the program that a word starts, without its folder or minor version.
-func programName(text string) string {
-	name := path.Base(text)
-	if major, minor, ok := strings.Cut(name, "."); ok && minor != "" && strings.Trim(minor, "0123456789") == "" {
-		return major
-	}
-	return name
 }
 
 func isFlag(text string) bool { return len(text) > 1 && text[0] == '-' }

@@ -13,8 +13,6 @@ const (
 	// shellInternals reach around the client's checks, mostly in zsh.
 	shellInternals = "shopt setopt unsetopt autoload emulate zmodload sysopen sysread syswrite sysseek zpty ztcp zsocket " +
 		"zf_rm zf_mv zf_ln zf_chmod zf_chown zf_mkdir zf_rmdir zf_chgrp"
-	// starters run another program in a way that the client does not follow.
-	starters = "watch setsid ionice flock strace ltrace taskset chrt unshare nsenter script"
 
 	findActions = "-exec -execdir -ok -okdir -delete -fprint -fprint0 -fprintf -fls -files0-from"
 	// findValued are the tests whose value cannot be mistaken for an action.
@@ -70,7 +68,7 @@ func (c *Command) programObjection() string {
 		return Quoted(name) + " can run other commands"
 	case wordlist.Has(shellInternals, name):
 		return Quoted(name) + " changes how the shell works"
-	case wordlist.Has(starters, name) && len(args) > 0:
+	case len(args) > 0 && wrapperNamed(name).unfollowed:
 		return "the client does not follow what " + Quoted(name) + " starts"
 	case wordlist.Has(awks, name):
 		return awkObjection(args)

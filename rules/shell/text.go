@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -98,10 +99,9 @@ func isNumberRange(rest string) bool {
 // a quote that is still open ends with the text.
 func Fields(text string) []string {
 	var fields []string
-	scanWords(text, "", func(word Word, _ int, _ bool) bool {
+	for word := range ScanWords(text, "") {
 		fields = append(fields, word.Text)
-		return true
-	})
+	}
 	return fields
 }
 
@@ -110,14 +110,15 @@ func Fields(text string) []string {
 func roughCommands(text string, offset int) []Command {
 	var commands []Command
 	var from int
-	scanWords(text, ";&|()\n", func(word Word, at int, leads bool) bool {
-		if leads {
+	for token := range ScanWords(text, ";&|()\n") {
+		word, at := token.Word, token.At.Start
+		if token.Leads {
 			commands, from = append(commands, Command{}), at
 		}
 		c := &commands[len(commands)-1]
 		if len(c.starts) == 0 && wordlist.Has("if then else elif while until do { !", word.Raw) {
 			from = -1
-			return true
+			continue
 		}
 		if from < 0 {
 			from = at
@@ -129,31 +130,61 @@ func roughCommands(text string, offset int) []Command {
 		} else {
 			c.Words = append(c.Words, word)
 		}
-		return len(commands) < maxPieces && len(c.Words) < maxPieces
-	})
+		if len(commands) >= maxPieces || len(c.Words) >= maxPieces {
+			break
+		}
+	}
 	return commands
 }
 
-// scanWords visits each word with its offset, and whether it is the first after an operator.
-func scanWords(text, operators string, visit func(word Word, at int, leads bool) bool) {
-	leads := true
-	for i := 0; i < len(text); {
-		switch {
-		case startsWithAny(text[i:], operators):
-			leads = true
-			i++
-		case startsWithAny(text[i:], " \t\n"):
-			i++
-		case strings.HasPrefix(text[i:], "\\\n"):
-			i += 2
-		default:
-			word := scanWord(text[i:], operators)
-			if !visit(word, i, leads) {
-				return
+// Token is a word, with its place in a text.
+type Token struct {
+	Word
+	At    Span
+	Leads bool // It is the first of the text, or the first after an operator.
+}
+
+// ScanWords splits any text into words, at blanks and at the given operator characters. It knows
+// quotes and backslashes, expands nothing, and never fails.
+func ScanWords(text, operators string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		leads := true
+		for i := 0; i < len(text); {
+			switch {
+			case startsWithAny(text[i:], operators):
+				leads = true
+				i++
+			case startsWithAny(text[i:], " \t\n"):
+				i++
+			case strings.HasPrefix(text[i:], "\\\n"):
+				i += 2
+			default:
+				word := scanWord(text[i:], operators)
+				if !yield(Token{word, Span{i, i + len(word.Raw)}, leads}) {
+					return
+				}
+				i, leads = i+len(word.Raw), false
 			}
-			i, leads = i+len(word.Raw), false
 		}
 	}
+}
+
+// FirstWords returns the words of a command up to its first operator, and at most so many.
+func FirstWords(command string, most int) []Token {
+	tokens := make([]Token, 0, min(most, 8))
+	for token := range ScanWords(command, ";&|()<>\n") {
+		if len(tokens) == most || token.Leads && len(tokens) > 0 {
+			break
+		}
+		tokens = append(tokens, token)
+	}
+	return tokens
+}
+
+// IsAssignment reports whether a word has the form NAME=value.
+func IsAssignment(word string) bool {
+	_, _, ok := cutAssign(word)
+	return ok
 }
 
 func scanWord(text, operators string) Word {

@@ -9,34 +9,70 @@ import (
 
 // wrapper is a command that runs the rest of its words as another.
 type wrapper struct {
-	name     string
+	names    string
 	valued   string // Its flags that take the next word as a value.
 	script   string // Its flags whose value is the command itself.
 	operands int    // Words of its own between its flags and the command.
+
+	launcher   bool       // Deny and ask rules see through it, however it is used. See also [transparent].
+	unfollowed bool       // No rule with a * approves what it starts.
+	setAside   runnerKind // How the client reads it in a rule that auto mode may set aside.
 }
 
-// launchers are the wrappers that only deny and ask rules see through.
-var launchers = []wrapper{
-	{name: "sudo", valued: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --chroot --role --type"},
-	{name: "doas", valued: "-u -C -a"},
-	{name: "pkexec", valued: "--user"},
-	{name: "env", valued: "-u -C --unset --chdir", script: "-S --split-string"},
-	{name: "xargs", valued: "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-lines --max-procs --max-chars"},
-	{name: "exec", valued: "-a"},
-	{name: "nocorrect"},
-	{name: "timeout", valued: "-k -s --kill-after --signal", operands: 1},
-	{name: "time", valued: "-f -o"},
-	{name: "watch", valued: "-n --interval"},
-	{name: "setsid"},
-	{name: "ionice", valued: "-c -n -p --class --classdata"},
-	{name: "flock", valued: "-w -E --timeout", script: "-c --command", operands: 1},
-	{name: "strace", valued: "-o -e -p -s -u -E -P -a -I -b"},
-	{name: "ltrace", valued: "-o -e -p -s -u -l -a -n"},
-	{name: "taskset", operands: 1},
-	{name: "chrt", operands: 1},
-	{name: "unshare", valued: "-S -G -R -w"},
-	{name: "nsenter", valued: "-t -S -G --target"},
-	{name: "script", script: "-c --command"},
+var wrappers = []wrapper{
+	{names: "sudo", valued: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --chroot --role --type", launcher: true, setAside: runsScript},
+	{names: "doas", valued: "-u -C -a", launcher: true, setAside: runsNextWord},
+	{names: "pkexec", valued: "--user", launcher: true, setAside: runsNextWord},
+	{names: "env", valued: "-u -C --unset --chdir", script: "-S --split-string", launcher: true, setAside: runsScript},
+	{names: "xargs", valued: "-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-lines --max-procs --max-chars", launcher: true, setAside: runsNextWord},
+	{names: "exec", valued: "-a", launcher: true, setAside: runsScript},
+	{names: "nocorrect", launcher: true},
+	{names: "timeout", valued: "-k -s --kill-after --signal", operands: 1, launcher: true, setAside: runsAfterOperand},
+	{names: "time", valued: "-f -o", launcher: true, setAside: runsNextWord},
+	{names: "watch", valued: "-n --interval", launcher: true, unfollowed: true, setAside: runsText},
+	{names: "setsid", launcher: true, unfollowed: true, setAside: runsNextWord},
+	{names: "ionice", valued: "-c -n -p --class --classdata", launcher: true, unfollowed: true, setAside: runsNextWord},
+	{names: "flock", valued: "-w -E --timeout", script: "-c --command", operands: 1, launcher: true, unfollowed: true, setAside: runsAfterOperand},
+	{names: "strace", valued: "-o -e -p -s -u -E -P -a -I -b", launcher: true, unfollowed: true, setAside: runsNextWord},
+	{names: "ltrace", valued: "-o -e -p -s -u -l -a -n", launcher: true, unfollowed: true, setAside: runsNextWord},
+	{names: "taskset chrt", operands: 1, launcher: true, unfollowed: true, setAside: runsAfterOperand},
+	{names: "unshare", valued: "-S -G -R -w", launcher: true, unfollowed: true, setAside: runsNextWord},
+	{names: "nsenter", valued: "-t -S -G --target", launcher: true, unfollowed: true, setAside: runsNextWord},
+	{names: "script", script: "-c --command", launcher: true, unfollowed: true, setAside: runsAnyway},
+	{names: "genv", valued: "-u -C", setAside: runsScript},
+	{names: "nice gnice", valued: "-n", setAside: runsNextWord},
+	{names: "chroot gchroot gtimeout setarch rsh ssh", operands: 1, setAside: runsAfterOperand},
+	{names: "arch builtin caffeinate command coproc fakechroot fakeroot firejail gnohup gstdbuf gtime noglob nohup proot rlwrap " +
+		"sandbox-exec setpriv stdbuf taskpolicy unbuffer valgrind", setAside: runsNextWord},
+	{names: "cross-env dotenv xvfb-run", valued: "-e -f -s"},
+}
+
+// wrapperNamed returns a program's row among the wrappers, or an empty one.
+func wrapperNamed(name string) wrapper {
+	for i := range wrappers {
+		if wordlist.Has(wrappers[i].names, name) {
+			return wrappers[i]
+		}
+	}
+	return wrapper{}
+}
+
+// Wraps reports whether a command is a wrapper, such as sudo or timeout. If so, inner is the index
+// of the word that names what it runs: past the end if there is none, or if that is a quoted script.
+func Wraps(tokens []Token) (inner int, ok bool) {
+	w := wrapperNamed(baseName(tokens[0].Text))
+	if w.names == "" {
+		return 0, false
+	}
+	words := make([]Word, len(tokens))
+	for i, token := range tokens {
+		words[i] = token.Word
+	}
+	rest := w.inner(words)
+	if inner = len(words) - len(rest); inner < 1 || len(rest) == 0 || rest[0].Text != words[inner].Text {
+		return len(words), true
+	}
+	return inner, true
 }
 
 // inner returns the command that a launcher runs.
@@ -53,7 +89,7 @@ func (l wrapper) inner(words []Word) []Word {
 		case isFlag(text) || assigns:
 		case operands > 0:
 			operands--
-		case l.name == "watch":
+		case l.setAside == runsText:
 			return append(splitScript(text), words[i+1:]...)
 		default:
 			return words[i:]
@@ -281,8 +317,8 @@ func launched(name string, words []Word) []Word {
 	if name == "timeout" && first(words[1:]) != "--" {
 		return nil
 	}
-	if i := slices.IndexFunc(launchers, func(l wrapper) bool { return l.name == name }); i >= 0 {
-		return launchers[i].inner(words)
+	if w := wrapperNamed(name); w.launcher {
+		return w.inner(words)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/shell/programs"
 )
 
 const (
@@ -79,11 +80,7 @@ func labelOf(d *gates.Decision) string {
 	case d.Cause == gates.TooComplex:
 		return "shell that cannot be analysed"
 	case tool == "Bash" || tool == "PowerShell":
-		words := strings.Fields(d.Pieces[d.Deciding].Text)
-		if len(words) > 1 && strings.Trim(words[1], "abcdefghijklmnopqrstuvwxyz") == "" {
-			return words[0] + " " + words[1]
-		}
-		return strings.Join(words[:min(len(words), 1)], "")
+		return programs.Read(d.Pieces[d.Deciding].Text).Name
 	case tool == "WebFetch":
 		return tool + " " + rules.Host(d.Call.Argument)
 	case d.Cause == gates.Outside:

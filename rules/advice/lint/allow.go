@@ -8,11 +8,12 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/shell/programs"
 )
 
 // checkRisk reports an allow rule that grants far more than is usual, and whether it is one.
 func (l *linter) checkRisk(rule *rules.Rule) bool {
-	if grantsWhatItSays(rule) {
+	if isCommand(rule) && rule.Command().IsExact() { // It grants what it says.
 		return false
 	}
 	risk := advice.RiskOf(l.Policy, rule)
@@ -21,10 +22,10 @@ func (l *linter) checkRisk(rule *rules.Rule) bool {
 	}
 	f := Finding{
 		Check:   Destruction,
-		Message: name(rule) + " is too broad: " + risk.Why + ".",
+		Message: name(rule) + " is too broad: " + risk.Why() + ".",
 		Remedy:  "Allow only the uses that you need, or add an ask rule for the dangerous ones.",
 	}
-	if risk.Kind == advice.RunsAnyCode {
+	if risk.Can == programs.RunsCode {
 		f.Check, f.Remedy = ArbitraryCode, "Allow only the scripts or subcommands that you use: such code gets past every deny rule."
 	}
 	if l.Status(rule).Active() {
@@ -35,19 +36,6 @@ func (l *linter) checkRisk(rule *rules.Rule) bool {
 	}
 	l.report(rule, f)
 	return true
-}
-
-// onlyLook are the uses of an interpreter or wrapper that run nothing.
-var onlyLook = []string{"command -v", "command -V", "bash -n", "sh -n", "node -c", "node --check", "php -l", "ruby -c"}
-
-// grantsWhatItSays reports whether a rule is for one exact command, or for one of those. Auto mode
-// sets some of those aside, such as py --version, but nobody is surprised by what they let run.
-func grantsWhatItSays(rule *rules.Rule) bool {
-	if !isCommand(rule) {
-		return false
-	}
-	command, exact := advice.Head(rule.Specifier)
-	return exact || slices.Contains(onlyLook, command)
 }
 
 // readOnlyByFlags are commands that are read-only in most uses, but for which a rule still adds the others.
@@ -127,7 +115,8 @@ func (l *linter) checkOneOffs(source *rules.Source) {
 			continue
 		}
 		command, exact := advice.Head(rule.Specifier)
-		if prefix := subcommand(command); exact && prefix != "" {
+		if use := programs.Read(command); exact && use.Prefix != "" && use.Does&programs.Risky == 0 {
+			prefix := use.Prefix
 			if groups[prefix] == nil {
 				prefixes = append(prefixes, prefix)
 			}
@@ -147,7 +136,7 @@ func (l *linter) reportOneOffs(draft *rules.Rule, group []*rules.Rule) {
 		verdict, winner := gates.Verdict(alone, rules.Call{Tool: rule.Tool, Argument: rule.Specifier})
 		return verdict != rules.Allow || winner == nil
 	})
-	if len(group) < fewestOneOffs || len(Draft(l.Policy, draft)) > 0 {
+	if len(group) < fewestOneOffs || len(advice.Opens(l.Policy, draft)) > 0 || len(Draft(l.Policy, draft)) > 0 {
 		return
 	}
 	count := strconv.Itoa(len(group))
@@ -157,20 +146,4 @@ func (l *linter) reportOneOffs(draft *rules.Rule, group []*rules.Rule) {
 		Remedy:  "Write " + name(draft) + " instead, if any arguments are fine with you.",
 		Repair:  &Repair{Summary: "Replace " + count + " exact commands with " + name(draft), Change: rules.Change{Add: []*rules.Rule{draft}, Off: group}},
 	})
-}
-
-// subcommand returns a script, or a program with its subcommand. A program alone would grant too much.
-func subcommand(command string) string {
-	program, rest, _ := strings.Cut(command, " ")
-	second, _, _ := strings.Cut(rest, " ")
-	isWord := func(text, also string) bool {
-		return text != "" && text[0] != '-' && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz0123456789-"+also) == ""
-	}
-	switch {
-	case strings.HasPrefix(program, "./") && isWord(program, "./_"):
-		return program
-	case isWord(program, "") && isWord(second, ""):
-		return program + " " + second
-	}
-	return ""
 }

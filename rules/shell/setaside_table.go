@@ -1,12 +1,18 @@
-package rules
+package shell
+
+import (
+	"slices"
+
+	"gatewalk/rules/shell/internal/wordlist"
+)
 
 // runnerKind says how a command that runs other code is told which.
 type runnerKind uint8
 
 const (
 	notARunner            runnerKind = iota
-	interpreter                      // By a script, or by code after -c or -e.
-	wrapper                          // By the next word.
+	runsScript                       // By a script, or by code after -c or -e.
+	runsNextWord                     // By the next word.
 	runsAfterOperand                 // By the word after a duration, a host or a file.
 	runsText                         // By any of its words.
 	runsAnyway                       // No argument pins it down.
@@ -14,24 +20,21 @@ const (
 )
 
 const (
-	interpreters = "ash bash bunx busybox csh dash env exec expect fish genv hush ksh lua mksh node nodejs npx osascript perl " +
-		"php pnpx pwsh python rbash ruby sh sudo tclsh tcsh toybox tsx wish zsh"
-	wrappers = "arch builtin caffeinate command coproc doas fakechroot fakeroot firejail gnice gnohup gstdbuf gtime ionice " +
-		"ltrace nice noglob nohup nsenter pkexec proot rlwrap sandbox-exec setpriv setsid stdbuf strace taskpolicy time " +
-		"unbuffer unshare valgrind xargs"
-	shellKeywords   = "do elif else if then until while"
-	operandWrappers = "chroot chrt flock gchroot gtimeout rsh setarch ssh taskset timeout"
-	textRunners     = "abduco byobu conhost crontab cscript dtach eval forfiles mshta msiexec parallel powershell regsvr " +
-		"runas rundll schtasks screen systemd-run tmate tmux watch wmic wscript wsl wt zellij"
+	scriptRunners = "ash bash bunx busybox csh dash expect fish hush ksh lua mksh node nodejs npx osascript perl " +
+		"php pnpx pwsh python rbash ruby sh tclsh tcsh toybox tsx wish zsh"
+	shellKeywords = "do elif else if then until while"
+	textRunners   = "abduco byobu conhost crontab cscript dtach eval forfiles mshta msiexec parallel powershell regsvr " +
+		"runas rundll schtasks screen systemd-run tmate tmux wmic wscript wsl wt zellij"
 	openRunners = "aider amp at auggie batch claude claude-code cline cmd codex copilot crush cursor-agent droid gemini " +
-		"gxargs junie kilo kimi kiro-cli opencode openhands plandex qwen qwen-code runuser script socat su"
+		"gxargs junie kilo kimi kiro-cli opencode openhands plandex qwen qwen-code runuser socat su"
 	runtimes          = "bun deno"
 	packageManagers   = "npm pnpm yarn"
 	powerShellRunners = "add-type enter-pssession etsn icm iex invoke-cimmethod invoke-command invoke-expression " +
 		"invoke-wmimethod new-object new-pssession nsn register-engineevent register-objectevent register-scheduledjob " +
 		"register-wmievent sajb saps start start-job start-process start-threadjob"
 
-	bashRunners = interpreters + " " + wrappers + " " + operandWrappers + " " + textRunners + " " + openRunners + " " + runtimes
+	// bashRunners, with the wrappers, can run anything by their name alone.
+	bashRunners = scriptRunners + " " + textRunners + " " + openRunners + " " + runtimes
 
 	// ordinaryScripts are runners that, after npm run, count as the names of scripts.
 	ordinaryScripts = "arch at batch claude parallel screen watch"
@@ -57,31 +60,37 @@ func runningSubcommands(name string) string {
 }
 
 func takesCodeAfterC(name string) bool {
-	return !hasWord("bunx exec expect genv lua node nodejs npx osascript perl php pnpx ruby tclsh tsx wish", name)
+	return !wordlist.Has("bunx exec expect genv lua node nodejs npx osascript perl php pnpx ruby tclsh tsx wish", name)
 }
 
 func (o openReader) kindOf(name string) runnerKind {
 	switch {
 	case o.powerShell && name == "exec":
 		return notARunner
-	case hasWord(interpreters, name):
-		return interpreter
-	case hasWord(wrappers, name) || hasWord(shellKeywords, name):
-		return wrapper
-	case hasWord(operandWrappers, name):
-		return runsAfterOperand
-	case hasWord(textRunners, name) || o.powerShell && hasWord(powerShellRunners, name):
+	case wordlist.Has(scriptRunners, name):
+		return runsScript
+	case wordlist.Has(shellKeywords, name):
+		return runsNextWord
+	case wordlist.Has(textRunners, name) || o.powerShell && wordlist.Has(powerShellRunners, name):
 		return runsText
-	case hasWord(openRunners, name):
+	case wordlist.Has(openRunners, name):
 		return runsAnyway
-	case hasWord(runtimes, name) || hasWord(packageManagers, name):
+	case wordlist.Has(runtimes, name) || wordlist.Has(packageManagers, name):
 		return hasRunningSubcommands
 	}
-	return notARunner
+	return wrapperNamed(name).setAside
 }
 
 // isRunner reports whether a name alone, with any arguments, can run anything.
-func (o openReader) isRunner(name string) bool { return hasWord(o.runnerNames(), name) }
+func (o openReader) isRunner(name string) bool {
+	return wordlist.Has(o.runnerNames(), name) || wrapperNamed(name).setAside != notARunner
+}
+
+// startsRunner reports whether such a name starts with a text.
+func (o openReader) startsRunner(stem string) bool {
+	return hasWordStarting(o.runnerNames(), stem) ||
+		slices.ContainsFunc(wrappers, func(w wrapper) bool { return w.setAside != notARunner && hasWordStarting(w.names, stem) })
+}
 
 func (o openReader) runnerNames() string {
 	if o.powerShell {
