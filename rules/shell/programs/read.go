@@ -114,7 +114,7 @@ func (r *reader) program() bool {
 	case isCmdlet(word):
 		r.row = &row{does: orElse(byName(word), Unknown)}
 	default:
-		r.row = &row{does: Unknown | byName(word)&Severe, subs: verbsOfAnyProgram}
+		r.row = &row{does: Unknown | byName(word)&Severe&^RunsCode, subs: verbsOfAnyProgram}
 	}
 	for r.descend() {
 		if r.row.next == command && r.sub() == nil {
@@ -200,6 +200,10 @@ func (r *reader) unlisted() {
 			r.script(name)
 		}
 		return
+	case from.next == task && len(from.subs) > 0 && lookUp(name) != nil && lookUp(name).next != argument: // As in pnpm prisma migrate.
+		r.row = lookUp(name)
+	case from.next == task && wordlist.Has(".ts .js .mjs .tsx", path.Ext(name)):
+		r.script(name)
 	case !isName(name):
 		to.does, r.unnamed = orElse(from.does, Unknown), true
 		return

@@ -48,10 +48,14 @@ var sourceControl = []row{
 			{names: "view list", does: Looks}, {names: "clone set-default", does: Edits},
 			{names: "delete", does: Destroys, eg: "--yes"}, {names: "create edit fork rename archive sync", does: Publishes},
 		}},
-		{names: "pr mr issue run workflow release gist label project cache ci discussion ruleset", next: subcommand, valued: "-R --repo", subs: []row{
-			{names: "view list status diff checks watch trace item-list field-list", does: Looks},
-			{names: "checkout download", does: Edits},
-			{names: "create merge close reopen edit comment note review approve ready run rerun cancel upload enable disable lock transfer", does: Publishes, eg: "12"},
+		{names: "pr mr", next: subcommand, valued: "-R --repo", subs: []row{
+			{names: "view list status diff checks", does: Looks}, {names: "checkout", does: Edits},
+			{names: "merge create close reopen edit comment note review approve ready update update-branch", does: Publishes, eg: "12"},
+		}},
+		{names: "issue run workflow release gist label project cache ci discussion ruleset", next: subcommand, valued: "-R --repo", subs: []row{
+			{names: "view list status watch trace item-list field-list", does: Looks},
+			{names: "download", does: Edits},
+			{names: "create close reopen edit comment note run rerun cancel upload enable disable lock transfer", does: Publishes, eg: "12"},
 			{names: "delete", does: Destroys, eg: "12"},
 		}},
 		{names: "api", does: Looks, flags: []flag{

@@ -12,11 +12,11 @@ var meanings = []flag{
 	{names: "build compile test tests spec lint check checks typecheck fmt format validate verify vet analyze bench coverage " +
 		"generate gen codegen docs clean", does: Builds},
 	{names: "list ls get show view describe status info log logs diff search find query inspect version help doctor whoami " +
-		"history stats top tail select where sort measure compare resolve out convertfrom convertto", does: Looks},
+		"history stats top tail head read filter lookup select where sort measure compare resolve out convertfrom convertto", does: Looks},
 }
 
 // changingVerbs end the name of a cloud command that no meaning covers.
-const changingVerbs = "create update set put add apply start stop restart enable disable cp mv sync modify import copy scale patch"
+const changingVerbs = "create update set put add apply start stop restart enable disable cp mv sync modify import copy scale patch init link open"
 
 // verbsOfAnyProgram are subcommands that mean much the same everywhere. A harmless one is believed
 // only where it stands alone as a word.

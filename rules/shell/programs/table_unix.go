@@ -12,9 +12,10 @@ var unixTools = []row{
 	{names: shells, next: script, valued: "-o -O", flags: []flag{{"-c -s -i", RunsCode, "'any command'"}}, subs: []row{{names: "-n", does: Looks}}},
 	{names: "pwsh powershell", next: script, valued: "-ExecutionPolicy", flags: []flag{{"-c -Command -command -EncodedCommand", RunsCode, "'any command'"}}},
 	{names: "source .", next: script, eg: "/dev/stdin"},
-	{names: "eval trap alias su runuser cmd wsl parallel screen at batch expect osascript busybox socat nc ncat netcat telnet " +
+	{names: "eval trap alias su runuser cmd wsl parallel screen at batch expect osascript busybox socat " +
 		"systemd-run gdb lldb vim vi nvim emacs ed ex entr watchexec hyperfine concurrently nodemon chroot " +
 		"invoke-expression iex invoke-command icm start-process start saps start-job add-type", does: RunsCode, eg: "'any command'"},
+	{names: "nc ncat netcat telnet", does: Publishes, eg: "example.com 80", subs: []row{{names: "-z -zv -vz", does: Looks}}},
 	{names: "ssh rsh mosh sshpass", does: RunsCode, eg: "host any-command"},
 	{names: "sudo doas pkexec", does: ChangesSystem, next: command},
 	{names: "command", next: command, subs: []row{{names: "-v -V", does: Looks}}},

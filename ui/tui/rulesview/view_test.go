@@ -78,7 +78,7 @@ func TestWhatIfShowsTheVerdictChange(t *testing.T) {
 }
 
 func TestFixSaysWhatItChanges(t *testing.T) {
-	demo(t).Press("tab", "f").Sees("trailing commas", "`docker compose up`: asks → allowed", `+ "Bash(docker compose *)"`)
+	demo(t).Press("tab", "f").Sees("trailing commas", "`docker compose exec web any-command`: asks → allowed", `+ "Bash(docker compose *)"`)
 }
 
 func TestManagedRulesStay(t *testing.T) {
