@@ -33,7 +33,9 @@ A word may be part of the rule, or its list, scope or mark.`,
 			if overview.Policy, err = in.policy(); err != nil {
 				return err
 			}
-			overview.Search = strings.Join(words, " ")
+			if overview.Search = strings.Join(words, " "); overview.Search == "" && !in.json {
+				overview.Client = in.clientVersion()
+			}
 			switch {
 			case in.json:
 				return in.printJSON(report.NewPolicy(overview.Policy, overview.Rules()))

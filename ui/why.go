@@ -31,8 +31,9 @@ type why struct {
 
 	call     *rules.Call // The one that was asked about, if any.
 	logs     []history.Log
-	named    bool   // The logs were given, and not looked up.
-	where    string // The folder that they were looked up in.
+	named    bool            // The logs were given, and not looked up.
+	where    string          // The folder that they were looked up in.
+	version  history.Version // That of the newest call that was read.
 	scan     history.Scan
 	replayer replay.Replayer
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -47,7 +48,7 @@ func (w *why) explain(ctx context.Context, limit int) error {
 	}
 	full := false
 	for record := range w.scan.Records(ctx, w.logs...) {
-		if !w.concerns(record) {
+		if w.version = cmp.Or(w.version, record.Version); !w.concerns(record) {
 			continue
 		}
 		t.refused = t.refused || record.Outcome.Refused()
@@ -59,7 +60,7 @@ func (w *why) explain(ctx context.Context, limit int) error {
 			break
 		}
 	}
-	return t.conclude(full)
+	return t.conclude(ctx, full)
 }
 
 // concerns reports whether a record is of the call that was asked about: the same tool, with the
@@ -167,7 +168,7 @@ func when(at, now time.Time) string {
 	}
 }
 
-func (t *telling) conclude(full bool) error {
+func (t *telling) conclude(ctx context.Context, full bool) error {
 	// With --json, standard output is a line for each call and nothing else.
 	out := io.Writer(t.out)
 	if t.json {
@@ -180,10 +181,7 @@ func (t *telling) conclude(full bool) error {
 	if full && t.limit == 0 {
 		remarks = append(remarks, "For older calls, add -n 20; for what prompts most, --prompts.")
 	}
-	if remarks != nil {
-		fmt.Fprintln(out)
-		writeWrapped(out, theme.Muted, strings.Join(remarks, " "))
-	}
+	writeParagraph(out, theme.Muted, strings.Join(remarks, " "))
 	if t.call == nil {
 		t.writeRuns(out)
 	}
@@ -198,7 +196,11 @@ func (t *telling) conclude(full bool) error {
 		return t.explainUnrecorded()
 	case t.shown == 0 && len(t.scan.Runs) == 0:
 		t.writeNothing(out, "No refusal or prompt")
-	case t.named && t.refused:
+	}
+	if t.call == nil {
+		writeParagraph(out, theme.Muted, t.agreement(ctx))
+	}
+	if t.writeVersion(out); t.named && t.refused {
 		return exitFailed
 	}
 	return nil

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -18,7 +19,7 @@ func (w *why) summarise(ctx context.Context) error {
 	since := w.scan.Since
 	w.scan.Since = time.Time{}
 	for record := range w.scan.Records(ctx, w.logs...) {
-		if record.Time.IsZero() || !record.Time.Before(since) {
+		if w.version = cmp.Or(w.version, record.Version); record.Time.IsZero() || !record.Time.Before(since) {
 			prompts.Add(&w.replayer, record)
 		} else {
 			prompts.Heed(record)
@@ -53,5 +54,6 @@ func (w *why) summarise(ctx context.Context) error {
 		fmt.Fprintf(w.out, "%5d  %s%s\n", group.Prompts, role.Paint(layout.OneLine(group.Label)), theme.Muted.Paint(report.InferredShare(&group)))
 		writeIndented(w.out, layout.Indent("     ", layout.Clip(layout.Wrap(theme.Muted, detail, width-7), 3, width-7)))
 	}
+	w.writeVersion(w.out)
 	return nil
 }

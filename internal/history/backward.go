@@ -18,6 +18,7 @@ type scratch struct {
 	window []byte
 	starts []int
 	framer framer
+	bytes  int64 // All that has been read.
 }
 
 // backward walks the lines of a file from the last to the first, a window at a time. Between
@@ -61,6 +62,20 @@ func (b *backward) step(file io.ReaderAt, s *scratch, visit func(object []byte, 
 		data = data[:start]
 	}
 	return nil
+}
+
+// until steps on until what is sought is found, or so many more bytes have been read.
+func (b *backward) until(log Log, s *scratch, most int64, found func() bool, visit func([]byte, int64)) error {
+	if found() || b.end == 0 {
+		return nil
+	}
+	b.window = 0
+	return log.at(func(file io.ReaderAt) (err error) {
+		for stop := max(0, b.end-most); err == nil && !found() && b.end > stop; {
+			err = b.step(file, s, visit)
+		}
+		return err
+	})
 }
 
 func (b *backward) line(line []byte, s *scratch, visit func([]byte, int64)) {
@@ -130,6 +145,7 @@ func (s *scratch) read(file io.ReaderAt, from, to int64) ([]byte, error) {
 		s.window = make([]byte, maxWindow)
 	}
 	data := s.window[:to-from]
+	s.bytes += to - from
 	if n, err := file.ReadAt(data, from); n < len(data) {
 		if errors.Is(err, io.EOF) {
 			err = errors.New("it became shorter as it was read; try again")

@@ -79,26 +79,9 @@ func (s Store) watch(watcher *fsnotify.Watcher, project string) error {
 	if err := watcher.Add(nearest); err != nil {
 		return err
 	}
-	folders, err := s.folders(project)
-	for _, folder := range folders {
-		// A folder may vanish at any moment, which costs only its own changes.
-		_ = fs.WalkDir(s.Files, folder, func(name string, entry fs.DirEntry, _ error) error {
-			if entry == nil || !entry.IsDir() {
-				return nil
-			}
-			if !mayHoldLogs(name) {
-				return fs.SkipDir
-			}
-			if name == folder || changedLately(entry) {
-				_ = watcher.Add(filepath.Join(s.Path, name))
-			}
-			return nil
-		})
-	}
-	return err
-}
-
-func changedLately(entry fs.DirEntry) bool {
-	info, err := entry.Info()
-	return err == nil && time.Since(info.ModTime()) < liveAge
+	return s.walk(project, func(folder, name string, entry fs.DirEntry) {
+		if entry.IsDir() && (name == folder || time.Since(modified(entry)) < liveAge) {
+			_ = watcher.Add(filepath.Join(s.Path, name)) // A folder may vanish at any moment, which costs only its own changes.
+		}
+	})
 }

@@ -88,26 +88,48 @@ func Project(host settings.Host, place rules.Place) string {
 // Logs lists the transcripts of sessions that started in a project's folder or below it, with
 // those of their subagents. With no project, it lists every transcript.
 func (s Store) Logs(project string) ([]Log, error) {
-	folders, err := s.folders(project)
 	var logs []Log
-	for _, folder := range folders {
-		within := project
-		if folder == folderName(project) {
-			within = ""
+	err := s.walk(project, func(folder, name string, _ fs.DirEntry) {
+		log := Log{Path: filepath.Join(s.Path, name), files: s.Files, name: name, folder: folder}
+		if !sameSpelling(folder, folderName(project), project) {
+			log.within = project
 		}
-		// A folder that cannot be listed has no logs to offer, and the others still do.
+		if strings.HasSuffix(name, ".jsonl") && log.stat() {
+			logs = append(logs, log)
+		}
+	})
+	return logs, err
+}
+
+// walk visits the folders that may hold a project's transcripts, and their files.
+func (s Store) walk(project string, visit func(folder, name string, entry fs.DirEntry)) error {
+	entries, err := fs.ReadDir(s.Files, ".")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	// A folder below the project has a name that starts with the project's.
+	prefix := strings.TrimSuffix(folderName(project), "-") + "-"
+	for _, entry := range entries {
+		folder := entry.Name()
+		if project != "" && !sameSpelling((folder + "-")[:min(len(folder)+1, len(prefix))], prefix, project) {
+			continue
+		}
+		// A folder that cannot be listed, or has just vanished, has no logs to offer. The others still do.
 		_ = fs.WalkDir(s.Files, folder, func(name string, entry fs.DirEntry, _ error) error {
-			if entry != nil && entry.IsDir() && !mayHoldLogs(name) {
+			switch {
+			case entry == nil:
+			case entry.IsDir() && !mayHoldLogs(name):
 				return fs.SkipDir
-			}
-			log := Log{Path: filepath.Join(s.Path, name), files: s.Files, name: name, folder: folder, within: within}
-			if strings.HasSuffix(name, ".jsonl") && log.stat() {
-				logs = append(logs, log)
+			default:
+				visit(folder, name, entry)
 			}
 			return nil
 		})
 	}
-	return logs, err
+	if err != nil {
+		return fmt.Errorf("cannot list the transcripts in %s: %w", s.Path, err)
+	}
+	return nil
 }
 
 // mayHoldLogs reports whether a folder is a project's, a session's or one for its subagents.
@@ -116,24 +138,13 @@ func mayHoldLogs(name string) bool {
 	return len(parts) < 3 || parts[2] == "subagents"
 }
 
-// folders lists the folders that may belong to a project.
-func (s Store) folders(project string) ([]string, error) {
-	entries, err := fs.ReadDir(s.Files, ".")
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+// sameSpelling compares two names as the system that dir belongs to does. On Windows a terminal
+// starts the client in C:\ and VS Code in c:\, and whichever comes first names the folder.
+func sameSpelling(a, b, dir string) bool {
+	if dir == "" || dir[0] == '/' {
+		return a == b
 	}
-	var folders []string
-	want := folderName(project)
-	for _, entry := range entries {
-		name := entry.Name()
-		if project == "" || name == want || strings.HasPrefix(name, strings.TrimSuffix(want, "-")+"-") {
-			folders = append(folders, name)
-		}
-	}
-	if err != nil {
-		err = fmt.Errorf("cannot list the transcripts in %s: %w", s.Path, err)
-	}
-	return folders, err
+	return strings.EqualFold(strings.ReplaceAll(a, "/", `\`), strings.ReplaceAll(b, "/", `\`))
 }
 
 // maxFolderName is where the client cuts a folder's name, before it adds a dash and a hash.
@@ -150,7 +161,7 @@ func folderName(dir string) string {
 func startOf(dir, folder string) (string, bool) {
 	folder = folder[:min(len(folder), maxFolderName)]
 	for start := dir; start != ""; start = start[:max(0, strings.LastIndexAny(start, `/\`))] {
-		if folderName(start) == folder {
+		if sameSpelling(folderName(start), folder, dir) {
 			return start, true
 		}
 	}
@@ -159,8 +170,12 @@ func startOf(dir, folder string) (string, bool) {
 
 // Below returns what follows a folder in a path that lies at or below it, on any system.
 func Below(name, dir string) (string, bool) {
-	rest, ok := strings.CutPrefix(name, strings.TrimRight(dir, `/\`))
-	return rest, ok && dir != "" && (rest == "" || rest[0] == '/' || rest[0] == '\\')
+	prefix := strings.TrimRight(dir, `/\`)
+	if dir == "" || len(name) < len(prefix) || !sameSpelling(name[:len(prefix)], prefix, dir) {
+		return name, false
+	}
+	rest := name[len(prefix):]
+	return rest, rest == "" || rest[0] == '/' || rest[0] == '\\'
 }
 
 // session returns the transcript of the session that a subagent's transcript belongs to.
@@ -232,4 +247,13 @@ func (l Log) isTranscript() bool {
 	has := func(text string) bool { return strings.Contains(head, text) }
 	return strings.HasPrefix(head, `{"`) && !has("\x00") && !has("}\r{") &&
 		(l.folder != "" || (has(`"parentUuid"`) || has(`"sessionId"`)) && !has(`"mcp_servers"`))
+}
+
+// modified is when a file last changed, or zero if it is gone.
+func modified(entry fs.DirEntry) time.Time {
+	info, err := entry.Info()
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }

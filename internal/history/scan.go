@@ -20,6 +20,8 @@ import (
 type Scan struct {
 	Since time.Time          // Older calls are left out.
 	Keep  func(Outcome) bool // Nil keeps every call.
+	// MaxBytes, unless it is 0, ends the scan once that much of the transcripts has been read.
+	MaxBytes int64
 
 	// Runs are the runs of claude -p in the logs that have been opened, oldest first.
 	Runs    []*Run
@@ -43,6 +45,9 @@ func (s *Scan) Records(ctx context.Context, logs ...Log) iter.Seq[Record] {
 		heap.Init(&queue)
 		var copies copies
 		for len(queue) > 0 && ctx.Err() == nil && !queue[0].bound.Before(s.Since) {
+			if s.MaxBytes > 0 && s.scratch.bytes >= s.MaxBytes && len(queue[0].ready) == 0 {
+				return
+			}
 			record, ok, more := s.advance(ctx, queue[0])
 			if more {
 				heap.Fix(&queue, 0)

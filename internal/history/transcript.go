@@ -199,16 +199,8 @@ func newModeTrail(log Log, byTime bool) *modeTrail {
 
 func (m *modeTrail) at(place int64, s *scratch) rules.Mode {
 	reached := func() bool { return len(m.marks) > 0 && m.marks[len(m.marks)-1].from <= place }
-	if stop := max(0, m.lines.end-maxModeSearch); !reached() && m.lines.end > 0 {
-		m.lines.window = 0
-		// The mode stays unknown after an error, which the reader of calls reports.
-		_ = m.log.at(func(file io.ReaderAt) (err error) {
-			for err == nil && !reached() && m.lines.end > stop {
-				err = m.lines.step(file, s, m.mark)
-			}
-			return err
-		})
-	}
+	// The mode stays unknown after an error, which the reader of calls reports.
+	_ = m.lines.until(m.log, s, maxModeSearch, reached, m.mark)
 	if !reached() {
 		return ""
 	}

@@ -1,8 +1,14 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
+	"io/fs"
+	"maps"
+	"path"
 	"slices"
+	"strings"
+	"time"
 
 	"gatewalk/rules"
 )
@@ -32,4 +38,44 @@ func (v Version) Far() bool {
 	const near = 40
 	ours, theirs := Version(rules.ClientVersion).numbers(), v.numbers()
 	return theirs != nil && (!slices.Equal(ours[:2], theirs[:2]) || max(ours[2]-theirs[2], theirs[2]-ours[2]) > near)
+}
+
+// Version is the release that wrote the latest session, in any project: the best sign of which is
+// installed, short of running it. It is empty if the newest few transcripts do not say.
+func (s Store) Version() Version {
+	var scratch scratch
+	// A folder's time is that of the last session to start in it, so the others need not be listed.
+	for _, folder := range s.newest(".", "") {
+		for _, name := range s.newest(folder, ".jsonl") {
+			if log := (Log{files: s.Files, name: name}); log.stat() {
+				if version := log.version(&scratch); version != "" {
+					return version
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// newest lists the few entries of a folder that changed last.
+func (s Store) newest(dir, suffix string) []string {
+	const few = 4
+	entries, _ := fs.ReadDir(s.Files, dir) // What cannot be listed tells no version.
+	times := map[string]time.Time{}
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), suffix) {
+			times[path.Join(dir, entry.Name())] = modified(entry)
+		}
+	}
+	names := slices.SortedFunc(maps.Keys(times), func(a, b string) int { return cmp.Or(times[b].Compare(times[a]), cmp.Compare(a, b)) })
+	return names[:min(len(names), few)]
+}
+
+// version reads the last release that a transcript names near its end.
+func (l Log) version(s *scratch) (version Version) {
+	lines := backward{end: l.size, needle: []byte(`"version"`), skipped: new(Skipped)}
+	_ = lines.until(l, s, 4*maxWindow, func() bool { return version != "" }, func(object []byte, _ int64) {
+		version = cmp.Or(version, Version(strings.Clone(parseEvent(object).version)))
+	})
+	return version
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/history"
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
@@ -21,6 +22,8 @@ type Overview struct {
 	ByScope bool
 	// Verbose reads every rule out in plain words, and lists the sources that are usually left out.
 	Verbose bool
+	// Client is the release of the person's latest session, if it is known.
+	Client history.Version
 }
 
 // Text writes the overview for a terminal.
@@ -56,7 +59,11 @@ func (o Overview) sections() []section {
 
 func (o Overview) setup() []section {
 	p := o.Policy
-	return []section{start(p), o.sources(), mode(p), directories(p), hooks(p), values(p), tools(p), servers(p)}
+	first := start(p)
+	if far := FarVersion("Your latest session", o.Client); far != "" {
+		first.remark(plain(far).as(theme.Warn))
+	}
+	return []section{first, o.sources(), mode(p), directories(p), hooks(p), values(p), tools(p), servers(p)}
 }
 
 func start(p *rules.Policy) section {

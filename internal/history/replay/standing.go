@@ -1,0 +1,64 @@
+package replay
+
+import (
+	"time"
+
+	"gatewalk/rules"
+	"gatewalk/rules/gates"
+)
+
+// Standing says how today's verdict compares with the recorded one.
+type Standing uint8
+
+// The standings.
+const (
+	Undecided Standing = iota // The client reached no verdict.
+	Same
+	Changed
+	// Unclear is for a log that does not show the verdict, or shows that something decided which
+	// gatewalk cannot play again, such as a hook.
+	Unclear
+)
+
+// Standing compares the verdicts.
+func (r *Replay) Standing() Standing {
+	recorded, today := r.Outcome.Verdict(), r.Today.Verdict
+	switch {
+	case recorded == "":
+		return Undecided
+	case r.changedByDraft():
+		return Changed
+	// Counting these where they agree, and not where they do not, would flatter.
+	case r.PromptUnclear() && today != rules.Deny && today != rules.Hidden, r.Unplaced():
+		return Unclear
+	case recorded == today || r.Agrees():
+		return Same
+	case r.blindSpot().Kind != "":
+		return Unclear
+	}
+	return Changed
+}
+
+// Waits reports whether the call is probably waiting at a prompt now.
+func (r *Replay) Waits(now time.Time) bool {
+	return r.MayBeWaiting(now) && r.Today.Verdict == rules.Ask && r.Today.Cause != gates.NeedsPerson
+}
+
+// Agreement counts recorded calls by their standing.
+type Agreement struct{ Same, Changed, Unclear int }
+
+// Add counts one more.
+func (a *Agreement) Add(standing Standing) {
+	switch standing {
+	case Same:
+		a.Same++
+	case Changed:
+		a.Changed++
+	case Unclear:
+		a.Unclear++
+	case Undecided:
+	}
+}
+
+// Calls is how many were counted.
+func (a Agreement) Calls() int { return a.Same + a.Changed + a.Unclear }
