@@ -31,6 +31,12 @@ func (l *loader) managedDir() string {
 	return "/etc/claude-code"
 }
 
+// What the folder of managed settings holds.
+const (
+	managedName = "managed-settings.json"
+	dropInsName = "managed-settings.d"
+)
+
 func managedSource(name string) rules.Source {
 	return rules.Source{Scope: rules.Managed, Kind: rules.SettingsSource, Name: name}
 }
@@ -39,14 +45,9 @@ func managedSource(name string) rules.Source {
 // the first that delivers anything.
 func (l *loader) readManaged() error {
 	if l.Managed != "" {
-		d := l.open(managedSource("draft policy"), l.host.abs(l.Managed), rules.NoStart)
-		if d.State == rules.Missing || d.State == rules.Unread {
-			return fmt.Errorf("cannot use %s as the managed settings: %s", l.Managed, d.Why)
-		}
-		l.usePolicy([]*document{d.readSettings()})
-		return nil
+		return l.readDraft()
 	}
-	ways := [][]*document{l.serverManaged(), l.profile(), l.registry(machineHive), l.managedFiles(), l.hostPolicy(), l.registry(userHive)}
+	ways := [][]*document{l.serverManaged(), l.profile(), l.registry(machineHive), l.managedFiles(l.managedDir()), l.hostPolicy(), l.registry(userHive)}
 	const files = 3
 	chosen := slices.IndexFunc(ways, func(way []*document) bool { return slices.ContainsFunc(way, (*document).delivers) })
 	if chosen < 0 {
@@ -70,6 +71,38 @@ func (l *loader) readManaged() error {
 			}
 		}
 	}
+	return nil
+}
+
+// readDraft reads a draft in any form that a policy is delivered in as files: JSON, a macOS property
+// list, a folder laid out as the client's own, or a folder of drop-ins.
+func (l *loader) readDraft() error {
+	var parts []*document
+	name, source := l.host.abs(l.Managed), managedSource("draft policy")
+	has := func(member string) bool { return l.files.Kind(path.Join(name, member)) != rules.NoFile }
+	switch isFolder := l.files.Kind(name) == rules.Folder; {
+	case isFolder && (has(managedName) || has(dropInsName)):
+		parts = l.managedFiles(name)
+	case isFolder:
+		parts = l.dropIns(name)
+	case strings.EqualFold(path.Ext(name), ".plist") && has(""):
+		parts = l.propertyList(source, name)
+	default:
+		parts = []*document{l.open(source, name, rules.NoStart).readSettings()}
+		if parts[0].State == rules.Missing {
+			return fmt.Errorf("cannot use %s as the managed settings: %s", l.Managed, parts[0].Why)
+		}
+	}
+	parts = slices.DeleteFunc(parts, func(d *document) bool { return d.State == rules.Missing })
+	if len(parts) == 0 {
+		return fmt.Errorf("cannot use %s as the managed settings: it holds no .json file", l.Managed)
+	}
+	for _, d := range parts {
+		if d.State == rules.Unread {
+			return fmt.Errorf("cannot use %s as the managed settings: %s", l.Managed, d.Why)
+		}
+	}
+	l.usePolicy(parts)
 	return nil
 }
 
@@ -124,10 +157,12 @@ func (l *loader) usePolicy(parts []*document) {
 	}
 }
 
-func (l *loader) managedFiles() []*document {
-	dir := l.managedDir()
-	parts := []*document{l.open(managedSource(""), dir+"/managed-settings.json", rules.NoStart).readSettings()}
-	dir += "/managed-settings.d"
+func (l *loader) managedFiles(dir string) []*document {
+	main := l.open(managedSource(""), path.Join(dir, managedName), rules.NoStart).readSettings()
+	return append([]*document{main}, l.dropIns(path.Join(dir, dropInsName))...)
+}
+
+func (l *loader) dropIns(dir string) (parts []*document) {
 	for _, name := range l.host.disk.list(dir) {
 		if file := path.Join(dir, name); path.Ext(name) == ".json" && name[0] != '.' && l.files.Kind(file) == rules.PlainFile {
 			parts = append(parts, l.open(managedSource(""), file, rules.NoStart).readSettings())
@@ -159,29 +194,35 @@ func otherProvider(getenv func(string) string) string {
 	return ""
 }
 
-// profile reads a macOS configuration profile: the user's, or else the machine's. Its positions
-// refer to the same settings spelled as JSON.
+// profile reads a macOS configuration profile: the user's, or else the machine's.
 func (l *loader) profile() []*document {
 	if l.host.os != "darwin" {
 		return nil
 	}
 	for _, name := range []string{path.Join(profilesDir, l.host.getenv("USER"), profileName), path.Join(profilesDir, profileName)} {
-		source := managedSource("configuration profile")
-		source.File = name
-		content, err := l.host.disk.read(name, MaxFileSize)
-		if isAbsent(err) {
-			continue
+		if parts := l.propertyList(managedSource("configuration profile"), name); parts != nil {
+			return parts
 		}
-		var settings map[string]any
-		if err == nil {
-			_, err = plist.Unmarshal(content, &settings)
-		}
-		if err == nil {
-			content, err = json.MarshalIndent(settings, "", "  ")
-		}
-		return policyValue(source, string(content), err)
 	}
 	return nil
+}
+
+// propertyList returns nil if the file does not exist. Its positions refer to the same settings
+// spelled as JSON.
+func (l *loader) propertyList(source rules.Source, name string) []*document {
+	source.File = l.host.native(name)
+	content, err := l.host.disk.read(name, MaxFileSize)
+	if isAbsent(err) {
+		return nil
+	}
+	var settings map[string]any
+	if err == nil {
+		_, err = plist.Unmarshal(content, &settings)
+	}
+	if err == nil {
+		content, err = json.MarshalIndent(settings, "", "  ")
+	}
+	return policyValue(source, string(content), err)
 }
 
 func (l *loader) registry(hive string) []*document {

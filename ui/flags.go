@@ -27,12 +27,12 @@ func (in *invocation) addFlags(root *cobra.Command) {
 	})
 	flags.StringVar(&question.Skill, "skill", "", "the call is made inside the skill `NAME`")
 	flags.StringVar(&question.Agent, "agent", "", "the call is made inside the subagent `NAME`")
-	flags.StringVar(&in.query.Managed, "managed", "", "try `FILE` in place of the managed settings")
+	flags.StringVar(&in.query.Managed, "managed", "", "try `FILE` (JSON, a plist or a folder) as the managed settings")
 	flags.BoolVar(&in.json, "json", false, "print JSON")
 
 	// These fail only for a flag that does not exist, which the test of completions would show.
 	_ = root.MarkPersistentFlagDirname("directory")
-	_ = root.MarkPersistentFlagFilename("managed", "json")
+	_ = root.MarkPersistentFlagFilename("managed", "json", "plist")
 	_ = root.RegisterFlagCompletionFunc("skill", in.completeNames(rules.SkillSource))
 	_ = root.RegisterFlagCompletionFunc("agent", in.completeNames(rules.AgentSource))
 }

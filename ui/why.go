@@ -25,9 +25,9 @@ import (
 // why is one use of gatewalk why.
 type why struct {
 	*invocation
-	all, prompts bool
-	since        string
-	limit        int
+	all, prompts, changed bool
+	since                 string
+	limit                 int
 
 	call     *rules.Call // The one that was asked about, if any.
 	logs     []history.Log
@@ -54,13 +54,17 @@ Exit code: 1 if a LOG has a refusal, 2 for an error, otherwise 0.`,
 		Example: `  gatewalk why
   gatewalk why 'npm test'
   gatewalk why --prompts --since 7d
+  gatewalk why --changed --managed draft.json
   gatewalk why run.log -- -p --permission-mode acceptEdits`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := w.prepare(args); err != nil {
 				return err
 			}
-			if w.prompts {
+			switch {
+			case w.prompts:
 				return w.summarise(cmd.Context())
+			case w.changed:
+				return w.rehearse(cmd.Context(), cmd.Flags().Changed("number"))
 			}
 			return w.explain(cmd.Context(), w.mostShown(cmd.Flags().Changed("number")))
 		},
@@ -70,6 +74,7 @@ Exit code: 1 if a LOG has a refusal, 2 for an error, otherwise 0.`,
 	flags.StringVar(&w.since, "since", "", "leave out calls before `WHEN`: 30m, 2h, 7d, or a date such as 2026-03-12")
 	flags.IntVarP(&w.limit, "number", "n", 0, "explain at most `N` calls, or all with 0 (default: 5, or all with LOG, --since or --json)")
 	flags.BoolVar(&w.prompts, "prompts", false, "group what prompts most, with the rules that would remove those prompts")
+	flags.BoolVar(&w.changed, "changed", false, "list the calls that would fare differently today, or under --managed, by rule")
 	return cmd
 }
 
@@ -96,6 +101,8 @@ func (w *why) prepare(args []string) (err error) {
 		return errors.New("-n takes a number of calls, or 0 for all")
 	case w.named && w.all:
 		return errors.New("--all reads the client's own transcripts, so it takes no LOG")
+	case w.prompts && w.changed:
+		return errors.New("--prompts and --changed are different questions; ask one at a time")
 	case w.prompts && (w.call != nil || w.limit > 0):
 		return errors.New("--prompts covers all calls, so it takes neither a CALL nor -n; --since narrows it")
 	}

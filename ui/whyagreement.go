@@ -44,6 +44,9 @@ func (w *why) agreement(ctx context.Context) string {
 			break
 		}
 	}
+	if agreement.Changed > 0 {
+		return report.Reproduced(agreement) + " --changed lists the others."
+	}
 	return report.Reproduced(agreement)
 }
 

@@ -25,13 +25,12 @@ func FarVersion(whose string, version history.Version) string {
 
 // Reproduced says how many of the latest recorded decisions gatewalk reproduces.
 func Reproduced(a replay.Agreement) string {
-	compared := a.Same + a.Changed
-	if compared == 0 {
+	switch {
+	case a.Same+a.Changed == 0:
 		return ""
+	case a.Unclear == 0:
+		return "Under today's settings, gatewalk reproduces " + strconv.Itoa(a.Same) + " of the latest " + prose.Count(a.Calls(), "recorded decision") + "."
 	}
-	text := "Under today's settings, gatewalk reproduces " + strconv.Itoa(a.Same) + " of the latest " + prose.Count(compared, "recorded decision")
-	if a.Unclear > 0 {
-		text += " that it can check (it cannot check " + strconv.Itoa(a.Unclear) + " more)"
-	}
-	return text + "."
+	return "Of the latest " + prose.Count(a.Calls(), "recorded decision") + ", gatewalk can check " + strconv.Itoa(a.Same+a.Changed) +
+		", and under today's settings reproduces " + strconv.Itoa(a.Same) + "."
 }

@@ -144,27 +144,26 @@ func (r *Replay) FailedServer() *history.Server {
 	return nil
 }
 
-// withoutDraft is today's decision under the real managed settings, or nil if no draft stands in for them.
-func (r *Replay) withoutDraft() *gates.Decision {
-	if r.replayer.Query.Managed == "" {
-		return nil
+// withoutDraft is today's verdict and its rule under the real managed settings. The verdict is
+// empty if no draft stands in for them.
+func (r *Replay) withoutDraft() (rules.Verdict, *rules.Rule) {
+	if r.replayer.Query.Managed != "" {
+		if p := r.without(withoutDraft); p != nil {
+			return gates.Verdict(p, r.Today.Call)
+		}
 	}
-	p := r.without(withoutDraft)
-	if p == nil {
-		return nil
-	}
-	return &r.replayer.answer(putCall{p, r.Today.Call}).decision
+	return "", nil
 }
 
 // changedByDraft reports whether a draft policy gives the call another verdict than both the
 // record and the real managed settings do.
 func (r *Replay) changedByDraft() bool {
-	real := r.withoutDraft()
-	if real == nil || r.Outcome.Verdict() == "" || r.Outcome.Verdict() == r.Today.Verdict {
+	if r.Outcome.Verdict() == "" || r.Outcome.Verdict() == r.Today.Verdict {
 		return false
 	}
+	verdict, rule := r.withoutDraft()
 	// Under -p a flag that is unknown here may have lifted a denial, but not one by a rule.
-	return real.Verdict != r.Today.Verdict || r.Today.Verdict == rules.Deny && real.Rule == nil && r.Today.Rule != nil
+	return verdict != "" && (verdict != r.Today.Verdict || verdict == rules.Deny && rule == nil && r.Today.Rule != nil)
 }
 
 // decidedByWhatIsGone tells of a rule or a hook that the log names, and that the settings lack.

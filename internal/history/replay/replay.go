@@ -4,6 +4,7 @@ package replay
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -179,6 +180,9 @@ func (r *Replayer) policy(s situation) (p *rules.Policy, err error) {
 func (r *Replayer) load(s situation, launch rules.Launch) (*rules.Policy, error) {
 	host, query := r.Host, r.Query
 	host.Dir, query.Launch, query.Everything = s.dir, launch, s.everything
+	if query.Managed != "" && s.dir != r.Host.Dir && !filepath.IsAbs(query.Managed) { // The same draft for every project.
+		query.Managed = filepath.Join(r.Host.Dir, query.Managed)
+	}
 	switch s.omission {
 	case withoutTrust:
 		query.Trust = new(false)

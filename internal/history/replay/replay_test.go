@@ -262,3 +262,22 @@ func TestUsage(t *testing.T) {
 		t.Errorf("%v, %s, %v", uses, usage.LastMode, usage.Tools())
 	}
 }
+
+func TestOneDraftServesEveryProject(t *testing.T) {
+	r := replayerOf(t, `{}`)
+	r.Host = r.Host.Overlay(map[string]string{shop + "/draft.json": `{"permissions": {"deny": ["Bash(ls)"]}}`, "/home/me/blog/": ""})
+	r.Query.Managed = "draft.json"
+	var err error
+	if r.Base, err = settings.Load(r.Host, r.Query); err != nil {
+		t.Fatal(err)
+	}
+	var changes Changes
+	for _, start := range []string{shop, "/home/me/blog"} {
+		record := recordOf("ls", history.Allowed)
+		record.Start, record.Dir = start, start
+		changes.Add(r.mustReplay(t, record))
+	}
+	if groups := changes.Groups(); len(groups) != 1 || groups[0].Calls != 2 || changes.ByDraft != 2 {
+		t.Errorf("%+v", changes)
+	}
+}

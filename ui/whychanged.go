@@ -1,0 +1,46 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+
+	"gatewalk/internal/history/replay"
+	"gatewalk/ui/report"
+)
+
+// rehearse answers why --changed.
+func (w *why) rehearse(ctx context.Context, limitChosen bool) error {
+	var changes replay.Changes
+	for record := range w.scan.Records(ctx, w.logs...) {
+		if w.version = cmp.Or(w.version, record.Version); !w.concerns(record) {
+			continue
+		}
+		r, err := w.replayer.Replay(record)
+		if err != nil {
+			return err
+		}
+		if !changes.Add(r) || !w.json {
+			continue
+		}
+		if _, err := w.out.Write(report.NewStory(r).AppendJSON(w.out.AvailableBuffer())); err != nil {
+			return err
+		}
+		if changes.Changed == w.limit {
+			break
+		}
+	}
+	if err := w.reportSkipped(); err != nil || w.json {
+		return err
+	}
+	if changes.Calls() == 0 {
+		w.writeNothing(w.out, "No decided call")
+		return nil
+	}
+	rehearsal := report.Rehearsal{Changes: &changes, Draft: w.query.Managed, Examples: 3}
+	if limitChosen {
+		rehearsal.Examples = w.limit
+	}
+	rehearsal.Text(w.out, textWidth())
+	w.writeVersion(w.out)
+	return nil
+}
