@@ -117,6 +117,7 @@ func (p *Policy) Draft(behavior Behavior, text string, scope Scope) *Rule {
 	source := p.draftHome(scope)
 	rule := newRule(behavior, text, source, Position{File: source.File})
 	rule.order = math.MaxInt
+	rule.localise(p.setup.Place)
 	return rule
 }
 

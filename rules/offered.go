@@ -71,14 +71,14 @@ func (p *Policy) launchWithholds(name string) string {
 	case launch.Tools != nil && !listed:
 		return "--tools does not list it"
 	case launch.Bare && t.offer&inBare == 0:
-		return "--bare leaves only Bash, Edit and Read"
+		return "--bare leaves only the shell, Edit and Read"
 	case launch.Restricted && t.offer&notRestricted != 0 && !listed:
 		return "--restricted removes it"
 	case t.offer&needsPerson != 0 && launch.Headless():
 		return "it needs a person, and under -p there is none"
 	case name == "Skill" && launch.NoSkills:
 		return "--disable-slash-commands removes it"
-	case t.offer&searches != 0 && !listed && !p.requests(searches) && !launch.Restricted && !p.agentSearches(name) && p.RemovingRule("Bash") == nil:
+	case t.offer&searches != 0 && !listed && !p.requests(searches) && !launch.Restricted && !p.agentSearches(name) && p.RemovingRule("Bash") == nil && !p.setup.Place.OnWindows():
 		return "Bash does the searching, unless --tools or --allowedTools names Grep or Glob"
 	}
 	return p.switchWithholds(t)
@@ -91,7 +91,9 @@ func (p *Policy) switchWithholds(t tool) string {
 	case t.offer&needsPerson != 0 && p.IsOn(KeyDenyPrompts):
 		return "it needs a person, and denyInsteadOfPrompting asks none"
 	case t.offer&withPowerShell != 0 && !p.hasPowerShell():
-		return "it is offered on Windows, or with CLAUDE_CODE_USE_POWERSHELL_TOOL=1"
+		return "it needs CLAUDE_CODE_USE_POWERSHELL_TOOL=1, which is the default only on Windows without Git Bash or with a login"
+	case (t.kind == BashTool || t.kind == MonitorTool) && p.setup.Place.NoBash:
+		return "on Windows it needs Git Bash, which is not installed"
 	case t.offer&tracksTasks != 0 && !p.requests(tracksTasks) && !p.modelPrecedes(firstWithoutTaskTools) && !IsTruthy(p.variable(envTaskTools)):
 		return "current models get it only when --tools or --allowedTools names it"
 	case t.offer&tracksTasks != 0 && (t.name == "TodoWrite") != IsFalsy(p.variable(envTasks)):
@@ -129,7 +131,7 @@ func (p *Policy) bansAllCommands() bool {
 func (p *Policy) hasPowerShell() bool {
 	value := p.variable(KeyPowerShell)
 	if value == "" {
-		return p.setup.Place.OS == "windows"
+		return p.setup.Place.PowerShell
 	}
 	return IsTruthy(value)
 }

@@ -61,7 +61,8 @@ func (p *Policy) linkedRules() []linkedRule {
 			literal, _ = path.Split(literal[:i])
 		}
 		anchor := p.Anchor(rule)
-		if t := p.TargetAt(path.Join(anchor, literal)); t.Real() != path.Join(p.TargetAt(anchor).Real(), literal) {
+		named := path.Join(anchor, literal)
+		if t := append(Target{named}, p.setup.Place.Files.Links(named)...); t.Real() != path.Join(p.TargetAt(anchor).Real(), literal) {
 			linked = append(linked, linkedRule{rule, t.Named(), t.Real()})
 		}
 	}

@@ -32,6 +32,11 @@ func Merge(setup Setup) *Policy {
 		setup.Place.Getenv = func(string) string { return "" }
 	}
 	p := &Policy{setup: setup}
+	for _, source := range setup.Sources {
+		for _, rule := range source.Rules {
+			rule.localise(setup.Place)
+		}
+	}
 	p.index = newRuleIndex(p)
 	p.resolve()
 	return p

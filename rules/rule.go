@@ -13,7 +13,7 @@ type Rule struct {
 	Behavior  Behavior
 	Text      string // As written.
 	Tool      string // Under its current name; may hold *.
-	Specifier string // What stands in the parentheses, unescaped; empty for the whole tool.
+	Specifier string // What stands in the parentheses, unescaped; empty for the whole tool. A Windows path reads //c/a.
 	Source    *Source
 	At        Position
 
@@ -123,6 +123,17 @@ func (r *Rule) compile() {
 		if r.param.name == "" {
 			r.Dead = deadSpecifier(r)
 		}
+	}
+}
+
+// localise reads a path rule as the client does on its system. A rule that was merged before stays as it is.
+func (r *Rule) localise(place Place) {
+	if r.family != ReadFamily && r.family != EditFamily {
+		return
+	}
+	if specifier := place.portable(r.Specifier); specifier != r.Specifier {
+		r.Specifier = specifier
+		r.compile()
 	}
 }
 

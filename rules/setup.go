@@ -1,13 +1,5 @@
 package rules
 
-import (
-	"path"
-	"strings"
-	"unicode/utf16"
-
-	"gatewalk/rules/pattern"
-)
-
 // Setup is everything that [Merge] needs.
 type Setup struct {
 	// Sources stand in order of precedence, highest first, missing ones included.
@@ -65,11 +57,17 @@ type Place struct {
 	OS        string // As runtime.GOOS spells it.
 	Home      string
 	ConfigDir string // ~/.claude, or CLAUDE_CONFIG_DIR.
+	TempDir   string // The client's own: /tmp/claude-UID, or %TEMP%\claude.
 	Dir       string // The start folder.
 	Root      string // The root of its git checkout; empty outside one.
+	Drive     string // On Windows, the start folder's drive as it was spelled: VS Code says "c:".
 	Trusted   bool
-	Getenv    func(name string) string
-	Files     Files
+
+	NoBash     bool // Windows without Git Bash.
+	PowerShell bool // The PowerShell tool is on unless it is switched off.
+
+	Getenv func(name string) string
+	Files  Files
 }
 
 // Files answers the few questions about the disk that a decision needs. Paths are absolute, clean
@@ -110,58 +108,3 @@ type noFiles struct{}
 func (noFiles) Links(string) []string { return nil }
 func (noFiles) Kind(string) FileKind  { return NoFile }
 func (noFiles) OnPath(string) bool    { return false }
-
-// POSIX spells a Windows path as the client matches it: C:\Users\a becomes /c/Users/a.
-func POSIX(windowsPath string) string {
-	name := strings.ReplaceAll(windowsPath, `\`, "/")
-	if len(name) >= 2 && name[1] == ':' && isLetter(name[0]) {
-		return "/" + strings.ToLower(name[:1]) + name[2:]
-	}
-	return name
-}
-
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-
-// Abs resolves a path in a call against the start folder, expanding a leading ~.
-func (p Place) Abs(name string) string { return p.AbsFrom(p.Dir, name) }
-
-// AbsFrom is [Place.Abs] from another folder.
-func (p Place) AbsFrom(dir, name string) string {
-	if p.OS == "windows" {
-		name = POSIX(name)
-	}
-	switch {
-	case name == "~" || strings.HasPrefix(name, "~/"):
-		return path.Join(p.Home, name[1:])
-	case path.IsAbs(name):
-		return path.Clean(name)
-	default:
-		return path.Join(dir, name)
-	}
-}
-
-// Short spells an absolute path for people: relative inside the start folder, with ~ under home.
-func (p Place) Short(name string) string {
-	posix := name
-	if p.OS == "windows" {
-		posix = POSIX(name)
-	}
-	if rest, ok := pattern.Under(posix, p.Dir); ok && rest != "" && p.Dir != p.Home && p.Dir != "/" {
-		return rest
-	}
-	if rest, ok := pattern.Under(posix, p.Home); ok && p.Home != "" && p.Home != "/" {
-		return path.Join("~", rest)
-	}
-	return name
-}
-
-// ProjectSlug is the name under which the client files a folder's transcripts and memory.
-func ProjectSlug(dir string) string {
-	slug := utf16.Encode([]rune(dir)) // The client counts in UTF-16, so an emoji makes two dashes.
-	for i, unit := range slug {
-		if !isAlphanumeric(rune(unit)) {
-			slug[i] = '-'
-		}
-	}
-	return string(utf16.Decode(slug))
-}

@@ -8,9 +8,13 @@ import (
 // Target is a path that a call touches: as named, then as links lead on, its real path last.
 type Target []string
 
-// TargetAt follows the links of an absolute path.
+// TargetAt follows the links of an absolute path, and Windows' other names for it.
 func (p *Policy) TargetAt(absolute string) Target {
-	return append(Target{absolute}, p.setup.Place.Files.Links(absolute)...)
+	t := Target{absolute}
+	if alias := p.setup.Place.alias(absolute); alias != absolute {
+		t = append(t, alias)
+	}
+	return append(t, p.setup.Place.Files.Links(t.Real())...)
 }
 
 // Named returns the path as the call names it.
@@ -26,6 +30,9 @@ func (t Target) All(test func(string) bool) bool {
 
 // IsLink reports whether a target is itself a link, rather than a file in a linked folder.
 func (p *Policy) IsLink(t Target) bool {
-	folder, name := path.Split(t.Named())
-	return len(t) > 1 && t.Real() != path.Join(p.TargetAt(path.Clean(folder)).Real(), name)
+	if len(t) == 1 {
+		return false
+	}
+	folder, name := path.Split(p.setup.Place.alias(t.Named()))
+	return t.Real() != path.Join(p.TargetAt(path.Clean(folder)).Real(), name)
 }

@@ -72,7 +72,7 @@ var toolTable = []tool{
 	{name: "ListMcpResourcesTool", params: "server", kind: HarmlessTool, offer: elsewhere},
 	{name: "Monitor", field: "command", params: "description timeout_ms persistent", kind: MonitorTool, offer: notRestricted},
 	{name: "NotebookEdit", field: "notebook_path", params: "cell_id cell_type edit_mode new_source", kind: EditingTool},
-	{name: "PowerShell", field: "command", params: "timeout description run_in_background dangerouslyDisableSandbox", kind: PowerShellTool, offer: withPowerShell | notRestricted},
+	{name: "PowerShell", field: "command", params: "timeout description run_in_background dangerouslyDisableSandbox", kind: PowerShellTool, offer: inBare | withPowerShell | notRestricted},
 	{name: "PushNotification", kind: HarmlessTool, offer: elsewhere},
 	{name: "Read", field: "file_path", params: "offset limit pages", kind: ReadingTool, offer: inBare},
 	{name: "ReadMcpResourceTool", params: "server uri", kind: HarmlessTool, offer: elsewhere},

@@ -29,12 +29,31 @@ func invalid(r *Rule) string {
 		return "it does not end with its closing parenthesis"
 	case hasParentheses && open == last-1:
 		return "its parentheses are empty"
+	case halfEscaped(r.Text):
+		return "a backslash escapes one parenthesis of a pair and not the other; in a path, write / before a parenthesis"
 	case IsMCP(r.Tool) && hasParentheses:
 		return invalidMCPParam(r)
 	case unicode.IsLower(first) && !strings.Contains(r.Tool, "_"):
 		return "a tool's name starts with a capital letter"
 	}
 	return invalidSpecifier(r)
+}
+
+// halfEscaped reports whether a rule escapes a parenthesis, and the rest do not pair, as in C:\app\(auth).
+func halfEscaped(text string) bool {
+	escapes, open := false, 0
+	for i, c := range []byte(text) {
+		switch {
+		case c != '(' && c != ')':
+		case isEscaped(text, i):
+			escapes = true
+		case c == '(':
+			open++
+		default:
+			open--
+		}
+	}
+	return escapes && open != 0
 }
 
 func isOpenWildcard(tool string) bool { return strings.Contains(tool, "*") && !NamesServer(tool) }

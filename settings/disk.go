@@ -9,7 +9,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -90,16 +89,41 @@ func isAbsent(err error) bool {
 }
 
 // realDisk is this machine's file system, or the part of it below root.
-type realDisk struct{ root string }
+type realDisk struct {
+	root        string
+	volumes     *volumes // Nil except for Windows.
+	ignoresCase bool     // Below a root, that is imitated.
+}
 
 func (d realDisk) locate(name string) string {
-	switch {
-	case d.root != "":
-		return filepath.Join(d.root, filepath.FromSlash(name))
-	case runtime.GOOS == "windows":
-		return windowsPath(name)
+	if d.volumes != nil {
+		name = d.volumes.systemPath(name)
 	}
-	return name
+	if d.root == "" {
+		return name
+	}
+	if d.volumes != nil {
+		name = path.Clean(rules.POSIX(name))
+	}
+	below := func(name string) string { return filepath.Join(d.root, filepath.FromSlash(name)) }
+	if d.ignoresCase {
+		name = trueCase(func(dir string) []string { return listFolder(below(dir)) }, name)
+	}
+	return below(name)
+}
+
+// trueCase respells a path with the names that its folders list, as far as they list them.
+func trueCase(list func(dir string) []string, name string) string {
+	dir := "/"
+	for part := range strings.SplitSeq(name[1:], "/") {
+		if names := list(dir); !slices.Contains(names, part) {
+			if i := slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, part) }); i >= 0 {
+				part = names[i]
+			}
+		}
+		dir = path.Join(dir, part)
+	}
+	return dir
 }
 
 // follow is locate for a path whose links count. Below a root, the system would follow them out of it.
@@ -128,14 +152,16 @@ func (d realDisk) entry(name string) (rules.FileKind, string) {
 		return rules.PlainFile, ""
 	}
 	target, _ := os.Readlink(name)
-	if runtime.GOOS == "windows" {
+	if d.volumes != nil {
 		target = rules.POSIX(target)
 	}
-	return rules.PlainFile, target
+	return rules.PlainFile, filepath.ToSlash(target)
 }
 
-func (d realDisk) list(dir string) []string {
-	folder, err := os.OpenFile(d.follow(dir), os.O_RDONLY|onlyFolders, 0)
+func (d realDisk) list(dir string) []string { return listFolder(d.follow(dir)) }
+
+func listFolder(dir string) []string {
+	folder, err := os.OpenFile(dir, os.O_RDONLY|onlyFolders, 0)
 	if err != nil {
 		return nil
 	}

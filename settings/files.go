@@ -2,7 +2,6 @@ package settings
 
 import (
 	"path"
-	"slices"
 	"strings"
 	"sync"
 
@@ -54,14 +53,20 @@ func (f *files) Kind(name string) rules.FileKind {
 	return kind
 }
 
-func (f *files) OnPath(program string) bool {
+func (f *files) OnPath(program string) bool { return f.lookPath(program) != "" }
+
+// lookPath returns where PATH has a program, or "".
+func (f *files) lookPath(program string) string {
 	separator := ":"
 	if f.host.os == "windows" {
 		separator, program = ";", program+".exe"
 	}
-	return slices.ContainsFunc(strings.Split(f.host.getenv("PATH"), separator), func(dir string) bool {
-		return dir != "" && f.Kind(path.Join(f.host.abs(dir), program)) == rules.PlainFile
-	})
+	for dir := range strings.SplitSeq(f.host.getenv("PATH"), separator) {
+		if name := path.Join(f.host.abs(dir), program); dir != "" && f.Kind(name) == rules.PlainFile {
+			return name
+		}
+	}
+	return ""
 }
 
 func (f *files) real(name string) string { return realPath(f.entry, name) }

@@ -7,7 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
-	"strings"
+	"strconv"
 
 	"gatewalk/rules"
 )
@@ -21,6 +21,10 @@ type Host struct {
 	os     string
 	getenv func(name string) string
 	disk   disk
+	// volumes spells paths for Windows. It is nil elsewhere.
+	volumes *volumes
+	// anyShell leaves out which shells Windows has installed, so that every machine gets one answer.
+	anyShell bool
 	// registry reads the policy value in one hive of the Windows registry. It is nil elsewhere.
 	registry func(hive string) (string, error)
 }
@@ -37,7 +41,7 @@ func System(dir string) (Host, error) {
 	case !info.IsDir():
 		return Host{}, fmt.Errorf("cannot start in %s: it is not a folder", dir)
 	}
-	return Host{Dir: dir, os: runtime.GOOS, getenv: os.Getenv, disk: realDisk{}, registry: policyRegistry()}, nil
+	return Host{Dir: dir, getenv: os.Getenv, disk: realDisk{}, registry: policyRegistry()}.As(runtime.GOOS), nil
 }
 
 // Under is a Linux machine whose / is the folder root on this one.
@@ -49,6 +53,20 @@ func Under(root, dir string, env map[string]string) Host {
 // slash is a folder.
 func InMemory(files map[string]string, dir string, env map[string]string) Host {
 	return Host{Dir: dir, os: "linux", getenv: lookup(env), disk: newOverlay(nil, files, nil)}
+}
+
+// As returns a new host as a machine of another system, named as runtime.GOOS does. Below a root or in
+// memory, drive C: is the folder /c; below a root, Windows and macOS ignore the case of names.
+func (h Host) As(system string) Host {
+	h.os = system
+	if system == "windows" {
+		h.volumes = newVolumes(h.Dir, h.getenv("USERPROFILE"), h.getenv("CLAUDE_CONFIG_DIR"))
+	}
+	if disk, ok := h.disk.(realDisk); ok {
+		disk.volumes, disk.ignoresCase = h.volumes, system == "windows" || system == "darwin"
+		h.disk = disk
+	}
+	return h
 }
 
 func lookup(env map[string]string) func(string) string {
@@ -82,7 +100,7 @@ func (h Host) ConfigDir() string { return h.native(h.configDir()) }
 // Root is the root of the git checkout that holds the start folder, or empty outside one.
 func (h Host) Root() string {
 	files := newFiles(h)
-	return h.native(findCheckout(files, files.real(h.posix(h.Dir))).root)
+	return h.native(findCheckout(files, h.startDir(files)).root)
 }
 
 // OnDisk returns the path under which this machine holds a file of the host. It reports false if
@@ -113,6 +131,25 @@ func (h Host) configDir() string {
 	return within(h.home(), ".claude")
 }
 
+// tempDir is the client's own temporary folder.
+func (h Host) tempDir() string {
+	base, name := "/tmp", "claude-"+strconv.Itoa(max(os.Getuid(), 0))
+	if h.os == "windows" {
+		base, name = cmp.Or(h.getenv("TEMP"), h.getenv("TMP"), base), "claude"
+	}
+	return path.Join(h.abs(cmp.Or(h.getenv("CLAUDE_CODE_TMPDIR"), base)), name)
+}
+
+// startDir is the start folder as the client has it: where its links end and, on macOS, in the case
+// that the disk has, whatever was typed after cd.
+func (h Host) startDir(f *files) string {
+	dir := f.real(h.abs(h.Dir))
+	if h.os == "darwin" {
+		return trueCase(h.disk.list, dir)
+	}
+	return dir
+}
+
 // within joins a name to a folder, unless the folder is unknown.
 func within(dir, name string) string {
 	if dir == "" {
@@ -131,32 +168,11 @@ func absFrom(dir, name string) string {
 	return path.Join(dir, name)
 }
 
-func (h Host) posix(name string) string {
-	if h.os == "windows" {
-		return rules.POSIX(name)
-	}
-	return name
-}
+func (h Host) posix(name string) string { return rules.Place{OS: h.os}.POSIX(name) }
 
 func (h Host) native(name string) string {
-	if h.os == "windows" {
-		return windowsPath(name)
+	if h.volumes != nil {
+		return h.volumes.systemPath(name)
 	}
 	return name
-}
-
-// windowsPath undoes [rules.POSIX]: /c/a is C:\a, and /server/share is \\server\share.
-func windowsPath(name string) string {
-	if !path.IsAbs(name) {
-		return strings.ReplaceAll(name, "/", `\`)
-	}
-	first, rest, _ := strings.Cut(strings.TrimLeft(name, "/"), "/")
-	rest = `\` + strings.ReplaceAll(rest, "/", `\`)
-	switch len(first) {
-	case 0:
-		return rest
-	case 1:
-		return strings.ToUpper(first) + ":" + rest
-	}
-	return `\\` + first + rest
 }

@@ -48,6 +48,7 @@ func Load(host Host, query Query) (*rules.Policy, error) {
 	}
 	l.readFlags()
 	l.readScopes()
+	l.findShells()
 	l.readStrays()
 	l.readPlugins()
 	l.readSkills()
@@ -73,11 +74,14 @@ func Load(host Host, query Query) (*rules.Policy, error) {
 
 func newLoader(host Host, query Query) *loader {
 	l := &loader{Query: query, host: host, files: newFiles(host)}
-	dir := l.files.real(host.abs(host.Dir))
+	dir := host.startDir(l.files)
 	l.checkout = findCheckout(l.files, dir)
 	l.place = rules.Place{
-		OS: host.os, Home: host.home(), ConfigDir: host.configDir(), Dir: dir, Root: l.checkout.root,
+		OS: host.os, Home: host.home(), ConfigDir: host.configDir(), TempDir: host.tempDir(), Dir: dir, Root: l.checkout.root,
 		Getenv: host.getenv, Files: l.files,
+	}
+	if l.place.OnWindows() && rules.IsDrivePath(host.Dir) {
+		l.place.Drive = host.Dir[:2]
 	}
 	l.Launch.Bare = l.Launch.Bare || rules.IsTruthy(host.getenv("CLAUDE_CODE_SIMPLE"))
 	l.Launch.SafeMode = l.Launch.SafeMode || rules.IsTruthy(host.getenv("CLAUDE_CODE_SAFE_MODE"))

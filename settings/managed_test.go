@@ -42,8 +42,7 @@ func TestServerCacheNeedsAnthropicsAPI(t *testing.T) {
 }
 
 func windows(files tree, registry tree) Host {
-	host := InMemory(files, `C:\Users\u\p`, map[string]string{"USERPROFILE": `C:\Users\u`})
-	host.os = "windows"
+	host := InMemory(files, `C:\Users\u\p`, map[string]string{"USERPROFILE": `C:\Users\u`}).As("windows")
 	host.registry = func(hive string) (string, error) {
 		switch value := registry[hive]; value {
 		case "":
@@ -77,9 +76,6 @@ func TestWindowsPaths(t *testing.T) {
 		`Read(secret\key)`: rules.Deny, `Read(c:/Users/u/p/main.go)`: rules.Allow,
 	} {
 		expect(t, call, verdict(t, p, call), want)
-	}
-	for _, name := range []string{`C:\`, `C:\a\b`, `\\server\share\a`} {
-		expect(t, "there and back", windowsPath(rules.POSIX(name)), name)
 	}
 }
 

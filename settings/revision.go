@@ -24,7 +24,7 @@ type Revision struct {
 // installed. A local file counts where git tracks it, because everyone then has it.
 func LoadRevision(host Host, query Query, revision string) (Revision, error) {
 	files := newFiles(host)
-	dir := files.real(host.posix(host.Dir))
+	dir := host.startDir(files)
 	checkout := findCheckout(files, dir)
 	if checkout.root == "" {
 		return Revision{}, errors.New("there is no revision to compare with: " + host.Dir + " is not in a git repository")
@@ -90,6 +90,7 @@ func (h Host) impersonal(root string, query *Query) Host {
 		query.Trust = new(true)
 	}
 	query.Everything = true
+	h.anyShell = true
 	h.getenv, h.disk = lookup(env), newOverlay(h.disk, files, nil)
 	return h
 }

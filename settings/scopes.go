@@ -1,11 +1,8 @@
 package settings
 
 import (
-	"cmp"
-	"os"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gatewalk/rules"
@@ -56,7 +53,7 @@ func (l *loader) readFlags() {
 	d := l.use(l.given(rules.Source{Kind: rules.SettingsSource}, "--settings", launch.Settings, rules.FileDropped).readSettings())
 	if d.Anchor = path.Dir(l.host.posix(d.File)); d.File == "" {
 		// The client writes inline settings to a file in its temporary folder, and /path rules start there.
-		d.Anchor = path.Join(l.host.abs(cmp.Or(l.host.getenv("CLAUDE_CODE_TMPDIR"), "/tmp")), "claude-"+strconv.Itoa(os.Getuid()))
+		d.Anchor = l.place.TempDir
 	}
 }
 

@@ -43,8 +43,9 @@ func (l *loader) readState() {
 		}
 	}
 	// Trusting a parent folder does not count (scopes/parent-trusted-no-git).
-	dir := cmp.Or(l.checkout.main, l.place.Dir)
-	isProject := func(key string) bool { return l.host.posix(key) == dir }
+	// On Windows the key reads C:/a, and no other spelling counts.
+	dir := l.place.Slashed(l.place.Native(cmp.Or(l.checkout.main, l.place.Dir)))
+	isProject := func(key string) bool { return key == dir }
 
 	d := l.keep(l.stateText(name, isProject))
 	l.state.document, d.root = d, &node{kind: anObject}
@@ -68,8 +69,11 @@ func (l *loader) readState() {
 	}
 }
 
+// accountKey is there while the user is logged in.
+const accountKey = "oauthAccount"
+
 func isWanted(key string) bool {
-	return key == "mcpServers" || key == "permissions" || key == "allowedTools"
+	return key == "mcpServers" || key == "permissions" || key == "allowedTools" || key == accountKey
 }
 
 func (l *loader) stateText(name string, isProject func(key string) bool) *document {

@@ -45,15 +45,22 @@ func (w *walk) checkBash() {
 	if !s.applySandbox() {
 		s.checkForHost()
 	}
-	if strings.HasPrefix(w.call.Argument, w.idleCd()) {
+	if w.idleCd() != "" {
 		s.pieces[0].remark(DenyGate, "The client drops a leading `cd` to the folder that it is already in.")
 	}
 }
 
 func (w *walk) runsBash() bool { return w.kind == rules.BashTool || w.kind == rules.MonitorTool }
 
-// idleCd is the start of a line that the client removes before anything else sees the call.
-func (w *walk) idleCd() string { return "cd " + w.Place().Dir + " && " }
+// idleCd is the start of a line that the client removes before anything else sees the call, or "".
+func (w *walk) idleCd() string {
+	for _, dir := range [...]string{w.Place().Dir, w.Place().Native(w.Place().Dir)} {
+		if cd := "cd " + dir + " && "; strings.HasPrefix(w.call.Argument, cd) {
+			return cd
+		}
+	}
+	return ""
+}
 
 func (w *walk) shellLine() *shell.Line {
 	return shell.Parse(strings.TrimPrefix(w.call.Argument, w.idleCd()), w.Place().Home)
@@ -113,6 +120,9 @@ func (s *bashWalk) triesExactFirst() bool {
 func (s *bashWalk) withoutRule(i int) ruling {
 	c := &s.line.Commands[i]
 	readOnly, hindrance := s.line.ReadOnly(i)
+	if clause := s.windowsHindrance(c); readOnly && clause != "" {
+		readOnly, hindrance = false, clause
+	}
 	switch xargs := s.xargsObstacle(c); {
 	case xargs != "":
 		return needsApproval(NoRule, "Only a rule that names xargs can allow it, because "+xargs+".").named(FedByXargs)

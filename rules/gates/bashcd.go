@@ -39,7 +39,7 @@ func (s *bashWalk) followFolders() {
 			if words := c.Program(); len(words) > 1 {
 				s.likely = s.Place().AbsFrom(s.likely, words[len(words)-1].Text)
 			}
-			s.leaves = s.leaves || !s.isAnchored(c) || s.likely != s.Place().Dir
+			s.leaves = s.leaves || !s.isAnchored(c) || s.likely != s.Place().Dir || s.mayNameShare(c.Text)
 		}
 	}
 	if len(s.changes) == 0 {
@@ -49,7 +49,7 @@ func (s *bashWalk) followFolders() {
 		s.InWorkingDirectories(s.TargetAt(s.likely))
 	if s.lost = !leading || !s.line.IsChain(); !s.lost {
 		s.dir = s.likely
-	} else if leading {
+	} else if leading && !s.Place().OnWindows() {
 		s.either = s.line.OnlyLooks() && s.Place().Files.Kind(s.likely) == rules.Folder && !strings.ContainsAny(s.changes[0].Text, `"'`)
 	}
 }
@@ -57,11 +57,12 @@ func (s *bashWalk) followFolders() {
 // isAnchored reports whether a cd names a folder that CDPATH cannot redirect.
 func (s *bashWalk) isAnchored(c *shell.Command) bool {
 	folder, ok := c.Destination()
-	if s.Place().OS == "windows" {
-		folder = rules.POSIX(folder)
+	absolute := path.IsAbs(folder)
+	if s.Place().OnWindows() { // Oddly, Git Bash's own /c/a does not count.
+		absolute = rules.IsDrivePath(folder)
 	}
-	return ok && (path.IsAbs(folder) || folder == "." || strings.HasPrefix(folder, "./")) &&
-		!slices.Contains(strings.Split(folder, "/"), "..")
+	return ok && (absolute || folder == "." || strings.HasPrefix(folder, "./")) &&
+		!slices.Contains(strings.Split(s.Place().Slashed(folder), "/"), "..")
 }
 
 // dirOf returns the folder in which the client resolves a command's paths.
@@ -74,7 +75,7 @@ func (s *bashWalk) dirOf(c *shell.Command) string {
 
 // afterLostCd returns the prompt for a file that a cd makes uncertain, if any.
 func (s *bashWalk) afterLostCd(c *shell.Command, file shell.File) ruling {
-	relative := !path.IsAbs(file.Text) && !strings.HasPrefix(file.Text, "~")
+	relative := !path.IsAbs(s.Place().POSIX(file.Text)) && !strings.HasPrefix(file.Text, "~")
 	switch {
 	case !s.lost || c.ChangesFolder() && !file.Redirected:
 	case file.Use&shell.Guarded != 0:

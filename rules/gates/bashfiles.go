@@ -62,6 +62,8 @@ func weight(f ruling) int {
 }
 
 func (s *bashWalk) checkFile(c *shell.Command, file shell.File) ruling {
+	s.noteForeignPath(file.Text)
+	file.Text = s.Place().Slashed(file.Text)
 	name, writes := file.Text, file.Use&shell.Guarded != 0
 	if file.Redirected && c.UsesNetwork() {
 		return ruling{}
@@ -147,6 +149,8 @@ func (s *bashWalk) unclearPath(file shell.File) ruling {
 		return f
 	case strings.HasPrefix(name, "//"):
 		return unclear("it could be a network path")
+	case s.windowsDoubt(name) != "":
+		return unclear(s.windowsDoubt(name))
 	case climbsBack(name):
 		return unclear("`..` follows a folder, which could be a link")
 	}

@@ -14,6 +14,7 @@ import (
 // checkRemoval returns the prompt for an rm or rmdir that could destroy too much, if it is one.
 func (s *bashWalk) checkRemoval(c *shell.Command) ruling {
 	for _, target := range s.line.Removals(c) {
+		target.Text, target.Raw = s.Place().POSIX(target.Text), s.Place().Slashed(target.Raw)
 		if clause := cmp.Or(target.Blind(), s.criticalTarget(target)); clause != "" {
 			return circuitBreaker(DangerousRm, "This removal is dangerous: "+clause+".").named("", s.place(c.At))
 		}
@@ -37,15 +38,18 @@ func (s *bashWalk) criticalTarget(target shell.Removal) string {
 	}
 	folder, sweeps := sweptFolder(name)
 	relative := !path.IsAbs(name) && !strings.HasPrefix(name, "~")
-	absolute := s.Place().AbsFrom(s.dir, folder)
+	absolute := s.Place().Plain(s.Place().AbsFrom(s.dir, folder))
 	if sweeps {
 		absolute = s.TargetAt(absolute).Real()
 	}
-	holds := func(dir string) bool { _, ok := pattern.Under(dir, absolute); return ok }
+	holds := func(dir string) bool {
+		_, ok := pattern.Under(strings.ToLower(dir), strings.ToLower(absolute))
+		return ok
+	}
 	switch {
-	case path.Dir(absolute) == "/" && !strings.Contains(absolute, shell.Unknown):
+	case s.isTopLevel(absolute) && !strings.Contains(absolute, shell.Unknown):
 		return typed + " covers a top-level folder of the system"
-	case absolute == s.Place().Home:
+	case strings.EqualFold(absolute, s.Place().Home):
 		return typed + " covers your home folder"
 	case sweeps && relative && s.lost:
 		return "with a `cd` in the line, the client cannot tell what " + typed + " covers"

@@ -21,6 +21,7 @@ const (
 // What a command does with files.
 const (
 	UnclearPath     Check = "unclear path"
+	WindowsPath     Check = "a Windows path, off Windows"
 	PathAfterCd     Check = "path after cd"
 	UncheckedFlags  Check = "flags hide its files"
 	HiddenReads     Check = "unclear what it reads"

@@ -27,7 +27,7 @@ func (w *walk) checkRead(p *piece) {
 		}
 		return needsApproval(cause, why)
 	}
-	if hasOddName(t.Named()) {
+	if w.hasOddName(t.Named()) {
 		p.addOverAllow(prompt(ProtectedPath, w.oddNameClause(t.Named())+"."), oddName)
 		return
 	}
@@ -35,6 +35,8 @@ func (w *walk) checkRead(p *piece) {
 	case edit.rule != nil:
 		edit.why += " What may be edited may be read."
 		p.set(edit)
+	case w.isForeign(w.call.Argument):
+		p.addOverAllow(approved(InWorkingDir, "Here the client takes a Windows path for an odd name in the start folder, which it reads without a rule.").named(WindowsPath), needsNoRule)
 	case w.InWorkingDirectories(t):
 		p.addOverAllow(approved(InWorkingDir, "Reading inside the working directories needs no rule."), needsNoRule)
 	case w.readsFreely(t):
@@ -142,11 +144,15 @@ func (w *walk) readBan(t rules.Target) *rules.Rule {
 
 // fileTarget resolves the path of a file tool's call.
 func (w *walk) fileTarget(p *piece) rules.Target {
+	w.noteForeignPath(w.call.Argument)
 	name := w.Place().Abs(strings.TrimSpace(w.call.Argument))
 	if pattern, ok := w.call.Param("pattern"); ok && w.call.Tool == "Glob" {
 		// A pattern's leading folders say where Glob looks.
 		if i := strings.IndexAny(pattern, "*?[{"); i >= 0 {
 			pattern = pattern[:i]
+		}
+		if posix := w.Place().POSIX(pattern); path.IsAbs(posix) {
+			pattern = posix
 		}
 		folder, _ := path.Split(pattern)
 		if !path.IsAbs(folder) {
@@ -156,7 +162,11 @@ func (w *walk) fileTarget(p *piece) rules.Target {
 	}
 	t := w.TargetAt(name)
 	if len(t) > 1 {
-		p.remark(DenyGate, "A symbolic link leads to "+w.Place().Short(t.Real())+". A deny rule for either path stops the call; allow rules must cover both.")
+		lead := "A symbolic link leads to "
+		if len(w.Place().Files.Links(name)) == 0 {
+			lead = "Windows reads this as "
+		}
+		p.remark(DenyGate, lead+w.Place().Short(t.Real())+". A deny rule for either path stops the call; allow rules must cover both.")
 	}
 	return t
 }

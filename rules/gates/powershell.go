@@ -76,6 +76,8 @@ func (w *walk) checkCmdlet(p *piece, c *powershell.Command, compound bool) {
 	switch files := w.checkCmdletFiles(c); {
 	case files.verdict != "":
 		p.addOverAllow(files, commandNotPath)
+	case w.mayNameShare(c.Text):
+		p.add(shellCheck(UnclearPath, "No rule with a pattern approves it: "+shareClause+"."))
 	case compound && c.ChangesFolder():
 		p.add(shellCheck(CdInLine, "The client cannot tell what paths mean after "+shell.Quoted(c.Name)+", so it approves that only as a call of its own."))
 	case c.Objection() != "" && !found.allow.exact:

@@ -47,6 +47,7 @@ func (w *walk) checkCmdletFiles(c *powershell.Command) ruling {
 func slashed(word powershell.Word) string { return strings.ReplaceAll(word.Text, `\`, "/") }
 
 func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) ruling {
+	w.noteForeignPath(word.Text)
 	name := slashed(word)
 	wild := strings.IndexAny(name, globCharacters)
 	if wild >= 0 {
@@ -64,7 +65,9 @@ func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) r
 		result = unclearFile(word.Raw, "*, ? and [ count as wildcards, even in quotes")
 	case strings.ContainsAny(name, "$`'\""):
 		result = unclearFile(word.Raw, "it holds a $, a backtick or a quote")
-	case strings.Contains(t.Named(), ":"):
+	case w.windowsDoubt(name) != "":
+		result = unclearFile(word.Raw, w.windowsDoubt(name))
+	case w.namesProvider(name):
 		result = unclearFile(word.Raw, "it names a drive or a provider")
 	case climbsBack(name):
 		result = unclearFile(word.Raw, "`..` follows a folder, which could be a link")
@@ -77,6 +80,13 @@ func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) r
 	return result
 }
 
+// namesProvider reports whether the client takes a path for something other than a file's. On Windows,
+// C:\a is a file's and so is a stream, but not C:a, whose folder PowerShell keeps for each drive.
+func (w *walk) namesProvider(name string) bool {
+	drive, _, found := strings.Cut(name, ":")
+	return found && !(w.Place().OnWindows() && (rules.IsDrivePath(name) || strings.ContainsAny(drive, "./")))
+}
+
 // cmdletPlace returns the prompt or the refusal for where a file lies, if any.
 func (w *walk) cmdletPlace(t rules.Target, access powershell.Access, allow *rules.Rule) ruling {
 	inside := w.InWorkingDirectories(t)
@@ -84,7 +94,7 @@ func (w *walk) cmdletPlace(t rules.Target, access powershell.Access, allow *rule
 		if blocked, ok := w.blockedOutside(t, rules.KeyBlockReads); ok {
 			return blocked
 		}
-		if inside || allow != nil || w.readsFreely(t) {
+		if w.IsWorking(t.Real()) || allow != nil || w.readsFreely(t) {
 			return ruling{}
 		}
 		return w.outsideRead(t)
@@ -119,7 +129,7 @@ func (w *walk) checkRemoveItem(word powershell.Word, recurses bool) ruling {
 	case word.Variable:
 	case path.Dir(absolute) == "/" || isDrive && strings.Count(strings.TrimRight(name, "/"), "/") <= 1:
 		return refuse("is a top-level folder of the system")
-	case absolute == w.Place().Home:
+	case strings.EqualFold(absolute, w.Place().Home):
 		return refuse("is your home folder")
 	case holdsWork && recurses:
 		return needsApproval(DangerousRm, "It would remove the whole working directory, which no rule with a pattern approves.")

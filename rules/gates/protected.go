@@ -55,8 +55,12 @@ func (w *walk) protectedName(absolute string) string {
 }
 
 // hasOddName reports whether Windows could read a path as another: a short name such as GIT~1, a
-// final dot or space, or a device. The client distrusts these on every system.
-func hasOddName(absolute string) bool {
+// final dot or space, or a device. The client distrusts these on every system, and on Windows a
+// colon too, as in a stream or \\?\C:\a.
+func (w *walk) hasOddName(absolute string) bool {
+	if w.Place().OnWindows() && strings.Contains(absolute, ":") {
+		return true
+	}
 	for name := range strings.SplitSeq(absolute, "/") {
 		if strings.HasSuffix(name, ".") || strings.HasSuffix(name, " ") {
 			return true
@@ -71,7 +75,11 @@ func hasOddName(absolute string) bool {
 }
 
 func (w *walk) oddNameClause(absolute string) string {
-	return w.Place().Short(absolute) + " has a name that Windows could read as another (a ~ before a digit, a final dot or space, or a device)"
+	odd := "a ~ before a digit, a final dot or space, or a device"
+	if w.Place().OnWindows() && strings.Contains(absolute, ":") {
+		odd = "a colon that is not its drive's"
+	}
+	return w.Place().Short(absolute) + " has a name that Windows could read as another (" + odd + ")"
 }
 
 // protection returns the safety check that a write to a target trips, if any.
@@ -81,7 +89,7 @@ func (w *walk) protection(t rules.Target) (ruling, bool) {
 		switch name := w.protectedName(spelling); {
 		case name != "":
 			f.why = "The client protects " + name + ": no allow rule can approve a write to " + w.Place().Short(spelling) + "."
-		case hasOddName(spelling):
+		case w.hasOddName(spelling):
 			f.why = w.oddNameClause(spelling) + ", so no allow rule can approve a write to it."
 		default:
 			continue

@@ -10,7 +10,7 @@ import (
 const (
 	shells = "sh bash zsh dash ksh"
 	// topFolders are the names that make $VAR/name a system folder when the variable is empty.
-	topFolders = "bin boot dev etc home lib lib32 lib64 media mnt opt proc root run sbin srv sys tmp usr var Users System Library Applications private"
+	topFolders = "bin boot dev etc home lib lib32 lib64 media mnt opt proc root run sbin srv sys tmp usr var Users System Library Applications private Windows"
 )
 
 var underVariable = lazily(`^\$(\{\w+\}|\w+|[@*])/+(.*)$`)

@@ -261,7 +261,7 @@ func (c *Command) Spellings() []string {
 	add(c.Stripped())
 	words := c.Words
 	for layer := 0; len(words) > 0 && layer < maxLayers; layer++ {
-		name := baseName(words[0].Text)
+		name := words[0].Text[strings.LastIndexAny(words[0].Text, `/\`)+1:]
 		typed := ""
 		if len(c.starts) > 0 && &words[len(words)-1] == &c.Words[len(c.Words)-1] {
 			typed = c.textOf(words)
@@ -278,8 +278,8 @@ func (c *Command) Spellings() []string {
 		if certain := withoutUncertain(words); len(certain) < len(words) {
 			add(join(certain))
 		}
-		if program, ok := strings.CutSuffix(name, ".exe"); ok {
-			add(program + join(words)[len(words[0].Text):])
+		if end := len(name) - len(".exe"); end >= 0 && strings.EqualFold(name[end:], ".exe") {
+			add(name[:end] + join(words)[len(words[0].Text):])
 		}
 		words = launched(name, words)
 	}

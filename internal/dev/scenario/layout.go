@@ -46,15 +46,23 @@ var encodings = map[string]encoding.Encoding{
 
 // layout writes a scenario below a root, and keeps the first error.
 type layout struct {
+	Scenario
 	root string
 	err  error
 }
 
 // Lay writes the scenario's machine into the folder root, which stands for /.
 func (s Scenario) Lay(root string) error {
-	l := &layout{root: root}
-	for _, dir := range []string{Project, "/tmp", "/srv", "/etc"} {
+	l := &layout{Scenario: s, root: root}
+	folders := []string{Project, "/tmp", "/srv", "/etc"}
+	if s.Windows != nil {
+		folders = []string{".", "/c/Windows", "/c/Users/user/AppData/Local/Temp"}
+	}
+	for _, dir := range folders {
 		l.write(dir+"/", "")
+	}
+	if slices.Contains(s.Windows, "bash") {
+		l.write("/c/Program Files/Git/bin/bash.exe", "")
 	}
 	codec, known := encodings[s.Encoding]
 	if !known {
@@ -63,7 +71,7 @@ func (s Scenario) Lay(root string) error {
 	for scope, content := range s.Settings {
 		text, err := codec.NewEncoder().String(content.Text())
 		l.note(err)
-		l.write(settingsFiles[scope], text)
+		l.write(s.onMachine(settingsFiles[scope]), text)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
 		l.write(name, s.Files[name].Text())
@@ -73,12 +81,12 @@ func (s Scenario) Lay(root string) error {
 		l.note(os.Symlink(target, l.path(link)))
 	}
 	if s.Git == nil || *s.Git {
-		l.repository(s)
+		l.repository()
 	}
 	if _, err := os.Lstat(l.path(s.Dir())); err != nil {
 		l.write(s.Dir()+"/", "")
 	}
-	l.write(cmp.Or(s.Env["CLAUDE_CONFIG_DIR"], Home)+"/.claude.json", s.state())
+	l.write(cmp.Or(rules.POSIX(s.Env["CLAUDE_CONFIG_DIR"]), s.onMachine(Home))+"/.claude.json", s.state())
 	return l.err
 }
 
@@ -87,7 +95,7 @@ func (s Scenario) NeedsGit() bool { return s.Tracked != nil || s.Worktree != "" 
 
 func (l *layout) note(err error) { l.err = cmp.Or(l.err, err) }
 
-func (l *layout) path(name string) string { return filepath.Join(l.root, inProject(name)) }
+func (l *layout) path(name string) string { return filepath.Join(l.root, l.inProject(name)) }
 
 func (l *layout) write(name, text string) {
 	if strings.HasSuffix(name, "/") {
@@ -99,7 +107,8 @@ func (l *layout) write(name, text string) {
 }
 
 // repository makes the project a git repository. An empty one needs no git, which saves a process.
-func (l *layout) repository(s Scenario) {
+func (l *layout) repository() {
+	s := l.Scenario
 	l.write(".git/objects/", "")
 	l.write(".git/refs/heads/", "")
 	l.write(".git/HEAD", "ref: refs/heads/main\n")
@@ -115,14 +124,14 @@ func (l *layout) repository(s Scenario) {
 	}
 	l.git("worktree", "add", "-q", l.path(s.Worktree))
 	// Git wrote where the two folders really are; the scenario's machine knows them without the root.
-	admin := Project + "/.git/worktrees/" + filepath.Base(s.Worktree)
+	admin := s.inProject(".git/worktrees/" + filepath.Base(s.Worktree))
 	l.write(s.Worktree+"/.git", "gitdir: "+admin+"\n")
-	l.write(admin+"/gitdir", inProject(s.Worktree)+"/.git\n")
+	l.write(admin+"/gitdir", s.inProject(s.Worktree)+"/.git\n")
 }
 
 func (l *layout) git(args ...string) {
 	command := exec.Command("git", append([]string{"-c", "user.name=user", "-c", "user.email=user@example.com"}, args...)...)
-	command.Dir, command.Env = l.path(Project), []string{"GIT_CONFIG_NOSYSTEM=1", "PATH=" + os.Getenv("PATH")}
+	command.Dir, command.Env = l.path("."), []string{"GIT_CONFIG_NOSYSTEM=1", "PATH=" + os.Getenv("PATH")}
 	if out, err := command.CombinedOutput(); err != nil {
 		l.note(errors.Join(err, errors.New(string(out))))
 	}
@@ -140,7 +149,7 @@ func (s Scenario) state() string {
 	}
 	trusted := s.Trusted
 	if trusted == nil {
-		trusted = []string{Project}
+		trusted = []string{s.native(s.onMachine(Project))}
 	}
 	projects := map[string]map[string]bool{}
 	for _, dir := range trusted {

@@ -44,7 +44,11 @@ func (s Scenario) Policy(root string) (*rules.Policy, error) {
 	if s.Hosted() {
 		query.Question.DefaultMode = rules.Manual
 	}
-	return settings.Load(settings.Under(root, s.Dir(), s.Environment()), query)
+	host := settings.Under(root, s.native(s.Dir()), s.Environment())
+	if s.Windows != nil {
+		host = host.As("windows")
+	}
+	return settings.Load(host, query)
 }
 
 // Differences lists where a policy disagrees with what was recorded from the client.

@@ -40,7 +40,9 @@ type Scenario struct {
 	Hook     rules.Verdict           `json:"hook,omitempty"`   // What its hooks answer.
 	Args     []string                `json:"args,omitempty"`
 	Terminal bool                    `json:"terminal,omitempty"` // Recorded from the interactive client.
-	Calls    []Call                  `json:"calls"`
+	// Windows makes it a Windows machine, and lists its shells: bash, powershell. Drive C: is written /c.
+	Windows []string `json:"windows,omitempty"`
+	Calls   []Call   `json:"calls"`
 
 	Rules  [][3]string `json:"rules,omitzero"` // Behavior, source and text, as the client lists them.
 	Mode   rules.Mode  `json:"mode,omitempty"`
@@ -116,7 +118,23 @@ func Write(out io.Writer, scenarios ...Scenario) error {
 }
 
 // Dir is the folder in which the client starts.
-func (s Scenario) Dir() string { return inProject(s.Cwd) }
+func (s Scenario) Dir() string { return s.inProject(s.Cwd) }
+
+// onMachine moves a path of the Linux machine to where the scenario's system has it.
+func (s Scenario) onMachine(name string) string {
+	if s.Windows == nil {
+		return name
+	}
+	return strings.NewReplacer(Home, "/c/Users/user", "/etc/claude-code", "/c/Program Files/ClaudeCode").Replace(name)
+}
+
+// native spells a path of the machine with its drive, if it has drives.
+func (s Scenario) native(name string) string {
+	if drive, rest := rules.SplitDrive(name); s.Windows != nil {
+		return drive + rest
+	}
+	return name
+}
 
 // Hosted reports whether the scenario asks about a terminal, but was recorded through the faster
 // SDK interface. The client then starts in Manual mode unless something sets another.
@@ -127,15 +145,18 @@ func (s Scenario) Hosted() bool {
 // Environment returns the variables that the client, or gatewalk, is started with.
 func (s Scenario) Environment() map[string]string {
 	env := map[string]string{"HOME": Home, "USER": "user", "PATH": "/usr/bin:/bin", "SHELL": "/bin/bash", "LANG": "C.UTF-8"}
+	if s.Windows != nil {
+		env = map[string]string{"USERPROFILE": `C:\Users\user`, "TEMP": `C:\Users\user\AppData\Local\Temp`, "PATH": `C:\Windows\system32`}
+	}
 	for name, value := range s.Env {
 		env[name] = value
 	}
 	return env
 }
 
-func inProject(name string) string {
+func (s Scenario) inProject(name string) string {
 	if strings.HasPrefix(name, "/") {
 		return path.Clean(name)
 	}
-	return path.Join(Project, name)
+	return path.Join(s.onMachine(Project), name)
 }

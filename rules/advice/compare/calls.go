@@ -104,7 +104,7 @@ const agentMemory = ".claude/agent-memory"
 // ownFileCalls are for files that the client uses unasked. Where nobody can be asked, they may be
 // all that a removed rule lets through.
 func ownFileCalls(place rules.Place) []rules.Call {
-	memory := path.Join(place.ConfigDir, "projects", rules.ProjectSlug(place.Dir), "memory/notes.md")
+	memory := path.Join(place.ConfigDir, "projects", place.Slug(place.Dir), "memory/notes.md")
 	return slices.Concat(fileCalls(place.Short(memory)), fileCalls(agentMemory+"/notes.md"))
 }
 

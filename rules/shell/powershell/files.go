@@ -79,7 +79,7 @@ func (c *Command) programFiles() Files {
 	files := Files{Access: Reads, Guessed: true}
 	for _, arg := range args {
 		isOption := strings.HasPrefix(arg.Text, "-") || strings.HasPrefix(arg.Text, "/") && len(arg.Text) == 2
-		if !isOption && !strings.ContainsAny(arg.Text, "*?[:") {
+		if !isOption && !strings.ContainsAny(arg.Text, "*?[") && strings.LastIndexByte(arg.Text, ':') <= 1 {
 			files.Paths = append(files.Paths, arg)
 		}
 	}

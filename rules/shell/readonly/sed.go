@@ -48,6 +48,8 @@ func sedObstacle(words []string, mayEdit bool) string {
 		accepted += " -n --quiet --silent -z --zero-terminated"
 	case !isPlainSubstitution(script):
 		return "the script " + shown(script) + "; it knows only -n with line numbers, as in 1,20p, and one plain s/old/new/"
+	case mayEdit && strings.Contains(strings.Join(operands[1:], ""), `\`):
+		return "a backslash in a file's name"
 	case mayEdit:
 		accepted += " -i --in-place"
 	case len(operands) > 1:

@@ -1,0 +1,75 @@
+package settings
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// Where the client looks for Git Bash, and the names that it accepts for one that is named to it.
+var (
+	gitFolders = []string{"/c/Program Files/Git", "/c/Program Files (x86)/Git"}
+	bashNames  = []string{"bash.exe", "sh.exe", "bash", "sh"}
+)
+
+// findShells works out which shells the client has on Windows.
+func (l *loader) findShells() {
+	if !l.place.OnWindows() || l.host.anyShell {
+		return
+	}
+	l.place.NoBash = !l.hasGitBash()
+	// With Git Bash, it comes with an account, as documented. A bare API key does not get it (windows/both-shells).
+	l.place.PowerShell = l.place.NoBash || l.state.root.member(accountKey) != nil && otherProvider(l.variable) == ""
+	switch value := l.variable(powerShellVariable); {
+	case !l.place.NoBash && !rules.IsTruthy(value) && l.guardsBashAlone():
+		d := l.keep(&document{Source: &rules.Source{Scope: rules.CLI, Kind: rules.FlagsSource, Name: "Claude Code", State: rules.Loaded}})
+		d.AddRule(rules.DenyRule, "PowerShell", rules.Position{})
+	case l.place.NoBash && rules.IsFalsy(value):
+		l.refuse("there is no Git Bash, and "+powerShellVariable+" switches the only other shell off", "Install Git for Windows, or unset the variable.")
+	}
+}
+
+const powerShellVariable = "CLAUDE_CODE_USE_POWERSHELL_TOOL"
+
+// guardsBashAlone reports whether a rule denies something in Bash, and nothing names PowerShell. The
+// client then denies PowerShell, which would be a way round (windows/bash-deny-*).
+func (l *loader) guardsBashAlone() bool {
+	guards := false
+	for _, d := range append([]*document{l.flags}, l.settings...) {
+		for _, rule := range d.Rules {
+			switch waits := rule.Behavior == rules.AllowRule && d.NeedsTrust && !l.place.Trusted; {
+			case waits || rule.Invalid != "" || rule.Withheld != "":
+			case rule.Tool == "PowerShell":
+				return false
+			case rule.Tool == "Bash" && rule.Behavior == rules.DenyRule:
+				guards = true
+			}
+		}
+	}
+	return guards && !slices.Contains(l.Launch.Tools, "PowerShell")
+}
+
+// namedBash returns the path that CLAUDE_CODE_GIT_BASH_PATH gives. A project's files cannot set it.
+func (l *loader) namedBash() string {
+	const name = "CLAUDE_CODE_GIT_BASH_PATH"
+	for _, d := range l.settings {
+		if value := d.setting("env." + name); value != nil && d.Scope != rules.Project && d.Scope != rules.Local {
+			return l.host.abs(value.text)
+		}
+	}
+	return l.host.abs(l.host.getenv(name))
+}
+
+func (l *loader) hasGitBash() bool {
+	exists := func(name string) bool { return l.files.Kind(name) == rules.PlainFile }
+	if named := l.namedBash(); slices.Contains(bashNames, strings.ToLower(path.Base(named))) && exists(named) {
+		return true
+	}
+	folders := gitFolders
+	if git := l.files.lookPath("git"); git != "" { // It is cmd\git.exe or, inside Git Bash, mingw64\bin\git.exe.
+		folders = append([]string{path.Join(git, "../.."), path.Join(git, "../../..")}, folders...)
+	}
+	return slices.ContainsFunc(folders, func(folder string) bool { return exists(path.Join(folder, "bin/bash.exe")) })
+}
