@@ -19,6 +19,8 @@ type Query struct {
 	Everything bool
 	// Skills names skills that a call is about to start, which must be read too.
 	Skills []string
+	// Cache, if set, spares loads for many folders from reading the same files again.
+	Cache *Cache
 }
 
 // loader is one run of [Load]. Its paths are in POSIX form.
@@ -43,7 +45,7 @@ type loader struct {
 func Load(host Host, query Query) (*rules.Policy, error) {
 	l := newLoader(host, query)
 	l.readState()
-	if err := l.readManaged(); err != nil {
+	if err := l.share(l.managedKey(), l.readManaged); err != nil {
 		return nil, err
 	}
 	l.readFlags()

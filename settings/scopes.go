@@ -79,7 +79,10 @@ func (l *loader) readScopes() {
 		d.NeedsTrust = supplied
 	}
 	l.use(l.settingsAt(rules.Project, path.Join(dir, projectFile))).NeedsTrust = !l.isOwn(dir)
-	l.use(l.settingsAt(rules.User, within(l.place.ConfigDir, "settings.json"))).Anchor = l.place.ConfigDir
+	_ = l.share(sharedKey{scope: rules.User, leftOut: l.leftOut(rules.User)}, func() error {
+		l.use(l.settingsAt(rules.User, within(l.place.ConfigDir, "settings.json"))).Anchor = l.place.ConfigDir
+		return nil
+	})
 }
 
 // localDir is the folder whose local settings the client reads and writes.

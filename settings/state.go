@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -33,8 +34,15 @@ type state struct {
 	project *node
 }
 
-// readState reads ~/.claude.json, and with it whether the folder is trusted.
-func (l *loader) readState() {
+// stateFile is ~/.claude.json, cut up so that any of its projects can be read.
+type stateFile struct {
+	source   rules.Source
+	text     string
+	members  []node
+	projects map[string]gjson.Result
+}
+
+func (l *loader) readStateFile(isProject func(key string) bool) *stateFile {
 	name := within(l.place.ConfigDir, legacyStateName)
 	if name == "" || l.files.Kind(name) != rules.PlainFile {
 		name = within(l.place.Home, stateName)
@@ -42,27 +50,41 @@ func (l *loader) readState() {
 			name = within(l.place.ConfigDir, stateName)
 		}
 	}
-	// Trusting a parent folder does not count (scopes/parent-trusted-no-git).
-	// On Windows the key reads C:/a, and no other spelling counts.
-	dir := l.place.Slashed(l.place.Native(cmp.Or(l.checkout.main, l.place.Dir)))
-	isProject := func(key string) bool { return key == dir }
-
-	d := l.keep(l.stateText(name, isProject))
-	l.state.document, d.root = d, &node{kind: anObject}
+	d := l.stateText(name, isProject)
+	file := &stateFile{source: *d.Source, text: d.text, projects: map[string]gjson.Result{}}
 	for key, value := range gjson.Parse(d.text).ForEach {
 		if key.Str == "projects" {
 			for key, project := range value.ForEach {
 				if isProject(key.Str) {
-					l.state.project = newNode(project)
+					file.projects[key.Str] = project
 				}
 			}
 		} else if isWanted(key.Str) {
 			member := newNode(value)
 			member.name = key.Str
-			d.root.children = append(d.root.children, *member)
+			file.members = append(file.members, *member)
 		}
 	}
-	d.root.markReplaced()
+	return file
+}
+
+// readState reads ~/.claude.json, and with it whether the folder is trusted.
+func (l *loader) readState() {
+	// Trusting a parent folder does not count (scopes/parent-trusted-no-git).
+	// On Windows the key reads C:/a, and no other spelling counts.
+	dir := l.place.Slashed(l.place.Native(cmp.Or(l.checkout.main, l.place.Dir)))
+	cache := cmp.Or(l.Cache, new(Cache))
+	if cache.state == nil {
+		cache.state = l.readStateFile(func(key string) bool { return key == dir || l.Cache != nil })
+	}
+	file := cache.state
+	source := file.source // Each load notes faults of its own.
+	source.Faults = slices.Clip(source.Faults)
+	l.state.document = l.keep(&document{Source: &source, text: file.text, root: &node{kind: anObject, children: slices.Clone(file.members)}})
+	l.state.root.markReplaced()
+	if project, ok := file.projects[dir]; ok {
+		l.state.project = newNode(project)
+	}
 	l.place.Trusted = l.state.project.member("hasTrustDialogAccepted").isTrue()
 	if l.Trust != nil {
 		l.place.Trusted = *l.Trust

@@ -11,6 +11,11 @@ import (
 // rehearse answers why --changed.
 func (w *why) rehearse(ctx context.Context, limitChosen bool) error {
 	var changes replay.Changes
+	progress := newProgress()
+	defer progress.clear()
+	if !w.json { // Its lines are written as they are found.
+		w.scan.Progress = progress.of("Reading transcripts")
+	}
 	for record := range w.scan.Records(ctx, w.logs...) {
 		if w.version = cmp.Or(w.version, record.Version); !w.concerns(record) {
 			continue
@@ -29,6 +34,7 @@ func (w *why) rehearse(ctx context.Context, limitChosen bool) error {
 			break
 		}
 	}
+	progress.clear()
 	if err := w.reportSkipped(); err != nil || w.json {
 		return err
 	}

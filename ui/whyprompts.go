@@ -15,6 +15,9 @@ import (
 // summarise answers why --prompts.
 func (w *why) summarise(ctx context.Context) error {
 	var prompts replay.Prompts
+	prompts.Narrow(&w.scan)
+	progress := newProgress()
+	w.scan.Progress, w.replayer.Progress = progress.of("Reading transcripts"), progress.of("Deciding the prompts again")
 	// However old a "no" is, no suggestion may go against it, so --since cannot end the scan.
 	since := w.scan.Since
 	w.scan.Since = time.Time{}
@@ -25,10 +28,11 @@ func (w *why) summarise(ctx context.Context) error {
 			prompts.Heed(record)
 		}
 	}
+	summary := prompts.Summary(&w.replayer, w.all)
+	progress.clear()
 	if err := w.reportSkipped(); err != nil {
 		return err
 	}
-	summary := prompts.Summary(&w.replayer, w.all)
 	if w.json {
 		return w.printJSON(report.NewPromptsJSON(w.replayer.Base, summary))
 	}

@@ -20,6 +20,10 @@ import (
 type Scan struct {
 	Since time.Time          // Older calls are left out.
 	Keep  func(Outcome) bool // Nil keeps every call.
+	// KeepUnclear also keeps each call for which [Record.PromptUnclear] holds.
+	KeepUnclear bool
+	// Progress, if set, is told often how many of the logs have been read to their end.
+	Progress func(done, total int)
 	// MaxBytes, unless it is 0, ends the scan once that much of the transcripts has been read.
 	MaxBytes int64
 
@@ -53,6 +57,9 @@ func (s *Scan) Records(ctx context.Context, logs ...Log) iter.Seq[Record] {
 				heap.Fix(&queue, 0)
 			} else {
 				heap.Pop(&queue)
+			}
+			if s.Progress != nil {
+				s.Progress(len(logs)-len(queue), len(logs))
 			}
 			if ok && !copies.repeats(record) && !yield(record) {
 				return
@@ -112,6 +119,10 @@ func (s *Scan) read(ctx context.Context, c *cursor) (err error) {
 }
 
 func (s *Scan) wants(outcome Outcome) bool { return s.Keep == nil || s.Keep(outcome) }
+
+func (s *Scan) keeps(record *Record) bool {
+	return s.wants(record.Outcome) || s.KeepUnclear && record.PromptUnclear()
+}
 
 // fill copies a call into a record, and reports whether it is sound.
 func (s *Scan) fill(record *Record, e *event, u use) bool {

@@ -228,7 +228,7 @@ func (t *stream) takeDenial(e *event, denial gjson.Result) {
 		return
 	}
 	// The call's own result, in words unknown here, may have passed for a failure.
-	if t.wants(Allowed) || t.wants(Failed) || t.wants(Interrupted) {
+	if t.KeepUnclear || t.wants(Allowed) || t.wants(Failed) || t.wants(Interrupted) {
 		t.records = slices.DeleteFunc(t.records, func(r Record) bool { return r.Run == t.run && r.ID == u.id && u.id != "" })
 	}
 	record.Outcome = Denied
@@ -249,7 +249,7 @@ func (t *stream) keep(record Record) {
 			run.Refused++
 		}
 	}
-	if !t.wants(record.Outcome) {
+	if !t.keeps(&record) {
 		return
 	}
 	t.records = append(t.records, record)

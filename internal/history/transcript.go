@@ -74,7 +74,7 @@ func (t *transcript) step() (records []*found, reached time.Time, err error) {
 			}
 			delete(t.waiting, call.ID)
 		}
-		if t.wants(call.Outcome) {
+		if t.keeps(&call.Record) {
 			records = append(records, call)
 		}
 	}
@@ -105,7 +105,7 @@ func (t *transcript) called(e *event, u use, offset int64) {
 	if ended {
 		end.apply(&record)
 	}
-	if t.foreign || ended && !t.wants(record.Outcome) || !t.fill(&record, e, u) {
+	if t.foreign || ended && !t.keeps(&record) || !t.fill(&record, e, u) {
 		return
 	}
 	record.Dir, record.Start, record.Log = t.dir, t.start, t.log.Path

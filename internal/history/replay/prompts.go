@@ -3,7 +3,9 @@ package replay
 import (
 	"cmp"
 	"maps"
+	"runtime"
 	"slices"
+	"sync"
 
 	"gatewalk/internal/history"
 	"gatewalk/rules"
@@ -63,6 +65,12 @@ func (t *tally) sorted() []*tallied {
 	})
 }
 
+// Narrow spares a scan the calls that [Prompts.Add] has no use for.
+func (*Prompts) Narrow(scan *history.Scan) {
+	scan.Keep = func(o history.Outcome) bool { return o.Prompted() || o == history.NobodyToAsk }
+	scan.KeepUnclear = true
+}
+
 // Add takes a record of any outcome.
 func (t *Prompts) Add(r *Replayer, record history.Record) {
 	switch t.Heed(record); {
@@ -116,23 +124,33 @@ type Group struct {
 // everywhere is true, and otherwise for the project.
 func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 	summary := Summary{Partial: t.asked.full}
-	s := suggester{base: r.Base, scope: scopeFor(r.Base, everywhere), blind: t.declined.full, vetoes: map[string]string{}, heeded: map[string]bool{}}
-	for _, call := range t.declined.sorted() {
-		if p, moved, err := r.Prepare(call.Record); err == nil {
-			s.declined = append(s.declined, &prompt{policy: p, call: moved})
+	s := suggester{base: r.Base, scope: scopeFor(r.Base, everywhere), blind: t.declined.full, vetoes: map[string]string{}, heeded: map[string]bool{}, drafted: map[draftKey]*rules.Rule{}}
+	declined, asked := t.declined.sorted(), t.asked.sorted()
+	calls := slices.Concat(declined, asked)
+	prompts, solved := make([]*prompt, len(calls)), make([]bool, len(calls))
+	r.prepareEach(calls, func(i int, p *rules.Policy, call rules.Call) {
+		if i < len(declined) {
+			prompts[i] = &prompt{policy: p, call: call}
+		} else if d := gates.Decide(p, call); d.Cause != gates.NeedsPerson { // A question to the user is no prompt to remove.
+			if solved[i] = !stillPrompts(&d, calls[i].Mode); !solved[i] {
+				prompts[i] = newPrompt(calls[i], p, &d)
+			}
 		}
-	}
-	for _, call := range t.asked.sorted() {
-		replay, err := r.Replay(call.Record)
-		if err != nil || replay.Today.Cause == gates.NeedsPerson { // A question to the user is no prompt to remove.
+	})
+	for i, call := range calls {
+		switch {
+		case prompts[i] == nil && !solved[i]:
 			continue
+		case i < len(declined):
+			s.declined = append(s.declined, prompts[i])
+			continue
+		case solved[i]:
+			summary.Solved += call.count
+		default:
+			s.open = append(s.open, prompts[i])
 		}
 		summary.Prompts += call.count
-		if summary.Inferred += call.inferred; replay.stillPrompts() {
-			s.open = append(s.open, newPrompt(call, replay.Policy, &replay.Today))
-		} else {
-			summary.Solved += call.count
-		}
+		summary.Inferred += call.inferred
 	}
 	for len(summary.Groups) < maxSuggestions {
 		group, ok := s.next()
@@ -146,11 +164,40 @@ func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 	return summary
 }
 
+// prepareEach calls work, on every core, for each call whose settings can be read. It takes a
+// project's calls together, so that those are read once.
+func (r *Replayer) prepareEach(calls []*tallied, work func(i int, p *rules.Policy, call rules.Call)) {
+	const backlog = 256
+	var workers sync.WaitGroup
+	jobs := make(chan func(), backlog)
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for job := range jobs {
+				job()
+			}
+		})
+	}
+	order := make([]int, len(calls))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(calls[a].Start, calls[b].Start) })
+	for done, i := range order {
+		if r.Progress != nil {
+			r.Progress(done, len(calls))
+		}
+		if p, call, err := r.Prepare(calls[i].Record); err == nil {
+			jobs <- func() { work(i, p, call) }
+		}
+	}
+	close(jobs)
+	workers.Wait()
+}
+
 // stillPrompts reports whether a call that needed approval could again. Where the classifier left
 // it to the person once, it may do so again.
-func (r *Replay) stillPrompts() bool {
-	d := &r.Today
-	return d.Verdict == rules.Ask || d.Verdict == rules.Deny && d.Finish != "" || d.Verdict == rules.Classifier && d.Mode == r.Mode
+func stillPrompts(d *gates.Decision, recorded rules.Mode) bool {
+	return d.Verdict == rules.Ask || d.Verdict == rules.Deny && d.Finish != "" || d.Verdict == rules.Classifier && d.Mode == recorded
 }
 
 // scopeFor picks the narrowest scope in which a new allow rule would count. It is never the

@@ -37,7 +37,10 @@ type Replayer struct {
 	Base *rules.Policy
 	// Stay keeps to the host's folder, wherever a call was recorded.
 	Stay bool
+	// Progress, if set, is told how many of the calls that prompted have been decided again.
+	Progress func(done, total int)
 
+	cache    settings.Cache
 	policies map[situation]*rules.Policy
 	answers  map[putCall]*answer
 }
@@ -180,6 +183,9 @@ func (r *Replayer) policy(s situation) (p *rules.Policy, err error) {
 func (r *Replayer) load(s situation, launch rules.Launch) (*rules.Policy, error) {
 	host, query := r.Host, r.Query
 	host.Dir, query.Launch, query.Everything = s.dir, launch, s.everything
+	if s.dir != r.Host.Dir {
+		query.Cache = &r.cache
+	}
 	if query.Managed != "" && s.dir != r.Host.Dir && !filepath.IsAbs(query.Managed) { // The same draft for every project.
 		query.Managed = filepath.Join(r.Host.Dir, query.Managed)
 	}

@@ -29,6 +29,20 @@ type prompt struct {
 	call   rules.Call
 	needs  needs
 	label  string
+	byPath bool // A path decided one of its pieces.
+}
+
+// mayBeHelpedBy is a quick test that spares most calls from being decided again for a new rule.
+func (p *prompt) mayBeHelpedBy(rule *rules.Rule) bool {
+	if family := rule.Family(); family != rules.BashFamily {
+		return p.call.Tool != "Bash" || p.byPath || family == rules.ToolFamily
+	}
+	for word := range strings.FieldsSeq(rule.Command().Key()) {
+		if !strings.Contains(p.call.Argument, word) {
+			return false
+		}
+	}
+	return true
 }
 
 // needs holds, for each piece of a call that is not allowed, the rules that would allow it, the
@@ -69,7 +83,8 @@ func (n needs) sets(given []string) [][]string {
 }
 
 func newPrompt(call *tallied, p *rules.Policy, d *gates.Decision) *prompt {
-	return &prompt{tallied: call, policy: p, call: d.Call, needs: needsOf(p, d), label: labelOf(d)}
+	byPath := slices.ContainsFunc(d.Pieces, func(piece gates.Piece) bool { return piece.Path != "" })
+	return &prompt{tallied: call, policy: p, call: d.Call, needs: needsOf(p, d), label: labelOf(d), byPath: byPath}
 }
 
 // labelOf names what a call has in common with others that prompt for the same reason.
@@ -100,6 +115,13 @@ type suggester struct {
 	chosen   []string
 	vetoes   map[string]string // Why a rule must not be suggested; empty if it may be.
 	heeded   map[string]bool   // The rules that have been tried on the declined calls.
+	drafted  map[draftKey]*rules.Rule
+}
+
+// draftKey is a rule in a file. Every project's policy has the same file of the user's.
+type draftKey struct {
+	home *rules.Source
+	text string
 }
 
 type candidate struct {
@@ -149,11 +171,13 @@ func (s *suggester) next() (Group, bool) {
 		var left []*prompt
 		with := s.trying(texts)
 		for _, p := range s.open {
-			if verdict, _ := gates.Verdict(with(p.policy), p.call); verdict != rules.Allow {
-				left = append(left, p)
-			} else {
-				group.add(p)
+			if slices.ContainsFunc(group.Rules, p.mayBeHelpedBy) {
+				if verdict, _ := gates.Verdict(with(p.policy), p.call); verdict == rules.Allow {
+					group.add(p)
+					continue
+				}
 			}
+			left = append(left, p)
 		}
 		if group.Prompts >= leastSaved {
 			s.open, s.chosen = left, texts
@@ -176,8 +200,13 @@ func (g *Group) add(p *prompt) {
 
 func (s *suggester) drafts(p *rules.Policy, texts []string) []*rules.Rule {
 	drafts := make([]*rules.Rule, len(texts))
+	home := p.Home(s.scope)
 	for i, text := range texts {
-		drafts[i] = p.Draft(rules.AllowRule, text, s.scope)
+		key := draftKey{home, text}
+		if s.drafted[key] == nil {
+			s.drafted[key] = p.Draft(rules.AllowRule, text, s.scope)
+		}
+		drafts[i] = s.drafted[key]
 	}
 	return drafts
 }

@@ -1,0 +1,47 @@
+package ui
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
+)
+
+// progress is a line on standard error that says how far slow work has come. It shows only on a
+// terminal, and only once the work has taken a noticeable time.
+type progress struct {
+	next  time.Time // When to draw next; zero for never.
+	drawn bool
+}
+
+const (
+	progressDelay    = 200 * time.Millisecond
+	progressInterval = 100 * time.Millisecond
+)
+
+func newProgress() *progress {
+	if !term.IsTerminal(os.Stderr.Fd()) || os.Getenv("TERM") == "dumb" {
+		return &progress{}
+	}
+	return &progress{next: time.Now().Add(progressDelay)}
+}
+
+// of returns the function that one stage of the work reports to.
+func (p *progress) of(stage string) func(done, total int) {
+	return func(done, total int) {
+		if !p.next.IsZero() && time.Now().After(p.next) {
+			p.next, p.drawn = time.Now().Add(progressInterval), true
+			fmt.Fprintf(os.Stderr, "\r%s: %d of %d%s", stage, done, total, ansi.EraseLineRight)
+		}
+	}
+}
+
+// clear takes the line away, so that an answer can be written.
+func (p *progress) clear() {
+	if p.drawn {
+		p.drawn = false
+		fmt.Fprint(os.Stderr, "\r"+ansi.EraseLineRight)
+	}
+}
