@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/shell"
 )
 
 // arity says how many of the following words a flag takes.
@@ -47,6 +48,29 @@ func arityOf(flag string) arity {
 	return unknownFlag
 }
 
+// maxLaunchLine bounds what the shell parser gets of a claude line, in bytes.
+const maxLaunchLine = 64 << 10
+
+// ReadLaunch is [ParseLaunch] for a line that is quoted as in a shell. Without an environment nothing is
+// expanded, so that a stored line means the same on every machine.
+func ReadLaunch(line string, getenv func(name string) string) (rules.Launch, error) {
+	if len(strings.TrimPrefix(line, "claude ")) > maxLaunchLine {
+		return rules.Launch{}, fmt.Errorf("the claude line is longer than %d kB", maxLaunchLine>>10)
+	}
+	switch args, err := shell.Split(line, getenv); {
+	case strings.HasSuffix(line, `\`):
+		return rules.Launch{}, errors.New("a claude line cannot go on in the next line")
+	case errors.Is(err, shell.ErrExpands) && getenv != nil:
+		return rules.Launch{}, errors.New("gatewalk could not read these flags, as it expands only variables; write the value out, or put it in single quotes")
+	case errors.Is(err, shell.ErrExpands):
+		return rules.Launch{}, errors.New("nothing is expanded in a claude line; write the value out, or put it in single quotes")
+	case err != nil:
+		return rules.Launch{}, errors.New("a shell could not read this claude line; put each rule in quotes")
+	default:
+		return ParseLaunch(args)
+	}
+}
+
 // ParseLaunch reads a claude command line. A leading word "claude" is optional. It fails where
 // the client would, except that a flag which gatewalk does not know is only noted.
 func ParseLaunch(args []string) (rules.Launch, error) {
@@ -54,37 +78,54 @@ func ParseLaunch(args []string) (rules.Launch, error) {
 		args = args[1:]
 	}
 	launch := rules.Launch{Args: args}
-	for rest := args; len(rest) > 0 && rest[0] != "--"; {
-		word := rest[0]
-		if rest = rest[1:]; !isFlag(word) {
-			continue // The prompt.
-		}
-		for word != "" {
-			var flag string
-			var values []string
-			flag, values, word = splitFlag(word)
-			takes := arityOf(flag)
-			if values == nil {
-				count := valueCount(takes, rest)
-				values, rest = rest[:count], rest[count:]
-			}
-			switch {
-			case takes == unknownFlag:
-				launch.Unknown = append(launch.Unknown, flag)
-			case len(values) == 0 && (takes == oneValue || takes == manyValues):
-				return launch, fmt.Errorf("the claude flag %s needs a value", flag)
-			case len(values) > 0 && takes == noValue && flag != "--tmux":
-				return launch, fmt.Errorf("the claude flag %s takes no value", flag)
-			}
-			if err := applyFlag(&launch, flag, values); err != nil {
-				return launch, err
-			}
+	for _, use := range scanFlags(args) {
+		if err := applyFlag(&launch, use.flag, use.values); err != nil {
+			return launch, err
 		}
 	}
+	settleTools(&launch)
+	return launch, nil
+}
+
+// settleTools takes --tools default for no flag at all.
+func settleTools(launch *rules.Launch) {
 	if slices.Equal(launch.Tools, []string{"default"}) {
 		launch.Tools = nil
 	}
-	return launch, nil
+}
+
+// flagUse is a flag with its values or, with no flag, a word of the prompt.
+type flagUse struct {
+	flag   string
+	values []string // Each is a word, or the end of one.
+	word   int      // The index of the word that holds the flag.
+	first  int      // That of the word that holds the first value.
+}
+
+// scanFlags gives each flag of a command line its values, as the client does.
+func scanFlags(args []string) []flagUse {
+	var uses []flagUse
+	ended := false
+	for next := 0; next < len(args); {
+		at, word := next, args[next]
+		next++
+		switch {
+		case word == "--" && !ended:
+			ended = true
+		case ended || !isFlag(word):
+			uses = append(uses, flagUse{values: []string{word}, word: at, first: at})
+		default:
+			for word != "" {
+				use := flagUse{word: at, first: at}
+				if use.flag, use.values, word = splitFlag(word); use.values == nil {
+					count := valueCount(arityOf(use.flag), args[next:])
+					use.values, use.first, next = args[next:next+count], next, next+count
+				}
+				uses = append(uses, use)
+			}
+		}
+	}
+	return uses
 }
 
 func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
@@ -119,6 +160,15 @@ func valueCount(takes arity, words []string) int {
 }
 
 func applyFlag(launch *rules.Launch, flag string, values []string) (err error) {
+	switch takes := arityOf(flag); {
+	case flag == "": // The prompt.
+	case takes == unknownFlag:
+		launch.Unknown = append(launch.Unknown, flag)
+	case len(values) == 0 && (takes == oneValue || takes == manyValues):
+		return fmt.Errorf("the claude flag %s needs a value", flag)
+	case len(values) > 0 && takes == noValue && flag != "--tmux":
+		return fmt.Errorf("the claude flag %s takes no value", flag)
+	}
 	switch flag {
 	case "-p", "--print":
 		launch.Print = true

@@ -34,3 +34,15 @@ func TestParseLaunch(t *testing.T) {
 		}
 	}
 }
+
+func TestReadLaunch(t *testing.T) {
+	got, err := ReadLaunch(`claude -p --allowedTools 'Bash(git log *)' Read\(a\ b\) --add-dir ~/docs`, nil)
+	if want := []string{"Bash(git log *)", "Read(a b)"}; err != nil || !reflect.DeepEqual(got.Allowed, want) || got.AddDirs[0] != "~/docs" {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	for line, want := range map[string]string{"--allowedTools Bash(ls)": "in quotes", "--add-dir $HOME": "nothing is expanded", "--model": "needs a value"} {
+		if _, err := ReadLaunch(line, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}

@@ -11,9 +11,6 @@ import (
 	"strings"
 	"unicode"
 
-	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/syntax"
-
 	"gatewalk/rules"
 	"gatewalk/settings"
 )
@@ -22,10 +19,8 @@ import (
 const MaxSize = 4 << 20
 
 const (
-	maxClaudeLine  = 64 << 10 // Bytes: it bounds what the shell parser gets.
-	maxClaudeLines = 500      // Each costs a reading of the settings.
+	maxClaudeLines = 500 // Each costs a reading of the settings.
 	maxLines       = 50_000
-	maxBraces      = 32 // Unquoted, in one word. Looking for brace expansion takes quadratic time.
 )
 
 // DefaultFile is where a project that starts in dir keeps its expectations.
@@ -70,9 +65,9 @@ func Parse(name, text string) ([]Section, error) {
 		case word == "claude" && len(sections) > maxClaudeLines:
 			return nil, fmt.Errorf("%s:%d: there are more than %d claude lines; split the file", name, i+1, maxClaudeLines)
 		case word == "claude":
-			section := Section{Line: i + 1}
-			section.Args, err = claudeArgs(rest)
-			sections = append(sections, section)
+			var launch rules.Launch
+			launch, err = settings.ReadLaunch("claude "+rest, nil)
+			sections = append(sections, Section{Line: i + 1, Args: launch.Args})
 		default:
 			e := Expectation{Line: i + 1, Text: rest}
 			err = e.parse(word)
@@ -147,51 +142,4 @@ func parseTools(text string) ([]string, error) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names), nil
-}
-
-// claudeArgs splits a claude line as a shell would. Nothing is expanded, so that the line means
-// the same on every machine.
-func claudeArgs(text string) ([]string, error) {
-	if len(text) > maxClaudeLine {
-		return nil, fmt.Errorf("the claude line is longer than %d kB", maxClaudeLine>>10)
-	}
-	if strings.HasSuffix(text, `\`) {
-		return nil, errors.New("a claude line cannot go on in the next line")
-	}
-	var args []string
-	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(text)) {
-		if err != nil {
-			return nil, errors.New("a shell could not read this claude line; put each rule in quotes")
-		}
-		if expands(word) {
-			return nil, errors.New("nothing is expanded in a claude line; write the value out, or put it in single quotes")
-		}
-		fields, err := expand.Fields(&expand.Config{}, word)
-		if err != nil {
-			return nil, err
-		}
-		args = append(args, fields...)
-	}
-	_, err := settings.ParseLaunch(args)
-	return args, err
-}
-
-// expands reports whether a word has more than text and quotes.
-func expands(word *syntax.Word) bool {
-	found := false
-	syntax.Walk(word, func(node syntax.Node) bool {
-		switch node.(type) {
-		case nil, *syntax.Word, *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
-		default:
-			found = true
-		}
-		return !found
-	})
-	braces := 0
-	for _, part := range word.Parts {
-		if literal, ok := part.(*syntax.Lit); ok {
-			braces += strings.Count(literal.Value, "{")
-		}
-	}
-	return found || braces > maxBraces || syntax.SplitBraces(new(*word))
 }

@@ -87,8 +87,8 @@ func TestLimits(t *testing.T) {
 	for want, text := range map[string]string{
 		"lines; split the file": strings.Repeat("ask a\n", maxLines+1),
 		"claude lines":          strings.Repeat("claude\n", maxClaudeLines+1),
-		"longer than 64 kB":     "claude " + strings.Repeat("a", maxClaudeLine+1),
-		"nothing is expanded":   "claude " + strings.Repeat("{", maxClaudeLine),
+		"longer than 64 kB":     "claude " + strings.Repeat("a", 65<<10),
+		"nothing is expanded":   "claude " + strings.Repeat("{", 60<<10),
 	} {
 		if _, err := Parse("f", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

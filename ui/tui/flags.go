@@ -1,12 +1,11 @@
 package tui
 
 import (
-	"fmt"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
-	"mvdan.cc/sh/v3/shell"
 
+	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/settings"
 	"gatewalk/ui/tui/view"
@@ -24,11 +23,7 @@ func (m *Model) pressInFlags(msg tea.KeyPressMsg) tea.Cmd {
 	case keyCancel.Matches(msg):
 		m.flags = nil
 	case keyUseFlags.Matches(msg):
-		args, err := shell.Fields(m.flags.Text(), m.session.Base.Place().Getenv)
-		if err != nil {
-			return view.Fail(fmt.Errorf("a shell could not read these flags; put each rule in quotes (%w)", err))
-		}
-		return m.launch(args)
+		return m.launch(settings.ReadLaunch(m.flags.Text(), m.session.Base.Place().Getenv))
 	default:
 		m.flags.Update(msg)
 	}
@@ -38,14 +33,13 @@ func (m *Model) pressInFlags(msg tea.KeyPressMsg) tea.Cmd {
 func (m *Model) toggleHeadless() tea.Cmd {
 	launch := m.wanted.Launch
 	if !launch.Print {
-		return m.launch(slices.Concat([]string{"-p"}, launch.Args))
+		return m.launch(settings.ParseLaunch(slices.Concat([]string{"-p"}, launch.Args)))
 	}
-	return m.launch(slices.DeleteFunc(slices.Clone(launch.Args), func(arg string) bool { return arg == "-p" || arg == "--print" }))
+	return m.launch(settings.ParseLaunch(slices.DeleteFunc(slices.Clone(launch.Args), func(arg string) bool { return arg == "-p" || arg == "--print" })))
 }
 
 // launch asks about another claude command line. One that cannot be read stays open for editing.
-func (m *Model) launch(args []string) tea.Cmd {
-	launch, err := settings.ParseLaunch(args)
+func (m *Model) launch(launch rules.Launch, err error) tea.Cmd {
 	if err != nil {
 		return view.Fail(err)
 	}
