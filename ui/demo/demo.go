@@ -11,7 +11,7 @@ import (
 const Name = "demo"
 
 // Call is typed already when the demo opens. A deny rule beats a more specific allow rule for it.
-const Call = "git status && aws s3 ls"
+const Call = "git status && npm run test -- cart 2>&1 | tail -20 && aws s3 ls"
 
 // Host is the demo's machine. It is all in memory.
 func Host() settings.Host {

@@ -33,6 +33,15 @@ func TruncateLeft(line string, width int) string {
 	return Truncate(ansi.TruncateLeft(line, over+1, "…"), width)
 }
 
+// TruncatePath is [TruncateLeft] for an unpainted path, which loses whole folders if it can.
+func TruncatePath(path string, width int) string {
+	cut := TruncateLeft(path, width)
+	if _, rest, ok := strings.Cut(cut, "/"); ok && cut != path {
+		return "…/" + rest
+	}
+	return cut
+}
+
 // Fit cuts or pads a line to exactly a width.
 func Fit(line string, width int) string {
 	used := Width(line)

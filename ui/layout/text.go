@@ -38,3 +38,15 @@ func PaintSpans(masked string, from, to int, spans []pattern.Span, base, marked 
 	painted.WriteString(base.Paint(Escaped(masked[from:to])))
 	return painted.String()
 }
+
+// Excerpt is [OneLine], cut to a width. Only what might be in sight is escaped and measured.
+func Excerpt(text string, width int) string {
+	masked := secret.Mask(text)
+	if reach := (max(width, 0) + 1) * maxBytesPerCell; len(masked) > reach {
+		masked = strings.ToValidUTF8(masked[:reach], "") + "…"
+	}
+	return Truncate(Escaped(masked), width)
+}
+
+// maxBytesPerCell is a generous bound on the text that one cell shows.
+const maxBytesPerCell = 8

@@ -10,16 +10,13 @@ func Because(d *gates.Decision, i int) string {
 	if rule := d.Pieces[i].Rule; rule != nil {
 		return safe.Line(rule.Text)
 	}
-	return Gist(d, i)
+	return gist(d, i)
 }
 
-// Gist is [Because] without the rule's text: "ask rule; nobody to ask".
-func Gist(d *gates.Decision, i int) string {
+// gist is [Because] without the rule's text: "ask rule; nobody to ask".
+func gist(d *gates.Decision, i int) string {
 	piece := d.Pieces[i]
-	words, prompts := causeWords(piece.Cause)
-	if piece.Rule != nil {
-		words = string(piece.Rule.Behavior) + " rule"
-	}
+	words, prompts := pieceWords(piece)
 	// The verdict itself says "classifier", and a cause that also finishes the walk is named once.
 	if d.Finish != "" && d.Finish != gates.Classified && d.Finish != piece.Cause && piece.Verdict == d.Verdict && (prompts || i == d.Deciding) {
 		finish, _ := causeWords(d.Finish)
@@ -28,21 +25,33 @@ func Gist(d *gates.Decision, i int) string {
 	return words
 }
 
+// pieceWords is [causeWords] as finely as the piece tells its cause.
+func pieceWords(piece gates.Piece) (words string, prompts bool) {
+	words, prompts = causeWords(piece.Cause)
+	switch {
+	case piece.Rule != nil:
+		words = string(piece.Rule.Behavior) + " rule"
+	case piece.Check == gates.WindowsPath, piece.Check != "" && (piece.Cause == gates.ShellCheck || piece.Cause == gates.NoRule):
+		words = string(piece.Check)
+	}
+	return words, prompts
+}
+
 // causeWords names a cause, and says whether it is a prompt that the mode has the last word on.
 func causeWords(cause gates.Cause) (words string, prompts bool) {
 	switch cause {
 	case gates.NoRule:
 		return "no rule", true
 	case gates.Outside:
-		return "outside working dirs", true
+		return "outside the project", true
 	case gates.ProtectedPath:
 		return "protected path", true
 	case gates.DangerousRm:
 		return "dangerous removal", true
 	case gates.TooComplex:
-		return "cannot be analysed", true
+		return "too complex to check", true
 	case gates.ShellCheck:
-		return "built-in shell check", true
+		return "a safety check", true
 	case gates.NeedsPerson:
 		return "needs a person", true
 	case gates.PlanBlocks:
@@ -56,7 +65,7 @@ func causeWords(cause gates.Cause) (words string, prompts bool) {
 	case gates.OutsideBlock:
 		return "outside paths are blocked", false
 	case gates.InWorkingDir:
-		return "in a working directory", false
+		return "inside the project", false
 	case gates.EditsAccepted:
 		return "edits are accepted", false
 	case gates.Sandboxed:

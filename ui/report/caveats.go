@@ -1,14 +1,34 @@
 package report
 
 import (
+	"slices"
+
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
 	"gatewalk/ui/theme"
 )
 
-// Caveat words a caveat: a word for its kind, the sentence, which is not yet safe, and their role.
-func Caveat(e *advice.Explanation, c advice.Caveat) (kind, text string, role theme.Role) {
+// Caveat is an [advice.Caveat] in words, which are not yet safe.
+type Caveat struct {
+	advice.Caveat
+	Title, Sentence string
+	Role            theme.Role
+}
+
+// Caveats words an explanation's caveats. What two of them say alike is said once.
+func Caveats(e *advice.Explanation) []Caveat {
+	var caveats []Caveat
+	for _, c := range e.Caveats {
+		title, sentence, role := caveatWords(e, c)
+		if !slices.ContainsFunc(caveats, func(said Caveat) bool { return said.Sentence == sentence }) {
+			caveats = append(caveats, Caveat{c, title, sentence, role})
+		}
+	}
+	return caveats
+}
+
+func caveatWords(e *advice.Explanation, c advice.Caveat) (title, sentence string, role theme.Role) {
 	switch c.Kind {
 	case advice.WouldNotStart:
 		return "Error", WouldNotStart(e.Policy, c.Fault), theme.Bad

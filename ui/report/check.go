@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -50,15 +51,20 @@ func (c *Check) JSON(w *bufio.Writer) {
 func (c *Check) Text(w *bufio.Writer, width int) {
 	// The headline is never cut to the window, because its file and line are the answer.
 	WriteLines(w, Headline(c.Policy, &c.Decision, 4*width))
-	WriteLines(w, wrapped(" ", plain(c.Reason), width)...)
+	WriteLines(w, wrapped(" ", plain(Why(c.Explanation)), width)...)
 	WriteLines(w, "")
-	WriteLines(w, layout.Indent(" ", WalkLines(&c.Decision, AllSteps, width-1, c.limit(8)+1))...)
+	text := c.Call.String()
+	if marks := Causes(&c.Decision, text); marks != nil {
+		call := layout.WrapCall(text, width-3)
+		WriteLines(w, layout.Indent(" ", call.Lines("  ", marks, layout.NoCursor, min(call.Height(marks), c.limit(8))))...)
+	}
+	WriteLines(w, layout.Indent(" ", WalkLines(&c.Decision, AllSteps, width-1, c.limit(12)+1))...)
 	WriteLines(w, "")
 	var steps section
 	if c.Verbose {
 		steps = c.steps()
 	}
-	writeText(w, width, append([]section{steps, c.matches(), c.nearMisses(), c.context()}, each(c.Ways, c.fixes)...)...)
+	writeText(w, width, slices.Concat([]section{steps, c.matches(), c.nearMisses()}, each(c.Ways, c.fixes), []section{c.context()})...)
 }
 
 // Markdown writes the answer for a review or a wiki.
@@ -107,7 +113,7 @@ func (c *Check) matches() section {
 	}
 	shown := c.Matches[:min(len(c.Matches), c.limit(6))]
 	for i, m := range shown {
-		standing := muted(c.Standing(m))
+		standing := muted(Standing(&c.Decision, m))
 		if m.Rule == c.Rule {
 			standing.role = theme.Strong
 		}
@@ -142,33 +148,11 @@ func (c *Check) nearMisses() section {
 // context is what holds beside the rules: the mode, dropped files, assumptions and notes.
 func (c *Check) context() section {
 	var s section
-	s.remark(muted("Mode: " + modeOrigin(c.Policy) + " " + c.otherModes()))
-	for _, caveat := range c.Caveats {
-		kind, text, role := Caveat(c.Explanation, caveat)
-		s.remark(plain(kind + ": " + text).as(role))
+	s.remark(muted("Mode: " + modeOrigin(c.Policy) + " Other modes: " + OtherModes(c.Explanation) + "."))
+	for _, caveat := range Caveats(c.Explanation) {
+		s.remark(plain(caveat.Title + ": " + caveat.Sentence).as(caveat.Role))
 	}
 	return s
-}
-
-// otherModes says where another mode would give another verdict.
-func (c *Check) otherModes() string {
-	var order []rules.Verdict
-	modes := map[rules.Verdict][]string{}
-	for _, in := range c.Modes {
-		if in.Verdict != "" && in.Verdict != c.Verdict {
-			if modes[in.Verdict] == nil {
-				order = append(order, in.Verdict)
-			}
-			modes[in.Verdict] = append(modes[in.Verdict], in.Mode.Label())
-		}
-	}
-	if order == nil {
-		return "The same in every mode."
-	}
-	clauses := each(order, func(verdict rules.Verdict) string {
-		return theme.Word(verdict) + " in " + strings.Join(modes[verdict], ", ")
-	})
-	return "Otherwise: " + strings.Join(clauses, "; ") + "."
 }
 
 func (c *Check) fixes(way advice.Way) section {

@@ -1,12 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"gatewalk/internal/text/prose"
-	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/ui/layout"
@@ -16,156 +15,206 @@ import (
 // AllSteps stands for every step of a trace, or for no limit on the height.
 const AllSteps = 1 << 30
 
-// Headline is the verdict and what decided it, with its scope, file and line, on one line. The
-// rule's text gives way before its place does.
-func Headline(p *rules.Policy, d *gates.Decision, width int) string {
-	badge := theme.Badge(d.Verdict)
-	if d.Rule == nil {
-		return layout.Truncate(badge+" "+theme.Strong.Paint(theme.Meaning(d.Verdict))+theme.Muted.Paint(" · "+Because(d, d.Deciding)), width)
-	}
-	place := safe.Line(d.Rule.Source.Label() + " · " + p.Where(d.Rule.At))
-	text := safe.Line(d.Rule.Text)
-	by := " by "
-	if d.Rule.Behavior == rules.AskRule && d.Verdict != rules.Ask {
-		by = " by the ask rule " // Or it would be taken for a deny rule.
-	}
-	room := width - layout.Width(badge) - len(by) - 2
-	if layout.Width(text+place) > room && d.Rule.Source.Kind == rules.SettingsSource && d.Rule.At.File != "" {
-		place = safe.Line(p.Where(d.Rule.At)) // The file's name implies the scope.
-	}
-	text = layout.Truncate(text, max(room-layout.Width(place), room/3))
-	return badge + by + theme.Strong.Paint(text) + "  " + theme.Muted.Paint(layout.TruncateLeft(place, room-layout.Width(text)))
-}
-
 // StepSentence tells one step of the trace, counting from 1. It is safe and unpainted.
 func StepSentence(d *gates.Decision, step int) string {
 	s := d.Trace[step-1]
 	if len(d.Pieces) == 1 {
-		return layout.OneLine(s.Text)
+		return layout.Excerpt(s.Text, longest)
 	}
-	return layout.Truncate(layout.OneLine(d.Pieces[s.Piece].Text), 24) + ": " + layout.OneLine(s.Text)
+	return layout.Excerpt(d.Pieces[s.Piece].Text, 24) + ": " + layout.Excerpt(s.Text, longest)
 }
 
 // WalkLines draws the gates' names and a lane for each piece, as far as the first steps of the trace
-// take them. If the pieces need more than height lines, it draws those around the one in question.
+// take them. If the pieces need more than height lines, some fold into one line, those that pass first.
 func WalkLines(d *gates.Decision, steps, width, height int) []string {
-	first, last := window(d, steps, height-1)
-	c := newChart(d, first, last, width)
-	lines := []string{c.heading(steps)}
-	for piece := first; piece < last; piece++ {
-		lines = append(lines, c.lane(piece, steps))
-	}
-	return lines
-}
-
-// window picks the pieces to draw.
-func window(d *gates.Decision, steps, rows int) (first, last int) {
-	rows = max(min(rows, len(d.Pieces)), 1)
 	focus := d.Deciding
 	if steps > 0 && steps < len(d.Trace) {
 		focus = d.Trace[steps-1].Piece
 	}
-	first = max(min(focus-rows/2, len(d.Pieces)-rows), 0)
-	return first, first + rows
+	return WalkAround(d, focus, steps, width, height)
 }
 
-// chart is the layout of the lanes.
+// WalkAround is [WalkLines] with a say in which piece must not be folded.
+func WalkAround(d *gates.Decision, focus, steps, width, height int) []string {
+	c := newChart(d, steps, width)
+	shown, folded := fold(d, focus, height-1)
+	lines := []string{c.heading()}
+	for _, piece := range shown {
+		lines = append(lines, c.lane(piece))
+	}
+	if len(folded) > 0 && len(lines) < height {
+		lines = append(lines, c.foldLine(folded))
+	}
+	return lines
+}
+
+// fold picks the pieces that get a lane, in the order of the call: the strictest, and then the first.
+func fold(d *gates.Decision, focus, rows int) (shown, folded []int) {
+	pieces := make([]int, len(d.Pieces))
+	for i := range pieces {
+		pieces[i] = i
+	}
+	if len(pieces) <= max(rows, 1) {
+		return pieces, nil
+	}
+	rank := func(i int) int {
+		switch i {
+		case focus:
+			return -2
+		case d.Deciding:
+			return -1
+		}
+		return d.Pieces[i].Verdict.Looseness()
+	}
+	slices.SortStableFunc(pieces, func(a, b int) int { return cmp.Compare(rank(a), rank(b)) })
+	kept := max(rows-1, 1)
+	slices.Sort(pieces[:kept])
+	return pieces[:kept], pieces[kept:]
+}
+
+// chart is the layout of the lanes. It follows from the width alone, so that the gates stay put as the user types.
 type chart struct {
-	d            *gates.Decision
-	gates        []gates.Gate
-	first        int
-	names        []string // Of the pieces in sight.
-	labels       []string
-	name, stride int // The width of a name, and from one gate to the next.
-	width        int
+	d           *gates.Decision
+	steps       int
+	gates       []gates.Gate
+	at          []int // The column of each gate's mark.
+	name, width int   // The room for a piece's text, and for all.
 }
 
-// The room that a gate's name needs on each side of its mark, and the bounds of a stride.
 const (
-	margin    = 3
-	minStride = 7
-	maxStride = 14
+	gutter     = 2 // Before a piece's text, for the sign that it decides.
+	labelGap   = 3 // From a mark to the words beside it.
+	widestName = 52
 )
 
-func newChart(d *gates.Decision, first, last, width int) *chart {
-	c := &chart{d: d, first: first, width: width}
+func newChart(d *gates.Decision, steps, width int) *chart {
+	c := &chart{d: d, steps: steps, width: width}
 	c.gates = slices.DeleteFunc(gates.Gates(), func(gate gates.Gate) bool {
 		optional := gate == gates.ToolsGate || gate == gates.HooksGate || gate == gates.SafetyGate
 		return optional && !slices.ContainsFunc(d.Trace, func(s gates.Step) bool { return s.Gate == gate })
 	})
-	// The layout follows from the width alone, so that the gates stay put as the user types.
-	gaps := len(c.gates) - 1
-	c.stride = min(max(width/3/gaps, minStride), maxStride)
-	c.name = min(max((width-gaps*c.stride-2*margin-1)*12/25, 6), 48)
-	for piece := first; piece < last; piece++ {
-		c.names = append(c.names, layout.OneLine(d.Pieces[piece].Text))
-		c.labels = append(c.labels, Because(d, piece))
+	stride, column := min(width*3/8/(len(c.gates)-1), 11), 2
+	for i, gate := range c.gates {
+		if i > 0 { // At least a space between the names, which are centred on their marks.
+			column += max(stride, len(c.gates[i-1])/2+(len(gate)-1)/2+2+min(width/70, 1))
+		}
+		c.at = append(c.at, column)
+	}
+	rest := width - gutter - column - labelGap
+	if c.name = min(rest*11/20, widestName); rest < 24 { // No label would fit.
+		c.name = max(rest, 4)
+	}
+	for i := range c.at {
+		c.at[i] += gutter + c.name
 	}
 	return c
 }
 
-func (c *chart) heading(steps int) string {
-	var at gates.Gate
-	if steps > 0 && steps < len(c.d.Trace) {
-		at = c.d.Trace[steps-1].Gate
+func (c *chart) finished() bool { return c.steps >= len(c.d.Trace) }
+
+func (c *chart) heading() string {
+	current, role := c.d.Pieces[c.d.Deciding].Gate, theme.Loud(c.d.Verdict)
+	switch {
+	case !c.finished():
+		current, role = c.d.Trace[max(c.steps, 1)-1].Gate, theme.Accent
+	case c.d.Verdict == rules.Allow && len(c.d.Pieces) > 1:
+		current = ""
 	}
-	var count string
-	if len(c.names) < len(c.d.Pieces) {
-		count = strconv.Itoa(c.first+1) + "–" + strconv.Itoa(c.first+len(c.names)) + " of " + prose.Count(len(c.d.Pieces), "piece")
-	}
-	line, used := theme.Muted.Paint(layout.Fit(count, c.name)), c.name
+	line, used := "", 0
 	for i, gate := range c.gates {
-		role := theme.Muted
-		if gate == at {
-			role = theme.Accent
+		start, name := c.at[i]-(len(gate)-1)/2, theme.Muted.Paint(string(gate))
+		if gate == current {
+			name = role.Paint(string(gate))
 		}
-		start := c.name + margin + i*c.stride - (len(gate)-1)/2
-		line += layout.Spaces(start-used) + role.Paint(string(gate))
-		used = start + len(gate)
+		line, used = line+layout.Spaces(start-used)+name, start+len(gate)
 	}
 	return layout.Truncate(line, c.width)
 }
 
-func (c *chart) lane(piece, steps int) string {
-	marks := make([]string, len(c.gates))
-	reached, done := -1, true
-	for i, step := range c.d.Trace {
+// progress gives the verdict at each gate that a piece has reached, and says whether it has stopped.
+func (c *chart) progress(piece int) (verdicts []rules.Verdict, done bool) {
+	first, _ := slices.BinarySearchFunc(c.d.Trace, piece, func(s gates.Step, piece int) int { return s.Piece - piece })
+	for i := first; i < len(c.d.Trace) && c.d.Trace[i].Piece == piece; i++ {
+		if i >= c.steps {
+			return verdicts, false
+		}
+		gate := slices.Index(c.gates, c.d.Trace[i].Gate)
+		for len(verdicts) <= gate {
+			verdicts = append(verdicts, "")
+		}
+		verdicts[gate] = c.d.Trace[i].Verdict
+	}
+	return verdicts, true
+}
+
+func (c *chart) lane(piece int) string {
+	verdict := c.d.Pieces[piece].Verdict
+	verdicts, done := c.progress(piece)
+	stops := done && verdict != rules.Allow
+	decides := stops && piece == c.d.Deciding
+
+	lead, name, track, rail, label := "  ", theme.Plain, theme.Faint, "─", theme.Muted
+	switch {
+	case decides:
+		lead, name, track, rail, label = theme.Of(verdict).Paint("» "), theme.Strong, theme.Of(verdict), "━", theme.Loud(verdict)
+	case stops:
+		label = theme.Of(verdict)
+	case !done && len(verdicts) > 0:
+		track = theme.Accent
+	case !done:
+		name = theme.Muted
+	}
+	line, used := lead+layout.Fit(name.Paint(layout.Excerpt(c.d.Pieces[piece].Text, c.name)), c.name), gutter+c.name
+	for gate, here := range verdicts {
+		last := gate == len(verdicts)-1
+		mark, reach := theme.Of(here).Paint(theme.Mark(here)), 0
 		switch {
-		case step.Piece != piece:
-		case i >= steps:
-			done = false
+		case last && decides:
+			mark, reach = theme.Stamp(here), 1
+		case here != "":
+		case last && !done:
+			mark = theme.Accent.Paint("●")
 		default:
-			gate := slices.Index(c.gates, step.Gate)
-			reached = max(reached, gate)
-			marks[gate] = theme.Of(step.Verdict).Paint(theme.Mark(step.Verdict))
-			if i == steps-1 && steps < len(c.d.Trace) && step.Verdict == "" {
-				marks[gate] = theme.Accent.Paint("●")
+			mark = track.Paint(theme.Mark(here))
+		}
+		run := layout.Spaces(c.at[gate] - reach - used)
+		if gate > 0 {
+			run = track.Paint(strings.Repeat(rail, len(run)))
+		}
+		line, used = line+run+mark, c.at[gate]+reach+1
+	}
+	for gate := len(verdicts); !done && gate < len(c.at); gate++ {
+		line, used = line+layout.Spaces(c.at[gate]-used)+theme.Faint.Paint("·"), c.at[gate]+1
+	}
+	// What stops a piece stands right where it does. What lets one pass keeps to a quiet column.
+	column := c.at[len(c.at)-1] + labelGap
+	if stops {
+		column = c.at[len(verdicts)-1] + labelGap
+	}
+	if room := c.width - column; done && room >= 8 {
+		words := Because(c.d, piece)
+		if p := c.d.Pieces[piece]; p.Rule == nil && layout.Width(words) > room {
+			words, _ = pieceWords(p)
+		}
+		line += layout.Spaces(column-used) + label.Paint(layout.Truncate(words, room))
+	}
+	return layout.Truncate(line, c.width)
+}
+
+func (c *chart) foldLine(folded []int) string {
+	counts := map[rules.Verdict]int{}
+	for _, piece := range folded {
+		counts[c.d.Pieces[piece].Verdict]++
+	}
+	line := "  " + theme.Muted.Paint("and "+strconv.Itoa(len(folded))+" more:")
+	for _, verdict := range theme.Verdicts() {
+		if n := counts[verdict]; n > 0 {
+			word := theme.Word(verdict)
+			if verdict == rules.Ask && n > 1 {
+				word = "ask"
 			}
+			line += "  " + theme.Of(verdict).Paint(theme.Mark(verdict)) + theme.Muted.Paint(" "+strconv.Itoa(n)+" "+word)
 		}
 	}
-	name, label := theme.Plain, theme.Faint
-	if done {
-		label = theme.Of(c.d.Pieces[piece].Verdict)
-	}
-	if piece == c.d.Deciding && len(c.d.Pieces) > 1 {
-		name = theme.Strong
-	}
-	var line strings.Builder
-	line.WriteString(layout.Fit(name.Paint(layout.Truncate(c.names[piece-c.first], c.name)), c.name) + " ")
-	for gate, mark := range marks {
-		track := c.stride - 1
-		if gate == 0 {
-			track = margin - 1
-		}
-		switch {
-		case gate > reached:
-			line.WriteString(layout.Spaces(track) + theme.Faint.Paint("·"))
-		case mark == "":
-			line.WriteString(theme.Muted.Paint(strings.Repeat("─", track+1)))
-		default:
-			line.WriteString(theme.Muted.Paint(strings.Repeat("─", track)) + mark)
-		}
-	}
-	line.WriteString(layout.Spaces(margin) + label.Paint(c.labels[piece-c.first]))
-	return layout.Truncate(line.String(), c.width)
+	return layout.Truncate(line, c.width)
 }

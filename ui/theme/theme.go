@@ -31,6 +31,11 @@ const (
 	Wildcard      // A * and what it consumed.
 	Parting       // Where a rule and a call part.
 	Cursor
+	GoodLoud
+	BadLoud
+	WarnLoud
+	UnsureLoud
+	AccentLoud
 	GoodBadge
 	BadBadge
 	WarnBadge
@@ -141,11 +146,13 @@ func (l Look) style(base lipgloss.Style, role Role) lipgloss.Style {
 	case Struck:
 		return in(grey).Strikethrough(true)
 	case Wildcard:
-		return in(teal).Underline(true)
+		return in(teal).Bold(true)
 	case Parting:
 		return in(amber).Underline(true)
 	case Cursor:
 		return base.Reverse(true)
+	case GoodLoud, BadLoud, WarnLoud, UnsureLoud, AccentLoud:
+		return in([...]shade{green, red, amber, violet, blue}[role-GoodLoud]).Bold(true)
 	case GoodBadge, BadBadge, WarnBadge, UnsureBadge, AccentBadge:
 		return in([...]shade{green, red, amber, violet, blue}[role-GoodBadge]).Reverse(true).Bold(true)
 	default:

@@ -11,28 +11,36 @@ const Selected = "▶"
 
 type verdictLook struct {
 	mark, word, meaning string
-	text, badge         Role
+	text, loud, badge   Role
 }
 
 func lookOf(verdict rules.Verdict) verdictLook {
 	switch verdict {
 	case rules.Allow:
-		return verdictLook{"✓", "allowed", "Runs without a prompt", Good, GoodBadge}
+		return verdictLook{"✓", "allowed", "Runs without a prompt", Good, GoodLoud, GoodBadge}
 	case rules.Deny:
-		return verdictLook{"✗", "denied", "Does not run", Bad, BadBadge}
+		return verdictLook{"✗", "denied", "Does not run", Bad, BadLoud, BadBadge}
 	case rules.Hidden:
-		return verdictLook{"∅", "hidden", "The model never sees this tool", Bad, BadBadge}
+		return verdictLook{"∅", "hidden", "The model never sees this tool", Bad, BadLoud, BadBadge}
 	case rules.Ask:
-		return verdictLook{"?", "asks", "Prompts before it runs", Warn, WarnBadge}
+		return verdictLook{"?", "asks", "Prompts before it runs", Warn, WarnLoud, WarnBadge}
 	case rules.Classifier:
-		return verdictLook{"◆", "classifier", "May run, or be refused", Unsure, UnsureBadge}
+		return verdictLook{"◆", "classifier", "May run, or be refused", Unsure, UnsureLoud, UnsureBadge}
 	default:
-		return verdictLook{"○", "passes", "Goes on to the next gate", Muted, AccentBadge}
+		return verdictLook{"○", "passes", "Goes on to the next gate", Muted, AccentLoud, AccentBadge}
 	}
 }
 
 // Of is a verdict's role. For a rule, pass its Behavior.Verdict().
 func Of(verdict rules.Verdict) Role { return lookOf(verdict).text }
+
+// Loud is [Of] in bold, for what decides.
+func Loud(verdict rules.Verdict) Role { return lookOf(verdict).loud }
+
+// Stamp is a verdict's sign on a ground of its colour, three cells wide.
+func Stamp(verdict rules.Verdict) string {
+	return lookOf(verdict).badge.Paint(" " + Mark(verdict) + " ")
+}
 
 // Mark is a verdict's sign, one cell wide and unpainted. No verdict gives the sign of passing on.
 func Mark(verdict rules.Verdict) string { return lookOf(verdict).mark }

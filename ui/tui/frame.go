@@ -9,6 +9,7 @@ import (
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
+	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
@@ -16,10 +17,8 @@ import (
 	"gatewalk/ui/tui/view"
 )
 
-const (
-	minFramedHeight = 10 // Below it, the view gets the whole window.
-	minTabsWidth    = 60 // Below it, only the view in front is named, and the header may lack hints.
-)
+// minFramedHeight is the height below which the view gets the whole window.
+const minFramedHeight = 10
 
 // View implements [tea.Model].
 func (m *Model) View() tea.View {
@@ -48,81 +47,106 @@ func (m *Model) frame() []string {
 	return lines
 }
 
+// header is the title and, only if there is something to say, the claude line.
 func (m *Model) header() []string {
-	if v, ok := m.views[m.front].(view.Detached); ok && v.HidesSession() && m.flags == nil {
-		return []string{m.titleLine(), ""}
+	v, ok := m.views[m.front].(view.Detached)
+	detached := ok && v.HidesSession()
+	lines := []string{m.titleLine(detached)}
+	if line := m.launchLine(); line != "" && (!detached || m.flags != nil) {
+		lines = append(lines, line)
 	}
-	return []string{m.titleLine(), m.launchLine()}
+	return lines
 }
 
-// titleLine has the tabs and, before them, whatever makes this other than the user's real settings.
-func (m *Model) titleLine() string {
-	tabs, typing := "", m.views[m.front].Typing()
+// titleLine has the folder, the mode and the tabs. Whatever makes this other than the user's real settings comes first.
+func (m *Model) titleLine(detached bool) string {
+	s := m.session
+	name, folder := theme.Strong.Paint("gatewalk"), safe.Line(advice.FromHome(s.Policy, s.Policy.Place().Dir))
+	if s.Example != "" {
+		folder = safe.Line(s.Example)
+	}
+	if s.WhatIfs() > 0 {
+		name, folder = theme.WarnBadge.Paint(" WHAT IF "), prose.Count(s.WhatIfs(), "change")+" ("+keyReset.Name()+" resets)"
+	}
+	mode := m.modeLabel()
+	if detached {
+		folder, mode = "", ""
+	}
+	room := func(tabs string) int { return m.width - layout.Width(name+mode+tabs) - 8 }
+	tabs := m.tabs(true)
+	if room(tabs) < min(layout.Width(folder), 12) || s.WhatIfs() > 0 && room(tabs) < len(folder) {
+		tabs = m.tabs(false)
+	}
+	if hint := theme.Muted.Paint(keyNextView.Name()) + " "; m.views[m.front].Typing() && room(hint+tabs) >= layout.Width(folder) {
+		tabs = hint + tabs
+	}
+	if room(tabs) < 6 && s.Example != "" && s.WhatIfs() == 0 {
+		name = theme.Strong.Paint(safe.Line(s.Example))
+	} else if folder != "" && room(tabs) >= 6 {
+		mode = theme.Muted.Paint(layout.TruncatePath(folder, room(tabs))) + theme.Faint.Paint(" · ") + mode
+	}
+	return layout.Spread(" "+name+"  "+mode, tabs+" ", m.width)
+}
+
+// tabs names the view in front, and perhaps the others. Their numbers are shown only while they are keys.
+func (m *Model) tabs(all bool) string {
+	var tabs string
 	for i, v := range m.views {
-		// The numbers are shown only while they are keys.
-		number := strconv.Itoa(i+1) + " "
-		if typing {
-			number = ""
+		title := v.Title()
+		if !m.views[m.front].Typing() {
+			title = strconv.Itoa(i+1) + " " + title
 		}
 		switch {
 		case i == m.front:
-			tabs += theme.AccentBadge.Paint("[" + number + v.Title() + "]")
-		case m.width >= minTabsWidth:
-			tabs += " " + theme.Accent.Paint(number) + theme.Muted.Paint(v.Title()) + " "
+			tabs += theme.AccentLoud.Paint("[" + title + "]")
+		case all:
+			tabs += theme.Muted.Paint(" " + title + " ")
 		}
 	}
-	if typing {
-		tabs = theme.Accent.Paint(keyNextView.Name()) + " " + tabs
-	}
-	title := " " + theme.Strong.Paint("gatewalk")
-	if example := m.session.Example; example != "" {
-		title += " " + theme.Muted.Paint(safe.Line(example))
-	}
-	switch {
-	case m.session.WhatIfs() > 0:
-		title = " " + theme.WarnBadge.Paint(" WHAT IF ") + " " + theme.Warn.Paint(prose.Count(m.session.WhatIfs(), "change")) +
-			"  " + view.HintLine([]view.Key{keyReset}, m.width)
-	case m.own != nil:
-		title += "  " + view.HintLine([]view.Key{view.KeySetup.As("back")}, m.width)
-	}
-	return layout.Spread(title, tabs+" ", m.width)
+	return tabs
 }
 
-// launchLine shows how the client is started, as a shell prompt would, and the mode that results.
+// launchLine shows how the client is started and what is supposed, or is empty if there is neither.
 func (m *Model) launchLine() string {
-	p := m.session.Policy
-	prompt := " " + theme.Muted.Paint(layout.TruncateLeft(safe.Line(advice.FromHome(p, p.Place().Dir)), m.width/4)+" $") + " claude "
+	const prompt = " $ claude "
 	if m.flags != nil {
-		return prompt + m.flags.Render(m.width-layout.Width(prompt)-1, true)
+		return prompt + m.flags.Render(m.width-len(prompt)-1, true)
 	}
-	toggle := view.KeyHeadless
-	if p.Launch().Print {
-		toggle = toggle.As("drop -p")
+	notes := suppositions(m.session.Query)
+	if m.own != nil {
+		notes = append(notes, view.KeySetup.Name()+" goes back")
 	}
-	line, mode := strings.TrimSuffix(prompt+layout.OneLine(advice.ShellWords(p.Launch().Args)), " "), m.modeLabel()+" "
-	const gap = "   "
-	room := m.width - 2*len(gap)
-	if m.width >= minTabsWidth {
-		// The flags give way, and then what is supposed. The first hint is how to read flags that are cut.
-		rest := room - layout.Width(view.HintLine([]view.Key{keyFlags}, room))
-		mode = layout.TruncateLeft(mode, rest-layout.Width(prompt)-1)
-		line = layout.Truncate(line, rest-layout.Width(mode))
+	supposed := layout.TruncateLeft(safe.Line(strings.Join(notes, " · ")), m.width/2)
+	var line string
+	if args := m.session.Policy.Launch().Args; len(args) > 0 {
+		hint := "  " + view.HintLine([]view.Key{keyFlags}, m.width/4)
+		line = theme.Muted.Paint(layout.Excerpt(prompt+advice.ShellWords(args), m.width-layout.Width(hint+supposed)-2)) + hint
 	}
-	if hints := view.HintLine([]view.Key{keyFlags, toggle}, room-layout.Width(line+mode)); hints != "" {
-		line += gap + hints
+	if supposed == "" {
+		return line
 	}
-	return layout.Spread(line, mode, m.width)
+	return layout.Spread(line, theme.Warn.Paint(supposed)+" ", m.width)
+}
+
+// recordedMode is the mode of the recorded call in front, or "".
+func (m *Model) recordedMode() rules.Mode {
+	if v, ok := m.views[m.front].(view.Replaying); ok {
+		return v.RecordedMode()
+	}
+	return ""
 }
 
 func (m *Model) modeLabel() string {
-	label := theme.Muted.Paint(m.session.Policy.Mode().Mode.Label() + " mode")
-	if m.session.Mode != "" {
-		label = theme.Warn.Paint("trying " + m.session.Mode.Label() + " mode")
+	switch choice, recorded := m.session.Policy.Mode(), m.recordedMode(); {
+	case m.session.Mode != "":
+		return theme.Warn.Paint("trying " + m.session.Mode.Label() + " mode")
+	case recorded != "":
+		return recorded.Label() + " mode"
+	case choice.Assumed:
+		return choice.Mode.Label() + " mode" + theme.Muted.Paint(", assumed")
+	default:
+		return choice.Mode.Label() + " mode"
 	}
-	for _, supposed := range suppositions(m.session.Query) {
-		label = theme.Warn.Paint(safe.Line(supposed)) + theme.Faint.Paint(" · ") + label
-	}
-	return label
 }
 
 // suppositions lists what the query takes as given, beyond files and flags.

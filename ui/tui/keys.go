@@ -8,10 +8,10 @@ import (
 
 // Keys that work everywhere, even while typing.
 var (
-	keyNextView = view.Key{Keys: []string{"ctrl+n"}, Hint: "next view", Help: "Go to the next view"}
+	keyNextView = view.Key{Keys: []string{"ctrl+n"}, Hint: "next view", Help: "Go to the next view: Rules, History, Learn"}
 	keyJump     = view.Key{Keys: []string{"alt+1", "alt+2", "alt+3", "alt+4"}, Label: "alt+1-4", Help: "Go to a view"}
-	keyFlags    = view.Key{Keys: []string{"ctrl+f"}, Hint: "flags", Help: "Edit the claude flags in the header"}
-	keyReset    = view.Key{Keys: []string{"ctrl+r"}, Hint: "reset", Help: "Drop all that is only supposed: what-ifs, the mode, trust and the hooks' answer"}
+	keyFlags    = view.Key{Keys: []string{"ctrl+f"}, Hint: "flags", Help: "Give claude flags, such as -p or --allowedTools"}
+	keyReset    = view.Key{Keys: []string{"ctrl+r"}, Hint: "reset", Help: "Drop every what-if, and go back to your real settings"}
 	keyGuide    = view.Key{Keys: []string{"ctrl+g"}, Hint: "help", Help: "Show the help"}
 	keySuspend  = view.Key{Keys: []string{"ctrl+z"}, Help: "Suspend, and go back to the shell (not on Windows)"}
 	keyExit     = view.Key{Keys: []string{"ctrl+c"}, Hint: "quit", Help: "Quit"}

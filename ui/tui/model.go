@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -163,7 +164,7 @@ func (m *Model) reset() tea.Cmd {
 // cycleMode goes to the next mode that settings do not rule out.
 func (m *Model) cycleMode() tea.Cmd {
 	modes, base := rules.Modes(), m.session.Base
-	next := m.session.Policy.Mode().Mode
+	next := cmp.Or(m.session.Mode, m.recordedMode(), m.session.Policy.Mode().Mode)
 	for range modes {
 		next = modes[(slices.Index(modes, next)+1)%len(modes)]
 		if base.Disables(next) == "" {
@@ -174,7 +175,7 @@ func (m *Model) cycleMode() tea.Cmd {
 }
 
 func (m *Model) tryMode(mode rules.Mode) tea.Cmd {
-	if configured := m.session.With(m.session.WhatIf, ""); configured.Policy.Mode().Mode == mode {
+	if configured := m.session.With(m.session.WhatIf, ""); cmp.Or(m.recordedMode(), configured.Policy.Mode().Mode) == mode {
 		return m.set(configured)
 	}
 	return m.set(m.session.With(m.session.WhatIf, mode))

@@ -81,10 +81,10 @@ func TestOneKeyAddsAnExpectation(t *testing.T) {
 
 func TestEditingTheFlags(t *testing.T) {
 	u := tuitest.Start(t, tuitest.Demo(t)).Resize(120, 30).Press("ctrl+u").Type("cargo build").Sees("? ASKS")
-	u.Press("ctrl+p").Sees("claude -p --allowedTools WebSearch", "✗ DENIED", "nobody to ask")
+	u.Press("ctrl+p").Sees("claude -p --allowedTools WebSearch", "✗ DENIED", "nobody can be asked")
 
 	u.Press("ctrl+f").Type("Bash(cargo *)").Press("enter").Sees("put each rule in quotes")
-	u.Press("ctrl+w", "ctrl+w").Type("'Bash(cargo *)'").Press("enter").Sees("✓ ALLOWED by Bash(cargo *) cli")
+	u.Press("ctrl+w", "ctrl+w").Type("'Bash(cargo *)'").Press("enter").Sees("✓ ALLOWED by Bash(cargo *) the command line")
 
 	u.Press("ctrl+f", "ctrl+u", "esc").Sees("✓ ALLOWED")
 	u.Press("ctrl+p").SeesNo("claude -p")
@@ -96,7 +96,7 @@ func TestFlagsRunNothing(t *testing.T) {
 }
 
 func TestHelpScrolls(t *testing.T) {
-	tuitest.Start(t, tuitest.Demo(t)).Press("esc", "?").Sees("meets the gates in order", "lines 1–").
+	tuitest.Start(t, tuitest.Demo(t)).Press("esc", "?").Sees("The keys that matter", "meets the gates in order", "lines 1–").
 		Press("pgdown").SeesNo("meets the gates in order")
 }
 
@@ -106,7 +106,7 @@ func TestEveryViewCanBeReachedWhileTyping(t *testing.T) {
 	for i := range views {
 		u.Press("ctrl+n").Sees(views[(i+1)%len(views)].Title + "]")
 	}
-	u.Press("alt+2").Sees(views[1].Title+"]").Press("1").Sees("[Explore]", "git status && aws s3 ls │")
+	u.Press("alt+2").Sees(views[1].Title+"]").Press("1").Sees("[Explore]", "❯ git status")
 }
 
 func TestAFullHeaderStillSaysHowToEditTheFlags(t *testing.T) {

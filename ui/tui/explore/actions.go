@@ -39,9 +39,9 @@ func (v *View) expect(s *view.Session) tea.Cmd {
 	if v.answer == nil {
 		return nil
 	}
-	call := v.answer.Call
+	call, policy := v.answer.Call, v.answer.Policy
 	return func() tea.Msg {
-		notice, err := expect.Add(s.Host, s.Query, s.Policy, call)
+		notice, err := expect.Add(s.Host, s.Query, policy, call)
 		if err != nil {
 			return view.Fail(err)()
 		}

@@ -3,6 +3,7 @@ package explore
 import (
 	"slices"
 
+	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
@@ -11,39 +12,37 @@ import (
 	"gatewalk/ui/tui/view"
 )
 
-// answer is all that is worked out for a call.
+// answer is all that is worked out for a call. It never changes once it is shown.
 type answer struct {
 	*advice.Explanation
-	session  *view.Session
-	caveats  []caveat
-	rows     []row
-	borrowed bool // The advice is still that of an earlier text.
+	session *view.Session
+	shown   shown
+	// unchanged is the verdict with the files as they are. It is empty without a what-if.
+	unchanged rules.Verdict
+
+	advised bool   // If not, the advice is missing or that of an earlier text.
+	differs string // Why a recorded call went another way than it would today.
 }
 
-// caveat is a sentence that stands beside the verdict.
-type caveat struct {
-	kind string
-	role theme.Role
-	text string
-}
-
-// newAnswer decides a call. [answer.complete] or [answer.borrow] must follow.
-func newAnswer(s *view.Session, call rules.Call) *answer {
-	a := &answer{Explanation: advice.Explain(s.Policy, call), session: s}
-	a.caveats = a.findCaveats()
+// newAnswer decides a call, and leaves the advice for later.
+func newAnswer(s *view.Session, what shown) *answer {
+	a := &answer{Explanation: advice.Explain(what.under(s), what.call), session: s, shown: what}
+	if s.WhatIfs() > 0 {
+		a.unchanged, _ = gates.Verdict(what.under(s.With(rules.Change{}, s.Mode)), what.call)
+	}
 	return a
 }
 
-// complete works out the answer's own advice.
-func (a *answer) complete() {
-	a.Explanation, a.borrowed = a.Advised(advice.Recent{Tools: a.session.Recorded.Tools}), false
-	a.rows = a.findRows()
-}
-
-// borrow makes do with the advice of an earlier answer.
-func (a *answer) borrow(earlier *answer) {
-	a.Advice, a.borrowed = earlier.Advice, true
-	a.rows = a.findRows()
+// withAdvice returns the answer with its own advice. That may take long, and read the disk.
+func (a answer) withAdvice() *answer {
+	s := a.session
+	a.Explanation, a.advised = a.Advised(advice.Recent{Tools: s.Recorded.Tools}), true
+	if record := a.shown.record; record != nil {
+		if r, err := (&replay.Replayer{Host: s.Host, Query: s.Query, Base: s.Base}).Replay(*record); err == nil {
+			a.differs = r.Difference().Why
+		}
+	}
+	return &a
 }
 
 // goesLike reports whether two walks pass the same gates, with the same results.
@@ -51,61 +50,84 @@ func (a *answer) goesLike(other *answer) bool {
 	return slices.EqualFunc(a.Trace, other.Trace, func(x, y gates.Step) bool { return x.Gate == y.Gate && x.Verdict == y.Verdict })
 }
 
-func (a *answer) findCaveats() []caveat {
-	var caveats []caveat
-	s := a.session
-	if s.WhatIfs() > 0 {
-		verdict, _ := gates.Verdict(s.With(rules.Change{}, s.Mode).Policy, a.Call)
-		text := "This is a what-if. With the files as they are: " + theme.Mark(verdict) + " " + theme.Word(verdict) + "."
-		caveats = append(caveats, caveat{"", theme.Warn, text})
-	}
-	for _, c := range a.Caveats {
-		if _, text, role := report.Caveat(a.Explanation, c); c.Kind != advice.FileIgnored {
-			caveats = append(caveats, caveat{"note", role, text})
-		}
-	}
-	return caveats
+// group is rows under one label.
+type group struct {
+	part  part
+	label string
+	rows  []row
 }
 
-// A list of matches longer than this would hide the fixes, so the rest come after them.
-const matchesBeforeFixes = 8
-
-// findRows lists the rules that match, those that nearly do, the hooks, the fixes and the caveats.
-func (a *answer) findRows() []row {
-	matches := make([]row, len(a.Matches))
-	for i, match := range a.Matches {
+// groups lists the rows, in the order of the screen. The first group is the headline's rule, which
+// is drawn there. Rules that got their way are in the walk, so they are listed only to be selected.
+func (a *answer) groups(selecting bool) []group {
+	var winner, losers, quiet, notes, modes []row
+	wins := report.Winner(&a.Decision)
+	for _, match := range a.Matches {
 		r := matchRow{Match: match}
-		if j := slices.IndexFunc(a.Misses, func(m advice.NearMiss) bool { return m.Rule == match.Rule && m.Matched() }); j >= 0 {
-			r.why = a.Misses[j].Why
+		if i := slices.IndexFunc(a.Misses, func(m advice.NearMiss) bool { return m.Rule == match.Rule && m.Matched() }); i >= 0 {
+			r.why = a.Misses[i].Why
 		}
-		matches[i] = r
+		switch {
+		case match.Rule == wins:
+			winner = []row{r}
+		case a.Beaten(match):
+			losers = append(losers, r)
+		case selecting || a.Verdict == rules.Allow && wins == nil && a.Pieces[match.Piece].Rule == match.Rule:
+			quiet = append(quiet, r)
+		}
 	}
-	var others []row
-	for _, miss := range a.Misses {
-		if !miss.Matched() {
-			others = append(others, missRow{miss})
+	for _, miss := range a.Unmatched() {
+		if miss.Rule == nil { // The call itself is misspelt.
+			notes = append(notes, noteRow{text: miss.Why, role: theme.Warn})
+		} else {
+			losers = append(losers, missRow{miss})
 		}
 	}
 	for _, hook := range a.Hooks {
-		others = append(others, hookRow{hook})
+		losers = append(losers, hookRow{hook})
 	}
-	for _, way := range a.Ways {
-		for _, fix := range way.Fixes {
-			others = append(others, fixRow{fix})
+	groups := []group{{verdictPart, "", winner}, {rulesPart, "Rules", append(losers, quiet...)}}
+	for i, way := range a.Ways {
+		if a.Verdict == rules.Allow && !selecting { // It may be just what the user wants, and then needs no fix.
+			way.Fixes = way.Fixes[:min(len(way.Fixes), 1)]
 		}
+		groups = append(groups, wayGroup(way, []part{fixesPart, otherFixesPart}[min(i, 1)]))
 	}
-	if obstacle := a.Ways[0].Obstacle; obstacle != "" {
-		others = append(others, noteRow{caveat{"note", theme.Muted, obstacle}})
-	}
-	for _, c := range a.caveats {
-		if c.kind != "" {
-			others = append(others, noteRow{c})
+	for _, caveat := range report.Caveats(a.Explanation) {
+		if caveat.Kind >= advice.FileIgnored { // It has no bearing on this verdict.
+			caveat.Role = theme.Muted
 		}
+		notes = append(notes, noteRow{text: caveat.Sentence, role: caveat.Role})
 	}
-	for _, c := range a.Caveats {
-		if _, text, role := report.Caveat(a.Explanation, c); c.Kind == advice.FileIgnored {
-			others = append(others, noteRow{caveat{"note", role, text}})
+	if len(a.Modes) > 0 {
+		modes = []row{modesRow{}}
+	}
+	return append(groups, group{notesPart, "Note", notes}, group{modesPart, "Modes", modes})
+}
+
+func wayGroup(way advice.Way, part part) group {
+	g := group{part: part, label: "Fixes"}
+	if way.Goal == advice.Stop {
+		g.label = "To stop"
+	}
+	for i, fix := range way.Fixes {
+		g.rows = append(g.rows, fixRow{fix, i + 1, way.Goal})
+	}
+	if way.Obstacle != "" {
+		role := theme.Muted
+		if len(way.Fixes) == 0 {
+			role = theme.Plain
 		}
+		g.rows = append(g.rows, noteRow{text: way.Obstacle, role: role})
 	}
-	return slices.Insert(matches, min(len(matches), matchesBeforeFixes), others...)
+	return g
+}
+
+// rows lists all that can be selected.
+func (a *answer) rows() []row {
+	var rows []row
+	for _, g := range a.groups(true) {
+		rows = append(rows, g.rows...)
+	}
+	return rows
 }

@@ -2,7 +2,7 @@ package explore
 
 import (
 	"slices"
-	"strings"
+	"strconv"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -16,35 +16,32 @@ import (
 )
 
 // fixRow is a change that is proven to give another verdict.
-type fixRow struct{ advice.Fix }
-
-// summaries shortens the fix's summary: brief names its files by scope, as the rest of the list
-// does, and terse leaves them out.
-func (r fixRow) summaries(p *rules.Policy) (brief, terse string) {
-	brief, terse = r.Summary, r.Summary
-	shorten := func(long, short string) {
-		brief, terse = strings.Replace(brief, long, short, 1), strings.Replace(terse, long, "", 1)
-	}
-	for _, rule := range r.Change.Off {
-		shorten(" at "+p.Where(rule.At), " at "+view.ShortPlace(rule.Source, rule.At))
-	}
-	for _, rule := range r.Change.Add {
-		shorten(" in "+p.Where(rule.At), " in "+string(rule.Source.Scope)+" settings")
-	}
-	return brief, terse
+type fixRow struct {
+	advice.Fix
+	rank int // From 1.
+	goal advice.Goal
 }
 
-func (r fixRow) cells(a *answer) cells {
-	kind := "fix"
-	if r.Verdict.Looseness() < a.Verdict.Looseness() {
-		kind = "stop" // A call that runs may be just what the user wants, and then needs no fix.
+// lines gives the best way to let a call run with what else it does, and the others in brief.
+func (r fixRow) lines(a *answer, c columns, selected bool) []string {
+	const briefly = 2
+	lead := strconv.Itoa(r.rank)
+	switch {
+	case c.labelled:
+	case r.goal == advice.Stop:
+		lead = "To stop"
+	default:
+		lead = "Fix"
 	}
-	shown := func(summary string) string { return layout.OneLine(strings.TrimSuffix(summary, ".")) }
-	brief, terse := r.summaries(a.session.Policy)
-	return cells{kind: theme.Accent.Paint(kind), text: shown(brief), terse: shown(terse), standing: theme.Verdict(r.Verdict)}
+	width := c.width - len(lead) - 1
+	lines := paragraph(theme.Plain, r.Summary, width)
+	if selected || r.rank == 1 && a.Verdict != rules.Allow {
+		lines = append(lines, paragraph(theme.Muted, r.Effect, width)...)
+	} else {
+		lines = layout.Clip(lines, briefly, width)
+	}
+	return layout.Hang(theme.Accent.Paint(lead)+" ", lines)
 }
-
-func (r fixRow) explain(*answer) string { return strings.TrimSpace(r.Summary + " " + r.Effect) }
 
 func (r fixRow) place() (*rules.Source, rules.Position) {
 	if r.Source != nil && len(r.Source.Faults) > 0 {
@@ -73,7 +70,8 @@ func (r fixRow) hints(*view.Session) []view.Key {
 	}
 }
 
-func (r fixRow) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
+func (r fixRow) press(a *answer, msg tea.KeyPressMsg) tea.Cmd {
+	s := a.session
 	switch {
 	case !keyTry.Matches(msg) && !keyUse.Matches(msg):
 		return nil

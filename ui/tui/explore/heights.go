@@ -3,58 +3,68 @@ package explore
 // part is a band of the screen whose height can vary.
 type part int
 
+// The parts, from the top down.
 const (
-	fieldPart part = iota
-	headlinePart
-	reasonPart
-	caveatsPart
-	lanesPart
-	stepsPart
-	rowsPart // The list and the source, with their borders.
-	tipPart
-	moreTipPart // The rest of a tip that the user has not asked for.
+	gapAboveCall part = iota
+	recordPart
+	callPart
+	verdictPart
+	gapAboveWalk
+	walkPart
+	gapBelowWalk
+	rulesPart
+	gapAboveFixes
+	fixesPart
+	otherFixesPart
+	gapAboveNotes
+	notesPart
 	modesPart
-	gapAboveLanes
-	gapBelowLanes
+	sourcePart
+	gapAtEnd
 	parts
 )
 
 // heights holds a number of lines for each part.
 type heights [parts]int
 
-// grant raises a part to a height, if the part has that much to show and the lines are there.
+// grant raises a part to a height, as far as the part has that much to show and the lines are there.
 type grant struct {
 	part part
 	upTo int
-	// whole is for a step that is no use by halves, such as a pane's border.
-	whole bool
 }
 
 const unlimited = 1 << 20
 
-// grants is the order in which a growing window is spent: the answer first, and air last.
-var grants = []grant{
-	{fieldPart, 1, false}, {headlinePart, 1, false}, {reasonPart, 2, false}, {caveatsPart, 1, false},
-	{lanesPart, 2, true}, {rowsPart, 4, true}, {modesPart, 3, true}, {tipPart, 2, false}, {fieldPart, 3, true},
-	{caveatsPart, 2, false}, {reasonPart, 3, false}, {lanesPart, 4, false}, {rowsPart, 5, false},
-	{reasonPart, 4, false}, {tipPart, 4, false}, {gapAboveLanes, 1, false}, {rowsPart, 7, false},
-	{caveatsPart, 6, false}, {lanesPart, 9, false}, {tipPart, 8, false}, {gapBelowLanes, 1, false},
-	{reasonPart, 8, false}, {rowsPart, 12, false}, {moreTipPart, 3, false},
-	{caveatsPart, unlimited, false}, {lanesPart, unlimited, false}, {stepsPart, unlimited, true}, {rowsPart, 20, false},
-}
+// least is the height below which a part is no use.
+var least = heights{walkPart: 2, sourcePart: 5}
+
+// A growing window is spent first on the essentials, then on what the user has asked to see, and
+// then on the rest: the cause and the best fix before air, and air before detail.
+var (
+	essentials = []grant{{callPart, 1}, {verdictPart, 2}}
+	rest       = []grant{
+		{walkPart, 2}, {fixesPart, 1}, {callPart, 2}, {recordPart, 1}, {fixesPart, 2}, {verdictPart, 3}, {callPart, 4},
+		{walkPart, 3}, {rulesPart, 1}, {notesPart, 1}, {verdictPart, 4}, {fixesPart, 3}, {gapBelowWalk, 1}, {walkPart, 4},
+		{callPart, 5}, {gapAboveCall, 1}, {gapAboveWalk, 1}, {otherFixesPart, 1}, {fixesPart, 4}, {modesPart, 1}, {walkPart, 6},
+		{recordPart, 3}, {verdictPart, 6}, {callPart, 6}, {rulesPart, 2}, {gapAboveFixes, 1}, {gapAtEnd, 1}, {notesPart, 2}, {fixesPart, 6},
+		{walkPart, 9}, {gapAboveNotes, 1}, {rulesPart, 4}, {otherFixesPart, 3}, {notesPart, 4}, {modesPart, 2}, {callPart, 12},
+		{fixesPart, 10}, {walkPart, 16}, {rulesPart, 8}, {verdictPart, unlimited}, {fixesPart, unlimited}, {otherFixesPart, unlimited},
+		{notesPart, unlimited}, {modesPart, unlimited}, {recordPart, unlimited}, {walkPart, unlimited}, {callPart, unlimited},
+		{rulesPart, unlimited}, {sourcePart, unlimited},
+	}
+)
 
 // allot shares a height among the parts, given how much each would like.
-func allot(wanted heights, height int) heights {
+func allot(wanted heights, height int, asked ...grant) heights {
 	var given heights
-	for _, g := range grants {
-		more := min(g.upTo, wanted[g.part]) - given[g.part]
-		lacksBorder := g.part == rowsPart && given[g.part] == 0 && height < 3
-		if more <= 0 || g.whole && more > height || lacksBorder {
-			continue
+	for _, grants := range [][]grant{essentials, asked, rest} {
+		for _, g := range grants {
+			more := min(min(g.upTo, wanted[g.part])-given[g.part], height)
+			if more > 0 && given[g.part]+more >= least[g.part] {
+				given[g.part] += more
+				height -= more
+			}
 		}
-		more = min(more, height)
-		given[g.part] += more
-		height -= more
 	}
 	return given
 }

@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"gatewalk/internal/text/safe"
+	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
@@ -18,39 +18,83 @@ import (
 	"gatewalk/ui/tui/view"
 )
 
-// row is one line of the list: a rule that matches, a near miss, a hook, a fix or a note.
+// row is something below the walk that can be selected: a rule that matches, a near miss, a hook, a
+// fix, a note or the modes.
 type row interface {
-	cells(a *answer) cells
-	// explain says more about it, in unpainted sentences that are not yet safe.
-	explain(a *answer) string
+	// lines draws it. Selected, it says more.
+	lines(a *answer, c columns, selected bool) []string
 	// place is where it is written; the source is nil if it is not written anywhere.
 	place() (*rules.Source, rules.Position)
 	// identity is the same for the same row in another answer.
 	identity() view.RuleKey
 	hints(s *view.Session) []view.Key
 	// press returns nil for a key that does nothing on this row.
-	press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd
+	press(a *answer, msg tea.KeyPressMsg) tea.Cmd
 }
 
-// cells are a row's columns, safe and painted. Without a place, the text takes that column too.
-type cells struct {
-	kind, text, place, standing string
-	terse                       string // Stands in for a text that does not fit, if it is not empty.
+// inert is the part of a row that is written nowhere and takes no key.
+type inert struct{}
+
+func (inert) place() (*rules.Source, rules.Position) { return nil, rules.Position{} }
+func (inert) hints(*view.Session) []view.Key         { return nil }
+func (inert) press(*answer, tea.KeyPressMsg) tea.Cmd { return nil }
+
+// cells are the columns of a rule or a hook, safe and, but for the place, painted.
+type cells struct{ kind, text, place, standing string }
+
+// tabular is a row that has cells.
+type tabular interface{ cells(a *answer) cells }
+
+// columns are the widths that the rows of a group share.
+type columns struct {
+	text, place, width int
+	labelled           bool // Whether the group has room for its label.
 }
 
-func (c cells) within(width int) string {
-	if c.terse != "" && layout.Width(c.text) > width {
-		return layout.Truncate(c.terse, width)
+const kindWidth = 6
+
+func columnsFor(a *answer, rows []row, width int) columns {
+	c, standing := columns{width: width}, 0
+	for _, r := range rows {
+		if r, ok := r.(tabular); ok {
+			cell := r.cells(a)
+			c.text, c.place = max(c.text, layout.Width(cell.text)), max(c.place, layout.Width(cell.place))
+			standing = max(standing, layout.Width(cell.standing))
+		}
 	}
-	return layout.Truncate(c.text, width)
+	// A place keeps its file's name and line, and a rule enough to be known by.
+	room := width - kindWidth - standing - 4
+	c.place = min(c.place, max(room-c.text, 25))
+	if room-c.place < min(c.text, 14) {
+		c.place, room = 0, room+2
+	}
+	c.text = min(c.text, max(room-c.place, 12))
+	return c
+}
+
+func (c columns) line(cell cells) string {
+	line := layout.Fit(cell.kind, kindWidth) + layout.Fit(cell.text, c.text) + "  "
+	if c.place > 0 {
+		line += layout.Fit(theme.Muted.Paint(layout.TruncatePath(cell.place, c.place)), c.place) + "  "
+	}
+	return layout.Truncate(line+cell.standing, c.width)
+}
+
+// detail is sentences below a row's cells.
+func (c columns) detail(text string) []string {
+	return layout.Indent(layout.Spaces(kindWidth), paragraph(theme.Muted, text, c.width-kindWidth))
+}
+
+// placeOf says where a rule is written.
+func placeOf(s *view.Session, rule *rules.Rule) string {
+	if s.IsDraft(rule) {
+		return "only a what-if"
+	}
+	return layout.OneLine(s.Policy.Where(rule.At))
 }
 
 func ruleCells(s *view.Session, rule *rules.Rule, text, standing string) cells {
-	place := theme.Muted.Paint(view.ShortPlace(rule.Source, rule.At))
-	if s.IsDraft(rule) {
-		place = theme.Warn.Paint("what-if")
-	}
-	return cells{kind: theme.Of(rule.Behavior.Verdict()).Paint(string(rule.Behavior)), text: text, place: place, standing: standing}
+	return cells{theme.Of(rule.Behavior.Verdict()).Paint(string(rule.Behavior)), text, placeOf(s, rule), standing}
 }
 
 // matchRow is a rule that matches, whether or not it gets its way.
@@ -60,22 +104,25 @@ type matchRow struct {
 }
 
 func (r matchRow) cells(a *answer) cells {
-	var stars []pattern.Span
-	for i, c := range r.Rule.Text {
-		if c == '*' {
-			stars = append(stars, pattern.Span{Start: i, End: i + 1})
-		}
-	}
 	text, standing := theme.Plain, theme.Muted
 	switch {
-	case r.Rule == a.Rule:
-		text, standing = theme.Strong, theme.Of(r.Rule.Behavior.Verdict())
 	case !r.Status.Active():
-		text, standing, stars = theme.Struck, theme.Warn, nil
+		text, standing = theme.Struck, theme.Warn
 	case a.Beaten(r.Match):
-		text, stars = theme.Struck, nil
+		text, standing = theme.Struck, theme.Plain
 	}
-	return ruleCells(a.session, r.Rule, layout.Highlight(r.Rule.Text, stars, text, theme.Wildcard), standing.Paint(a.Standing(r.Match)))
+	return ruleCells(a.session, r.Rule, text.Paint(layout.Excerpt(r.Rule.Text, widestAnswer)), standing.Paint(report.Standing(&a.Decision, r.Match)))
+}
+
+func (r matchRow) lines(a *answer, c columns, selected bool) []string {
+	lines := []string{c.line(r.cells(a))}
+	switch {
+	case selected:
+		return append(lines, c.detail(r.explain(a))...)
+	case !r.Status.Active() && a.Rule == nil && r.Rule == a.Matches[0].Rule: // It may well be the real cause.
+		return append(lines, c.detail(prose.Capital(r.Status.Why)+".")...)
+	}
+	return lines
 }
 
 func (r matchRow) explain(a *answer) string {
@@ -85,10 +132,10 @@ func (r matchRow) explain(a *answer) string {
 	case !r.Status.Active():
 		return report.WouldMatch(r.Match)
 	}
-	text := advice.Reading(a.session.Policy, r.Rule).Text
+	text := advice.Reading(a.Policy, r.Rule).Text
 	var consumed []string
 	for _, span := range r.Wildcards() {
-		consumed = append(consumed, "“"+r.Subject[span.Start:span.End]+"”")
+		consumed = append(consumed, "“"+layout.Excerpt(r.Subject[span.Start:span.End], 60)+"”")
 	}
 	// A part of a credential would no longer be known for one.
 	if len(consumed) > 0 && !secret.Holds(r.Subject) {
@@ -107,70 +154,58 @@ func (r matchRow) hints(s *view.Session) []view.Key {
 	case r.Status.Hold == rules.SwitchedOff:
 		return []view.Key{keyTry.As("switch on")}
 	case r.Status.Hold == rules.Untrusted:
-		return []view.Key{keyTrust.As("suppose trust"), keyEditor}
+		return []view.Key{keyTrust.As("suppose trust"), keySource, keyEditor}
 	case !r.Status.Active():
-		return []view.Key{keyEditor}
+		return []view.Key{keySource, keyEditor}
 	}
-	return []view.Key{keyTry, keyEditor}
+	return []view.Key{keyTry, keySource, keyEditor}
 }
 
-func (r matchRow) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
-	switch {
+func (r matchRow) press(a *answer, msg tea.KeyPressMsg) tea.Cmd {
+	switch s := a.session; {
 	case !keyTry.Matches(msg):
 		return nil
 	case r.Status.Hold == rules.SwitchedOff && slices.Contains(s.WhatIf.OffScopes, r.Rule.Source.Scope):
 		return view.Send(s.ToggledScope(r.Rule.Source.Scope))
+	default:
+		return view.Send(s.Toggled(r.Rule))
 	}
-	return view.Send(s.Toggled(r.Rule))
 }
 
-// missRow is a rule that nearly matches, or a call that is nearly spelt right.
+// missRow is a rule that nearly matches.
 type missRow struct{ advice.NearMiss }
 
 func (r missRow) cells(a *answer) cells {
-	if r.Rule == nil {
-		return cells{kind: theme.Warn.Paint("typo"), text: layout.OneLine(r.Why)}
-	}
-	text := layout.Highlight(r.Rule.Text, []pattern.Span{r.InRule}, theme.Muted, theme.Parting)
-	return ruleCells(a.session, r.Rule, text, theme.Warn.Paint("near miss"))
+	text := layout.Highlight(r.Rule.Text, []pattern.Span{r.InRule}, theme.Plain, theme.Parting)
+	return ruleCells(a.session, r.Rule, text, theme.Warn.Paint("nearly matches"))
 }
 
-func (r missRow) explain(*answer) string {
-	if r.Repair == "" || strings.Contains(r.Why, r.Repair) {
-		return r.Why
+func (r missRow) lines(a *answer, c columns, selected bool) []string {
+	lines := []string{c.line(r.cells(a))}
+	switch {
+	case selected && r.Repair != "":
+		return slices.Concat(lines, c.detail(r.Why), c.detail("It would match as "+r.Repair))
+	case selected || r.Rule == a.Misses[0].Rule && r.Piece == a.Deciding && a.Rule == nil:
+		return append(lines, c.detail(r.Why)...)
 	}
-	return r.Why + " " + r.Repair + " would match."
+	return lines
 }
 
-func (r missRow) place() (*rules.Source, rules.Position) {
-	if r.Rule == nil {
-		return nil, rules.Position{}
-	}
-	return r.Rule.Source, r.Rule.At
-}
-
-func (r missRow) identity() view.RuleKey {
-	if r.Rule == nil {
-		return view.RuleKey{Text: r.Why}
-	}
-	return view.KeyOf(r.Rule)
-}
+func (r missRow) place() (*rules.Source, rules.Position) { return r.Rule.Source, r.Rule.At }
+func (r missRow) identity() view.RuleKey                 { return view.KeyOf(r.Rule) }
 
 func (r missRow) hints(*view.Session) []view.Key {
-	switch {
-	case r.Rule == nil:
-		return nil
-	case r.Repair == "":
-		return []view.Key{keyEditor}
+	if r.Repair == "" {
+		return []view.Key{keySource, keyEditor}
 	}
-	return []view.Key{keyTry.As("try repaired"), keyEditor}
+	return []view.Key{keyTry.As("try it repaired"), keySource, keyEditor}
 }
 
-func (r missRow) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
-	if !keyTry.Matches(msg) || r.Rule == nil || r.Repair == "" {
+func (r missRow) press(a *answer, msg tea.KeyPressMsg) tea.Cmd {
+	if !keyTry.Matches(msg) || r.Repair == "" {
 		return nil
 	}
-	return view.Send(s.Trying(rules.Change{Add: []*rules.Rule{s.Policy.Draft(r.Rule.Behavior, r.Repair, r.Rule.Source.Scope)}}))
+	return view.Send(a.session.Trying(rules.Change{Add: []*rules.Rule{a.Policy.Draft(r.Rule.Behavior, r.Repair, r.Rule.Source.Scope)}}))
 }
 
 // hookRow is a hook that sees the call.
@@ -178,30 +213,57 @@ type hookRow struct{ rules.Hook }
 
 func (r hookRow) cells(a *answer) cells {
 	standing := "sees it"
-	if said := a.session.Policy.Question().Hook; said != "" {
+	if said := a.Policy.Question().Hook; said != "" {
 		standing = "says " + string(said)
 	}
-	return cells{kind: theme.Unsure.Paint("hook"), text: layout.OneLine(r.Command), place: theme.Muted.Paint(view.ShortPlace(r.Source, r.At)), standing: theme.Muted.Paint(standing)}
+	return cells{theme.Unsure.Paint("hook"), layout.Excerpt(r.Command, 40), layout.OneLine(a.Policy.Where(r.At)), theme.Muted.Paint(standing)}
 }
 
-func (r hookRow) explain(*answer) string {
-	return "This " + string(r.Event) + " hook sees the call. gatewalk never runs it, so press h to suppose what it answers."
+func (r hookRow) lines(a *answer, c columns, selected bool) []string {
+	lines := []string{c.line(r.cells(a))}
+	if selected {
+		return append(lines, c.detail("This "+string(r.Event)+" hook sees the call. gatewalk never runs it, so press "+keyHook.Name()+" to suppose what it answers.")...)
+	}
+	return lines
 }
 
-func (r hookRow) place() (*rules.Source, rules.Position)     { return r.Source, r.At }
-func (r hookRow) identity() view.RuleKey                     { return view.RuleKey{File: r.At.File, Text: r.Command} }
-func (hookRow) hints(*view.Session) []view.Key               { return []view.Key{keyHook, keyEditor} }
-func (hookRow) press(*view.Session, tea.KeyPressMsg) tea.Cmd { return nil }
+func (r hookRow) place() (*rules.Source, rules.Position) { return r.Source, r.At }
+func (r hookRow) identity() view.RuleKey                 { return view.RuleKey{File: r.At.File, Text: r.Command} }
+func (hookRow) hints(*view.Session) []view.Key           { return []view.Key{keyHook, keySource, keyEditor} }
+func (hookRow) press(*answer, tea.KeyPressMsg) tea.Cmd   { return nil }
 
-// noteRow lets a caveat be read in full when the window clips it.
-type noteRow struct{ caveat }
-
-func (r noteRow) cells(*answer) cells {
-	return cells{kind: r.role.Paint(r.kind), text: theme.Muted.Paint(safe.Line(r.text))}
+// noteRow is a sentence: a caveat, a slip in the call, or why no rule helps.
+type noteRow struct {
+	inert
+	text string
+	role theme.Role
 }
 
-func (r noteRow) explain(*answer) string                     { return r.text }
-func (noteRow) place() (*rules.Source, rules.Position)       { return nil, rules.Position{} }
-func (r noteRow) identity() view.RuleKey                     { return view.RuleKey{Text: r.text} }
-func (noteRow) hints(*view.Session) []view.Key               { return nil }
-func (noteRow) press(*view.Session, tea.KeyPressMsg) tea.Cmd { return nil }
+func (r noteRow) lines(_ *answer, c columns, _ bool) []string {
+	return paragraph(r.role, r.text, c.width)
+}
+func (r noteRow) identity() view.RuleKey { return view.RuleKey{Text: r.text} }
+
+// modesRow is the verdict in the other modes.
+type modesRow struct{ inert }
+
+func (modesRow) lines(a *answer, c columns, selected bool) []string {
+	if !selected {
+		return layout.Wrap(theme.Muted, report.OtherModes(a.Explanation), c.width)
+	}
+	lines := paragraph(theme.Plain, "As configured: "+report.ModeOrigin(a.session.Base), c.width)
+	if last := a.session.Recorded.LastMode; last != "" && last != a.session.Base.Mode().Mode {
+		lines = append(lines, paragraph(theme.Plain, "The latest session here ran in "+last.Label()+" mode.", c.width)...)
+	}
+	for _, in := range a.Modes {
+		verdict := theme.Muted.Paint("ruled out by the settings")
+		if in.Verdict != "" {
+			verdict = theme.Verdict(in.Verdict)
+		}
+		lines = append(lines, layout.Fit(in.Mode.Label(), 19)+verdict)
+	}
+	return lines
+}
+
+func (modesRow) identity() view.RuleKey         { return view.RuleKey{} }
+func (modesRow) hints(*view.Session) []view.Key { return []view.Key{view.KeyMode} }

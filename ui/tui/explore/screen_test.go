@@ -39,7 +39,7 @@ func checkFits(t *testing.T, u *tuitest.User, width, height int) {
 func TestEverySizeShowsTheVerdict(t *testing.T) {
 	long := strings.Repeat("echo 日本語 🙂 && ", 12) + "sudo " + strings.Repeat("x", 300)
 	for _, u := range []*tuitest.User{demo(t), demo(t).Press("down", "down"), demo(t).Press("ctrl+u").Paste(long)} {
-		for _, width := range []int{1, 5, 12, 30, 72, 80, 124, 200} {
+		for _, width := range []int{1, 5, 12, 30, 56, 80, 126, 200} {
 			for height := 1; height <= 45; height += 1 + height/24*3 {
 				checkFits(t, u.Resize(width, height), width, height)
 				if width >= 12 && height >= 2 {
@@ -52,7 +52,7 @@ func TestEverySizeShowsTheVerdict(t *testing.T) {
 
 func TestRandomKeysBreakNothing(t *testing.T) {
 	keys := append(strings.Fields(`up down down left right enter esc tab shift+tab backspace ctrl+u ctrl+w ctrl+j ctrl+r ctrl+p
-		ctrl+f ctrl+t ctrl+g ctrl+o shift+left shift+right home end pgdown e h t w y i ( * " $ 語`), " ", " ")
+		ctrl+f ctrl+t ctrl+g ctrl+o shift+left shift+right home end pgdown e f s h t w y i ( * " $ 語`), " ", " ")
 	words := []string{"aws s3 ls", " && ", "Read(.env)", "make ", "mcp__github__get", "Edit(docs/a.md)", "rm -rf /", `{"tool_name":`}
 	random := rand.New(rand.NewPCG(1, 2))
 	u, width, height := demo(t), 80, 24

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	tea "charm.land/bubbletea/v2"
+
 	"gatewalk/rules"
 	"gatewalk/settings"
 	"gatewalk/ui/tui"
@@ -33,13 +35,13 @@ func optionsFor(text string) tui.Options {
 	}
 }
 
-// selectRow moves down the list to the first row that holds a text.
+// selectRow moves down to the first row whose first line holds a text.
 func selectRow(t *testing.T, u *tuitest.User, text string) *tuitest.User {
 	t.Helper()
 	for range 20 {
 		u.Press("down")
 		for line := range strings.Lines(u.Screen()) {
-			if strings.HasPrefix(line, "│▶") && strings.Contains(strings.Split(line, "│")[1], text) {
+			if _, row, ok := strings.Cut(strings.Split(line, "│")[0], "▶"); ok && strings.Contains(row, text) {
 				return u
 			}
 		}
@@ -50,22 +52,35 @@ func selectRow(t *testing.T, u *tuitest.User, text string) *tuitest.User {
 
 func TestADenyRuleBeatsAMoreSpecificAllowRule(t *testing.T) {
 	demo(t).Press("ctrl+u").Type("aws s3 ls").
-		Sees("✗ DENIED by Bash(aws *) user · ~/.claude/settings.json:4").
-		Sees("deny Bash(aws *) user:4 wins", "allow Bash(aws s3 ls) project:5 deny wins").
-		Sees(`▶ 4 "Bash(aws *)",`, "denied in all six modes")
+		Sees("✗ DENIED by Bash(aws *) ~/.claude/settings.json:4", "allow Bash(aws s3 ls) .claude/settings.json:5 deny wins", "the same in all").
+		SeesNo(`"Bash(aws *)",`).Press("down", "s").Sees(`▶ 4 "Bash(aws *)",`)
+}
+
+func TestTheCauseIsMarkedWhereItStands(t *testing.T) {
+	u := withSettings(t, `{"permissions": {"allow": ["Bash(git add *)", "Bash(git commit *)", "Bash(cargo test *)"]}}`).
+		Paste("cd crates/parser && cargo test --workspace --all-features lexer 2>&1 | tail -40 && git add -u && git commit -m 'Lex raw strings'").Wait()
+	if want := "lexer 2>&1 |\n   " + strings.Repeat("‾", len("cd crates/parser")) + "\n"; !strings.Contains(u.Screen(), want) {
+		t.Errorf("the cd is not underlined:\n%s", u.Screen())
+	}
+	u.Sees("? git after cd", "allow Bash(git add *)", "cannot lift this check", "cd crates/parser ○").Golden("git-after-cd")
+}
+
+func TestInALongCallTheCauseStaysInSightAndWhatPassesFolds(t *testing.T) {
+	script := strings.Repeat("echo before\n", 30) + "terraform apply\n" + strings.Repeat("echo after\n", 30)
+	withSettings(t, "{}").Paste(script).Wait().Sees("⋮ terraform apply ‾‾‾", "» terraform apply", "more: ✓", "Add Bash(terraform apply")
 }
 
 func TestTheVerdictDoesNotWaitForTheWalk(t *testing.T) {
 	u := demo(t).Press("ctrl+u").Paste("git push origin main")
-	u.Sees("? ASKS by Bash(git push *)").SeesNo("─?")
-	u.Wait().Sees("─?")
+	u.Sees("? ASKS by Bash(git push *)").SeesNo("━ ?")
+	u.Wait().Sees("━ ?")
 }
 
 func TestHalfTypedInputIsNeverAnError(t *testing.T) {
 	for _, text := range []string{`echo "a $(ls | (cat`, "Read(.en", `{"tool_name": "Read", "tool_input": {"file_path": ".env"}}`, "mcp__github__x", "https://a"} {
 		u := demo(t).Press("ctrl+u")
 		for _, r := range text {
-			if screen := u.Type(string(r)).Screen(); !strings.Contains(screen, "Rules that bear") && !strings.Contains(screen, "No verdict yet") {
+			if screen := u.Type(string(r)).Screen(); !strings.Contains(screen, "deny ") && !strings.Contains(screen, "No verdict yet") {
 				t.Fatalf("while typing %s:\n%s", text, screen)
 			}
 		}
@@ -83,17 +98,17 @@ func TestLettersAreTypedUntilEscape(t *testing.T) {
 }
 
 func TestSteppingThroughTheWalk(t *testing.T) {
-	u := demo(t).Press("shift+right").Sees("Step 1 of 4. git status: No deny rule matches.")
-	u.Press("down", "right", "right", "right").Sees("Step 4 of 4. aws s3 ls:")
-	u.Press("left").Sees("Step 3 of 4.")
+	u := demo(t).Press("ctrl+u").Type("git status && aws s3 ls").Press("shift+right").Sees("Step 1 of 4 ○ deny No deny rule matches.")
+	u.Press("down", "right", "right", "right", "right").Sees("Step 4 of 4 ✗ deny The deny rule Bash(aws *) matches.")
+	u.Press("left").Sees("Step 3 of 4")
 	u.Press("right", "right").SeesNo("Step ")
 
-	u.Press("esc", "enter").Sees("Step 1 of 4.").Tick()
-	u.Sees("Step 2 of 4.").Wait().SeesNo("Step ")
+	u.Press("esc", "enter").Sees("Step 1 of 4").Tick()
+	u.Sees("Step 2 of 4").Wait().SeesNo("Step ")
 }
 
 func TestSteppingStartsAtTheBeginningEvenWhileTheWalkRuns(t *testing.T) {
-	tuitest.Start(t, tuitest.Demo(t)).Press("shift+right").Sees("Step 1 of 4.")
+	tuitest.Start(t, tuitest.Demo(t)).Press("shift+right").Sees("Step 1 of")
 }
 
 func TestAnAskRuleThatDeniesIsNamedAsOne(t *testing.T) {
@@ -102,19 +117,20 @@ func TestAnAskRuleThatDeniesIsNamedAsOne(t *testing.T) {
 
 func TestTheSixModes(t *testing.T) {
 	u := demo(t).Press("ctrl+u").Type("Edit(README.md)")
-	u.Sees("? ASKS", "▶Manual acceptEdits plan auto dontAsk bypassPermissions", "? asks ✓ allowed", "Manual from project:19")
-	u.Press("shift+tab").Sees("✓ ALLOWED", "▶acceptEdits", "trying acceptEdits mode")
+	u.Sees("? ASKS", "Modes allowed in acceptEdits")
+	u.Press("down", "end").Sees("As configured: Manual, from .claude/settings.json:19", "acceptEdits ✓ allowed")
+	u.Press("shift+tab").Sees("✓ ALLOWED", "trying acceptEdits mode")
 	u.Press("ctrl+r").Sees("? ASKS").SeesNo("trying")
 }
 
 func TestADisabledModeIsSkipped(t *testing.T) {
 	withSettings(t, `{"permissions": {"defaultMode": "dontAsk", "disableBypassPermissionsMode": "disable"}}`).
-		Type("make").Sees("– disabled").Press("shift+tab").Sees("trying Manual mode")
+		Type("make").Press("down", "end").Sees("bypassPermissions ruled out").Press("shift+tab").Sees("trying Manual mode")
 }
 
 func TestSwitchingARuleOffAndOnAgain(t *testing.T) {
 	u := demo(t).Press("down", " ")
-	u.Sees("✓ ALLOWED", "WHAT IF 1 change", "With the files as they are: ✗ denied", "▶ deny Bash(aws *) user:4 switched off")
+	u.Sees("✓ ALLOWED", "WHAT IF 1 change", "With the files as they are: denied", "▶ deny Bash(aws *) ~/.claude/settings.json:4 switched off")
 	u.Press(" ").Sees("✗ DENIED").SeesNo("WHAT IF")
 	u.Press(" ", "ctrl+r").Sees("✗ DENIED").SeesNo("WHAT IF")
 }
@@ -124,8 +140,8 @@ func TestAWhatIfOutlastsNewFlags(t *testing.T) {
 }
 
 func TestTryingAFix(t *testing.T) {
-	u := withSettings(t, "{}").Type("cargo build").Sees("? ASKS", "To let it run:")
-	selectRow(t, u, "fix").Press(" ").Sees("✓ ALLOWED", "what-if", "WHAT IF")
+	u := withSettings(t, "{}").Type("cargo build").Sees("? ASKS", "Fixes 1 Add")
+	u.Press("down", "f").Press(" ").Sees("✓ ALLOWED", "what-if", "WHAT IF")
 }
 
 func TestTryingEachKindOfFixChangesTheVerdict(t *testing.T) {
@@ -146,23 +162,17 @@ func TestRepairingABrokenFile(t *testing.T) {
 }
 
 func TestANearMiss(t *testing.T) {
-	u := demo(t).Press("ctrl+u").Type("make test").Sees("Bash(make) user:9 near miss", "Near miss:")
-	selectRow(t, u, "near miss").Press(" ").Sees("✓ ALLOWED", "WHAT IF")
+	u := demo(t).Press("ctrl+u").Type("make test").Sees("Bash(make) ~/.claude/settings.json:9 nearly matches")
+	selectRow(t, u, "nearly matches").Press(" ").Sees("✓ ALLOWED", "WHAT IF")
 }
 
 func TestACallThatSlipsPastADenyRuleCanBeStoppedOrLetRun(t *testing.T) {
 	withSettings(t, `{"permissions": {"deny": ["Bash(terraform destroy)"]}}`).Resize(160, 40).
-		Type("terraform destroy -auto-approve").Sees("? ASKS", "near miss", "stop Change", "→ ✗ denied", "fix Add", "→ ✓ allowed")
-}
-
-func TestANarrowListKeepsFixesWhole(t *testing.T) {
-	u := demo(t).Press("ctrl+u").Type("make deploy").Sees("Add Bash(make deploy *) to allow │")
-	selectRow(t, u, "Add Bash(make deploy)").Sees("Add Bash(make deploy) to allow in user settings → ✓ allowed")
-	u.Press(" ").Sees("what-if wins").SeesNo(`"permissions"`)
+		Type("terraform destroy -auto-approve").Sees("? ASKS", "nearly matches", "To stop 1 Change", "Fixes 1")
 }
 
 func TestABrokenFileIsNotedOnAnyCall(t *testing.T) {
-	demo(t).Resize(140, 40).Press("ctrl+u").Type("npm ci").Sees("note Nothing in .claude/settings.local.json is in effect")
+	demo(t).Resize(140, 40).Press("ctrl+u").Type("npm ci").Sees("Note Nothing in .claude/settings.local.json is in effect")
 }
 
 func TestAWordThatNamesAKeyIsTyped(t *testing.T) {
@@ -179,36 +189,37 @@ func TestWhatAStarConsumed(t *testing.T) {
 
 func TestAHookIsAnAssumptionThatCanBeChanged(t *testing.T) {
 	u := withSettings(t, `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "./guard.sh"}]}]}}`)
-	u.Type("ls").Sees("✓ ALLOWED", "hook ./guard.sh", "! The user hook")
+	u.Type("ls").Sees("✓ ALLOWED", "hook ./guard.sh", "Note The user hook")
 	u.Press("down", "h", "h", "h").Sees("✗ DENIED", "hooks say deny")
 	u.Press("h").Sees("✓ ALLOWED").SeesNo("hooks say")
 }
 
 func TestSupposingAnUntrustedFolder(t *testing.T) {
 	demo(t).Press("ctrl+u").Type("npm run test").Sees("✓ ALLOWED").
-		Press("down", "t").Sees("? ASKS", "as if untrusted", "project:6 untrusted").
+		Press("down", "t").Sees("? ASKS", "as if untrusted", "settings.json:6 folder not trusted").
 		Press("ctrl+r").Sees("✓ ALLOWED").SeesNo("untrusted")
 }
 
 func TestCompletion(t *testing.T) {
-	u := demo(t).Press("ctrl+u").Type("WebF").Sees("❯ WebF │", "tab: WebFetch(, or 1 more").Press("tab").Sees("❯ WebFetch( ")
+	u := demo(t).Press("ctrl+u").Type("WebF").Sees("❯ WebF ", "tab WebFetch(").Press("tab").Sees("❯ WebFetch( ")
 	u.Press("tab").Sees("❯ WebFetch(https://github.com")
-	u.Press("ctrl+u").Type("ls && npm r").Press("tab").Sees("❯ ls && npm run test │", "✓ ALLOWED")
+	u.Press("ctrl+u").Type("ls && npm r").Press("tab").Sees("❯ ls && npm run test", "✓ ALLOWED")
 }
 
 func TestLogsFeedCompletionAndTheMode(t *testing.T) {
 	u := demo(t).Send(view.Recorded{Tools: []string{"mcp__github__list_pulls"}, LastMode: rules.Plan})
-	u.Press("ctrl+u").Type("mcp__github__l").Press("tab", "end").Sees("❯ mcp__github__list_pulls", "last used: plan")
+	u.Press("ctrl+u").Type("mcp__github__l").Press("tab", "end").Sees("❯ mcp__github__list_pulls").
+		Press("down", "end").Sees("ran in plan mode")
 }
 
 func TestEarlierCallsComeBack(t *testing.T) {
 	u := demo(t).Press("ctrl+u").Type("make").Press("enter", "ctrl+u").Type("ls -")
-	u.Press("up").Sees("❯ make").Press("up", "up").Sees("❯ git status && aws s3 ls")
+	u.Press("up").Sees("❯ make").Press("up").Sees("❯ git status && npm")
 	u.Press("down").Sees("❯ make").Press("down").Sees("❯ ls -")
 }
 
 func TestAPasteKeepsItsLines(t *testing.T) {
-	demo(t).Press("ctrl+u").Paste("git status\r\nsudo reboot\r\n").Sees("❯ git status↵sudo reboot │", "✗ DENIED by Bash(sudo *)")
+	demo(t).Press("ctrl+u").Paste("git status\r\nsudo reboot\r\n").Sees("❯ git status │ sudo reboot ‾‾‾", "✗ DENIED by Bash(sudo *)")
 }
 
 func TestAnOpenedCallKeepsAllItsInput(t *testing.T) {
@@ -218,14 +229,14 @@ func TestAnOpenedCallKeepsAllItsInput(t *testing.T) {
 }
 
 func TestWithNothingTypedThereAreCallsToTry(t *testing.T) {
-	demo(t).Press("ctrl+u").Sees("Calls to try", ".claude/settings.local.json", "✗ dropped: a trailing comma", "line 5").
-		Press("down", "enter").Sees("Rules that bear").SeesNo("Calls to try")
+	demo(t).Press("ctrl+u").Sees("Calls to try", ".claude/settings.local.json", "✗ ignored a trailing comma", "line 5").
+		Press("down", "enter").Sees("✗ DENIED").SeesNo("Calls to try")
 }
 
 func TestWithNoSettingsTheDemoIsOffered(t *testing.T) {
-	u := withSettings(t, "").Sees("Where gatewalk looked", "~/.claude/settings.json missing", "ctrl+o")
+	u := withSettings(t, "").Sees("Where settings can go", "~/.claude/settings.json", "ctrl+o")
 	u.Press("ctrl+o").Sees("gatewalk demo", "✗ DENIED by Bash(aws *)")
-	u.Press("ctrl+o").Sees("~/app $").SeesNo("Bash(aws *)")
+	u.Press("ctrl+o").Sees("~/app ·").SeesNo("Bash(aws *)")
 }
 
 func TestCredentialsAndEscapesNeverReachTheScreen(t *testing.T) {
@@ -240,7 +251,7 @@ func TestCredentialsAndEscapesNeverReachTheScreen(t *testing.T) {
 	}
 	u.Type("dep")
 	check()
-	u.Press("ctrl+u").Paste("deploy --token "+token+" \x1b[31m \a").Sees("API_KEY", `\x1b[31m`)
+	u.Press("ctrl+u").Paste("deploy --token "+token+" \x1b[31m \a").Sees(`"[masked]"},`, `\x1b[31m`)
 	for _, key := range strings.Fields("enter left left ctrl+left ctrl+left ctrl+left right right down down down down down enter esc ctrl+u") {
 		check()
 		u.Press(key)
@@ -248,20 +259,21 @@ func TestCredentialsAndEscapesNeverReachTheScreen(t *testing.T) {
 	check()
 }
 
-func TestAdviceOnALongScriptCatchesUpWithTheTyping(t *testing.T) {
-	script := "make " + strings.Repeat("target ", 200) + "&& cargo b"
-	typed := func() *tuitest.User { return withSettings(t, "").Resize(120, 40).Paste(script).Wait().Type("uild") }
-	pasted := func() *tuitest.User { return withSettings(t, "").Resize(120, 40).Paste(script + "uild").Wait() }
+func TestTheVerdictDoesNotWaitForTheAdvice(t *testing.T) {
+	u := withSettings(t, `{"permissions": {"deny": ["Bash(cargo buil)"]}}`).Type("cargo bui").Wait()
+	first := u.Begin(tuitest.Key("l"))
+	u.Sees("✗ DENIED").SeesNo("Fixes")
+	second := u.Begin(tuitest.Key("d"))
+	u.Sees("? ASKS").SeesNo("Fixes")
+	first()
+	second()
+	u.Sees("Add Bash(cargo build").SeesNo("Remove")
+}
 
-	if got, want := typed().Wait().Screen(), pasted().Screen(); got != want {
-		t.Errorf("after a pause:\n%s\nwant:\n%s", got, want)
-	}
-	if got, want := typed().Press("down").Screen(), pasted().Press("down").Screen(); got != want {
-		t.Errorf("in the list:\n%s\nwant:\n%s", got, want)
-	}
-	typed().Sees("cargo build ──").SeesNo("Bash(cargo build")
-	pasted().Sees("Bash(cargo build")
-	withSettings(t, `{"permissions": {"deny": ["Bash(cargo build)"]}}`).Paste(script).Type("uild").Sees("✗ DENIED", "denied in all six modes")
+func TestNoFixForAnEarlierTextCanBeChosen(t *testing.T) {
+	u := withSettings(t, "{}").Type("cargo b").Sees("Add Bash(cargo b")
+	u.Begin(tea.PasteMsg{Content: "uild"})
+	u.Press("down", "f").Sees("▶ 1 Add Bash(cargo build")
 }
 
 func TestAToolWithoutItsInputHasNoVerdictYet(t *testing.T) {

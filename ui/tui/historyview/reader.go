@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -23,10 +22,6 @@ const (
 	// maxListed and maxListedSize bound each list. Rules and prompts are counted over all calls.
 	maxListed     = 2000
 	maxListedSize = 2 << 20
-	// overlap is how far before the newest known call a refresh reads, since sessions write at once.
-	overlap = time.Minute
-	// maxWait is how long a call without a result is watched for one.
-	maxWait = 6 * time.Hour
 )
 
 // entry is a call in a list.
@@ -54,6 +49,7 @@ type reader struct {
 	setup *view.Session // The session that it was made for.
 
 	mu      sync.Mutex
+	tail    history.Tail
 	lists   lists
 	usage   *replay.Usage
 	counted map[view.RuleKey]bool // The rules that usage knows.
@@ -95,30 +91,30 @@ func replayer(s *view.Session) *replay.Replayer {
 
 func (r *reader) project() string { return history.Project(r.setup.Host, r.setup.Base.Place()) }
 
-// scan visits the project's calls, newest first, until visit returns false.
-func (r *reader) scan(since time.Time, visit func(history.Record) bool) (skipped []string) {
+// scan visits the calls that a tail has yet to tell of, newest first, until visit returns false.
+func (r *reader) scan(tail *history.Tail, visit func(history.Record) bool) (skipped []string) {
 	var logs []history.Log
-	scan := history.Scan{Since: since}
+	var unlisted error
 	if r.setup.Example == demo.Name {
 		logs = []history.Log{demo.Log()}
 	} else if store, ok := history.StoreOf(r.setup.Host); ok {
-		var err error
-		if logs, err = store.Logs(r.project()); err != nil {
-			scan.Skipped.Logs = []error{err}
-		}
+		logs, unlisted = store.Logs(r.project())
 	}
-	for record := range scan.Records(r.ctx, logs...) {
+	for record := range tail.Read(r.ctx, logs...) {
 		if !visit(record) {
 			break
 		}
 	}
-	return report.SkippedLines(scan.Skipped)
+	if unlisted != nil {
+		tail.Skipped.Logs = append(tail.Skipped.Logs, unlisted)
+	}
+	return report.SkippedLines(tail.Skipped)
 }
 
 // readLatest reads enough to fill the screen.
 func (r *reader) readLatest() tea.Msg {
 	var latest []*entry
-	r.scan(time.Time{}, func(record history.Record) bool {
+	r.scan(&history.Tail{}, func(record history.Record) bool {
 		latest = append(latest, newEntry(record))
 		return len(latest) < firstScreen
 	})
@@ -140,7 +136,8 @@ func (r *reader) readAll(s *view.Session) tea.Cmd {
 		}
 		var all, notable bounded
 		replayer := replayer(s)
-		r.skipped = r.scan(time.Time{}, func(record history.Record) bool {
+		r.tail = history.Tail{}
+		r.skipped = r.scan(&r.tail, func(record history.Record) bool {
 			r.count(replayer, record)
 			if isNotable := record.Outcome.Notable(); !all.full() || isNotable && !notable.full() {
 				e := newEntry(record)
@@ -168,40 +165,17 @@ func (r *reader) readNew(s *view.Session) tea.Cmd {
 	return func() tea.Msg {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		known := make(map[entryKey]*entry, len(r.lists.all))
-		for _, e := range r.lists.all {
-			known[e.key()] = e
-		}
 		var fresh []*entry
 		replayer := replayer(s)
-		r.scan(r.lists.settledBefore(), func(record history.Record) bool {
-			if e := known[entryKey{record.Log, record.ID}]; e == nil || e.Outcome == history.Pending {
-				r.count(replayer, record)
+		r.scan(&r.tail, func(record history.Record) bool {
+			if r.count(replayer, record); len(fresh) < maxListed {
 				fresh = append(fresh, newEntry(record))
 			}
-			return len(fresh) < maxListed
+			return true
 		})
 		r.lists = r.lists.with(fresh)
 		return r.snapshot()
 	}
-}
-
-// settledBefore returns the time before which no call can appear or change.
-func (l lists) settledBefore() time.Time {
-	if len(l.all) == 0 {
-		return time.Time{}
-	}
-	newest := l.all[0].Time
-	since := newest.Add(-overlap)
-	for _, e := range l.all {
-		if e.Outcome == history.Pending && e.Time.Before(since) && newest.Sub(e.Time) < maxWait {
-			since = e.Time
-		}
-	}
-	if oldest := l.all[len(l.all)-1].Time; oldest.After(since) {
-		return oldest
-	}
-	return since
 }
 
 // with returns the lists with calls added, or in place of their earlier selves.

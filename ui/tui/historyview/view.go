@@ -151,12 +151,16 @@ func (v *View) show(s *view.Session, msg read) tea.Cmd {
 	if selected != nil && v.list.Cursor > 0 {
 		v.list.Cursor = max(0, slices.IndexFunc(v.rows, func(e *entry) bool { return e.key() == selected.key() }))
 	}
-	if !msg.complete {
-		return v.reader.readAll(s)
-	}
 	var cmds []tea.Cmd
-	if msg.recorded.Calls > 0 {
+	if len(msg.lists.all) > 0 {
+		msg.recorded.Latest = make([]history.Record, len(msg.lists.all))
+		for i, e := range msg.lists.all {
+			msg.recorded.Latest[i] = e.Record
+		}
 		cmds = append(cmds, view.Send(msg.recorded))
+	}
+	if !msg.complete {
+		return tea.Batch(append(cmds, v.reader.readAll(s))...)
 	}
 	if !v.awaiting {
 		v.awaiting = true
@@ -209,7 +213,7 @@ func (v *View) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	case keyPreviousPage.Matches(msg):
 		return v.turn(s, pages-1)
 	case keyOpen.Matches(msg):
-		return v.open(s)
+		return v.open()
 	default:
 		v.list.Update(msg, v.count())
 	}
@@ -222,27 +226,20 @@ func (v *View) turn(s *view.Session, by page) tea.Cmd {
 	return v.summarise(s)
 }
 
-func (v *View) open(s *view.Session) tea.Cmd {
+func (v *View) open() tea.Cmd {
 	switch group, selected := v.selectedGroup(), v.selected(); {
 	case group != nil && group.Rules != nil:
 		return view.Send(view.Apply{Title: "Allow " + group.Label, Change: rules.Change{Add: group.Rules}})
 	case group != nil:
-		return walkThrough(s, group.Example)
+		return walkThrough(group.Example)
 	case selected != nil:
-		return walkThrough(s, selected.Record)
+		return walkThrough(selected.Record)
 	}
 	return nil
 }
 
-func walkThrough(s *view.Session, record history.Record) tea.Cmd {
-	notice := "Recorded: " + record.Outcome.Words() + ". This walk is today's."
-	switch {
-	case record.Outcome == history.NobodyToAsk && !s.Policy.Launch().Print:
-		notice = "Recorded in a headless run, with nobody to ask. " + view.KeyHeadless.Name() + " adds -p."
-	case record.Mode != "" && record.Mode != s.Policy.Mode().Mode:
-		notice = "Recorded in " + record.Mode.Label() + " mode: " + record.Outcome.Words() + ". " + view.KeyMode.Name() + " changes the mode."
-	}
-	return tea.Batch(view.Send(view.OpenCall{Call: record.Call}), view.Send(view.Notice{Text: notice}))
+func walkThrough(record history.Record) tea.Cmd {
+	return view.Send(view.OpenCall{Call: record.Call, Record: &record})
 }
 
 func (v *View) filter() {

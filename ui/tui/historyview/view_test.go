@@ -43,7 +43,7 @@ func TestAnyWindowWillDo(t *testing.T) {
 
 func TestACallOpensInTheWalk(t *testing.T) {
 	inDemo(t).Press("/").Type("git push").Press("enter").Sees("It prompted, and was approved").SeesNo("aws s3 ls").
-		Press("enter").Wait().Sees("❯ git push origin main", "This walk is today's")
+		Press("enter").Wait().Sees("❯ git push origin main", "Claude Code tried this", "asked, approved")
 }
 
 func TestARunningClientIsFollowed(t *testing.T) {

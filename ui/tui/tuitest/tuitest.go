@@ -74,10 +74,15 @@ func (u *User) run(cmd tea.Cmd) {
 
 // Send delivers a message, and draws a frame as bubbletea would.
 func (u *User) Send(msg tea.Msg) *User {
+	u.Begin(msg)()
+	return u
+}
+
+// Begin is [User.Send] up to the frame. The commands, which the app runs in the background, wait for finish.
+func (u *User) Begin(msg tea.Msg) (finish func()) {
 	_, cmd := u.model.Update(msg)
 	u.model.View()
-	u.run(cmd)
-	return u
+	return func() { u.run(cmd) }
 }
 
 // Resize changes the window.

@@ -9,8 +9,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"gatewalk/internal/text/secret"
-	"gatewalk/rules/pattern"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -40,14 +38,17 @@ func InputKeys() KeyGroup {
 	}}
 }
 
-// Input is a field on one line. Unlike bubbles' textinput it keeps pasted line breaks, masks
-// credentials as it draws, and neither blinks nor looks for a clipboard program.
+// Input is a text field. Unlike bubbles' textinput and textarea it masks credentials as it draws,
+// marks parts of the text, and does not look for a clipboard program as every command starts.
 type Input struct {
 	Placeholder string
 	text        string
 	cursor      int // A byte offset.
 
-	masked, maskedFrom string // Kept, so that a frame without an edit masks nothing.
+	// Kept, so that a frame without an edit masks nothing.
+	wrapped     *layout.Call
+	wrappedFrom string
+	wrappedTo   int
 }
 
 // Text returns what was typed.
@@ -101,9 +102,8 @@ func (in *Input) Update(msg tea.KeyPressMsg) bool {
 	return true
 }
 
-// Render draws the field, scrolled so that the cursor is in sight. Marks are parts of the text to
-// paint as wildcards, in order.
-func (in *Input) Render(width int, focused bool, marks ...pattern.Span) string {
+// Render draws the field on one line, scrolled so that the cursor is in sight.
+func (in *Input) Render(width int, focused bool) string {
 	if in.text == "" {
 		line := theme.Muted.Paint(in.Placeholder)
 		if focused {
@@ -111,50 +111,31 @@ func (in *Input) Render(width int, focused bool, marks ...pattern.Span) string {
 		}
 		return layout.Truncate(line, width)
 	}
-	if in.maskedFrom != in.text {
-		in.maskedFrom, in.masked = in.text, secret.Mask(in.text)
-	}
-	masked := in.masked
-	if masked != in.text {
-		marks = nil
-	}
-	// Only what might be in sight is painted, however much was pasted.
-	reach := max(width, 1) * maxBytesPerCell
-	paint := func(from, to int) string {
-		return layout.PaintSpans(masked, runeStart(masked, from), runeStart(masked, to), marks, theme.Strong, theme.Wildcard)
-	}
 	if !focused {
-		return layout.Truncate(paint(0, reach), width)
+		return theme.Strong.Paint(layout.Excerpt(in.text, width))
 	}
-	cursor := carryOffset(in.text, masked, in.cursor)
-	under, _ := ansi.FirstGraphemeCluster(masked[cursor:], ansi.GraphemeWidth)
-	rest := cursor + len(under)
-	after := theme.Cursor.Paint(cmp.Or(layout.Escaped(under), " ")) + paint(rest, rest+reach)
-	return layout.Truncate(layout.TruncateLeft(paint(cursor-reach, cursor), width-min(layout.Width(after), max(width/4, 1)))+after, width)
+	before, after := in.Wrapped(width).Split(in.cursor, width)
+	under, _ := ansi.FirstGraphemeCluster(after, ansi.GraphemeWidth)
+	after = theme.Cursor.Paint(cmp.Or(under, " ")) + theme.Strong.Paint(after[len(under):])
+	return layout.Truncate(layout.TruncateLeft(theme.Strong.Paint(before), width-min(layout.Width(after), max(width/4, 1)))+after, width)
 }
 
-const maxBytesPerCell = 8
-
-// runeStart returns the nearest offset from this one on that lies in the text and parts no character.
-func runeStart(text string, offset int) int {
-	offset = min(max(offset, 0), len(text))
-	for offset < len(text) && !utf8.RuneStart(text[offset]) {
-		offset++
+// Wrapped returns the text in rows of a width.
+func (in *Input) Wrapped(width int) *layout.Call {
+	if in.wrapped == nil || in.wrappedFrom != in.text || in.wrappedTo != width {
+		in.wrapped, in.wrappedFrom, in.wrappedTo = layout.WrapCall(in.text, width), in.text, width
 	}
-	return offset
+	return in.wrapped
 }
 
-// carryOffset finds in an altered text the place of an offset in the original. An offset inside
-// the altered part goes to that part's end.
-func carryOffset(original, altered string, offset int) int {
-	if strings.HasPrefix(altered, original[:offset]) {
-		return offset
+// Lines draws the field over several lines, after a lead of two cells: see [layout.Call.Lines].
+func (in *Input) Lines(lead string, marks []layout.Mark, focused bool, width, height int) []string {
+	if in.text == "" {
+		return layout.Fill([]string{lead + in.Render(width-2, focused)}, height)
 	}
-	rest := original[offset:]
-	rest = rest[max(len(rest)-len(altered), 0):]
-	same := 0
-	for same < len(rest) && rest[len(rest)-1-same] == altered[len(altered)-1-same] {
-		same++
+	cursor := in.cursor
+	if !focused {
+		cursor = layout.NoCursor
 	}
-	return runeStart(altered, len(altered)-same)
+	return in.Wrapped(width-2).Lines(lead, marks, cursor, height)
 }

@@ -10,6 +10,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"gatewalk/internal/history"
 	"gatewalk/rules"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
@@ -37,6 +38,12 @@ type Detached interface {
 	HidesSession() bool
 }
 
+// Replaying is a view that at times shows a recorded call, in the mode that it was made in.
+type Replaying interface {
+	// RecordedMode returns that mode, or "".
+	RecordedMode() rules.Mode
+}
+
 // Send is the command that delivers a message.
 func Send(msg tea.Msg) tea.Cmd { return func() tea.Msg { return msg } }
 
@@ -52,7 +59,10 @@ type (
 // Messages from a view to the app.
 type (
 	// OpenCall shows a call in Explore.
-	OpenCall struct{ Call rules.Call }
+	OpenCall struct {
+		Call   rules.Call
+		Record *history.Record // Not nil if a client made it.
+	}
 
 	// OpenSetup shows other settings in Explore, until the user goes back to their own.
 	OpenSetup struct {
@@ -99,10 +109,11 @@ type (
 
 	// Recorded is what the logs say about the project. Sent as a message, it joins the session.
 	Recorded struct {
-		Tools    []string        // MCP tools' full names.
-		LastMode rules.Mode      // Empty if no log says.
-		Calls    int             // How many calls Uses was counted over; 0 while it is unknown.
-		Uses     map[RuleKey]int // How many recorded calls each rule matches.
+		Latest   []history.Record // Newest first.
+		Tools    []string         // MCP tools' full names.
+		LastMode rules.Mode       // Empty if no log says.
+		Calls    int              // How many calls Uses was counted over; 0 while it is unknown.
+		Uses     map[RuleKey]int  // How many recorded calls each rule matches.
 	}
 )
 
