@@ -25,7 +25,7 @@ func TestLatestHeldUp(t *testing.T) {
 	}{
 		{refused + ran, time.Minute, "refused"},
 		{refused + unanswered(2, "waiting") + ran, time.Minute, "waiting"},
-		{refused + unanswered(2, "abandoned"), 2 * maxWait, "refused"},
+		{refused + unanswered(4, "abandoned"), 2 * maxWait, "refused"},
 		{ran, time.Minute, ""},
 	} {
 		got, ok := LatestHeldUp(t.Context(), time.Unix(0, 0).Add(c.now), fileLog(c.text))

@@ -67,6 +67,17 @@ func OutcomeMark(outcome history.Outcome) (string, theme.Role) {
 	return theme.Mark(verdict), theme.Of(verdict)
 }
 
+// OutcomeWords says what became of a call, short enough for a table, and no more than its log shows.
+func OutcomeWords(r history.Record) string {
+	switch {
+	case r.MaybeInterrupted:
+		return "no, or interrupted"
+	case r.Outcome == history.Allowed && r.PromptUnclear():
+		return "ran"
+	}
+	return r.Outcome.Words()
+}
+
 // happened says what the log shows, in a sentence.
 func happened(r history.Record) string {
 	switch r.Outcome {

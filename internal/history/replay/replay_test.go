@@ -92,6 +92,8 @@ func TestLikelyReasons(t *testing.T) {
 		{"make x", history.Declined, func(r *record) { r.MaybeInterrupted = true }, Interruption},
 		{"Write(a)", history.HookDenied, func(*record) {}, HookAnswered},
 		{"Write(a)", history.Allowed, func(r *record) { r.Approver = history.ByHook }, HookAnswered},
+		{`Read(D:\data\a)`, history.Approved, func(r *record) { r.Start, r.Dir = `C:\shop`, `C:\shop` }, OtherMachine},
+		{"PowerShell(ls)", history.Approved, func(r *record) { r.Start, r.Dir, r.Version = `C:\shop`, `C:\shop`, "2.0.1" }, OtherMachine},
 		{"Grep(.)", history.Allowed, func(r *record) { r.Version = "1.0.30" }, OtherVersion},
 
 		// What gives the recorded verdict.
@@ -279,5 +281,19 @@ func TestOneDraftServesEveryProject(t *testing.T) {
 	}
 	if groups := changes.Groups(); len(groups) != 1 || groups[0].Calls != 2 || changes.ByDraft != 2 {
 		t.Errorf("%+v", changes)
+	}
+}
+
+func TestACallFromVSCodeOnWindowsIsOfThisFolder(t *testing.T) {
+	files := map[string]string{"/c/Users/me/shop/.claude/settings.json": `{"permissions": {"deny": ["Read(/.env)"]}}`}
+	r := &Replayer{Host: settings.InMemory(files, `C:\Users\me\shop`, map[string]string{"USERPROFILE": `C:\Users\me`}).As("windows")}
+	var err error
+	if r.Base, err = settings.Load(r.Host, r.Query); err != nil {
+		t.Fatal(err)
+	}
+	record := recordOf(`Read(c:\Users\me\shop\.env)`, history.RuleDenied)
+	record.Start, record.Dir, record.Entry = `c:\Users\me\shop`, `c:\Users\me\shop`, history.Hosted
+	if replay := r.mustReplay(t, record); replay.Moved || replay.Standing() != Same {
+		t.Errorf("moved: %t; today: %s", replay.Moved, replay.Today.Verdict)
 	}
 }

@@ -124,7 +124,7 @@ func callRow(e *entry, selected bool, width int) string {
 	if !e.Time.IsZero() {
 		when = e.Time.Local().Format("Jan _2 15:04")
 	}
-	right := words.Paint(layout.Fit(e.Outcome.Words(), outcomeWidth)) + " " + theme.Muted.Paint(layout.Fit(when, whenWidth)) + " "
+	right := words.Paint(layout.Fit(report.OutcomeWords(e.Record), outcomeWidth)) + " " + theme.Muted.Paint(layout.Fit(when, whenWidth)) + " "
 	return layout.Spread(role.Paint(mark)+" "+text, right, width)
 }
 
