@@ -157,8 +157,8 @@ func (s *bashWalk) checkUnanalysed() {
 		inner := s.commandRules(c)
 		p.add(inner.deny.ruling(p.text).named("", s.place(c.At)), inner.ask.ruling(p.text).named("", s.place(c.At)), s.checkRemoval(c))
 	}
-	if s.line.Unfinished {
-		p.add(circuitBreaker(TooComplex, "A `$(` or `${` is never closed, so the client cannot be sure what the shell would run.").named(UnclearSyntax))
+	if s.line.Ambiguity != "" {
+		p.add(circuitBreaker(TooComplex, "The client cannot be sure what the shell would run: "+s.line.Ambiguity+".").named(UnclearSyntax))
 	}
 	if !spelledOut {
 		p.add(s.unanalysable(UnclearSyntax, "The client cannot analyse this line: "+s.line.Obstacle+". No rule with a * can approve such a line.", s.place(s.line.ObstacleAt)))

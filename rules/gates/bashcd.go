@@ -43,6 +43,11 @@ func (s *bashWalk) followFolders() {
 		}
 	}
 	if len(s.changes) == 0 {
+		// After the parts of a pipeline, the client checks the paths of the whole line again, and then
+		// even a cd to the start folder counts (gaps/cd-grep).
+		if idle := s.idleCds(); len(idle) > 0 && s.line.Has(shell.Pipe) {
+			s.lost, s.either = true, len(idle) == 1 && idle[0] == &s.line.Commands[0] && s.line.OnlyLooks() && !s.Place().OnWindows()
+		}
 		return
 	}
 	leading := len(s.changes) == 1 && s.changes[0] == &s.line.Commands[0] && s.isAnchored(s.changes[0]) &&
@@ -52,6 +57,16 @@ func (s *bashWalk) followFolders() {
 	} else if leading && !s.Place().OnWindows() {
 		s.either = s.line.OnlyLooks() && s.Place().Files.Kind(s.likely) == rules.Folder && !strings.ContainsAny(s.changes[0].Text, `"'`)
 	}
+}
+
+func (s *bashWalk) idleCds() []*shell.Command {
+	var idle []*shell.Command
+	for i := range s.line.Commands {
+		if c := &s.line.Commands[i]; s.staysPut(c) {
+			idle = append(idle, c)
+		}
+	}
+	return idle
 }
 
 // isAnchored reports whether a cd names a folder that CDPATH cannot redirect.
@@ -92,8 +107,12 @@ func (s *bashWalk) afterLostCd(c *shell.Command, file shell.File) ruling {
 
 // cdPlaces returns where the commands that change folder stand in the call.
 func (s *bashWalk) cdPlaces() []pattern.Span {
-	places := make([]pattern.Span, len(s.changes))
-	for i, c := range s.changes {
+	cds := s.changes
+	if len(cds) == 0 {
+		cds = s.idleCds()
+	}
+	places := make([]pattern.Span, len(cds))
+	for i, c := range cds {
 		places[i] = s.place(c.At)
 	}
 	return places

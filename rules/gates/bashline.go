@@ -126,6 +126,7 @@ func (s *bashWalk) checkLeftovers(spelledOut bool) {
 	case s.anyPiece(isOpen):
 	case background >= 0:
 		s.pieces[background].set(inBackground())
+		s.restrictWholeLine()
 	case !spelledOut:
 		if why := s.variableDoubt(); why != "" {
 			last.set(shellCheck(SetsVariable, why))

@@ -13,13 +13,39 @@ import (
 
 // checkRemoval returns the prompt for an rm or rmdir that could destroy too much, if it is one.
 func (s *bashWalk) checkRemoval(c *shell.Command) ruling {
+	var check Check
+	scripted := c.Scripted()
+	if len(scripted) > 0 {
+		check = RemovalInScript
+	}
 	for _, target := range s.line.Removals(c) {
 		target.Text, target.Raw = s.Place().POSIX(target.Text), s.Place().Slashed(target.Raw)
 		if clause := cmp.Or(target.Blind(), s.criticalTarget(target)); clause != "" {
-			return circuitBreaker(DangerousRm, "This removal is dangerous: "+clause+".").named("", s.place(c.At))
+			return circuitBreaker(DangerousRm, "This removal is dangerous: "+clause+".").named(check, s.place(c.At))
+		}
+	}
+	for i := range scripted {
+		if rule := s.deniedRemoval(&scripted[i]); rule != nil {
+			why := "Its script runs " + shell.Quoted(scripted[i].Text) + ", which " + rule.Text + " denies. Inside a script that brings a prompt, not a refusal."
+			return circuitBreaker(DangerousRm, why).named(check, s.place(c.At))
 		}
 	}
 	return ruling{}
+}
+
+// deniedRemoval returns the rule that would deny a command of a script, if it is a removal. The
+// client tries no rule on the script's other commands (gaps/denied-removal-inside-a-shell).
+func (s *bashWalk) deniedRemoval(c *shell.Command) *rules.Rule {
+	if !c.Removes() {
+		return nil
+	}
+	trial := bashWalk{walk: &walk{Policy: s.Policy}, line: s.line}
+	rule := trial.commandRules(c).deny.rule
+	for _, file := range c.Files() {
+		_, denial := trial.fileRules(file, s.TargetAt(s.Place().AbsFrom(s.dir, file.Text)))
+		rule = cmp.Or(rule, denial.rule)
+	}
+	return rule
 }
 
 // circuitBreaker is a prompt that nothing lifts, and that auto mode turns into a refusal.

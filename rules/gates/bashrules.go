@@ -70,9 +70,15 @@ func (w *walk) tryRules(found *commandHits, subject string, applies func(*rules.
 func (s *bashWalk) commandRules(c *shell.Command) commandHits {
 	found := commandHits{unranked: s.line.Obstacle != ""}
 	stripped, from := c.Stripped(), len(s.matches)
-	for _, form := range c.Spellings() {
+	forms := c.Spellings
+	if s.forHook {
+		forms = c.HookSpellings
+	}
+	for _, form := range forms() {
 		visible := form == c.Text || form == stripped
-		s.tryRules(&found, form, func(rule *rules.Rule) bool { return visible || rule.Behavior != rules.AllowRule })
+		s.tryRules(&found, form, func(rule *rules.Rule) bool {
+			return (visible || restricts(rule)) && !spellsUnknown(rule, c)
+		})
 	}
 	if rest, ok := strings.CutPrefix(stripped, "xargs "); ok && s.xargsObstacle(c) == "" {
 		s.tryRules(&found, strings.TrimLeft(rest, " \t"), func(rule *rules.Rule) bool {
@@ -80,6 +86,12 @@ func (s *bashWalk) commandRules(c *shell.Command) commandHits {
 		})
 	}
 	return found.withTwins(s.matches[from:])
+}
+
+// spellsUnknown reports whether a rule holds the mark that stands for what only running the command
+// would tell. The mark is gatewalk's own, so the client sees no match there.
+func spellsUnknown(rule *rules.Rule, c *shell.Command) bool {
+	return strings.Contains(rule.Specifier, shell.Unknown) && slices.ContainsFunc(c.Words, func(w shell.Word) bool { return w.Expands })
 }
 
 // xargsObstacle is a clause that says why only a rule for xargs itself approves a command, or "".
@@ -120,6 +132,9 @@ func (s *bashWalk) spanningRules() commandHits {
 	bare, from := s.line.Bare(), len(s.matches)
 	defer s.fileUnderWholeCall(from)
 	s.tryRules(&found, bare, restricts)
+	if s.line.Has(shell.Background) {
+		s.tryRules(&found, s.line.Text, func(rule *rules.Rule) bool { return restricts(rule) && rule.Command().IsExact() })
+	}
 	for _, compound := range s.line.Compounds {
 		s.tryRules(&found, compound, restricts)
 	}

@@ -28,6 +28,7 @@ const (
 	Redirection     Check = "writes by redirection"
 	ChangesFile     Check = "changes a file"
 	NetworkRedirect Check = "network redirection"
+	RemovalInScript Check = "removal inside a script"
 	SedScript       Check = "sed script"
 	FedByXargs      Check = "files from xargs"
 )

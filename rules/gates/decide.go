@@ -17,6 +17,7 @@ type walk struct {
 	notes   []string
 	seenBy  []rules.Hook
 
+	forHook   bool // Its one rule is a hook's condition.
 	recording bool
 	trace     []Step
 }

@@ -52,9 +52,13 @@ func (w *walk) planOverrulesHook(p *piece) bool {
 	switch w.kind {
 	case rules.ReadingTool, rules.FetchTool, rules.AgentTool:
 		return false
+	case rules.BashTool:
+		if w.shellLine().IsReadOnly() {
+			return false
+		}
 	default:
-		return w.call.Tool != "WebSearch" && (p.verdict != rules.Allow || p.rule != nil)
 	}
+	return w.call.Tool != "WebSearch" && (p.verdict != rules.Allow || p.rule != nil)
 }
 
 // promptHook notes the PermissionRequest hooks that would get the prompt, and returns the first.
@@ -106,9 +110,9 @@ func (w *walk) sees(hook rules.LiveHook) bool {
 	}
 	source := &rules.Source{Kind: rules.FlagsSource, State: rules.Loaded}
 	source.AddRule(behavior, rules.RuleText(tool, specifier), hook.At)
-	trial := &walk{Policy: rules.Merge(rules.Setup{Place: w.Place(), Sources: []*rules.Source{source}}), call: w.call, kind: w.kind}
+	trial := &walk{Policy: rules.Merge(rules.Setup{Place: w.Place(), Sources: []*rules.Source{source}}), call: w.call, kind: w.kind, forHook: true}
 	trial.gatherInput()
-	return len(trial.matches) > 0
+	return slices.ContainsFunc(trial.matches, func(m Match) bool { return !m.WholeCall || !w.runsBash() })
 }
 
 // defeatsCondition reports whether a hook's `if` gives up on a Bash line, so that the hook fires

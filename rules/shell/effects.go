@@ -53,7 +53,11 @@ func (c *Command) readOnly() (bool, string) {
 		}
 		rest = rest[n:]
 	}
-	if isTest := wordlist.Has("[ [[", first(words)); isTest && slices.ContainsFunc(words[1:], func(w Word) bool { return w.Glob || strings.Contains(w.Raw, "$") }) {
+	isTest := wordlist.Has("[ [[", first(words))
+	if isTest && len(c.Assigns)+len(c.Words) > len(words) {
+		return false, "a test in brackets does only with nothing before it"
+	}
+	if isTest && slices.ContainsFunc(words[1:], func(w Word) bool { return w.Glob || strings.Contains(w.Raw, "$") }) {
 		return false, "the test holds a variable or a wildcard"
 	}
 	for _, assign := range c.Assigns {
@@ -143,7 +147,7 @@ func (l *Line) OnlyLooks() bool {
 	for i := range l.Commands {
 		c := &l.Commands[i]
 		varies := func(w Word) bool {
-			return w.Glob || strings.ContainsAny(w.Raw, "$`{") || strings.HasPrefix(w.Text, "~") && w.Raw[0] != '~' || slices.Contains(strings.Split(w.Text, "/"), "..")
+			return w.Glob || strings.ContainsAny(w.Raw, "$`{}") || strings.HasPrefix(w.Text, "~") && w.Raw[0] != '~' || slices.Contains(strings.Split(w.Text, "/"), "..")
 		}
 		if ok, _ := c.readOnly(); !ok || len(c.Assigns) > 0 || wordlist.Has("xargs [ [[", c.Name()) || slices.ContainsFunc(c.Words, varies) ||
 			slices.ContainsFunc(c.Redirects, func(r Redirect) bool { return r.Target.Text != "/dev/null" }) {
@@ -151,6 +155,19 @@ func (l *Line) OnlyLooks() bool {
 		}
 	}
 	return !l.Has(Nesting)
+}
+
+// IsReadOnly reports whether the line as a whole changes nothing, wherever its paths lead.
+func (l *Line) IsReadOnly() bool {
+	var moves, git bool
+	for i := range l.Commands {
+		c := &l.Commands[i]
+		moves, git = moves || c.ChangesFolder(), git || c.RunsGit()
+		if ok, _ := c.readOnly(); !ok || slices.ContainsFunc(c.Files(), func(f File) bool { return f.Use&Writes != 0 || strings.Contains(f.Raw, "$") }) {
+			return false
+		}
+	}
+	return l.Obstacle == "" && !l.Has(Subshell|Background) && (!moves || !git)
 }
 
 // IsChain reports whether && alone joins the line. The client judges by the text, so a ; or the &

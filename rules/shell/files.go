@@ -286,8 +286,9 @@ func (c *Command) UncheckedFlags() string {
 			return "the client cannot tell which files " + Quoted(name) + " changes once it has a flag such as " + Quoted(words[i].Text)
 		}
 	case "cd":
-		if len(operandsOf(words[1:], "")) > 1 {
-			return "`cd` with two folders means something else in zsh"
+		i := slices.IndexFunc(words[1:], func(w Word) bool { return !isFlag(w.Text) || w.Text == "-" })
+		if i >= 0 && i+2 < len(words) {
+			return "`cd` with a word after its folder means something else in zsh"
 		}
 	}
 	return ""

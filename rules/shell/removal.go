@@ -23,6 +23,9 @@ type Removal struct {
 
 func isRemoval(name string) bool { return name == "rm" || name == "rmdir" }
 
+// maxScripts is how deep scripts inside scripts are followed.
+const maxScripts = 4
+
 // Removals returns what the line's command removes, also inside sh -c or a trap. Oddly, the client
 // sees past sudo only in a line that it cannot analyse.
 func (l *Line) Removals(c *Command) []Removal {
@@ -30,20 +33,50 @@ func (l *Line) Removals(c *Command) []Removal {
 	if l.Obstacle != "" && first(words) == "sudo" {
 		words = launched("sudo", words)
 	}
-	var script string
-	switch name := baseName(first(words)); {
-	case wordlist.Has(shells, name) && len(words) > 2 && isFlag(words[1].Text) && strings.HasSuffix(words[1].Text, "c"):
-		script = words[2].Text
-	case name == "trap":
-		script = first(words[1:])
-	default:
-		return removals(words)
+	inside := c.Scripted()
+	if first(words) == "trap" {
+		inside = roughCommands(first(words[1:]), 0)
 	}
-	var targets []Removal
-	for _, inner := range roughCommands(script, 0) {
-		targets = append(targets, removals(inner.Program())...)
+	targets := removals(words)
+	for i := range inside {
+		targets = append(targets, removals(inside[i].Program())...)
 	}
 	return targets
+}
+
+// Scripted returns the commands that it gives a shell after -c. The client looks among them only
+// for removals.
+func (c *Command) Scripted() []Command { return scripted(c.Words, maxScripts) }
+
+func scripted(words []Word, depth int) []Command {
+	for layer := 0; !wordlist.Has(shells, baseName(first(words))); layer++ {
+		if len(words) == 0 || first(words) == "xargs" || layer == maxLayers {
+			return nil
+		}
+		words = launched(baseName(first(words)), words)
+	}
+	operands := operandsOf(words[1:], "-o -O +o")
+	if depth == 0 || len(operands) == 0 {
+		return nil
+	}
+	flags := words[1 : 1+max(slices.Index(words[1:], operands[0]), 0)]
+	if !slices.ContainsFunc(flags, func(w Word) bool { return isShortFlags(w.Text) && strings.Contains(w.Text, "c") }) {
+		return nil
+	}
+	commands := roughCommands(operands[0].Text, 0)
+	for _, inner := range commands {
+		commands = append(commands, scripted(inner.Words, depth-1)...)
+	}
+	return commands
+}
+
+// Removes reports whether it runs rm or rmdir, behind any wrapper.
+func (c *Command) Removes() bool {
+	words := c.Words
+	for layer := 0; len(words) > 0 && layer < maxLayers && !isRemoval(baseName(first(words))); layer++ {
+		words = launched(baseName(first(words)), words)
+	}
+	return isRemoval(baseName(first(words)))
 }
 
 func removals(words []Word) []Removal {

@@ -10,6 +10,9 @@ import (
 // riskyIfUnknown are the programs that the sandbox approves only if all their words are known.
 const riskyIfUnknown = "rm rmdir jq unset " + awks
 
+// codeRunners are the programs in whose words the sandbox tells code from an assignment.
+const codeRunners = "python python3 node bun deno ruby perl"
+
 // Confinable reports whether the sandbox may approve the command.
 func (c *Command) Confinable() bool {
 	return !c.UsesNetwork() && (c.Objection() == "" || c.Objection() == hiddenComment && c.programObjection() == "")
@@ -69,10 +72,13 @@ func (l *Line) RiskyVariable() string {
 }
 
 // MaySetVariable reports whether the sandbox takes the command to set a variable that is not known
-// to be safe. Any word with = counts, unless it is a flag.
+// to be safe. Any word with = counts, unless it is a flag, or code with several words before the =.
 func (c *Command) MaySetVariable() bool {
 	return c.hasRiskyAssign() || slices.ContainsFunc(c.Words, func(w Word) bool {
 		name, value, ok := strings.Cut(w.Text, "=")
+		if wordlist.Has(codeRunners, first(c.Program())) && len(strings.Fields(strings.TrimSuffix(name, "+"))) > 1 {
+			return false
+		}
 		return ok && !isFlag(name) && !(Assign{name, literal(value)}).Harmless() && (c.Name() != "dd" || !wordlist.Has(ddOperands, name))
 	})
 }

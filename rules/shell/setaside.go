@@ -74,6 +74,14 @@ func (o openReader) line(text string) bool {
 	if _, substitution, _ := strings.Cut(text, "$("); open && strings.Contains(substitution, ")") {
 		return true
 	}
+	for token := range ScanWords(text, ")") { // As in a case statement, a command may follow a ).
+		if token.Leads && token.At.Start > 0 && strings.IndexByte(";|&<>", token.Raw[0]) < 0 {
+			if o.line(text[token.At.Start:]) {
+				return true
+			}
+			break
+		}
+	}
 	return slices.ContainsFunc(commands, func(words []string) bool {
 		if slices.ContainsFunc(words, func(word string) bool { return hidesCommand(word, open) }) || hidesSeparator(words) {
 			return true

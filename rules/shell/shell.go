@@ -49,8 +49,8 @@ type Line struct {
 
 	// Uses is the first variable that it sets to a known text and then uses.
 	Uses string
-	// Unfinished is true if a $( or ${ is never closed, so that the client distrusts its own reading.
-	Unfinished bool
+	// Ambiguity is a clause that says why the client distrusts its own reading of the line.
+	Ambiguity string
 
 	forms          Form
 	outlineUnclear bool     // Not even its outline is clear: a list of named commands.
@@ -163,7 +163,12 @@ func read(text, home string) *Line {
 	if err != nil {
 		message := syntaxError(err)
 		line.Obstacle = "it is not complete, valid Bash (" + message + ")"
-		line.Unfinished = strings.Contains(message, "EOF") && (strings.Contains(message, "$(") || strings.Contains(message, "${")) || strings.HasSuffix(line.Text, "${")
+		switch {
+		case strings.Contains(message, "EOF") && (strings.Contains(message, "$(") || strings.Contains(message, "${")), strings.HasSuffix(line.Text, "${"):
+			line.Ambiguity = "a `$(` or `${` is never closed"
+		case strings.Contains(message, "(("):
+			line.Ambiguity = doubledParenthesis
+		}
 		line.Commands = roughCommands(text, 0)
 		return line
 	}
@@ -173,8 +178,30 @@ func read(text, home string) *Line {
 	r := reader{Line: line}
 	r.statements(file.Stmts)
 	r.comments(file.Last)
+	if strings.Contains(text, "))") {
+		syntax.Walk(file, r.findDoubledParenthesis)
+	}
 	slices.SortStableFunc(line.cuts, func(a, b cut) int { return a.from - b.from })
 	return line
+}
+
+const doubledParenthesis = "two parentheses in a row could be arithmetic (put a space between them)"
+
+// findDoubledParenthesis notes a $(…) that closes together with parentheses inside it.
+func (r *reader) findDoubledParenthesis(node syntax.Node) bool {
+	outer, ok := node.(*syntax.CmdSubst)
+	if !ok || outer.Backquotes || len(outer.Stmts) == 0 {
+		return true
+	}
+	last := outer.Stmts[len(outer.Stmts)-1]
+	for list, ok := last.Cmd.(*syntax.BinaryCmd); ok; list, ok = last.Cmd.(*syntax.BinaryCmd) {
+		last = list.Y
+	}
+	if inner, ok := last.Cmd.(*syntax.Subshell); ok && inner.End().Offset() == outer.Right.Offset() {
+		r.focus, r.Ambiguity = r.span(outer), doubledParenthesis
+		r.opaque(doubledParenthesis)
+	}
+	return true
 }
 
 // pastLimit is a clause that names the limit that a line exceeds, or "".
@@ -196,8 +223,7 @@ func pastLimit(text string) string {
 	return ""
 }
 
-// parse forgives what the client's parser forgives: a single quote or a here-document that the
-// text leaves open, and a final | or ;;.
+// parse forgives what the client's parser forgives.
 func parse(text string) (*syntax.File, error) {
 	parser := parsers.Get().(*syntax.Parser)
 	defer parsers.Put(parser)
@@ -205,23 +231,34 @@ func parse(text string) (*syntax.File, error) {
 	if err == nil {
 		return file, nil
 	}
-	message := syntaxError(err)
-	var mended string
-	marker, inHereDocument := strings.CutPrefix(message, "unclosed here-document ")
-	switch trimmed := strings.TrimSpace(text); {
-	case inHereDocument:
-		mended = text + "\n" + strings.Trim(marker, "`\"")
-	case strings.HasSuffix(message, "closing quote `'`"):
-		mended = text + "'"
-	case strings.HasSuffix(trimmed, ";;"), strings.HasSuffix(trimmed, "|") && !strings.HasSuffix(trimmed, "||"):
-		mended = strings.TrimRight(text, ";| \t\n")
-	}
-	if mended != "" {
+	for _, mended := range mendings(text, syntaxError(err)) {
 		if file, again := parser.Parse(strings.NewReader(mended), ""); again == nil {
 			return file, nil
 		}
 	}
 	return nil, err
+}
+
+var negationInPipe = lazily(`\|\s*!\s`)
+
+// mendings lists texts to try in place of one with a mistake that the client overlooks: a single
+// quote, a here-document, an if or a while that is left open, a final | or ;;, and a ! after a pipe.
+// Each keeps the offsets of the original.
+func mendings(text, message string) []string {
+	marker, inHereDocument := strings.CutPrefix(message, "unclosed here-document ")
+	switch trimmed := strings.TrimSpace(text); {
+	case inHereDocument:
+		return []string{text + "\n" + strings.Trim(marker, "`\"")}
+	case strings.HasSuffix(message, "closing quote `'`"):
+		return []string{text + "'"}
+	case strings.HasSuffix(trimmed, ";;"), strings.HasSuffix(trimmed, "|") && !strings.HasSuffix(trimmed, "||"):
+		return []string{strings.TrimRight(text, ";| \t\n")}
+	case strings.HasPrefix(message, "`!`"):
+		return []string{negationInPipe().ReplaceAllStringFunc(text, func(match string) string { return strings.Replace(match, "!", " ", 1) })}
+	case strings.Contains(message, " must ") && !strings.Contains(text, "for ") && !strings.HasSuffix(trimmed, "&&") && !strings.HasSuffix(trimmed, "||"):
+		return []string{text + "\n:\nfi", text + "\n:\nthen :\nfi", text + "\n:\ndone", text + "\n:\ndo :\ndone"}
+	}
+	return nil
 }
 
 // Bare returns the line as rules with a * see it: without redirections and comments, and with a

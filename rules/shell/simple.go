@@ -179,13 +179,34 @@ func (r *reader) noteEffects(c *Command, s *syntax.Stmt) {
 				r.opaque("it unsets " + word.Text + ", which changes how later commands are found or run")
 			}
 		}
+	case "[[":
+		r.opaque("it sets a variable before `[[`")
 	case "[":
 		r.outlineUnclear = true
 		joins := slices.ContainsFunc(c.Words[min(2, len(c.Words)):], func(w Word) bool { return w.Raw == "-a" || w.Raw == "-o" })
 		if joins || len(s.Redirs) > 0 || c.Words[len(c.Words)-1].Raw != "]" {
 			r.opaque("its test in brackets uses `-a` or `-o`, is redirected or is not closed")
+		} else if len(c.Assigns) == 0 && !isExpression(c.Words[1:len(c.Words)-1]) {
+			r.opaque("its test in brackets is no expression that the client's parser knows")
 		}
 	}
+}
+
+// isExpression reports whether operands and operators take turns in the words of a test.
+func isExpression(words []Word) bool {
+	wantsOperand := true
+	for i, word := range words {
+		isOperator := isNamedFlag(word.Raw)
+		switch last := i == len(words)-1; {
+		case wantsOperand:
+			wantsOperand = !last && (isOperator || word.Raw == "!")
+		case last || !isOperator && !wordlist.Has("= == != =~", word.Raw):
+			return false
+		default:
+			wantsOperand = true
+		}
+	}
+	return true
 }
 
 // rebuild spells the command from its words, as the client does once it has put in a variable's
@@ -289,7 +310,16 @@ func (r *reader) hereDocument(node *syntax.Redirect) {
 	}
 	r.obstacle("its here-document has an unquoted marker (write <<'" + r.raw(node.Word) + "')")
 	if node.Hdoc != nil {
-		r.outlineUnclear = r.outlineUnclear || strings.ContainsAny(r.raw(node.Hdoc), "$`")
+		r.outlineUnclear = r.outlineUnclear || slices.ContainsFunc(node.Hdoc.Parts, r.hidesValue)
 		r.commandsIn(node.Hdoc)
 	}
+}
+
+// hidesValue reports whether a part of a here-document is more than plain text or a well-known variable.
+func (r *reader) hidesValue(part syntax.WordPart) bool {
+	if text, ok := part.(*syntax.Lit); ok {
+		return strings.ContainsAny(text.Value, "$`")
+	}
+	name := strings.Trim(r.raw(part), "${}")
+	return name == "" || !isNameStart(name[0]) || !wordlist.Has(ambientVariables, name)
 }

@@ -123,6 +123,9 @@ func (r *reader) forgetChanges(earlier map[string]Word) {
 
 func (r *reader) statements(list []*syntax.Stmt) {
 	for i, s := range list {
+		if int(s.Pos().Offset()) >= len(r.source) { // It only completes the line for the parser.
+			return
+		}
 		if i == len(list)-1 && s.Semicolon.IsValid() && r.within == "" {
 			r.extraSyntax("a final `;`")
 		}
@@ -193,6 +196,9 @@ func (r *reader) timed(s *syntax.Stmt, clause *syntax.TimeClause) {
 	from := len(r.Commands)
 	r.statement(clause.Stmt)
 	lead := r.between(clause.Pos(), clause.Stmt.Pos())
+	if _, ok := clause.Stmt.Cmd.(*syntax.TestClause); ok {
+		r.opaque("it has a test in brackets after `time`")
+	}
 	if from == len(r.Commands) || r.Commands[from].starts == nil {
 		return
 	}

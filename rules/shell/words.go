@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -113,10 +114,10 @@ func hasUnescaped(text, chars string) bool {
 func (r *reader) quoted(word *Word, node *syntax.DblQuoted) {
 	if body, ok := r.catBody(node); ok {
 		r.extraSyntax("a here-document")
-		if strings.Contains(body, "\n") {
-			word.Text += "\n"
+		if strings.Contains(body, "\n") { // Rules see only a text of one line.
+			body = "\n" + Unknown
 		}
-		word.Text, word.Expands = word.Text+Unknown, true
+		word.Text, word.Expands = word.Text+cmp.Or(body, Unknown), true
 		return
 	}
 	var inner Word

@@ -250,7 +250,13 @@ const maxLayers = 32
 
 // Spellings returns every form of the command that deny and ask rules are tried on, the typed one
 // first: without any variables, behind each wrapper, without quotes and without the program's folder.
-func (c *Command) Spellings() []string {
+func (c *Command) Spellings() []string { return c.spellings(true) }
+
+// HookSpellings returns the forms that a hook's condition is tried on. It takes /bin/rm for another
+// program than rm.
+func (c *Command) HookSpellings() []string { return c.spellings(false) }
+
+func (c *Command) spellings(byName bool) []string {
 	forms := make([]string, 1, 4)
 	forms[0] = c.Text
 	add := func(form string) {
@@ -262,6 +268,9 @@ func (c *Command) Spellings() []string {
 	words := c.Words
 	for layer := 0; len(words) > 0 && layer < maxLayers; layer++ {
 		name := words[0].Text[strings.LastIndexAny(words[0].Text, `/\`)+1:]
+		if !byName && !wrapperNamed(name).launcher {
+			name = words[0].Text
+		}
 		typed := ""
 		if len(c.starts) > 0 && &words[len(words)-1] == &c.Words[len(c.Words)-1] {
 			typed = c.textOf(words)
@@ -278,7 +287,7 @@ func (c *Command) Spellings() []string {
 		if certain := withoutUncertain(words); len(certain) < len(words) {
 			add(join(certain))
 		}
-		if end := len(name) - len(".exe"); end >= 0 && strings.EqualFold(name[end:], ".exe") {
+		if end := len(name) - len(".exe"); byName && end >= 0 && strings.EqualFold(name[end:], ".exe") {
 			add(name[:end] + join(words)[len(words[0].Text):])
 		}
 		words = launched(name, words)
@@ -295,7 +304,7 @@ func withoutUncertain(words []Word) []Word {
 		return strings.HasPrefix(w.Raw, "$(") || strings.HasPrefix(w.Raw, "<(") || strings.HasPrefix(w.Raw, "`")
 	}
 	vanishes := func(w Word) bool {
-		return w.Text == "" || strings.HasPrefix(w.Raw, "$'") || (w.Text == w.Raw || w.Text == Unknown) && strings.HasPrefix(w.Raw, "$") && oneVariable().MatchString(w.Raw)
+		return w.Text == "" || strings.HasPrefix(w.Raw, "$'") || (w.Text == w.Raw || w.Text == Unknown || w.Raw == "$HOME") && strings.HasPrefix(w.Raw, "$") && oneVariable().MatchString(w.Raw)
 	}
 	if i := slices.IndexFunc(words[1:], substitutes); i >= 0 {
 		words = words[:i+1]

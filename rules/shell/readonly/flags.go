@@ -138,7 +138,7 @@ func (c *command) badCluster(flag string) string {
 	for i, letter := range flag[1:] {
 		single := "-" + string(letter)
 		switch {
-		case wordlist.Has(c.switches, single):
+		case wordlist.Has(c.switches, single), single == "--" && c.name == "rg":
 		case !wordlist.Has(c.numbers, single) && !wordlist.Has(c.values, single):
 			return shown(flag)
 		case i == 0 && wordlist.Has("grep rg", c.name) && madeOf(flag[2:], digits):
