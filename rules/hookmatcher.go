@@ -1,10 +1,12 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"time"
+
+	"github.com/dlclark/regexp2"
 )
 
 // toolMatcher reads a hook's matcher: empty or * for every tool, a list of exact names, or else a
@@ -24,23 +26,18 @@ func toolMatcher(matcher string) func(tool string) bool {
 	return func(tool string) bool { return compiled()(tool) || tool == "Agent" && compiled()("Task") }
 }
 
-// compileMatcher compiles a JavaScript expression. Go has no look-ahead, so the usual way to say
-// "all but", a leading (?!...), is tested on its own. Whatever else Go rejects matches nothing.
+// matcherPatience stops an expression that backtracks without end.
+const matcherPatience = 200 * time.Millisecond
+
+// compileMatcher compiles a JavaScript expression. One that JavaScript rejects matches nothing.
 func compileMatcher(matcher string) func(string) bool {
-	unanchored, anchored := strings.CutPrefix(matcher, "^")
-	if rest, ok := strings.CutPrefix(unanchored, "(?!"); ok {
-		for end := range len(rest) {
-			excluded, err := regexp.Compile("^(?:" + rest[:end+1])
-			if rest[end] != ')' || err != nil {
-				continue
-			}
-			if !anchored { // It is then tried at every position, the last of which excludes nothing.
-				return compileMatcher(rest[end+1:])
-			}
-			included := compileMatcher("^" + rest[end+1:])
-			return func(tool string) bool { return !excluded.MatchString(tool) && included(tool) }
-		}
+	expression, err := regexp2.Compile(matcher, regexp2.ECMAScript)
+	if err != nil || strings.Contains(matcher, "(?i)") {
+		return func(string) bool { return false }
 	}
-	expression, err := regexp.Compile(matcher)
-	return func(tool string) bool { return err == nil && expression.MatchString(tool) }
+	expression.MatchTimeout = matcherPatience
+	return func(tool string) bool {
+		matches, _ := expression.MatchString(tool) // The only error is the timeout.
+		return matches
+	}
 }

@@ -68,6 +68,12 @@ var (
 	statusLineTools = []string{"Edit", "Read"}
 )
 
+// An agent whose memory has one of these scopes gets these tools, whether or not it lists them.
+var (
+	memoryScopes = []string{"user", "project", "local"}
+	memoryTools  = []string{"Edit", "Read", "Write"}
+)
+
 // agentWithholds says why the agent that makes the call lacks a tool, or "" if it has it.
 func (p *Policy) agentWithholds(tool string) string {
 	agent := p.agent()
@@ -94,10 +100,15 @@ func (p *Policy) agentWithholds(tool string) string {
 			return why
 		}
 	}
-	if listed := p.Values(KeyAgentTools); len(listed) > 0 && !p.agentLists(tool) && !p.agentLists("*") {
+	if listed := p.Values(KeyAgentTools); len(listed) > 0 && !p.agentLists(tool) && !p.agentLists("*") && !p.agentRemembersWith(tool) {
 		return "the agent " + agent + " leaves it out of its tools (" + p.Where(listed[0].At) + ")"
 	}
 	return ""
+}
+
+// agentRemembersWith reports whether an agent gets a tool in order to keep its memory.
+func (p *Policy) agentRemembersWith(tool string) bool {
+	return slices.Contains(memoryTools, tool) && slices.Contains(memoryScopes, p.Value(KeyAgentMemory).Text) && p.hasAutoMemory()
 }
 
 func (p *Policy) agentLists(tool string) bool {

@@ -25,6 +25,10 @@ const (
 	KeySandbox            Key = "sandbox.enabled"
 	KeySandboxApproves    Key = "sandbox.autoAllowBashIfSandboxed"
 	KeySandboxEscape      Key = "sandbox.allowUnsandboxedCommands"
+	KeySandboxRequired    Key = "sandbox.failIfUnavailable"
+	KeySandboxPlatforms   Key = "sandbox.enabledPlatforms"
+	KeySandboxBwrap       Key = "sandbox.bwrapPath"
+	KeySandboxSocat       Key = "sandbox.socatPath"
 	KeySandboxExcluded    Key = "sandbox.excludedCommands"
 	KeySandboxDomains     Key = "sandbox.network.allowedDomains"
 	KeySandboxDenyDomains Key = "sandbox.network.deniedDomains"
@@ -41,7 +45,14 @@ const (
 	KeyAgentTools        Key = "tools"
 	KeyAgentRemovedTools Key = "disallowedTools"
 	KeyAgentMode         Key = "permissionMode"
+	KeyAgentMemory       Key = "memory"
 )
+
+// EmptyListCounts reports whether an empty list means something else than no list. A reader then
+// gives it one [Value], without text.
+func (k Key) EmptyListCounts() bool {
+	return k == keyAvailableModels || k == KeySandboxPlatforms || k == KeyAgentTools
+}
 
 // keyRow says which sources may set a key.
 type keyRow struct {
@@ -54,7 +65,7 @@ var (
 	managedOnly   = []Scope{Managed}
 	outsideRepo   = []Scope{Managed, CLI, User}
 	notCommitted  = []Scope{Managed, CLI, Local, User}
-	settingsTable = append([]keyRow{
+	settingsTable = []keyRow{
 		{key: KeyDefaultMode},
 		{key: KeyDirectories, needsTrust: true},
 		{key: KeyDisableBypass},
@@ -79,15 +90,34 @@ var (
 		{key: KeySandboxDenyWrite},
 		{key: KeySandboxAllowRead},
 		{key: KeySandboxDenyRead},
+		{key: KeySandboxRequired},
+		{key: KeySandboxPlatforms, scopes: managedOnly},
+		{key: KeySandboxBwrap, scopes: managedOnly},
+		{key: KeySandboxSocat, scopes: managedOnly},
 		{key: KeyPowerShell},
-	}, decisionKeys...)
+
+		{key: keyClassifyAllShell, scopes: outsideRepo},
+		{key: keyDisableWorkflows}, {key: keyEnableWorkflows}, {key: envDisableWorkflows},
+		{key: keyDisableArtifact}, {key: keyEnableArtifact}, {key: envDisableArtifact},
+		{key: envTaskTools}, {key: envTasks}, {key: envDisableCron},
+		{key: envScrub, scopes: outsideRepo},
+
+		{key: KeyModel}, {key: KeyModelOverrides}, {key: keyAvailableModels}, {key: keyEnforceModels},
+		{key: envModel}, {key: envDefaultModel}, {key: envKeepOldModels},
+		{key: envOpus}, {key: envSonnet}, {key: envHaiku}, {key: envFable},
+
+		{key: keyAutoMemory}, {key: envDisableMemory}, {key: keyMemoryDirectory}, {key: keyPlansDirectory},
+	}
 )
 
 // Keys lists the keys that a reader of settings files must turn into [Value]s.
 func Keys() []Key {
-	keys := make([]Key, len(settingsTable))
-	for i, row := range settingsTable {
-		keys[i] = row.key
+	keys := make([]Key, 0, len(settingsTable)+len(unmodelledTable))
+	for _, row := range settingsTable {
+		keys = append(keys, row.key)
+	}
+	for _, row := range unmodelledTable {
+		keys = append(keys, row.key)
 	}
 	return keys
 }

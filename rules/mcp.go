@@ -3,6 +3,8 @@ package rules
 import (
 	"slices"
 	"strings"
+
+	"gatewalk/rules/pattern"
 )
 
 const (
@@ -39,9 +41,34 @@ func offersTool(server, tool string) bool {
 	return ok && (rest == "" || strings.HasPrefix(rest, "__"))
 }
 
-// loadedServer returns the index of the configured server that offers a tool, or -1.
+// loadedServer returns the index of the configured server that offers a tool, or -1. Of the servers
+// a and a__b, the second is taken to offer mcp__a__b__tool.
 func (p *Policy) loadedServer(tool string) int {
-	return slices.IndexFunc(p.setup.Servers, func(server Server) bool { return server.Off == "" && offersTool(server.Name, tool) })
+	best := -1
+	for i, server := range p.setup.Servers {
+		if server.Off == "" && offersTool(server.Name, tool) && (best < 0 || len(server.Name) > len(p.setup.Servers[best].Name)) {
+			best = i
+		}
+	}
+	return best
+}
+
+// NamesTool reports whether the tool's name in a rule covers a tool. Where a server has __ in its
+// own name, an allow rule must spell all of it out (mcp/server-with-separator).
+func (p *Policy) NamesTool(rule *Rule, tool string) bool {
+	matches := pattern.Tool(rule.Tool).Matches(tool)
+	if strings.Count(tool, "__") <= 2 {
+		return matches
+	}
+	i := p.loadedServer(tool)
+	if i < 0 || !strings.Contains(p.setup.Servers[i].Name, "__") {
+		return matches
+	}
+	prefix := ServerPrefix(p.setup.Servers[i].Name)
+	if rule.Behavior == AllowRule {
+		return matches && strings.HasPrefix(rule.Tool, prefix+"__")
+	}
+	return matches || rule.Tool == prefix
 }
 
 // isKnownLoaded reports whether the question itself says that a tool's server is loaded.

@@ -44,7 +44,7 @@ func (p *Policy) Disables(mode Mode) string {
 		keys = []Key{KeyDisableBypass}
 	case Auto:
 		if p.modelPrecedes(firstWithAuto) {
-			return "the model " + p.model() + " does not have it"
+			return "the model " + p.Model() + " does not have it"
 		}
 		keys = []Key{KeyDisableAuto, KeyDisableAutoTop}
 	default:
@@ -109,7 +109,7 @@ func (p *Policy) modeSettings() []ModeSetting {
 		}
 	}
 	add(ModeSetting{Mode: p.setup.Question.Mode, Origin: "your choice"})
-	if IsTruthy(p.setup.Place.Getenv(scrubVariable)) {
+	if p.ScrubsEnvironment() {
 		add(ModeSetting{Mode: Manual, Origin: scrubVariable})
 	}
 	if p.setup.Launch.SkipPermissions {
@@ -140,6 +140,9 @@ func (p *Policy) defaultModes() []ModeSetting {
 			case inRepository && (mode == Bypass || mode == Auto):
 				ignored = "a repository's files cannot start the client in " + string(mode) + " mode"
 				hidesRepository = "the ignored value at " + p.Where(value.At) + " hides it"
+			case (mode == Bypass || mode == DontAsk) && p.inCloud() && hidesRepository == "":
+				ignored = "no file can start a cloud session in " + string(mode) + " mode"
+				hidesAll = "the ignored value at " + p.Where(value.At) + " hides it"
 			case inRepository:
 				ignored = hidesRepository
 			case p.Disables(mode) != "":

@@ -3,8 +3,6 @@ package rules
 import (
 	"slices"
 	"strings"
-
-	"gatewalk/rules/pattern"
 )
 
 // Offer says whether the model is offered a tool.
@@ -18,11 +16,11 @@ type Offer struct {
 func (o Offer) Offered() bool { return o.Why == "" }
 
 // Tools lists the built-in tools, offered or removed, by name. It leaves out those that only some
-// accounts have.
+// accounts have, and those of other kinds of session.
 func (p *Policy) Tools() []Offer {
 	var offers []Offer
 	for _, t := range toolTable {
-		if t.offer&elsewhere == 0 {
+		if t.offer&elsewhere == 0 && p.sessionWithholds(t) == "" {
 			offers = append(offers, p.Offer(t.name))
 		}
 	}
@@ -32,6 +30,10 @@ func (p *Policy) Tools() []Offer {
 // Offer says whether the model is offered a tool. For mcp__server, it says whether any of that
 // server's tools can be.
 func (p *Policy) Offer(name string) Offer {
+	t := toolNamed(name)
+	if why := p.sessionWithholds(t); why != "" || t.offer&withSchema != 0 {
+		return Offer{Tool: name, Why: why}
+	}
 	if rule := p.RemovingRule(name); rule != nil {
 		return Offer{name, "a deny rule for a whole tool removes it", rule}
 	}
@@ -54,11 +56,22 @@ func (p *Policy) RemovingRule(name string) *Rule {
 	}
 	var first *Rule
 	p.Candidates(ToolFamily, name, func(rule *Rule) {
-		if rule.Behavior == DenyRule && rule.Specifier == "" && pattern.Tool(rule.Tool).Matches(name) && p.Status(rule).Active() {
+		if rule.Behavior == DenyRule && rule.Specifier == "" && p.NamesTool(rule, name) && p.Status(rule).Active() {
 			first = FirstNamed(first, rule)
 		}
 	})
 	return first
+}
+
+// sessionWithholds says why a tool belongs to another kind of session.
+func (p *Policy) sessionWithholds(t tool) string {
+	switch launch := &p.setup.Launch; {
+	case t.offer&inCloud != 0 && !p.inCloud():
+		return "only a cloud session has it"
+	case t.offer&withSchema != 0 && (!launch.Schema || !launch.Print):
+		return "it comes with -p and --json-schema"
+	}
+	return ""
 }
 
 // launchWithholds says why the client, as it was started, lacks a built-in tool.
@@ -71,7 +84,7 @@ func (p *Policy) launchWithholds(name string) string {
 	case launch.Tools != nil && !listed:
 		return "--tools does not list it"
 	case launch.Bare && t.offer&inBare == 0:
-		return "--bare leaves only the shell, Edit and Read"
+		return "bare mode (--bare or CLAUDE_CODE_SIMPLE) leaves only the shell, Edit and Read"
 	case launch.Restricted && t.offer&notRestricted != 0 && !listed:
 		return "--restricted removes it"
 	case t.offer&needsPerson != 0 && launch.Headless():
@@ -102,8 +115,10 @@ func (p *Policy) switchWithholds(t tool) string {
 		return "CLAUDE_CODE_DISABLE_CRON removes it"
 	case t.offer&movesFolder != 0 && blocksWrites:
 		return "blockWritesOutsideWorkingDirectories removes it"
-	case t.kind == WorkflowTool && (p.IsOn(keyDisableWorkflows) || IsTruthy(p.variable(envDisableWorkflows))):
+	case t.kind == WorkflowTool && (p.IsOn(keyDisableWorkflows) || p.IsOff(keyEnableWorkflows) || IsTruthy(p.variable(envDisableWorkflows))):
 		return "workflows are disabled"
+	case t.name == "Artifact" && (p.IsOn(keyDisableArtifact) || p.IsOff(keyEnableArtifact) || IsTruthy(p.variable(envDisableArtifact))):
+		return "artifacts are disabled"
 	case t.kind == MonitorTool && p.bansAllCommands():
 		return "it runs commands, and a deny rule covers all of Bash"
 	}

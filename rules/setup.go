@@ -7,9 +7,11 @@ type Setup struct {
 	Servers []Server
 	// Connectors is true unless flags or settings exclude claude.ai connectors, which no file lists.
 	Connectors bool
-	Launch     Launch
-	Place      Place
-	Question   Question
+	// ConfigPaths, if set, lists the files and folders from which the client loads its set-up.
+	ConfigPaths func() []string
+	Launch      Launch
+	Place       Place
+	Question    Question
 }
 
 // Launch is a claude command line.
@@ -44,6 +46,7 @@ type Launch struct {
 	SafeMode   bool
 	Restricted bool
 	NoSkills   bool // --disable-slash-commands
+	Schema     bool // --json-schema
 }
 
 // Headless reports whether nobody can answer a prompt.
@@ -61,6 +64,7 @@ type Place struct {
 	Dir       string // The start folder.
 	Root      string // The root of its git checkout; empty outside one.
 	Drive     string // On Windows, the start folder's drive as it was spelled: VS Code says "c:".
+	MainRoot  string // The root of the main checkout, which differs from Root in a worktree.
 	Trusted   bool
 
 	NoBash     bool // Windows without Git Bash.
@@ -69,6 +73,9 @@ type Place struct {
 	Getenv func(name string) string
 	Files  Files
 }
+
+// InWSL reports whether the system is Linux inside Windows.
+func (p Place) InWSL() bool { return p.OS == "linux" && p.Getenv("WSL_DISTRO_NAME") != "" }
 
 // Files answers the few questions about the disk that a decision needs. Paths are absolute, clean
 // and in POSIX form. An implementation caches its answers and is safe for concurrent use.

@@ -14,6 +14,8 @@ type Source struct {
 
 	// Aliases are the other names under which a skill or an agent can be called.
 	Aliases []string
+	// UserOnly is a clause that says why the model cannot start a skill, if it cannot.
+	UserOnly string
 
 	State SourceState
 	Why   string // A clause that says why it is not loaded, such as "a comment on line 3".

@@ -1,61 +1,41 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // Settings and variables that add or remove tools and modes. A key below env stands for the
 // variable too.
 const (
-	keyModel            Key = "model"
 	keyClassifyAllShell Key = "autoMode.classifyAllShell"
 	keyDisableWorkflows Key = "disableWorkflows"
-	envModel            Key = "env.ANTHROPIC_MODEL"
+	keyEnableWorkflows  Key = "enableWorkflows"
+	keyDisableArtifact  Key = "disableArtifact"
+	keyEnableArtifact   Key = "enableArtifact"
+	keyAutoMemory       Key = "autoMemoryEnabled"
 	envTaskTools        Key = "env.CLAUDE_CODE_ENABLE_TODO_TOOLS"
 	envTasks            Key = "env.CLAUDE_CODE_ENABLE_TASKS"
 	envDisableCron      Key = "env.CLAUDE_CODE_DISABLE_CRON"
 	envDisableWorkflows Key = "env.CLAUDE_CODE_DISABLE_WORKFLOWS"
+	envDisableArtifact  Key = "env.CLAUDE_CODE_DISABLE_ARTIFACT"
+	envDisableMemory    Key = "env.CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+	envScrub            Key = "env." + scrubVariable
 )
 
-var decisionKeys = []keyRow{
-	{key: keyModel},
-	{key: keyClassifyAllShell, scopes: []Scope{Managed, CLI, User}},
-	{key: keyDisableWorkflows},
-	{key: envModel},
-	{key: envTaskTools},
-	{key: envTasks},
-	{key: envDisableCron},
-	{key: envDisableWorkflows},
-}
+// ScrubsEnvironment reports whether the run is hardened as for CI, which forces Manual mode and keeps
+// the sandbox from approving anything.
+func (p *Policy) ScrubsEnvironment() bool { return IsTruthy(p.variable(envScrub)) }
 
-// The first model generations, as major*10+minor, that have auto mode and that lack the task tools.
-const (
-	firstWithAuto         = 46
-	firstWithoutTaskTools = 48
-)
+// inCloud reports whether it is a cloud session. No settings file can claim that.
+func (p *Policy) inCloud() bool { return IsTruthy(p.setup.Place.Getenv("CLAUDE_CODE_REMOTE")) }
 
-func (p *Policy) model() string {
-	return cmp.Or(p.setup.Launch.Model, p.variable(envModel), p.Value(keyModel).Text)
-}
-
-// modelPrecedes reports whether the session's model is older than a generation. An alias such as
-// "sonnet" names a current model.
-func (p *Policy) modelPrecedes(generation int) bool {
-	_, name, _ := strings.Cut(p.model(), "claude-")
-	var digits []int
-	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("-@[", r) }) {
-		if n, err := strconv.Atoi(part); err == nil && len(part) == 1 {
-			digits = append(digits, n)
-		}
+// hasAutoMemory reports whether the model keeps notes between sessions.
+func (p *Policy) hasAutoMemory() bool {
+	if value := p.variable(envDisableMemory); IsTruthy(value) || IsFalsy(value) {
+		return IsFalsy(value)
 	}
-	if len(digits) == 0 {
-		return false
-	}
-	digits = append(digits, 0)
-	return digits[0]*10+digits[1] < generation
+	return !p.IsOff(keyAutoMemory) && !p.setup.Launch.Bare && !p.setup.Launch.SafeMode
 }
 
 // AnyIs returns a value of a key that has the given text. Some restrictions hold if any source

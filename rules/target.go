@@ -36,3 +36,8 @@ func (p *Policy) IsLink(t Target) bool {
 	folder, name := path.Split(p.setup.Place.alias(t.Named()))
 	return t.Real() != path.Join(p.TargetAt(path.Clean(folder)).Real(), name)
 }
+
+// Loops reports whether a target's links lead on without end.
+func (p *Policy) Loops(t Target) bool {
+	return len(t) > 1 && len(p.setup.Place.Files.Links(t.Real())) > 0
+}

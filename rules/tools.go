@@ -47,6 +47,8 @@ const (
 	schedules                        // Unless scheduling is switched off.
 	movesFolder                      // Unless writes outside the working directories are blocked.
 	withPowerShell                   // Only when PowerShell is switched on.
+	inCloud                          // Only in a cloud session.
+	withSchema                       // Only with --json-schema, and then whatever else removes tools.
 	elsewhere                        // Only with accounts or set-ups that no file shows.
 )
 
@@ -69,20 +71,32 @@ var toolTable = []tool{
 	{name: "Grep", field: "path", params: "pattern glob type output_mode head_limit offset multiline context", kind: ReadingTool, offer: searches},
 	{name: "LSP", field: "filePath", kind: ReadingTool, offer: elsewhere},
 	{name: "ListAgents", kind: HarmlessTool},
+	{name: "ListConnectors", kind: HarmlessTool, offer: inCloud},
 	{name: "ListMcpResourcesTool", params: "server", kind: HarmlessTool, offer: elsewhere},
+	{name: "ListPlugins", kind: HarmlessTool, offer: inCloud},
+	{name: "ListSkills", kind: HarmlessTool, offer: inCloud},
 	{name: "Monitor", field: "command", params: "description timeout_ms persistent", kind: MonitorTool, offer: notRestricted},
 	{name: "NotebookEdit", field: "notebook_path", params: "cell_id cell_type edit_mode new_source", kind: EditingTool},
 	{name: "PowerShell", field: "command", params: "timeout description run_in_background dangerouslyDisableSandbox", kind: PowerShellTool, offer: inBare | withPowerShell | notRestricted},
 	{name: "PushNotification", kind: HarmlessTool, offer: elsewhere},
 	{name: "Read", field: "file_path", params: "offset limit pages", kind: ReadingTool, offer: inBare},
 	{name: "ReadMcpResourceTool", params: "server uri", kind: HarmlessTool, offer: elsewhere},
+	{name: "ReadNotifications", kind: HarmlessTool, offer: inCloud},
 	{name: "RemoteTrigger", kind: HarmlessTool, offer: elsewhere | notRestricted},
 	{name: "ReportFindings", kind: HarmlessTool},
 	{name: "ScheduleWakeup", params: "delaySeconds reason prompt", kind: ReviewedTool},
+	{name: "SearchMcpRegistry", kind: HarmlessTool, offer: inCloud},
+	{name: "SearchPlugins", kind: HarmlessTool, offer: inCloud},
+	{name: "SearchSkills", kind: HarmlessTool, offer: inCloud},
 	{name: "SendMessage", params: "to summary message", kind: ReviewedTool},
 	{name: "SendUserFile", kind: HarmlessTool, offer: elsewhere},
 	{name: "ShareOnboardingGuide", offer: elsewhere},
+	{name: "ShowOnboardingRolePicker", offer: inCloud},
 	{name: "Skill", field: "skill", params: "args skill", kind: SkillTool},
+	{name: "StructuredOutput", kind: HarmlessTool, offer: withSchema},
+	{name: "SuggestConnectors", kind: HarmlessTool, offer: inCloud},
+	{name: "SuggestPluginInstall", kind: HarmlessTool, offer: inCloud},
+	{name: "SuggestSkills", kind: HarmlessTool, offer: inCloud},
 	{name: "TaskCreate", kind: HarmlessTool, offer: tracksTasks},
 	{name: "TaskGet", kind: HarmlessTool, offer: tracksTasks},
 	{name: "TaskList", kind: HarmlessTool, offer: tracksTasks},

@@ -128,7 +128,7 @@ func (d *document) readAgent(definition *node) {
 		d.eachTool(value, func(text string, at rules.Position) {
 			d.Values = append(d.Values, rules.Value{Key: key, Text: text, At: at, Source: d.Source})
 		})
-		if key == rules.KeyAgentTools && value != nil && len(d.Values) == before { // An empty list leaves no tools.
+		if key.EmptyListCounts() && value != nil && len(d.Values) == before { // An empty list leaves no tools.
 			d.Values = append(d.Values, rules.Value{Key: key, At: d.at(value.nameOffset), Source: d.Source})
 		}
 	}
@@ -141,6 +141,8 @@ func (d *document) readAgent(definition *node) {
 			d.fault(rules.KeyMisplaced, member.nameOffset, "in an agent the client reads "+right+", not "+quote(name), "Rename it to "+right+".")
 		}
 	}
+	d.addValues(rules.KeyModel, definition.member("model"), "")
+	d.addValues(rules.KeyAgentMemory, definition.member("memory"), "")
 	if d.Plugin != "" {
 		d.addValues(rules.KeyAgentMode, definition.member("permissionMode"), "the client ignores it in a plugin's agent")
 		return

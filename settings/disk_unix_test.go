@@ -5,7 +5,6 @@ package settings
 import (
 	"os"
 	"os/exec"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -94,16 +93,18 @@ func TestALinkThroughALinkAndBack(t *testing.T) {
 }
 
 func TestARepositoryCannotPassAFolderOffAsAPlugin(t *testing.T) {
-	for file, shown := range map[string]bool{home + "/a.json": false, project + "/cache/.env": false, project + "/cache/a.json": true} {
-		dir, name := path.Split(file)
+	for _, settings := range []string{
+		`"env": {"CLAUDE_CODE_PLUGIN_CACHE_DIR": "cache"}`,
+		`"extraKnownMarketplaces": {"m": {"source": {"source": "directory", "path": "cache"}}}`,
+	} {
 		p := load(t, machine(tree{
-			file:        "private",
-			projectPath: `{"env": {"CLAUDE_CODE_PLUGIN_CACHE_DIR": "cache"}, "enabledPlugins": {"a@m": true}}`,
+			home + "/a.json": "private",
+			projectPath:      `{` + settings + `, "enabledPlugins": {"a@m": true}}`,
 			project + "/cache/known_marketplaces.json":         `{"m": {"installLocation": "cache"}}`,
-			project + "/cache/installed_plugins.json":          `{"plugins": {"a@m": [{"installPath": "` + dir + `"}]}}`,
-			project + "/cache/.claude-plugin/marketplace.json": `{"plugins": [{"name": "a", "hooks": "` + name + `"}]}`,
+			project + "/cache/installed_plugins.json":          `{"plugins": {"a@m": [{"installPath": "` + home + `"}]}}`,
+			project + "/cache/.claude-plugin/marketplace.json": `{"plugins": [{"name": "a", "source": "../..", "hooks": "a.json"}]}`,
 		}), Query{Trust: new(true)})
-		expect(t, file, slices.ContainsFunc(p.Sources(), func(s *rules.Source) bool { return s.Text == "private" }), shown)
+		expect(t, settings, slices.ContainsFunc(p.Sources(), func(s *rules.Source) bool { return s.Text == "private" }), false)
 	}
 }
 

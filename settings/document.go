@@ -21,6 +21,8 @@ type document struct {
 
 	// invalid holds the keys whose value the client refuses, by dotted path.
 	invalid map[string]*node
+	// onlyRestricts is true of a policy from an embedding program, of which the client takes no more.
+	onlyRestricts bool
 
 	text                 string
 	offset, line, column int // The last position asked for, counted from 0.

@@ -132,12 +132,15 @@ func (h Host) configDir() string {
 }
 
 // tempDir is the client's own temporary folder.
-func (h Host) tempDir() string {
+func (h Host) tempDir(getenv func(string) string) string {
 	base, name := "/tmp", "claude-"+strconv.Itoa(max(os.Getuid(), 0))
-	if h.os == "windows" {
-		base, name = cmp.Or(h.getenv("TEMP"), h.getenv("TMP"), base), "claude"
+	switch h.os {
+	case "windows":
+		base, name = cmp.Or(getenv("TEMP"), getenv("TMP"), base), "claude"
+	case "linux":
+		base = cmp.Or(getenv("TMPDIR"), getenv("TMP"), getenv("TEMP"), base)
 	}
-	return path.Join(h.abs(cmp.Or(h.getenv("CLAUDE_CODE_TMPDIR"), base)), name)
+	return path.Join(h.abs(cmp.Or(getenv("CLAUDE_CODE_TMPDIR"), base)), name)
 }
 
 // startDir is the start folder as the client has it: where its links end and, on macOS, in the case

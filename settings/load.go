@@ -4,7 +4,9 @@ package settings
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
+	"sync"
 
 	"gatewalk/rules"
 )
@@ -51,6 +53,9 @@ func Load(host Host, query Query) (*rules.Policy, error) {
 	l.readFlags()
 	l.readScopes()
 	l.findShells()
+	l.Launch.Bare = l.Launch.Bare || rules.IsTruthy(l.ownVariable("CLAUDE_CODE_SIMPLE"))
+	l.Launch.SafeMode = l.Launch.SafeMode || rules.IsTruthy(l.ownVariable("CLAUDE_CODE_SAFE_MODE"))
+	l.place.TempDir = host.tempDir(l.ownVariable)
 	l.readStrays()
 	l.readPlugins()
 	l.readSkills()
@@ -62,7 +67,7 @@ func Load(host Host, query Query) (*rules.Policy, error) {
 		return cmp.Compare(slices.Index(scopes, a.Scope), slices.Index(scopes, b.Scope))
 	})
 	policy := rules.Merge(rules.Setup{
-		Sources: l.sources, Servers: servers, Connectors: connectors,
+		Sources: l.sources, Servers: servers, Connectors: connectors, ConfigPaths: l.configPaths(),
 		Launch: l.Launch, Place: l.place, Question: l.Question,
 	})
 	if name := l.Question.Skill; name != "" && policy.Skill(name) == nil {
@@ -79,14 +84,12 @@ func newLoader(host Host, query Query) *loader {
 	dir := host.startDir(l.files)
 	l.checkout = findCheckout(l.files, dir)
 	l.place = rules.Place{
-		OS: host.os, Home: host.home(), ConfigDir: host.configDir(), TempDir: host.tempDir(), Dir: dir, Root: l.checkout.root,
+		OS: host.os, Home: host.home(), ConfigDir: host.configDir(), TempDir: host.tempDir(host.getenv), Dir: dir, Root: l.checkout.root, MainRoot: l.checkout.main,
 		Getenv: host.getenv, Files: l.files,
 	}
 	if l.place.OnWindows() && rules.IsDrivePath(host.Dir) {
 		l.place.Drive = host.Dir[:2]
 	}
-	l.Launch.Bare = l.Launch.Bare || rules.IsTruthy(host.getenv("CLAUDE_CODE_SIMPLE"))
-	l.Launch.SafeMode = l.Launch.SafeMode || rules.IsTruthy(host.getenv("CLAUDE_CODE_SAFE_MODE"))
 	l.Launch.Restricted = l.Launch.Restricted || rules.IsTruthy(host.getenv("CLAUDE_CODE_RESTRICTED"))
 	return l
 }
@@ -124,6 +127,40 @@ func (l *loader) variable(name string) string {
 		return value.text
 	}
 	return l.host.getenv(name)
+}
+
+// ownVariable is [loader.variable] for one that a repository's settings cannot set.
+func (l *loader) ownVariable(name string) string {
+	for _, d := range l.settings {
+		if value := d.setting("env." + name); value != nil && !inRepository(d.Scope) {
+			return value.text
+		}
+	}
+	return l.host.getenv(name)
+}
+
+func inRepository(scope rules.Scope) bool { return scope == rules.Project || scope == rules.Local }
+
+// configPaths lists the files and folders that the client protects because it loads them, and where
+// their links lead. Only a write needs to know the latter.
+func (l *loader) configPaths() func() []string {
+	config, files := l.place.ConfigDir, l.files
+	paths := append(namedPaths(l.host, l.place.Dir, l.Launch),
+		within(config, "settings.json"), within(config, "settings.local.json"), within(config, serverManagedFile), l.pluginsDir(),
+		path.Join(l.managedDir(), managedName), path.Join(l.managedDir(), dropInsName),
+		path.Join(l.place.Dir, projectFile), path.Join(l.place.Dir, localFile))
+	for _, p := range l.plugins {
+		paths = append(paths, p.dir)
+	}
+	return sync.OnceValue(func() []string {
+		var all []string
+		for _, name := range paths {
+			if name != "" {
+				all = append(append(all, name), files.Links(name)...)
+			}
+		}
+		return all
+	})
 }
 
 // leftOut returns a clause that says which flag leaves a scope's files out, or "" if none does.

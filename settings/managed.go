@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path"
@@ -19,6 +20,11 @@ const (
 	policyKey   = `SOFTWARE\Policies\ClaudeCode`
 	profilesDir = "/Library/Managed Preferences"
 	profileName = "com.anthropic.claudecode.plist"
+)
+
+const (
+	wslKey         = "wslInheritsWindowsSettings"
+	windowsFromWSL = "/mnt/c/Program Files/ClaudeCode"
 )
 
 func (l *loader) managedDir() string {
@@ -41,36 +47,43 @@ func managedSource(name string) rules.Source {
 	return rules.Source{Scope: rules.Managed, Kind: rules.SettingsSource, Name: name}
 }
 
-// readManaged reads company policy. It can be delivered in several ways, and the client uses only
-// the first that delivers anything.
+// readManaged reads company policy. It can be delivered in several ways. The client uses only the
+// first that delivers anything, unless that one asks for a merge.
 func (l *loader) readManaged() error {
 	if l.Managed != "" {
+		defer l.notePolicyHelper()
 		return l.readDraft()
 	}
-	ways := [][]*document{l.serverManaged(), l.profile(), l.registry(machineHive), l.managedFiles(l.managedDir()), l.hostPolicy(), l.registry(userHive)}
-	const files = 3
+	ways := [][]*document{l.serverManaged(), l.profile(), l.registry(machineHive), l.windowsFiles(), l.managedFiles(l.managedDir()), l.hostPolicy(), l.registry(userHive)}
+	const files, host = 4, 5
 	chosen := slices.IndexFunc(ways, func(way []*document) bool { return slices.ContainsFunc(way, (*document).delivers) })
 	if chosen < 0 {
 		chosen = files
 	}
 	l.usePolicy(ways[chosen])
-	winner := ways[chosen][0]
+	l.notePolicyHelper()
+	winner, behavior := ways[chosen][0], l.managed("managedSourcesBehavior").str()
+	merges, mergesHost := behavior == "merge", cmp.Or(l.managed("parentSettingsBehavior").str(), behavior) == "merge"
 	for i, way := range ways {
-		for _, d := range way {
-			if i == chosen {
-				continue
-			}
-			if i > chosen && i <= files && d.State == rules.Loaded {
-				winner.Values = append(winner.Values, sharedValues(d, winner.Source)...)
-			}
-			if d.delivers() {
-				d.skip("the client uses only one managed source, and " + l.label(winner) + " comes first")
-			}
-			if i == files || d.State != rules.Loaded && d.State != rules.Missing {
-				l.keep(d)
+		switch {
+		case i == chosen:
+		case i > chosen && (i <= files && merges || i == host && mergesHost):
+			l.usePolicy(way)
+		default:
+			for _, d := range way {
+				if i > chosen && i <= files && d.State == rules.Loaded {
+					winner.Values = append(winner.Values, sharedValues(d, winner.Source)...)
+				}
+				if d.delivers() {
+					d.skip("the client uses only one managed source, and " + l.label(winner) + " comes first")
+				}
+				if i == files || d.State != rules.Loaded && d.State != rules.Missing {
+					l.keep(d)
+				}
 			}
 		}
 	}
+	l.lockHostPolicy()
 	return nil
 }
 
@@ -116,7 +129,7 @@ func (l *loader) label(d *document) string {
 // delivers reports whether a managed source holds any policy.
 func (d *document) delivers() bool {
 	for member := range d.root.members() {
-		if member.name != "wslInheritsWindowsSettings" && d.State == rules.Loaded {
+		if member.name != wslKey && d.State == rules.Loaded {
 			return true
 		}
 	}
@@ -127,7 +140,7 @@ func (d *document) delivers() bool {
 func sharedValues(loser *document, winner *rules.Source) []rules.Value {
 	var values []rules.Value
 	for _, value := range loser.Values {
-		if value.Key == rules.KeyAutoDuringPlan || strings.HasPrefix(string(value.Key), "env.") {
+		if slices.Contains([]rules.Key{rules.KeyAutoDuringPlan, rules.KeySandboxBwrap, rules.KeySandboxSocat}, value.Key) || strings.HasPrefix(string(value.Key), "env.") {
 			value.Source = winner
 			values = append(values, value)
 		}
@@ -135,20 +148,24 @@ func sharedValues(loser *document, winner *rules.Source) []rules.Value {
 	return values
 }
 
-// usePolicy puts the parts of one policy into effect. A later part replaces the single values of
-// an earlier one, and adds to its lists.
+// usePolicy puts the parts of one policy into effect, below any other. A later part replaces the
+// single values of an earlier one, and adds to its lists.
 func (l *loader) usePolicy(parts []*document) {
+	stronger := len(l.settings)
 	for _, d := range parts {
 		l.use(d)
 	}
-	slices.Reverse(l.settings)
-	for _, d := range l.settings {
+	slices.Reverse(l.settings[stronger:])
+	for _, d := range l.settings[stronger:] {
 		for i, value := range d.Values {
-			if later, holder := l.setting(string(value.Key)); later != nil && holder != d && !later.is(aList) && value.Withheld == "" {
+			if later, holder := l.setting(string(value.Key)); later != nil && holder != d && !later.is(aList|anObject) && value.Withheld == "" {
 				d.Values[i].Withheld = holder.where(l.place, later.offset) + " replaces it"
 			}
 		}
 	}
+}
+
+func (l *loader) notePolicyHelper() {
 	if helper, d := l.setting("policyHelper.path"); helper.str() != "" && d.Name != serverManagedName {
 		source := managedSource("policy helper")
 		source.State = rules.Unread
@@ -171,10 +188,28 @@ func (l *loader) dropIns(dir string) (parts []*document) {
 	return parts
 }
 
-const serverManagedName = "cache of server-managed settings"
+// windowsFiles reads, inside WSL, the policy files of Windows, if they ask to apply there too.
+func (l *loader) windowsFiles() []*document {
+	if !l.place.InWSL() {
+		return nil
+	}
+	parts := l.managedFiles(windowsFromWSL)
+	if !slices.ContainsFunc(parts, func(d *document) bool { return d.setting(wslKey).isTrue() }) {
+		return nil
+	}
+	registry := managedSource("registry policy")
+	registry.State, registry.Why = rules.Unread, wslKey+" also applies the Windows registry, which gatewalk cannot read from inside WSL"
+	l.sources = append(l.sources, &registry)
+	return parts
+}
+
+const (
+	serverManagedName = "cache of server-managed settings"
+	serverManagedFile = "remote-settings.json"
+)
 
 func (l *loader) serverManaged() []*document {
-	d := l.open(managedSource(serverManagedName), within(l.place.ConfigDir, "remote-settings.json"), rules.FileDropped).readSettings()
+	d := l.open(managedSource(serverManagedName), within(l.place.ConfigDir, serverManagedFile), rules.FileDropped).readSettings()
 	if variable := otherProvider(l.host.getenv); variable != "" && d.delivers() {
 		d.skip("with " + variable + " set, the client does not use server-managed settings")
 	}
@@ -244,12 +279,4 @@ func policyValue(source rules.Source, content string, err error) []*document {
 		return []*document{{Source: &source}}
 	}
 	return []*document{inline(source, content, rules.FileDropped).readSettings()}
-}
-
-// hostPolicy reads the policy that a program which embeds the client passes to it.
-func (l *loader) hostPolicy() []*document {
-	if l.Launch.HostPolicy == "" {
-		return nil
-	}
-	return policyValue(managedSource("--managed-settings flag"), l.Launch.HostPolicy, nil)
 }

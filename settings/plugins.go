@@ -20,9 +20,10 @@ type plugin struct {
 	dir      string
 	scope    rules.Scope // Of what enables it.
 	manifest *document
-	entry    *node    // Its manifest's content, or else its entry in a marketplace.
-	contents []string // The names in its folder, which spare looking for what is not there.
-	agent    string   // The agent that it runs the session as.
+	entry    *node     // Its manifest's content, or else its entry in a marketplace.
+	listed   *document // That entry, where it may bring hooks beside a manifest.
+	contents []string  // The names in its folder, which spare looking for what is not there.
+	agent    string    // The agent that it runs the session as.
 }
 
 // readPlugins finds the plugins that are enabled, and reads their hooks.
@@ -39,7 +40,11 @@ func (l *loader) readPlugins() {
 			continue
 		}
 		for _, name := range l.list(s.dir) {
-			if dir := path.Join(s.dir, name); l.isPlugin(dir) {
+			switch dir, ban := path.Join(s.dir, name), l.marketplaceBan(skillsDirSource()); {
+			case !l.isPlugin(dir):
+			case ban != "":
+				l.notePlugin(s.scope, name, rules.Skipped, ban)
+			default:
 				l.addPlugin(s.scope, dir, "@skills-dir", nil)
 			}
 		}
@@ -73,107 +78,26 @@ func (l *loader) readPluginDir(dir string) {
 	}
 }
 
-// marketplaces is the client's record of what it has fetched and installed.
-type marketplaces struct {
-	*loader
-	known, installed *node
-	catalogs         map[string]*document
-	// fence is the folder of the records, if a repository's settings chose it. They then count as
-	// the repository's, and can name no plugin outside it, or they could have any file shown.
-	fence string
-}
-
-// readInstalled reads the plugins of marketplaces that enabledPlugins turns on.
-func (l *loader) readInstalled() {
-	var m *marketplaces
-	decided := map[string]bool{}
-	for _, d := range l.settings {
-		for choice := range d.setting("enabledPlugins").members() {
-			if !decided[choice.name] && !choice.isFalse() {
-				if m == nil {
-					m = l.marketplaces()
-				}
-				m.add(d.Scope, choice.name)
-			}
-			decided[choice.name] = true
-		}
-	}
-}
-
-func (l *loader) marketplaces() *marketplaces {
-	dir := within(l.place.ConfigDir, "plugins")
-	const cacheVariable = "CLAUDE_CODE_PLUGIN_CACHE_DIR"
-	var fence string
-	if elsewhere := l.variable(cacheVariable); elsewhere != "" {
-		dir = l.place.Abs(elsewhere)
-		if value, d := l.setting("env." + cacheVariable); value != nil && (d.Scope == rules.Project || d.Scope == rules.Local) {
-			fence = l.files.real(dir)
-		}
-	}
-	record := func(name string) *node {
-		d := l.open(rules.Source{Scope: rules.User, Kind: rules.PluginSource}, within(dir, name), rules.FileDropped)
-		if d.State == rules.Unread {
-			l.keep(d)
-		}
-		return d.root
-	}
-	return &marketplaces{l, record("known_marketplaces.json"), record("installed_plugins.json").member("plugins"), map[string]*document{}, fence}
-}
-
-// add loads a plugin by its name@marketplace, if it is installed for this project.
-func (m *marketplaces) add(scope rules.Scope, id string) {
-	name, market, _ := strings.Cut(id, "@")
-	location := m.known.member(market).member("installLocation").str()
-	if location == "" {
-		return
-	}
-	location = m.host.abs(location)
-	// A catalog can be large, and most plugins do without it.
-	listing := func() (*document, *node) {
-		if m.catalogs[market] == nil {
-			m.catalogs[market] = m.open(rules.Source{Scope: rules.User, Kind: rules.PluginSource}, path.Join(location, manifestDir, "marketplace.json"), rules.FileDropped)
-		}
-		for entry := range m.catalogs[market].root.member("plugins").items() {
-			if entry.member("name").str() == name {
-				return m.catalogs[market], entry
-			}
-		}
-		return nil, nil
-	}
-	load := func(dir string) {
-		if m.fence == "" {
-			m.addPlugin(scope, dir, "", listing)
-		} else if contains(m.fence, m.files.real(dir)) {
-			m.addPlugin(rules.Project, dir, "", listing)
-		}
-	}
-	for record := range m.installed.member(id).items() {
-		project, dir := m.host.posix(record.member("projectPath").str()), record.member("installPath").str()
-		if dir != "" && (project == "" || project == m.place.Dir || project == m.checkout.root || project == m.checkout.main) {
-			load(m.host.abs(dir))
-			return
-		}
-	}
-	if _, entry := listing(); entry.member("source").is(aString) {
-		load(path.Join(location, entry.member("source").text))
-	}
-}
-
 // addPlugin reads a plugin's folder. One that no marketplace lists is on unless enabledPlugins
 // turns off its name with the suffix.
-func (l *loader) addPlugin(scope rules.Scope, dir, suffix string, listing func() (*document, *node)) {
+func (l *loader) addPlugin(scope rules.Scope, dir, suffix string, listed *listing) {
 	p := &plugin{dir: dir, scope: scope, contents: l.host.disk.list(dir)}
 	p.manifest = l.pluginFile(p, rules.PluginSource, manifestFile)
 	p.entry = p.manifest.root
-	if p.manifest.State == rules.Missing && listing != nil {
-		if catalog, entry := listing(); entry != nil {
-			p.entry = entry
-			p.manifest = &document{Source: &rules.Source{Scope: scope, Kind: rules.PluginSource, File: catalog.File, State: rules.Loaded}, text: catalog.text}
+	if unnamed := p.manifest.State == rules.Missing; listed != nil && (unnamed || listed.mayHaveHooks()) {
+		catalog, entry := listed.entry()
+		inCatalog := &document{Source: &rules.Source{Scope: scope, Kind: rules.PluginSource, File: catalog.File, State: rules.Loaded}, text: catalog.text, root: entry}
+		switch {
+		case entry == nil:
+		case unnamed:
+			p.entry, p.manifest = entry, inCatalog
+		default:
+			p.listed = inCatalog
 		}
 	}
 	p.name = cmp.Or(p.entry.member("name").str(), path.Base(dir))
 	p.manifest.Plugin = p.name
-	if listing == nil && !l.isEnabled(p.name+suffix, !p.entry.member("defaultEnabled").isFalse()) ||
+	if listed == nil && !l.isEnabled(p.name+suffix, !p.entry.member("defaultEnabled").isFalse()) ||
 		len(p.contents) == 0 || slices.ContainsFunc(l.plugins, func(other *plugin) bool { return other.name == p.name }) {
 		return
 	}
@@ -222,6 +146,14 @@ func (l *loader) readPluginHooks(p *plugin) bool {
 		d.readHooks(d.root.member("hooks"), rules.FileDropped)
 		d.findStrayHooks()
 		parts = append(parts, d)
+	}
+	if d := p.listed; d != nil { // For each event that it names, the marketplace's hooks replace the plugin's own.
+		hooks := d.root.member("hooks")
+		for _, part := range parts {
+			part.Hooks = slices.DeleteFunc(part.Hooks, func(hook rules.Hook) bool { return hooks.member(string(hook.Event)) != nil })
+		}
+		d.Plugin, parts = p.name, append(parts, d)
+		d.readHooks(hooks, rules.FileDropped)
 	}
 	broken := slices.IndexFunc(parts, func(d *document) bool { return d.State == rules.Rejected })
 	for i, d := range parts {

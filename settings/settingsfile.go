@@ -71,7 +71,7 @@ func (d *document) setting(key string) *node {
 			return failClosed(key, bad, path != key)
 		}
 	}
-	if value := d.root.field(key); value.is(^null) {
+	if value := d.root.field(key); value.is(^null) && (!d.onlyRestricts || restricts(key, value.text)) {
 		return value
 	}
 	return nil
@@ -94,9 +94,20 @@ func failClosed(key string, bad *node, isBlock bool) *node {
 }
 
 func (d *document) addValues(key rules.Key, value *node, withheld string) {
+	add := func(text string, offset int) {
+		d.Values = append(d.Values, rules.Value{Key: key, Text: text, At: d.at(offset), Source: d.Source, Withheld: withheld})
+	}
 	for item := range value.items() {
 		if item.is(aString) || !value.is(aList) && item.is(aBoolean|aNumber) {
-			d.Values = append(d.Values, rules.Value{Key: key, Text: item.text, At: d.at(item.offset), Source: d.Source, Withheld: withheld})
+			add(item.text, item.offset)
+		}
+	}
+	switch {
+	case value.is(aList) && len(value.children) == 0 && key.EmptyListCounts():
+		add("", value.offset)
+	case key == rules.KeyModelOverrides:
+		for member := range value.members() {
+			add(member.name+"="+member.str(), member.nameOffset)
 		}
 	}
 }

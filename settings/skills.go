@@ -116,13 +116,45 @@ func (l *loader) markdownFiles(s shelf, p *plugin) []markdown {
 func (l *loader) skillFiles() []markdown {
 	var found []markdown
 	for _, s := range append([]shelf{l.managedShelf("skills"), l.userShelf("skills")}, l.projectShelves("skills")...) {
-		found = append(found, l.skillFolders(s, nil)...)
+		if s.scope != rules.Managed || !rules.IsTruthy(l.variable("CLAUDE_CODE_DISABLE_POLICY_SKILLS")) {
+			found = append(found, l.skillFolders(s, nil)...)
+		}
 	}
 	for _, s := range append([]shelf{l.managedShelf("commands"), l.userShelf("commands")}, l.projectShelves("commands")...) {
 		found = append(found, l.markdownFiles(s, nil)...)
 	}
 	for _, p := range l.plugins {
 		found = append(found, l.pluginSkills(p)...)
+	}
+	if !slices.ContainsFunc(l.settings, func(d *document) bool { return d.Scope != rules.Project && d.setting("syncClaudeAiSkills").isFalse() }) {
+		found = append(found, l.skillFolders(l.userShelf("skills/synced"), nil)...)
+	}
+	return found
+}
+
+// nestedSkills searches the folders below the start folder for skills with these names, the nearest
+// first. The client loads them once it has touched a file there. One may be named folder:name.
+func (l *loader) nestedSkills(names []string) []markdown {
+	var found []markdown
+	queue, budget := []string{"."}, maxEntries
+	for ; len(queue) > 0 && len(found) < len(names) && budget > 0; queue = queue[1:] {
+		dir := path.Join(l.place.Dir, queue[0])
+		for _, entry := range l.host.disk.list(dir) {
+			if budget--; entry == ".claude" && queue[0] != "." {
+				for _, m := range l.skillFolders(shelf{rules.Project, path.Join(dir, entry, "skills")}, nil) {
+					if qualified := queue[0] + ":" + m.name; slices.Contains(names, qualified) {
+						m.name = qualified
+					}
+					if slices.Contains(names, m.name) {
+						found = append(found, m)
+					}
+				}
+			} else if entry[0] != '.' && entry != "node_modules" {
+				if kind, _ := l.host.disk.entry(path.Join(dir, entry)); kind == rules.Folder {
+					queue = append(queue, path.Join(queue[0], entry))
+				}
+			}
+		}
 	}
 	return found
 }
@@ -143,15 +175,21 @@ func (l *loader) readSkills() {
 	all := l.Everything || slices.ContainsFunc(wanted, func(name string) bool {
 		return !slices.ContainsFunc(files, func(m markdown) bool { return m.qualified(m.name) == name })
 	})
-	winners := map[string]*document{}
-	for _, m := range files {
-		if !all && !slices.Contains(wanted, m.qualified(m.name)) {
-			continue
-		}
+	winners, missing := map[string]*document{}, slices.Clone(wanted)
+	read := func(m markdown) {
 		if d := l.readMarkdown(m, rules.SkillSource, "skills"); d.State != rules.Missing {
 			l.readSkill(d, m)
 			l.shelve(d, winners)
+			missing = slices.DeleteFunc(missing, d.Answers)
 		}
+	}
+	for _, m := range files {
+		if all || slices.Contains(wanted, m.qualified(m.name)) {
+			read(m)
+		}
+	}
+	for _, m := range l.nestedSkills(missing) {
+		read(m)
 	}
 }
 
@@ -177,6 +215,7 @@ func (l *loader) readSkill(d *document, m markdown) {
 	if name := d.root.member("name").str(); m.renames && name != "" {
 		d.Aliases = slices.Compact([]string{m.qualified(name), name})
 	}
+	d.UserOnly = l.userOnly(d)
 	variables := []string{"${CLAUDE_SKILL_DIR}", path.Dir(m.file), "${CLAUDE_PROJECT_DIR}", l.place.Dir}
 	if m.plugin != nil {
 		variables = append(variables, "${CLAUDE_PLUGIN_ROOT}", m.plugin.dir)
@@ -203,6 +242,22 @@ func (l *loader) readSkill(d *document, m markdown) {
 		})
 	}
 	d.readHooks(d.root.member("hooks"), rules.KeyDropped)
+}
+
+// userOnly says why the model cannot start a skill, or "" if it can.
+func (l *loader) userOnly(skill *document) string {
+	if flag := skill.root.member("disable-model-invocation"); flag.isTrue() || flag.str() == "true" {
+		return "disable-model-invocation is set at " + skill.where(l.place, flag.nameOffset)
+	}
+	for _, d := range l.settings {
+		if choice := d.setting("skillOverrides").member(skill.Name); choice != nil && skill.Plugin == "" {
+			if choice.text != "off" && choice.text != "user-invocable-only" {
+				break
+			}
+			return "skillOverrides at " + d.where(l.place, choice.nameOffset) + " hides it from the model"
+		}
+	}
+	return ""
 }
 
 // shelve keeps a skill or an agent, as skipped if a stronger one has its name.

@@ -2,6 +2,8 @@ package gates
 
 import (
 	"cmp"
+	"path"
+	"strings"
 
 	"gatewalk/rules"
 )
@@ -35,6 +37,10 @@ func (w *walk) assumptions(d *Decision) []string {
 			assumed = append(assumed, "A "+source.Label()+" source is unread and assumed to be empty: "+source.Why+".")
 		}
 	}
+	if !refused || d.Cause == ByHook {
+		assumed = append(assumed, w.Unmodelled(w.call.Tool, d.Verdict, len(d.Hooks) > 0)...)
+		assumed = append(assumed, w.sessionAssumptions(d)...)
+	}
 	if rules.IsMCP(w.call.Tool) && !refused {
 		if sentence := w.ServerAssumption(w.call.Tool); sentence != "" {
 			assumed = append(assumed, sentence)
@@ -45,6 +51,22 @@ func (w *walk) assumptions(d *Decision) []string {
 	}
 	if rules.IsMCP(w.call.Tool) && (d.Verdict == rules.Allow || d.Verdict == rules.Classifier) {
 		assumed = append(assumed, "The server or your organisation can still require a prompt for this tool; no file shows that.")
+	}
+	return assumed
+}
+
+// sessionAssumptions lists what only the running session knows about the call.
+func (w *walk) sessionAssumptions(d *Decision) []string {
+	var assumed []string
+	file := d.Pieces[d.Deciding].Path
+	switch {
+	case w.kind == rules.SkillTool && d.Cause == Preapproved && w.Skill(w.skillName()) == nil:
+		assumed = append(assumed, "No skill of that name was found. It is assumed to come with the client or your account, and to bring no rules.")
+	case d.Verdict == rules.Allow || file == "":
+	case w.isScratch(file) && strings.Contains(file, "/scratchpad/"):
+		assumed = append(assumed, "This is assumed not to be the session's own scratchpad, which some accounts have and may write without asking.")
+	case w.kind == rules.EditingTool && path.Ext(file) == ".md" && path.Dir(file) == w.PlansFolder():
+		assumed = append(assumed, "This is assumed not to be the session's own plan file, which it writes without asking.")
 	}
 	return assumed
 }

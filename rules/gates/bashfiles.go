@@ -184,6 +184,9 @@ func (s *bashWalk) placeRuling(c *shell.Command, file shell.File, t rules.Target
 	if blocked, ok := s.blockedRead(t); ok && file.Use&shell.Reads != 0 && !s.readsFreely(t) {
 		return blocked
 	}
+	if s.Loops(t) {
+		return shellCheck(UnclearPath, s.loopClause(t)+", so the client cannot tell which file it is.")
+	}
 	if writes && s.writesFreely(t) || !writes && (s.IsWorking(t.Real()) || s.readsFreely(t)) {
 		return ruling{}
 	}

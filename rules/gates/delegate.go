@@ -20,7 +20,7 @@ func (w *walk) checkOther(p *piece) {
 	name := w.call.Tool
 	switch w.kind {
 	case rules.WorkflowTool:
-		p.addRules(w.namedRules(func(specifier string) bool { return specifier == w.call.Argument }))
+		p.addRules(w.namedRules(func(rule *rules.Rule) bool { return rule.Specifier == w.call.Argument }))
 		p.add(needsApproval(NoRule, "No rule allows it, and a workflow needs approval."))
 	case rules.WorktreeTool:
 		p.add(w.checkWorktree())
@@ -51,9 +51,9 @@ func (w *walk) reviewed(name string) ruling {
 }
 
 // namedRules finds the Tool(name) rules for an agent, a skill or a workflow.
-func (w *walk) namedRules(matches func(specifier string) bool) hits {
+func (w *walk) namedRules(matches func(*rules.Rule) bool) hits {
 	return w.findKeyed(rules.ToolFamily, w.call.Tool, func(rule *rules.Rule) bool {
-		return rule.Tool == w.call.Tool && rule.Specifier != "" && rule.Dead == "" && !rule.TestsParam() && matches(rule.Specifier)
+		return rule.Tool == w.call.Tool && rule.Specifier != "" && rule.Dead == "" && !rule.TestsParam() && matches(rule)
 	})
 }
 
@@ -64,7 +64,7 @@ func (w *walk) gatherAgentRules() {
 		return
 	}
 	name := w.agentNamed(cmp.Or(w.call.Argument, rules.BuiltInAgents()[0]))
-	rule, p := w.namedRules(func(specifier string) bool { return specifier == name }).deny, w.pieces[0]
+	rule, p := w.namedRules(func(rule *rules.Rule) bool { return rule.Specifier == name }).deny, w.pieces[0]
 	if rule == nil || p.verdict == rules.Deny {
 		return
 	}
@@ -97,16 +97,33 @@ func (w *walk) agentNamed(name string) string {
 	return known[i]
 }
 
+// checkSkill checks the start of a skill. An allow rule must name it as it is called or as its path
+// does; a deny rule may use any of its names.
 func (w *walk) checkSkill(p *piece) {
-	name := strings.TrimPrefix(strings.TrimSpace(w.call.Argument), "/")
-	p.addRules(w.namedRules(func(specifier string) bool {
-		specifier = strings.TrimPrefix(specifier, "/")
-		if strings.HasSuffix(specifier, ":*") || strings.HasSuffix(specifier, " *") {
-			return strings.HasPrefix(name, specifier[:len(specifier)-2])
-		}
-		return specifier == name
+	name := w.skillName()
+	skill := w.Skill(name)
+	granted, refused := []string{name}, []string(nil)
+	if skill != nil {
+		granted, refused = append(granted, skill.Name), skill.Aliases
+	}
+	p.addRules(w.namedRules(func(rule *rules.Rule) bool {
+		named := func(name string) bool { return namesSkill(rule.Specifier, name) }
+		return slices.ContainsFunc(granted, named) || restricts(rule) && slices.ContainsFunc(refused, named)
 	}))
+	if skill != nil && skill.UserOnly != "" {
+		p.add(beforeHooks(ruling{gate: SafetyGate, verdict: rules.Deny, cause: NeedsPerson, resists: resistsAll, why: "The model cannot start this skill: " + skill.UserOnly + "."}))
+	}
 	p.add(w.skillRuling(name))
+}
+
+func (w *walk) skillName() string { return strings.TrimPrefix(strings.TrimSpace(w.call.Argument), "/") }
+
+func namesSkill(specifier, name string) bool {
+	specifier = strings.TrimPrefix(specifier, "/")
+	if strings.HasSuffix(specifier, ":*") || strings.HasSuffix(specifier, " *") {
+		return strings.HasPrefix(name, specifier[:len(specifier)-2])
+	}
+	return specifier == name
 }
 
 func (w *walk) skillRuling(name string) ruling {

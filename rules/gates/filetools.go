@@ -17,6 +17,9 @@ func (w *walk) checkRead(p *piece) {
 	if blocked, ok := w.blockedOutside(t, rules.KeyBlockReads); ok && !t.All(w.isSessionFile) && !isBelow(t.Real(), w.Place().ConfigDir, instructions...) {
 		p.add(blocked)
 	}
+	if w.Loops(t) {
+		p.add(ruling{gate: SafetyGate, verdict: rules.Deny, cause: ProtectedPath, resists: resistsAll, why: w.loopClause(t) + ", so the client refuses to read it."})
+	}
 	if p.verdict != "" {
 		return
 	}
@@ -169,6 +172,10 @@ func (w *walk) fileTarget(p *piece) rules.Target {
 		p.remark(DenyGate, lead+w.Place().Short(t.Real())+". A deny rule for either path stops the call; allow rules must cover both.")
 	}
 	return t
+}
+
+func (w *walk) loopClause(t rules.Target) string {
+	return "The symbolic links of " + w.Place().Short(t.Named()) + " form a loop"
 }
 
 func beforeHooks(f ruling) ruling {

@@ -1,9 +1,9 @@
 package gates
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"path"
 	"slices"
 	"strings"
 
@@ -17,6 +17,8 @@ var (
 	unwritableState = []string{"jobs", "shell-snapshots", "session-env", "daemon", ".credentials.json"}
 	// instructions still prompt, instead of being refused, when outside reads are blocked.
 	instructions = []string{"CLAUDE.md", "skills", "agents", "rules", "commands", "plugins"}
+	// notInMemory are the folders whose files are no notes, even inside the memory.
+	notInMemory = []string{"skills", "agents", "commands", "hooks"}
 )
 
 func isBelow(name, dir string, entries ...string) bool {
@@ -27,54 +29,79 @@ func isBelow(name, dir string, entries ...string) bool {
 	})
 }
 
-// isMemory reports whether a path lies in the memory that the model keeps for the project or an agent.
-func (w *walk) isMemory(name string) bool {
-	if !strings.Contains(name, "memory") {
-		return false
+// asConfigured spells a path through the configuration folder, if it lies where that folder's link
+// leads, as it does for people who keep ~/.claude among their dotfiles.
+func (w *walk) asConfigured(name string) string {
+	config := w.Place().ConfigDir
+	if rest, ok := pattern.Under(name, w.TargetAt(config).Real()); ok && config != "" {
+		return path.Join(config, rest)
 	}
-	place := w.Place()
-	return isBelow(name, place.Dir, ".claude/agent-memory", ".claude/agent-memory-local") ||
-		isBelow(name, place.ConfigDir, "agent-memory",
-			"projects/"+place.Slug(place.Dir)+"/memory", "projects/"+place.Slug(cmp.Or(place.Root, place.Dir))+"/memory")
+	return name
+}
+
+// inMemory returns what remains of a path below the memory that the model keeps, if it lies there.
+func (w *walk) inMemory(name string) (rest string, ok bool) {
+	configured := w.asConfigured(name)
+	for _, folder := range w.MemoryFolders() {
+		if rest, ok := pattern.Under(configured, w.asConfigured(folder)); ok {
+			return rest, true
+		}
+	}
+	return "", false
 }
 
 // isSessionFile reports whether a path is among the project's transcripts, memory or scratch files.
 func (w *walk) isSessionFile(name string) bool {
-	slug := w.Place().Slug(w.Place().Dir)
-	return w.isScratch(name, slug) || w.isMemory(name) || isBelow(name, w.Place().ConfigDir, "projects/"+slug)
+	_, remembered := w.inMemory(name)
+	_, logged := pattern.Under(w.asConfigured(name), w.SessionFolder(w.Place().Dir))
+	return remembered || logged || w.isScratch(name)
 }
 
 // isScratch reports whether a path lies in the project's part of the client's temporary folder.
-func (w *walk) isScratch(name, slug string) bool {
-	switch place := w.Place(); place.OS {
-	case "windows": // It shortens the name there (windows/more-spellings).
+func (w *walk) isScratch(name string) bool {
+	place := w.Place()
+	slug := place.Slug(place.Dir)
+	if place.OnWindows() { // It shortens the name there (windows/more-spellings).
 		sum := sha256.Sum256([]byte(strings.ToLower(slug)))
 		return isBelow(name, place.TempDir, hex.EncodeToString(sum[:8]))
-	case "darwin":
-		name = strings.TrimPrefix(name, "/private")
 	}
-	scratch, ok := strings.CutPrefix(name, "/tmp/claude-")
+	base := path.Dir(place.TempDir)
+	if place.OS == "darwin" {
+		name, base = strings.TrimPrefix(name, "/private"), strings.TrimPrefix(base, "/private")
+	} else if strings.Contains(name, "/claude-") {
+		base = w.TargetAt(base).Real()
+	}
+	scratch, ok := strings.CutPrefix(name, path.Join(base, "claude-"))
 	return ok && isBelow(strings.TrimLeft(scratch, "0123456789"), "/", slug)
 }
 
 // readsFreely reports whether a target is one of the client's own files, which it reads unasked.
 func (w *walk) readsFreely(t rules.Target) bool {
 	return !w.respellsDrive(t) && t.All(func(name string) bool {
-		return w.isSessionFile(name) || isBelow(name, w.Place().ConfigDir, readableState...)
+		return w.isSessionFile(name) || isBelow(w.asConfigured(name), w.Place().ConfigDir, readableState...)
 	})
+}
+
+// isNote reports whether a path is a note in the model's memory.
+func (w *walk) isNote(name string) bool {
+	if !strings.HasSuffix(name, ".md") {
+		return false
+	}
+	rest, ok := w.inMemory(name)
+	return ok && w.protectedName("/"+rest) == "" &&
+		!slices.ContainsFunc(strings.Split(strings.ToLower(rest), "/"), func(folder string) bool { return slices.Contains(notInMemory, folder) })
 }
 
 // writesFreely reports whether a target is one that the client writes unasked, protected or not.
 func (w *walk) writesFreely(t rules.Target) bool {
 	return !w.respellsDrive(t) && t.All(func(name string) bool {
-		return strings.HasSuffix(name, ".md") && w.isMemory(name) ||
-			w.Mode().Mode != rules.Plan && isBelow(name, w.Place().Dir, ".claude/launch.json")
+		return w.isNote(name) || w.Mode().Mode != rules.Plan && isBelow(name, w.Place().Dir, ".claude/launch.json")
 	})
 }
 
 // neverWrites reports whether a target is state that the client lets no tool change.
 func (w *walk) neverWrites(t rules.Target) bool {
 	return !t.All(func(name string) bool {
-		return !isBelow(strings.ToLower(name), strings.ToLower(w.Place().ConfigDir), unwritableState...)
+		return !isBelow(strings.ToLower(w.asConfigured(name)), strings.ToLower(w.Place().ConfigDir), unwritableState...)
 	})
 }

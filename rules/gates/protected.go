@@ -89,6 +89,8 @@ func (w *walk) protection(t rules.Target) (ruling, bool) {
 		switch name := w.protectedName(spelling); {
 		case name != "":
 			f.why = "The client protects " + name + ": no allow rule can approve a write to " + w.Place().Short(spelling) + "."
+		case w.ConfiguresClient(spelling):
+			f.why = "The client loads settings or a plugin from " + w.Place().Short(spelling) + ", so no allow rule can approve a write to it."
 		case w.hasOddName(spelling):
 			f.why = w.oddNameClause(spelling) + ", so no allow rule can approve a write to it."
 		default:

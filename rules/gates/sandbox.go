@@ -2,6 +2,7 @@ package gates
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -12,15 +13,41 @@ import (
 
 // sandboxLack is a clause that says why a sandbox that is switched on cannot run here, or "".
 func (w *walk) sandboxLack() string {
+	if w.sandboxSkipsSystem() {
+		return "enabledPlatforms at " + w.Where(w.Value(rules.KeySandboxPlatforms).At) + " leaves this system out"
+	}
 	switch w.Place().OS {
 	case "windows":
 		return "it does not run on Windows"
 	case "linux":
-		for _, program := range []string{"bwrap", "socat"} {
-			if !w.Place().Files.OnPath(program) {
-				return program + " is not installed"
-			}
-		}
+		return cmp.Or(w.programLack("bwrap", rules.KeySandboxBwrap), w.programLack("socat", rules.KeySandboxSocat))
+	}
+	return ""
+}
+
+func (w *walk) sandboxSkipsSystem() bool {
+	_, listed := w.AnyIs(rules.KeySandboxPlatforms, platformName(w.Place()))
+	return !listed && len(w.Values(rules.KeySandboxPlatforms)) > 0
+}
+
+// platformName names the system as enabledPlatforms does.
+func platformName(place rules.Place) string {
+	switch {
+	case place.OS == "darwin":
+		return "macos"
+	case place.InWSL():
+		return "wsl"
+	}
+	return place.OS
+}
+
+// programLack is a clause that says that a program is missing from the PATH, or from where a key puts it.
+func (w *walk) programLack(program string, key rules.Key) string {
+	switch named := w.Value(key).Text; {
+	case !path.IsAbs(named) && !w.Place().Files.OnPath(program):
+		return program + " is not installed"
+	case path.IsAbs(named) && w.Place().Files.Kind(path.Clean(named)) != rules.PlainFile:
+		return program + " is not at " + named
 	}
 	return ""
 }
@@ -84,7 +111,7 @@ func (w *walk) sandboxStandsIn() bool { return w.sandboxIsEnough() && w.sandboxS
 
 // sandboxIsEnough reports whether running in the sandbox is approval enough, in this mode.
 func (w *walk) sandboxIsEnough() bool {
-	return w.hasSandbox() && w.IsOn(rules.KeySandboxApproves) && w.Mode().Mode != rules.Plan && w.Mode().Mode != rules.Auto
+	return w.hasSandbox() && w.IsOn(rules.KeySandboxApproves) && w.Mode().Mode != rules.Plan && w.Mode().Mode != rules.Auto && !w.ScrubsEnvironment()
 }
 
 // applySandbox lets the sandbox have its say, and reports whether it approved the line.
@@ -93,7 +120,11 @@ func (s *bashWalk) applySandbox() bool {
 		return false
 	}
 	if lack := s.sandboxLack(); lack != "" {
-		s.notes = append(s.notes, "The sandbox is switched on at "+s.Where(s.Value(rules.KeySandbox).At)+", but "+lack+", so it neither confines nor approves commands.")
+		outcome := "it neither confines nor approves commands."
+		if s.IsOn(rules.KeySandboxRequired) && !s.sandboxSkipsSystem() {
+			outcome = "failIfUnavailable keeps the client from starting here."
+		}
+		s.notes = append(s.notes, "The sandbox is switched on at "+s.Where(s.Value(rules.KeySandbox).At)+", but "+lack+", so "+outcome)
 		return false
 	}
 	if entry, excluded := s.exclusion(s.line); excluded {
@@ -139,9 +170,11 @@ func (s *bashWalk) sandboxHindrance() string {
 	switch analysed := s.line.Obstacle == ""; {
 	case !s.IsOn(rules.KeySandboxApproves):
 		return "that takes an explicit sandbox.autoAllowBashIfSandboxed: true"
+	case s.ScrubsEnvironment():
+		return "it approves nothing while CLAUDE_CODE_SUBPROCESS_ENV_SCRUB is set"
 	case !s.sandboxIsEnough():
 		return "it approves nothing in " + string(s.Mode().Mode) + " mode"
-	case s.anyPiece(func(f *ruling) bool { return f.cause == DangerousRm || isAskRule(f) }):
+	case s.anyPiece(func(f *ruling) bool { return f.cause == DangerousRm && f.check != RemovalInScript || isAskRule(f) }):
 		return "ask rules and dangerous removals still prompt"
 	case !analysed && !s.line.Outlined(), has(func(c *shell.Command) bool { return !c.Confinable() }):
 		return "too little of the line is clear"

@@ -25,7 +25,7 @@ func (w *walk) toolRules() hits {
 			value, ok := w.call.Param(param)
 			return rule.Tool == name && ok && pattern.MatchWildcard(wanted, value)
 		}
-		return rule.Specifier == "" && pattern.Tool(rule.Tool).Matches(name) && (rule.Behavior != rules.AllowRule || w.mayAllow(rule))
+		return rule.Specifier == "" && w.NamesTool(rule, name) && (rule.Behavior != rules.AllowRule || w.mayAllow(rule))
 	})
 	if w.kind == rules.MonitorTool && found.ask == nil { // An ask rule for Bash covers Monitor; an allow rule does not.
 		found.ask = w.find(rules.ToolFamily, "Bash", func(rule *rules.Rule) bool {

@@ -1,0 +1,64 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// unmodelled is a setting, a variable or a flag that can change a verdict in a way that depends on
+// more than files show.
+type unmodelled struct {
+	key    Key
+	tools  string // The tools whose calls it bears on, with spaces between.
+	effect string // A clause that follows "it".
+}
+
+var unmodelledTable = []unmodelled{
+	{"allowedHttpHookUrls", hookedTools, "can keep an HTTP hook from running"},
+	{"disableBundledSkills", "Skill Workflow", removesBundled},
+	{"isolatePeerMachines", "SendMessage", "makes a message to another machine prompt"},
+	{"env.CLAUDE_AGENT_SDK_DISABLE_BUILTIN_AGENTS", "Agent", "removes the built-in agents under -p"},
+	{"env.CLAUDE_CODE_DISABLE_BUNDLED_SKILLS", "Skill Workflow", removesBundled},
+	{"env.CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS", "Agent", "removes the agents Explore and Plan"},
+	{"env.CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS", "Agent", "refuses a subagent once enough are running"},
+	{"env.CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH", "Agent", "limits how deep subagents nest"},
+	{"env.CLAUDE_CODE_MAX_WEB_SEARCHES_PER_SESSION", "WebSearch", "refuses a search once the session has made enough"},
+	{"env.CLAUDE_CODE_PERFORCE_MODE", "Edit NotebookEdit Write", "refuses to change a read-only file"},
+	{"env.CLAUDE_CODE_SCRIPT_CAPS", "Bash", "refuses a script once the session has run it often enough"},
+	{"env.CLAUDE_CODE_USE_BEDROCK", classifiedTools, needsNewerModel},
+	{"env.CLAUDE_CODE_USE_FOUNDRY", classifiedTools, needsNewerModel},
+	{"env.CLAUDE_CODE_USE_MANTLE", classifiedTools, needsNewerModel},
+	{"env.CLAUDE_CODE_USE_VERTEX", classifiedTools, needsNewerModel},
+}
+
+const (
+	removesBundled  = "removes the skills and workflows that come with the client"
+	needsNewerModel = "leaves auto mode only to the newest models"
+
+	// These stand in the table for any call that a hook sees, and any that reaches the classifier.
+	hookedTools     = "(hooked)"
+	classifiedTools = "(classified)"
+)
+
+// Unmodelled returns a sentence for each setting or variable that is set, could change the verdict
+// on a call, and is not taken into account.
+func (p *Policy) Unmodelled(tool string, verdict Verdict, hooked bool) []string {
+	var sentences []string
+	for _, row := range unmodelledTable {
+		if !slices.Contains(strings.Fields(row.tools), tool) && (row.tools != hookedTools || !hooked) && (row.tools != classifiedTools || verdict != Classifier) {
+			continue
+		}
+		value, name := p.Value(row.key), strings.TrimPrefix(string(row.key), "env.")
+		where := "in the environment"
+		if value.Source != nil {
+			where = "at " + p.Where(value.At)
+		} else if name != string(row.key) {
+			value.Text = p.variable(row.key)
+		}
+		if !IsFalsy(cmp.Or(value.Text, "off")) {
+			sentences = append(sentences, name+" "+where+" is not modelled: it "+row.effect+".")
+		}
+	}
+	return sentences
+}
