@@ -54,7 +54,7 @@ func (p *Policy) loadedServer(tool string) int {
 }
 
 // NamesTool reports whether the tool's name in a rule covers a tool. Where a server has __ in its
-// own name, an allow rule must spell all of it out (mcp/server-with-separator).
+// own name, an allow rule must spell all of it out (mcp/dunder).
 func (p *Policy) NamesTool(rule *Rule, tool string) bool {
 	matches := pattern.Tool(rule.Tool).Matches(tool)
 	if strings.Count(tool, "__") <= 2 {

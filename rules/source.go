@@ -5,12 +5,13 @@ import "slices"
 // Source is one place that can grant or block: a file, the command line or a company policy.
 // It is filled in once, by whoever reads it, and never changes afterwards.
 type Source struct {
-	Scope  Scope
-	Kind   SourceKind
-	Name   string // A skill's or an agent's name; otherwise a label, where the file does not say enough.
-	Plugin string // The plugin that brought it, if any.
-	File   string // Absolute; empty for the command line.
-	Text   string // The decoded content that positions refer to. It may hold credentials.
+	Scope    Scope
+	Kind     SourceKind
+	Name     string // A skill's or an agent's name; otherwise a label, where the file does not say enough.
+	Plugin   string // The plugin that brought it, if any.
+	PluginID string // That plugin's key in enabledPlugins, on the sources of its hooks.
+	File     string // Absolute; empty for the command line.
+	Text     string // The decoded content that positions refer to. It may hold credentials.
 
 	// Aliases are the other names under which a skill or an agent can be called.
 	Aliases []string

@@ -98,13 +98,13 @@ func (m *marketplaces) add(scope rules.Scope, id string) {
 	for record := range m.installed.member(id).items() {
 		project, dir := m.host.posix(record.member("projectPath").str()), record.member("installPath").str()
 		if dir != "" && (project == "" || project == m.place.Dir || project == m.checkout.root || project == m.checkout.main) {
-			m.addPlugin(scope, m.host.abs(dir), "", listed)
+			m.addPlugin(scope, m.host.abs(dir), "@"+market, listed)
 			return
 		}
 	}
 	_, entry := listed.entry()
 	if dir := path.Join(location, entry.member("source").str()); entry.member("source").is(aString) && contains(m.files.real(location), m.files.real(dir)) {
-		m.addPlugin(scope, dir, "", listed)
+		m.addPlugin(scope, dir, "@"+market, listed)
 	}
 }
 

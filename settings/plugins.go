@@ -17,6 +17,7 @@ const (
 // plugin is a plugin that the client loads.
 type plugin struct {
 	name     string
+	id       string // Its key in enabledPlugins.
 	dir      string
 	scope    rules.Scope // Of what enables it.
 	manifest *document
@@ -79,7 +80,7 @@ func (l *loader) readPluginDir(dir string) {
 }
 
 // addPlugin reads a plugin's folder. One that no marketplace lists is on unless enabledPlugins
-// turns off its name with the suffix.
+// turns off its name with the suffix, such as @inline.
 func (l *loader) addPlugin(scope rules.Scope, dir, suffix string, listed *listing) {
 	p := &plugin{dir: dir, scope: scope, contents: l.host.disk.list(dir)}
 	p.manifest = l.pluginFile(p, rules.PluginSource, manifestFile)
@@ -96,8 +97,11 @@ func (l *loader) addPlugin(scope rules.Scope, dir, suffix string, listed *listin
 		}
 	}
 	p.name = cmp.Or(p.entry.member("name").str(), path.Base(dir))
-	p.manifest.Plugin = p.name
-	if listed == nil && !l.isEnabled(p.name+suffix, !p.entry.member("defaultEnabled").isFalse()) ||
+	p.manifest.Plugin, p.id = p.name, p.name+suffix
+	if listed != nil {
+		p.id = listed.name + suffix
+	}
+	if listed == nil && !l.isEnabled(p.id, !p.entry.member("defaultEnabled").isFalse()) ||
 		len(p.contents) == 0 || slices.ContainsFunc(l.plugins, func(other *plugin) bool { return other.name == p.name }) {
 		return
 	}
@@ -161,7 +165,7 @@ func (l *loader) readPluginHooks(p *plugin) bool {
 			d.skip("a fault in " + l.place.Short(parts[broken].File) + " keeps the plugin from loading")
 		}
 		if d.State != rules.Missing && (i == 0 || len(d.Hooks) > 0 || d.State != rules.Loaded) {
-			l.keep(d)
+			l.keep(d).PluginID = p.id
 		}
 	}
 	return broken < 0

@@ -48,6 +48,8 @@ func (h commandHits) withTwins(matches []Match) commandHits {
 
 func restricts(rule *rules.Rule) bool { return rule.Behavior != rules.AllowRule }
 
+func restrictsExactly(rule *rules.Rule) bool { return restricts(rule) && rule.Command().IsExact() }
+
 // tryRules tests the Bash rules that pass a filter against one form of a command.
 func (w *walk) tryRules(found *commandHits, subject string, applies func(*rules.Rule) bool) {
 	spaced := pattern.SingleBlanks(subject)
@@ -79,6 +81,9 @@ func (s *bashWalk) commandRules(c *shell.Command) commandHits {
 		s.tryRules(&found, form, func(rule *rules.Rule) bool {
 			return (visible || restricts(rule)) && !spellsUnknown(rule, c)
 		})
+	}
+	if form := c.WithoutHome(); form != "" {
+		s.tryRules(&found, form, restrictsExactly)
 	}
 	if rest, ok := strings.CutPrefix(stripped, "xargs "); ok && s.xargsObstacle(c) == "" {
 		s.tryRules(&found, strings.TrimLeft(rest, " \t"), func(rule *rules.Rule) bool {
@@ -133,7 +138,7 @@ func (s *bashWalk) spanningRules() commandHits {
 	defer s.fileUnderWholeCall(from)
 	s.tryRules(&found, bare, restricts)
 	if s.line.Has(shell.Background) {
-		s.tryRules(&found, s.line.Text, func(rule *rules.Rule) bool { return restricts(rule) && rule.Command().IsExact() })
+		s.tryRules(&found, s.line.Text, restrictsExactly)
 	}
 	for _, compound := range s.line.Compounds {
 		s.tryRules(&found, compound, restricts)

@@ -295,6 +295,16 @@ func (c *Command) spellings(byName bool) []string {
 	return forms
 }
 
+// WithoutHome returns the command without each argument that is just $HOME, or "" if it has none.
+// A deny or ask rule without a star matches that form too.
+func (c *Command) WithoutHome() string {
+	isHome := func(w Word) bool { return w.Raw == "$HOME" }
+	if !slices.ContainsFunc(c.Words, isHome) {
+		return ""
+	}
+	return join(slices.DeleteFunc(slices.Clone(c.Words), isHome))
+}
+
 var oneVariable = lazily(`^\$(\w+|[@*]|\{[^{}]*\})$`)
 
 // withoutUncertain drops the arguments that may come to nothing: an empty one, or one that is all an
@@ -304,7 +314,7 @@ func withoutUncertain(words []Word) []Word {
 		return strings.HasPrefix(w.Raw, "$(") || strings.HasPrefix(w.Raw, "<(") || strings.HasPrefix(w.Raw, "`")
 	}
 	vanishes := func(w Word) bool {
-		return w.Text == "" || strings.HasPrefix(w.Raw, "$'") || (w.Text == w.Raw || w.Text == Unknown || w.Raw == "$HOME") && strings.HasPrefix(w.Raw, "$") && oneVariable().MatchString(w.Raw)
+		return w.Text == "" || strings.HasPrefix(w.Raw, "$'") || (w.Text == w.Raw || w.Text == Unknown) && strings.HasPrefix(w.Raw, "$") && oneVariable().MatchString(w.Raw)
 	}
 	if i := slices.IndexFunc(words[1:], substitutes); i >= 0 {
 		words = words[:i+1]

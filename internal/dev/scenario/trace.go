@@ -3,9 +3,11 @@ package scenario
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/shell"
 )
 
 // Untruths lists what a decision's trace and places say that the policy does not bear out. It
@@ -64,7 +66,7 @@ func plainlyMatches(p *rules.Policy, rule *rules.Rule, call rules.Call, piece ga
 	case family == rules.ToolFamily:
 		return rule.Specifier == "" && rule.Tool == call.Tool
 	case family == rules.BashFamily:
-		return kind == rules.BashTool && piece.Cause != gates.TooComplex && rule.Command().Matches(piece.Text)
+		return kind == rules.BashTool && piece.Cause != gates.TooComplex && !strings.Contains(rule.Specifier, shell.Unknown) && rule.Command().Matches(piece.Text)
 	case family == rules.DomainFamily:
 		return kind == rules.FetchTool && rule.Host().Matches(rules.Host(call.Argument))
 	case family == rules.ReadFamily && kind == rules.ReadingTool, family == rules.EditFamily && kind == rules.EditingTool:
