@@ -86,7 +86,8 @@ func (s Scenario) Lay(root string) error {
 	if _, err := os.Lstat(l.path(s.Dir())); err != nil {
 		l.write(s.Dir()+"/", "")
 	}
-	l.write(cmp.Or(rules.POSIX(s.Env["CLAUDE_CONFIG_DIR"]), s.onMachine(Home))+"/.claude.json", s.state())
+	config := cmp.Or(rules.POSIX(s.Env["CLAUDE_CONFIG_DIR"]), s.onMachine(Home))
+	l.write(cmp.Or(s.Symlinks[config], config)+"/.claude.json", s.state()) // The system would follow a link out of the root.
 	return l.err
 }
 
