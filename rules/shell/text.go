@@ -188,9 +188,15 @@ func IsAssignment(word string) bool {
 }
 
 func scanWord(text, operators string) Word {
-	var value []byte
-	var quote byte
 	i := 0
+	for i < len(text) && text[i] > ' ' && text[i] != '"' && text[i] != '\'' && text[i] != '\\' && strings.IndexByte(operators, text[i]) < 0 {
+		i++
+	}
+	if i == len(text) || text[i] == ' ' || text[i] == '\n' { // Most words need no copy.
+		return Word{Text: text[:i], Raw: text[:i]}
+	}
+	value := []byte(text[:i])
+	var quote byte
 	for ; i < len(text); i++ {
 		switch c := text[i]; {
 		case quote == 0 && (startsWithAny(text[i:], " \t\n") || startsWithAny(text[i:], operators)):

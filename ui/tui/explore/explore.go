@@ -82,7 +82,7 @@ func (v *View) Update(s *view.Session, msg tea.Msg) tea.Cmd {
 	case advised:
 		v.advising = false
 		if msg.asked == v.answer {
-			v.answer = msg.complete
+			v.keepSelection(func() { v.answer = msg.complete })
 		}
 		return v.advise()
 	case vocabulary:
@@ -152,15 +152,20 @@ func (v *View) advise() tea.Cmd {
 	return func() tea.Msg { return advised{a, a.withAdvice()} }
 }
 
-// catchUp waits for the advice, so that no fix for an earlier text can be chosen.
-func (v *View) catchUp() {
-	if v.answer != nil && !v.answer.advised {
-		v.answer = v.answer.withAdvice()
+// keepSelection changes the answer, keeps the cursor on its row wherever that moves, and reports
+// whether the row is still there.
+func (v *View) keepSelection(change func()) bool {
+	before := v.selected()
+	if change(); before == nil || v.answer == nil {
+		return false
 	}
+	row := slices.IndexFunc(v.answer.rows(), func(r row) bool { return r.identity() == before.identity() })
+	v.list.Cursor = max(row, 0)
+	return row >= 0
 }
 
 // refresh answers under a new session, whose logs may have news.
-func (v *View) refresh(s *view.Session) tea.Cmd {
+func (v *View) refresh(s *view.Session) (cmd tea.Cmd) {
 	if now := v.shown.record; now != nil { // It may have its result by now.
 		if i := slices.IndexFunc(s.Recorded.Latest, func(r history.Record) bool { return isSame(now, r) }); i >= 0 {
 			v.shown.record = &s.Recorded.Latest[i]
@@ -172,12 +177,7 @@ func (v *View) refresh(s *view.Session) tea.Cmd {
 			return v.show(s, recorded(record))
 		}
 	}
-	before := v.selected()
-	cmd := v.decide(s)
-	if before != nil && v.answer != nil { // The cursor keeps to its row, wherever that has moved.
-		v.catchUp()
-		v.list.Cursor = max(slices.IndexFunc(v.answer.rows(), func(r row) bool { return r.identity() == before.identity() }), 0)
-	}
+	v.keepSelection(func() { cmd = v.decide(s) })
 	return cmd
 }
 

@@ -24,7 +24,6 @@ func (v *View) pressInField(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	case keyLater.Matches(msg), keyLeave.Matches(msg):
 		v.follower.on = v.follower.on && !v.recall.browsing()
 		v.recall.keep(v.shown)
-		v.catchUp()
 		v.endReplay()
 		v.inList, v.list.Cursor = true, 0
 	default:
@@ -98,7 +97,11 @@ func (v *View) pressInList(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 }
 
 func (v *View) pressOnRow(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
-	v.catchUp()
+	// Only a key that acts waits for the advice, so that no fix for an earlier text can be chosen.
+	acts := keyTry.Matches(msg) || keyUse.Matches(msg) || keyFix.Matches(msg)
+	if acts && !v.answer.advised && !v.keepSelection(func() { v.answer = v.answer.withAdvice() }) && !keyFix.Matches(msg) {
+		return nil
+	}
 	rows, selected := v.answer.rows(), v.selected()
 	switch {
 	case keyExpect.Matches(msg):

@@ -273,7 +273,7 @@ func TestTheVerdictDoesNotWaitForTheAdvice(t *testing.T) {
 func TestNoFixForAnEarlierTextCanBeChosen(t *testing.T) {
 	u := withSettings(t, "{}").Type("cargo b").Sees("Add Bash(cargo b")
 	u.Begin(tea.PasteMsg{Content: "uild"})
-	u.Press("down", "f").Sees("▶ 1 Add Bash(cargo build")
+	u.Press("down", "space").SeesNo("WHAT IF").Press("f").Sees("▶ 1 Add Bash(cargo build")
 }
 
 func TestAToolWithoutItsInputHasNoVerdictYet(t *testing.T) {

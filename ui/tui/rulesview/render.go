@@ -105,7 +105,7 @@ func summary(p *rules.Policy) string {
 func (v *View) setupPane(s *view.Session, width, height int) []string {
 	if v.setup == nil || v.setupWidth != width {
 		v.setup, v.setupWidth = nil, width
-		for _, line := range (report.Overview{Policy: s.Policy}).SetupLines(width - 5) {
+		for _, line := range (report.Overview{Policy: s.Policy, Client: s.Recorded.Client}).SetupLines(width - 5) {
 			v.setup = append(v.setup, layout.Wrap(theme.Plain, line, width-5)...)
 			if line == "" {
 				v.setup = append(v.setup, "")

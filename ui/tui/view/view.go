@@ -110,6 +110,7 @@ type (
 	// Recorded is what the logs say about the project. Sent as a message, it joins the session.
 	Recorded struct {
 		Latest   []history.Record // Newest first.
+		Client   history.Version  // The release of the latest session; empty if it is not known.
 		Tools    []string         // MCP tools' full names.
 		LastMode rules.Mode       // Empty if no log says.
 		Calls    int              // How many calls Uses was counted over; 0 while it is unknown.
