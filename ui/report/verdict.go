@@ -109,7 +109,7 @@ func Standing(d *gates.Decision, m gates.Match) string {
 	return "cannot lift this check"
 }
 
-// OtherModes says in which modes the verdict is another, or that it is the same in all. It is safe.
+// OtherModes says in which modes the verdict is another, or that it is the same verdict in all. It is safe.
 func OtherModes(e *advice.Explanation) string {
 	var clauses []string
 	for _, verdict := range theme.Verdicts() {
@@ -124,7 +124,7 @@ func OtherModes(e *advice.Explanation) string {
 		}
 	}
 	if clauses == nil {
-		return "the same in all"
+		return "the same verdict in all"
 	}
 	return strings.Join(clauses, " · ")
 }

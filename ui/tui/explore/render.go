@@ -217,7 +217,7 @@ func (a *answer) recordLines(width int) []string {
 	if r == nil {
 		return nil
 	}
-	when, what := r.Time.Local().Format("on 2 Jan at 15:04"), r.Outcome.Words()
+	when, what := r.Time.Local().Format("on 2 Jan at 15:04"), report.OutcomeWords(*r)
 	if time.Since(r.Time) < 12*time.Hour {
 		when = r.Time.Local().Format("at 15:04")
 	}

@@ -52,7 +52,7 @@ func selectRow(t *testing.T, u *tuitest.User, text string) *tuitest.User {
 
 func TestADenyRuleBeatsAMoreSpecificAllowRule(t *testing.T) {
 	demo(t).Press("ctrl+u").Type("aws s3 ls").
-		Sees("✗ DENIED by Bash(aws *) ~/.claude/settings.json:4", "allow Bash(aws s3 ls) .claude/settings.json:5 deny wins", "the same in all").
+		Sees("✗ DENIED by Bash(aws *) ~/.claude/settings.json:4", "allow Bash(aws s3 ls) .claude/settings.json:5 deny wins", "the same verdict in all").
 		SeesNo(`"Bash(aws *)",`).Press("down", "s").Sees(`▶ 4 "Bash(aws *)",`)
 }
 

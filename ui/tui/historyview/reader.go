@@ -38,7 +38,7 @@ func (e *entry) key() entryKey { return entryKey{e.Log, e.ID} }
 func newEntry(record history.Record) *entry {
 	record.Call = replay.Compact(record.Call)
 	e := &entry{Record: record, text: strings.Clone(report.CallText(record))}
-	e.search = strings.ToLower(e.text + " " + record.Call.Tool + " " + record.Outcome.Words())
+	e.search = strings.ToLower(e.text + " " + record.Call.Tool + " " + report.OutcomeWords(record))
 	return e
 }
 
