@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/transform"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/settings"
@@ -30,6 +31,7 @@ func (in *invocation) checkBatch(input io.Reader) error {
 		} else if err != nil {
 			return err
 		}
+		secret.Forget() // Each answer stands alone.
 		answer = append(answer[:0], '{')
 		if call, bad := parseBatchLine(line); bad != nil {
 			answer = report.AppendField(answer, "error", bad.Error())

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 )
@@ -44,6 +45,7 @@ type Recent struct {
 
 // Explain decides a call. It is quick enough for every keystroke.
 func Explain(p *rules.Policy, call rules.Call) *Explanation {
+	secret.Remember(call.Argument) // Its pieces and its advice take values out of their places.
 	e := &Explanation{Decision: gates.Decide(p, call), Policy: p}
 	e.Caveats = e.findCaveats()
 	return e

@@ -18,6 +18,7 @@ import (
 
 // AppendDecision appends the members of check's answer to an open object.
 func AppendDecision(b []byte, p *rules.Policy, d *gates.Decision) []byte {
+	secret.Remember(d.Call.Argument)
 	b = appendWord(b, "verdict", string(d.Verdict))
 	b = appendRule(AppendKey(b, "rule"), p, d.Rule)
 	b = AppendField(b, "reason", d.Reason)

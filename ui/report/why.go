@@ -9,6 +9,7 @@ import (
 	"gatewalk/internal/history/replay"
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
@@ -184,6 +185,7 @@ func RecordLines(r history.Record, width int) []string {
 // Lines draws the record, today's decision and the advice. The deciding rule's line may be as
 // wide as ruleWidth, since its file and line are the answer.
 func (s *Story) Lines(width, ruleWidth int) []string {
+	secret.Remember(s.Call.Argument)
 	headline := strings.TrimSpace(Headline(s.Policy, &s.Today, ruleWidth-labelWidth))
 	lines := append(RecordLines(s.Record, width), beside("Today", []string{headline})...)
 	add := func(label string, role theme.Role, text string) {

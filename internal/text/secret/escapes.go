@@ -1,35 +1,33 @@
 package secret
 
 import (
-	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 )
 
-// A settings file is shown as it is written, and JSON writers differ in what they escape: PowerShell
-// writes ' as \u0027, and PHP writes / as \/. Such text is scanned a second time, as it would be read.
+// Text is shown as it is written, and a command can stand in quotes, in a rule, in a JSON string. Each
+// of these escapes it once more, and JSON writers differ in how: PowerShell writes ' as \u0027, and PHP
+// writes / as \/. Such text is scanned again, as it would be read.
 
-// hasEscapes reports whether text has an escape that the scanner does not see through.
-func hasEscapes(text string) bool {
-	for {
-		at := strings.IndexByte(text, '\\')
-		if at < 0 || at+1 == len(text) {
-			return false
-		}
-		if strings.IndexByte("u/nrt", text[at+1]) >= 0 {
-			return true
-		}
-		text = text[at+2:]
+const (
+	escapes    = `\/"()nrt`
+	escaped    = "\\/\"()\n\r\t"
+	mostLayers = 3
+)
+
+// scanLayers finds the credentials of a text, and of what it spells through some layers of escapes.
+func scanLayers(text string, layers int) []Span {
+	spans := scan(text)
+	if layers == 0 || !strings.Contains(text, `\`) {
+		return spans
 	}
-}
-
-// scanUnescaped finds the credentials of the unescaped text, and returns their places in text.
-func scanUnescaped(text string) []Span {
 	plain := make([]byte, 0, len(text))
 	for i := 0; i < len(text); {
 		c, size := unescape(text[i:])
 		plain, i = append(plain, c), i+size
+	}
+	if len(plain) == len(text) {
+		return spans
 	}
 	var read, written int
 	locate := func(offset int) int {
@@ -39,20 +37,19 @@ func scanUnescaped(text string) []Span {
 		}
 		return written
 	}
-	spans := scan(string(plain))
-	for i, span := range spans {
-		spans[i] = Span{locate(span.Start), locate(span.End)}
+	for _, span := range merged(scanLayers(string(plain), layers-1)) {
+		spans = append(spans, Span{locate(span.Start), locate(span.End)})
 	}
 	return spans
 }
 
-// unescape reads the first byte of text, or the JSON escape of an ASCII character.
+// unescape reads the first byte of text, or the escape of an ASCII character.
 func unescape(text string) (c byte, size int) {
 	if text[0] != '\\' || len(text) == 1 {
 		return text[0], 1
 	}
-	if at := strings.IndexByte(`\/nrt`, text[1]); at >= 0 {
-		return "\\/\n\r\t"[at], 2
+	if at := strings.IndexByte(escapes, text[1]); at >= 0 {
+		return escaped[at], 2
 	}
 	if text[1] == 'u' && len(text) >= 6 {
 		if code, err := strconv.ParseUint(text[2:6], 16, 7); err == nil {
@@ -60,19 +57,4 @@ func unescape(text string) (c byte, size int) {
 		}
 	}
 	return '\\', 1
-}
-
-// union joins two lists of spans, and those that overlap.
-func union(a, b []Span) []Span {
-	all := slices.Concat(a, b)
-	slices.SortFunc(all, func(x, y Span) int { return cmp.Compare(x.Start, y.Start) })
-	var joined []Span
-	for _, span := range all {
-		if last := len(joined) - 1; last >= 0 && span.Start <= joined[last].End {
-			joined[last].End = max(joined[last].End, span.End)
-		} else {
-			joined = append(joined, span)
-		}
-	}
-	return joined
 }

@@ -1,318 +1,275 @@
 package secret
 
-import (
-	"slices"
-	"strings"
+import "strings"
+
+const (
+	reach   = 256  // How far the scanner looks around a word for context, which keeps it linear.
+	longest = 4096 // The longest credential.
 )
 
-// reach is how far the scanner looks around a word for context, which keeps it linear.
-const reach = 256
-
-// wordEnds end a value that has no quotes.
-const wordEnds = " \t\r\n\"'`;&|<>(),\\"
-
-// scanner visits each word of a text once, and looks at what follows the few that could announce
-// a credential.
+// scanner visits each word of a text once, and looks closer at the few that could announce a
+// credential: a name that is given a value, in any notation, and a program that takes one.
 type scanner struct {
-	text  string
-	found []Span
-	done  int // The end of the last credential.
+	text      string
+	found     []Span // In no order.
+	variables []variable
+	skipTo    int // The end of the last credential.
 	// blob is the end of a very long word that was no credential. Values inside it are not
 	// measured again, one by one.
 	blob int
+	read int // How many bytes have been read as commands.
 }
 
 func scan(text string) []Span {
-	s := scanner{text: text}
+	s, index := scanner{text: text}, usageIndex()
 	for i := 0; i < len(text); {
-		if !isWord(text[i]) {
+		if !index.inWord[text[i]] {
 			i++
 			continue
 		}
 		start := i
-		for i < len(text) && isWord(text[i]) {
+		for i < len(text) && index.inWord[text[i]] {
 			i++
 		}
-		// Most words of a sentence are short and stand before a space.
-		if i-start < 12 && text[start] >= 'a' && (i+1 >= len(text) || text[i] == ' ' && text[i+1] != '=') {
+		if index.mayHave(text[start:i]) {
+			s.command(start, i, index.of(text[start:i]))
+		}
+		// Most words are short, and stand before a space or end a sentence.
+		if i-start < 12 && text[start] != '-' && (i+1 >= len(text) ||
+			text[i] == ' ' && text[i+1] != '=' && (text[start] >= 'a' || i-start < 6) || text[i] < 'A' && text[i] != ':' && text[i+1] == ' ' && !isQuote(text[i])) {
 			continue
 		}
+		s.skipTo = 0
 		s.word(start, i)
-		i = max(i, s.done)
+		i = max(i, s.skipTo)
 	}
+	s.followVariables()
 	return s.found
 }
 
 func (s *scanner) add(start, end int) {
-	if start >= s.done && start < end {
-		s.found, s.done = append(s.found, Span{start, end}), end
+	if start < end {
+		s.found, s.skipTo = append(s.found, Span{start, end}), end
 	}
 }
 
 func (s *scanner) word(start, end int) {
-	word, rest := s.text[start:end], s.text[end:]
-	if len(word) >= 12 || strings.HasPrefix(rest, ".") {
-		if s.token(start); s.done > start {
+	word, before, after := s.text[start:end], s.at(start-1), s.at(end)
+	if len(word) >= 12 || after == '.' {
+		if s.token(start); s.skipTo > start {
 			return
 		}
 	}
 	switch {
 	case word == "-----BEGIN":
 		s.privateKey(end)
-	case strings.HasPrefix(rest, "://"):
-		s.address(end + len("://"))
-	case word == "domain" && strings.HasPrefix(rest, ":"):
-		s.address(end + 1)
-	case start > 0 && s.text[start-1] == '(' && strings.HasPrefix(rest, ":"): // Tool(password:value)
-		s.value(s.skip(end+1, " "), named(word))
-	case word == "pass" && strings.HasPrefix(rest, ":") && strings.Contains(s.behind(start), "openssl "):
-		s.value(end+1, always)
-	case word == "Bearer" && strings.HasPrefix(rest, " "):
-		s.value(s.skip(end, " "), ifNotWord)
-	case word == "-u" || word == "--user" || word == "--proxy-user":
-		s.userAndPassword(end)
-	case strings.HasPrefix(word, "-u") && strings.HasPrefix(rest, ":"):
-		s.userAndPassword(start + len("-u"))
-	case strings.HasPrefix(word, "--") || flag(word) != never:
+	case word[0] == '-':
 		s.longFlag(word, end)
-	case word[0] == '-' && !strings.HasPrefix(rest, "="):
-		s.shortFlag(start, end)
-	case rest != "":
-		s.assignment(word, end)
-	}
-}
-
-// token finds a well-known token by its shape alone.
-func (s *scanner) token(start int) {
-	text := s.text[start:]
-	for _, prefix := range tokenPrefixes {
-		if prefix[0] != text[0] || !strings.HasPrefix(text, prefix) {
-			continue
-		}
-		dotted := prefix == "eyJ" || strings.HasSuffix(prefix, ".")
-		end := len(prefix)
-		for end < len(text) && (isWord(text[end]) || dotted && text[end] == '.' && end < reach*16) {
-			end++
-		}
-		tail := strings.TrimRight(text[len(prefix):end], ".")
-		if isRandom(tail) || len(tail) >= 16 && isMixedCase(tail) && strings.ContainsAny(tail, digits) ||
-			prefix[0] == 'A' && len(tail) == 16 && tail == strings.ToUpper(tail) && !strings.ContainsAny(tail, "_-") {
-			s.add(start, start+len(prefix)+len(tail))
-		}
-		return
-	}
-}
-
-// privateKey masks the body of a PEM block, line by line.
-func (s *scanner) privateKey(i int) {
-	const header = "PRIVATE KEY-----"
-	at := strings.Index(s.ahead(i), header)
-	if at < 0 {
-		return
-	}
-	i += at + len(header)
-	for start := i; ; i++ {
-		// It never ends within a word: the rest of a token would not be known for one.
-		ends := i == len(s.text) || strings.HasPrefix(s.text[i:], "--") || !isWord(s.text[i]) && strings.IndexByte("+/=\\ \r\n", s.text[i]) < 0
-		if ends || isBreak(s.text[i]) {
-			s.add(start, start+len(strings.TrimRight(s.text[start:i], `\ `)))
-			start = i + 1
-		}
-		if ends {
-			return
-		}
-	}
-}
-
-// address looks at what follows a URL's scheme. Its query is a series of assignments like any other.
-func (s *scanner) address(i int) {
-	authority := s.ahead(i)
-	for _, prefix := range webhookPrefixes {
-		if strings.HasPrefix(authority, prefix) {
-			s.value(i+len(prefix), ifNotWord)
-			return
-		}
-	}
-	if end := strings.IndexAny(authority, " \t\r\n\"'"); end >= 0 {
-		authority = authority[:end]
-	}
-	authority, path, _ := strings.Cut(authority, "/")
-	at := strings.LastIndexByte(authority, '@')
-	if at < 0 {
-		s.serverPath(authority, path, i+len(authority)+1)
-		return
-	}
-	if user, password, ok := strings.Cut(authority[:at], ":"); ok && always.fits(password) {
-		s.add(i+len(user)+1, i+at)
-	} else if ifRandom.fits(user) {
-		s.add(i, i+len(user))
-	}
-}
-
-// serverPath reads the path, which starts at i, of what may be a hosted MCP server. Some have the key there.
-func (s *scanner) serverPath(host, path string, i int) {
-	if end := strings.IndexAny(path, "?#),"); end >= 0 {
-		path = path[:end]
-	}
-	if !strings.HasPrefix(host, "mcp.") && !strings.HasSuffix(path, "/mcp") && !strings.HasSuffix(path, "/sse") {
-		return
-	}
-	for segment := range strings.SplitSeq(path, "/") {
-		if isRandom(segment) {
-			s.add(i, i+len(segment))
-		}
-		i += len(segment) + 1
-	}
-}
-
-// userAndPassword reads curl's -u name:password, which docker's -u 1000:1000 only resembles.
-func (s *scanner) userAndPassword(i int) {
-	start, end := s.extent(s.skip(i, " ="))
-	user, password, _ := strings.Cut(s.text[start:end], ":")
-	if always.fits(password) && !strings.HasPrefix(password, "//") && strings.Contains(s.behind(i), "curl") {
-		s.add(start+len(user)+1, end)
+	case after == ':':
+		s.afterColon(start, end)
+	case after == '(' && before == '@' && word == "tcp": // name:password@tcp(host), as Go's drivers have it.
+		s.pair(start-len(s.behind(start))+strings.LastIndexAny(s.behind(start), " \t\r\n\"'=(")+1, start-1, ':')
+	case after == '(' && (hasEnding(word, "_auth") || hasEnding(word, "credential") || word == "login"):
+		s.secondArgument(end + 1)
+	case after == '(' && isQuote(s.at(end+1)):
+		s.value(end+1, min(named(word), ifGenerated))
+	case after == ']' && s.at(end+1) == '=': // A form's user[password]=
+		s.value(end+2, named(word))
+	case after == '=' && s.at(end+1) == '(' && word == "auth":
+		s.secondArgument(end + 2)
+	case after == '>' && before == '<':
+		s.value(end+1, min(named(word), ifNotWord))
+	case strings.IndexByte("= \t\\\"'", after) >= 0:
+		s.assignment(start, end)
 	}
 }
 
 // longFlag reads --flag=value, --flag value, and "--flag", "value" in a list of arguments.
 func (s *scanner) longFlag(word string, end int) {
 	level := flag(word)
-	switch rest := s.text[end:]; {
+	switch next := s.nextWord(end); {
 	case level == never:
-	case strings.HasPrefix(rest, `",`):
-		s.value(s.skip(end+2, " \t\r\n"), level)
-	case strings.HasPrefix(rest, "="):
+	case strings.HasPrefix(s.text[end:], `",`) || strings.HasPrefix(s.text[end:], `',`):
+		if next = s.skip(end+2, " \t\r\n"); s.at(next+1) != '-' {
+			s.value(next, level)
+		}
+	case s.at(end) == '=' && (word[1] == 'D' || word[1] == 'P'): // A property of Java or Gradle.
+		s.value(end+1, named(word))
+	case s.at(end) == '=':
+		s.flagValue(end+1, level)
+	case s.at(end) == ':' && word[1] != '-':
 		s.value(end+1, level)
-	case strings.HasPrefix(rest, " ") && !strings.HasPrefix(rest, " -"):
-		s.value(s.skip(end, " "), level)
+	case next > end && s.at(next) != '-':
+		s.flagValue(next, level)
 	}
 }
 
-func (s *scanner) shortFlag(start, end int) {
-	word := s.text[start:end]
-	for _, row := range passwordFlags {
-		standsAlone := word == row.flag && strings.HasPrefix(s.text[end:], " ")
-		if !strings.HasPrefix(word, row.flag) || row.attached == standsAlone {
-			continue
-		}
-		before := s.behind(start)
-		at := max(strings.LastIndex(before, row.program+" "), strings.LastIndex(before, row.program+"*"))
-		if at < 0 {
-			continue
-		}
-		switch between := before[at+len(row.program)+1:]; {
-		case strings.ContainsAny(between, ";|&\n") || row.program == "sshpass" && strings.Trim(between, " *") != "":
-			continue
-		case row.attached:
-			s.value(start+len(row.flag), always)
-		default:
-			s.value(s.skip(end, " "), always)
-		}
-		return
+// flagValue sees past the pass: that OpenSSL and its imitators put before a password.
+func (s *scanner) flagValue(i int, level suspicion) {
+	if !strings.HasPrefix(s.text[i:], "pass:") {
+		s.value(i, level)
 	}
 }
 
-// assignment reads NAME=value, "name": "value" and Name: value.
-func (s *scanner) assignment(name string, end int) {
-	i := s.skip(end, `\"'`)
-	quoted := i > end
-	if i = s.skip(i, " \t"); i == len(s.text) {
-		return
-	}
-	next := s.skip(i+1, " \t")
+// afterColon reads Name: value, and what else has a colon after a word.
+func (s *scanner) afterColon(start, end int) {
+	name, before, next := s.text[start:end], s.at(start-1), s.skip(end+1, " \t")
 	switch {
-	case s.text[i] == '=' && i == end:
-		s.value(i+1, named(name))
-	case s.text[i] == ':' && quoted:
-		if next = s.skip(next, " \t\r\n"); next < len(s.text) && strings.IndexByte(`\"'`, s.text[next]) >= 0 {
-			s.value(next, member(name))
+	case strings.HasPrefix(s.text[end:], "://"):
+		s.address(end + len("://"))
+	case name == "domain":
+		s.address(end + 1)
+	case name == "thin" && before == ':': // jdbc:oracle:thin:name/password@host
+		s.valueAs(end+1, logon, always)
+	case hasEnding(name, "authorization"):
+		s.authorization(next)
+	case among("cookie set-cookie", name):
+		s.cookies(next)
+	default:
+		level := named(name)
+		isHeader := strings.HasPrefix(name, "X-") || strings.HasPrefix(name, "x-") ||
+			strings.ContainsAny(name, "-_") && (isUpper(name[0]) && next > end+1 || isQuote(before))
+		isSwitch := before == '/' && s.at(start-2) == ' '                                      // /password:value, on Windows.
+		isParameter := before == '(' && next == end+1                                          // Tool(password:value)
+		isSource := name == "pass" && next == end+1 && strings.Contains(s.behind(start), " -") // -passin pass:value
+		if level != never && !isHeader && !isSwitch && !isParameter && !isSource {
+			level = s.inCode(start, next, level)
 		}
-	case s.text[i] == ':' && next > i+1 && isUpper(name[0]) && strings.ContainsAny(name, "-_"), hasEnding(name, "authorization") && s.text[i] == ':':
-		s.value(next, named(name))
-	case s.text[i] == '=' && next < len(s.text) && strings.IndexByte(`\"'`, s.text[next]) >= 0:
-		s.value(next, named(name))
-	case s.text[i] == ':' || s.text[i] == '=':
-		s.value(next, min(named(name), ifNotWord))
-	case i > end && !quoted && strings.Contains(name, "_") || strings.HasSuffix(name, "Token"):
-		if named(name) == always { // aws configure set aws_secret_access_key …
-			s.value(i, ifRandom)
-		}
+		s.value(next, level)
 	}
 }
 
-// value masks the value that starts at i, if it looks the part.
-func (s *scanner) value(i int, level suspicion) {
-	if level == never || i < s.blob {
+// inCode lowers the suspicion of name: value or name = value, where a bare value is often a type or
+// a variable, unless it is all that its line holds, as in YAML.
+func (s *scanner) inCode(name, value int, level suspicion) suspicion {
+	if isQuote(s.at(s.skip(value, `\`))) {
+		return level
+	}
+	end, indent := s.bareEnd(value), strings.TrimRight(s.behind(name), " \t-")
+	switch alone := strings.HasSuffix(indent, "\n") && isBreak(s.at(end)) && !strings.ContainsAny(s.text[value:end], ".[_"); {
+	case s.at(end) == '(':
+		return never
+	case alone && level == always:
+		return always
+	case alone:
+		return min(level, ifNotWord)
+	}
+	return min(level, ifNotName)
+}
+
+// authorization reads the header's value: a credential, alone or after a scheme of any name.
+func (s *scanner) authorization(i int) {
+	start := s.skip(i, `\"'`)
+	if start > i && s.isClosing(start) {
 		return
 	}
-	start, end := s.extent(i)
-	first, _, _ := strings.Cut(s.text[start:end], " ")
-	if after := start + len(first); slices.ContainsFunc(schemes, func(scheme string) bool { return strings.EqualFold(scheme, first) }) {
-		if !strings.HasPrefix(s.text[after:], " ") {
+	end, level := s.bareEnd(start), ifNotWord
+	if among(schemes, s.text[start:end]) {
+		start, level = s.skip(end, " "), always
+	} else if s.at(end) == ' ' && !ifGenerated.fits(s.text[start:end]) && s.at(start) != '$' {
+		start = s.skip(end, " ")
+	} else if isQuote(s.at(s.skip(end, `\`))) {
+		level = always
+	}
+	if isQuote(s.at(s.skip(start, `\`))) && s.at(start-1) != ' ' {
+		return
+	}
+	start, end = s.extent(start)
+	// As in Token token=…, and unlike the padding of base64.
+	if name, value, _ := strings.Cut(s.text[start:end], "="); !strings.ContainsAny(name, digits) && strings.Trim(value, "=") != "" {
+		start += len(name) + 1
+	} else if name != s.text[start:end] && isQuote(s.at(end)) && !s.isClosing(end+1) {
+		start, end = s.extent(end)
+	}
+	s.take(start, end, level)
+}
+
+// cookies reads a=1; b=2. Any of them can be the session.
+func (s *scanner) cookies(i int) {
+	for {
+		end := s.bareEnd(i)
+		name, _, ok := strings.Cut(s.text[i:end], "=")
+		if !ok {
+			s.take(i, end, ifNotName)
 			return
 		}
-		start, end = s.extent(s.skip(after, " "))
-	}
-	if level.fits(s.text[start:end]) {
-		s.add(start, end)
-	} else if start == i && end-start > 4*reach {
-		s.blob = end
-	}
-}
-
-// extent returns the bounds of the value at i, without its quotes, which a JSON string may have
-// escaped, and without a rule's closing wildcard. What could start a command ends it, so that
-// masking does not hide one.
-func (s *scanner) extent(i int) (start, end int) {
-	text := s.text
-	start = s.skip(i, `\`)
-	switch {
-	case start == len(text):
-		return start, start
-	case text[start] == '"' && start == i:
-		start++
-		end = closingQuote(text, start)
-	case text[start] == '"' || text[start] == '\'':
-		start++
-		end = s.until(start, text[start-1:start]+"\r\n")
-	default:
-		start, end = i, s.until(i, wordEnds)
-		if end < len(text) && text[end] == '(' && strings.HasSuffix(text[start:end], "$") {
-			end--
+		level := max(named(name), ifNotWord)
+		if strings.Contains(strings.ToLower(name), "sess") || hasEnding(name, "sid") {
+			level = always
 		}
+		if s.value(i+len(name)+1, level); s.at(end) != ';' {
+			return
+		}
+		i = s.skip(end+1, " ")
 	}
-	if start > i && (end == len(text) || text[end] != text[start-1]) || isClosing(text, start) {
-		end = s.until(start, wordEnds) // The quote is never closed, or closes something else.
-	}
-	value := text[start:end]
-	for _, command := range [...]string{"$(", "`", "; ", " && ", " || ", " | "} {
-		value, _, _ = strings.Cut(value, command)
-	}
-	return start, start + len(strings.TrimRight(value, `\:*`))
 }
 
-// isClosing reports whether the quote before i seems to end a string, as in grep "token=" src.
-func isClosing(text string, i int) bool {
-	return i < len(text) && strings.IndexByte(" ),;", text[i]) >= 0
-}
-
-// skip returns the index of the first byte from i on that is not in set.
-func (s *scanner) skip(i int, set string) int {
-	for i < len(s.text) && strings.IndexByte(set, s.text[i]) >= 0 {
+// assignment reads NAME=value, name = value, "name": "value", ("name", "value") and NAME value.
+func (s *scanner) assignment(start, end int) {
+	name, before := s.text[start:end], s.at(start-1)
+	if s.at(end) == '=' {
+		s.assigned(start, end)
+		return
+	}
+	i := s.skip(end, `\"'`)
+	quoted := i > end && isQuote(s.text[i-1])
+	if quoted && s.at(i) == ']' {
 		i++
 	}
-	return i
-}
-
-// until returns the index of the first byte from i on that is in set, within the length of the
-// longest credential.
-func (s *scanner) until(i int, set string) int {
-	text := s.text[i:min(i+reach*16, len(s.text))]
-	if at := strings.IndexAny(text, set); at >= 0 {
-		return i + at
+	i = s.skip(i, " \t")
+	next := s.skip(i+1, " \t>")
+	switch sign := s.at(i); {
+	case sign == ':' && quoted:
+		if next = s.skip(next, " \t\r\n"); isQuote(s.at(s.skip(next, `\`))) {
+			s.value(next, member(name))
+		}
+	case sign == ',' && quoted:
+		if isQuote(s.at(s.skip(next, `\`))) {
+			s.value(next, min(named(name), ifGenerated))
+		}
+	case sign == '=' && s.at(i+1) != '=':
+		if level := named(name); level != never {
+			s.value(next, s.inCode(start, next, level))
+		}
+	case name == "Bearer":
+		s.value(i, ifNotWord)
+	case !quoted && i > end && before != '$' && before != '/' && sign != '-': // aws configure set aws_secret_access_key …
+		if known := len(s.found); named(name) >= ifAssigned {
+			s.value(i, ifGenerated)
+			s.dropIfOperand(start, known)
+		}
 	}
-	return i + len(text)
 }
 
-func (s *scanner) ahead(i int) string  { return s.text[i:min(i+reach, len(s.text))] }
-func (s *scanner) behind(i int) string { return s.text[max(i-reach, 0):i] }
+// assigned reads NAME=value, with no space around the sign.
+func (s *scanner) assigned(start, end int) {
+	name, before := s.text[start:end], s.at(start-1)
+	level := named(name)
+	if level == never && (before == '?' || before == '&') && among(queryNames, name) {
+		level = ifRandom
+	}
+	switch isVariable := level != never && name == strings.ToUpper(name); {
+	case level == never:
+	case among("pass", name) && isNumber(s.text[end+1:s.bareEnd(end+1)]): // A count of tests.
+	case isVariable && isQuote(before) && isAlnum(s.at(end+1)): // "NAME=value", in which ( and & are text.
+		stop := s.until(end, " \t\r\n;|`\\"+string(before))
+		if s.at(stop) != before || strings.Contains(s.text[end:stop], "$(") || strings.Count(s.text[end:stop], "=") > 1 || !s.take(end+1, stop, level) {
+			s.value(end+1, level)
+		}
+	case !isVariable && (before == '(' || strings.HasSuffix(s.text[:start], ", ")): // An argument in code.
+		s.value(end+1, s.inCode(start, end+1, level))
+	default:
+		s.value(end+1, level)
+	}
+}
+
+// secondArgument reads ("name", "password").
+func (s *scanner) secondArgument(i int) {
+	if !isQuote(s.at(i)) {
+		return
+	}
+	end := s.quotedEnd(i+1, false) + 1
+	if next := s.skip(end+1, " "); s.at(end) == ',' && isQuote(s.at(next)) {
+		s.value(next, always)
+	}
+}

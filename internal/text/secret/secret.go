@@ -1,10 +1,13 @@
 // Package secret finds credentials in rules, calls and settings text, so that they are never shown.
 //
-// It goes by shape (ghp_…) and by context (API_KEY=…, a header, a URL's password). It is a single
-// pass without regular expressions, because every string of every answer goes through it.
+// It goes by shape (ghp_…), by name (API_KEY=…, a header, a URL's password), by the words of a command
+// whose program is in a table, and by the values that it was told to [Remember]. It is a single pass
+// without regular expressions, because every string of every answer goes through it.
 package secret
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -17,36 +20,52 @@ const Placeholder = "[masked]"
 type Span struct{ Start, End int }
 
 // Find lists the credentials in text, in order.
-func Find(text string) []Span {
-	if hasEscapes(text) {
-		return union(scan(text), scanUnescaped(text))
-	}
-	return scan(text)
-}
+func Find(text string) []Span { return merged(appendRemembered(scanLayers(text, mostLayers), text)) }
 
 // Holds reports whether text holds a credential.
 func Holds(text string) bool { return len(Find(text)) > 0 }
 
+// Reveals is [Holds] for a judgement that must not depend on the call at hand: it knows no remembered value.
+func Reveals(text string) bool { return len(inPlace(text)) > 0 }
+
+// inPlace lists the credentials that the text itself marks as such.
+func inPlace(text string) []Span { return merged(scanLayers(text, mostLayers)) }
+
+// merged sorts spans, and joins those that overlap.
+func merged(spans []Span) []Span {
+	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
+	joined := spans[:0]
+	for _, span := range spans {
+		if last := len(joined) - 1; last >= 0 && span.Start <= joined[last].End {
+			joined[last].End = max(joined[last].End, span.End)
+		} else {
+			joined = append(joined, span)
+		}
+	}
+	return joined
+}
+
 // Mask replaces each credential with [Placeholder]. Line breaks stay, and so do line numbers.
-func Mask(text string) string {
-	spans := Find(text)
+func Mask(text string) string { return masked(text, Find(text)) }
+
+func masked(text string, spans []Span) string {
 	if len(spans) == 0 {
 		return text
 	}
-	var masked strings.Builder
+	var shown strings.Builder
 	done := 0
 	for _, span := range spans {
-		masked.WriteString(text[done:span.Start])
-		masked.WriteString(Placeholder)
+		shown.WriteString(text[done:span.Start])
+		shown.WriteString(Placeholder)
 		done = span.End
 	}
-	masked.WriteString(text[done:])
-	return masked.String()
+	shown.WriteString(text[done:])
+	return shown.String()
 }
 
 // MaskJSON masks the strings of a valid JSON document, whatever escapes they use, and keeps it valid.
 func MaskJSON(document string) string {
-	var masked []byte
+	var result []byte
 	var key string
 	done, keyEnd := 0, 0
 	for i := 0; i < len(document); i++ {
@@ -62,7 +81,7 @@ func MaskJSON(document string) string {
 			shown = Placeholder
 		}
 		if shown != text {
-			masked = gjson.AppendJSONString(append(masked, document[done:i]...), shown)
+			result = gjson.AppendJSONString(append(result, document[done:i]...), shown)
 			done = end
 		}
 		key, keyEnd, i = text, end, end-1
@@ -70,7 +89,7 @@ func MaskJSON(document string) string {
 	if done == 0 {
 		return document
 	}
-	return string(masked) + document[done:]
+	return string(result) + document[done:]
 }
 
 // closingQuote returns the index of the first unescaped " or line break from i on, or the length.

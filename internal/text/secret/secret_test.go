@@ -24,7 +24,7 @@ var credentials = []string{
 	`curl -H 'authorization:Basic «dXNlcjpwYXNz»' x`,
 	`curl -H "X-Api-Key: «letmein»" x`,
 	`curl -H "apikey: «§»" x`,
-	`curl -H "Cookie: «session=12345»; theme=dark"`,
+	`curl -H "Cookie: session=«12345»; theme=dark"`,
 	`curl -u admin:«hunter» https://example.com`,
 	`curl -d '{"user":"a","password":"«hunter»"}'`,
 	`"Bash(curl -d '{\"password\": \"«hunter»\"}')"`,
@@ -112,7 +112,13 @@ func FuzzMask(f *testing.F) {
 	for _, text := range append(credentials, harmless...) {
 		f.Add(strings.NewReplacer("«", "", "»", "", "§", random).Replace(text))
 	}
+	holding, _ := forms(f)
+	for _, text := range holding {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
+		defer Forget()
+		Remember(text)
 		done := 0
 		for _, span := range Find(text) {
 			if span.Start < done || span.End <= span.Start || strings.ContainsAny(text[span.Start:span.End], "\r\n") {
@@ -133,6 +139,8 @@ func FuzzMask(f *testing.F) {
 func BenchmarkMask(b *testing.B) {
 	for name, text := range map[string]string{
 		"sentence": "The deny rule Bash(aws *) matches. Deny is checked first, so the allow rule Bash(aws s3 ls) cannot override it.",
+		"command":  `cd api && curl -sS -H "Accept: application/json" https://example.com/v1/items?page=2 | jq '.items[]' > out.json`,
+		"programs": strings.Repeat(`curl "mysql login `, 1<<12),
 		"hostile":  strings.Repeat(`token=$`, 1<<14),
 	} {
 		b.Run(name, func(b *testing.B) {

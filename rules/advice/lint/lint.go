@@ -62,7 +62,7 @@ func Draft(p *rules.Policy, draft *rules.Rule) []Finding {
 
 // checkRule runs the checks of one rule. twin is an earlier rule of its list with the same text.
 func (l *linter) checkRule(rule, twin *rules.Rule) {
-	if secret.Holds(rule.Text) {
+	if secret.Reveals(rule.Text) {
 		l.reportCredential(rule)
 	}
 	hold := l.Status(rule).Hold
