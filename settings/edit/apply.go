@@ -2,7 +2,6 @@ package edit
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -35,14 +34,17 @@ func (w Written) String() string {
 // full beside its target before the first is replaced, so a refusal or a full disk changes nothing.
 // It returns the files that it wrote, even with an error.
 func (p *Plan) Apply() ([]Written, error) {
+	if err := p.Check(); err != nil {
+		return nil, err
+	}
 	writes := make([]write, len(p.Files))
 	for i, file := range p.Files {
 		writes[i].File = file
 	}
 	defer func() {
 		for _, w := range writes {
-			if w.staged != "" {
-				os.Remove(w.staged)
+			if w.staging != "" {
+				clearStaging(filepath.Dir(w.target))
 			}
 		}
 	}()
@@ -71,7 +73,7 @@ type write struct {
 	info         fs.FileInfo // Nil for a new file.
 	old, content []byte
 	backup       string
-	staged       string
+	staging      string // The folder in which the new content waits.
 }
 
 // check reads the file, and refuses it unless it may be written and still holds the planned text.
@@ -118,17 +120,17 @@ func (w *write) stage() (err error) {
 	} else if err := os.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	staged := filepath.Join(dir, ".gatewalk-"+rand.Text()[:8]+".tmp")
-	if err := create(staged, w.content, perm); err != nil {
+	if w.staging, err = makeStaging(dir); err != nil {
 		return err
 	}
-	if w.staged = staged; w.info == nil {
-		return nil
+	staged := filepath.Join(w.staging, stagedName)
+	if err := create(staged, w.content, perm); err != nil || w.info == nil {
+		return err
 	}
-	if err := keepOwner(staged, w.info); err != nil {
-		return fmt.Errorf("cannot keep its owner: %w", err)
+	if err := keepAccess(staged, w.target, w.info); err != nil {
+		return fmt.Errorf("cannot keep who may use it: %w", err)
 	}
-	return os.Chmod(staged, w.info.Mode())
+	return nil
 }
 
 // replace puts the staged file in the target's place, after a last look for another program's edit.
@@ -140,11 +142,7 @@ func (w *write) replace() error {
 	if !bytes.Equal(now, w.old) {
 		return ErrChanged
 	}
-	if err := atomic.ReplaceFile(w.staged, w.target); err != nil {
-		return err
-	}
-	w.staged = ""
-	return nil
+	return atomic.ReplaceFile(filepath.Join(w.staging, stagedName), w.target)
 }
 
 // create writes a new file through to the disk, or leaves none.

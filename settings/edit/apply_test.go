@@ -170,3 +170,42 @@ func TestFullDiskLosesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditClearsWhatAKilledOneLeft(t *testing.T) {
+	m := newMachine(t)
+	for _, name := range []string{".gatewalk-1.tmp/new", ".gatewalk-1.tmp/.gitignore", ".gatewalk-2.tmp", "../mine/new"} {
+		m.write("shop/.claude/"+name, plain)
+	}
+	m.link("shop/.claude/.gatewalk-3.tmp", "shop/mine")
+	must(m.plan(rules.Local).Apply())
+	if left := must(os.ReadDir(m.path("shop/.claude"))); len(left) != 1 || m.read("shop/mine/new") != plain {
+		t.Errorf("the folder holds %v", left)
+	}
+}
+
+func TestNoCredentialEntersASharedFile(t *testing.T) {
+	const holding = `{"permissions": {"allow": ["Bash(PGPASSWORD=postgres psql *)"]}}`
+	m := newMachine(t)
+	m.write("shop/.claude/settings.local.json", holding)
+	m.write("shop/.claude/settings.json", `{"permissions": {"allow": ["Bash(docker logs postgres)"]}}`)
+	p := must(settings.Load(must(settings.System(m.path("shop"))), settings.Query{}))
+	move := func(to rules.Scope) error {
+		_, err := edit.Prepare(must(edit.Move(p, p.Home(rules.Local).Rules[0], to)))
+		return err
+	}
+	if err := move(rules.Project); !errors.Is(err, edit.ErrShared) || strings.Contains(err.Error(), "postgres") {
+		t.Errorf("a move to the project gave %v", err)
+	}
+	m.ok(move(rules.User))
+
+	notes := m.path("shop/CLAUDE.md")
+	if _, err := edit.Text(notes, "", "Run `mysql -pletmein`.\n").Apply(); !errors.Is(err, edit.ErrShared) {
+		t.Errorf("a line of text gave %v", err)
+	}
+	if _, err := os.Stat(notes); err == nil {
+		t.Error("the file was written")
+	}
+
+	m.write("shop/.claude/settings.json", holding) // One that is there already does not bar other edits.
+	must(m.plan(rules.Project).Apply())
+}

@@ -1,6 +1,6 @@
 // Package edit changes settings files without losing anything.
 //
-// Preparing a [Plan] touches no disk: it works on the text that was read. [Plan.Diff] shows it, and
+// Preparing a [Plan] writes nothing: it works on the text that was read. [Plan.Diff] shows it, and
 // [Plan.Apply] writes it, if the files still hold that text.
 package edit
 
@@ -106,7 +106,8 @@ func planFor(source *rules.Source, alter func(*document) error) (*Plan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot edit %s: %w", source.File, err)
 	}
-	return newPlan(File{Path: source.File, Before: source.Text, After: d.String(), scope: source.Scope}), nil
+	plan := newPlan(File{Path: source.File, Before: source.Text, After: d.String(), scope: source.Scope})
+	return plan, plan.Check()
 }
 
 func newPlan(file File) *Plan {

@@ -8,6 +8,17 @@ import (
 	"syscall"
 )
 
+// keepAccess gives a new file the owner, the attributes and the permissions of an old one.
+func keepAccess(path, old string, info fs.FileInfo) error {
+	if err := keepOwner(path, info); err != nil {
+		return err
+	}
+	if err := keepAttributes(path, old); err != nil {
+		return err
+	}
+	return os.Chmod(path, info.Mode())
+}
+
 // keepOwner gives a new file the owner and group of an old one, which matters under sudo.
 func keepOwner(path string, old fs.FileInfo) error {
 	info, err := os.Stat(path)
