@@ -8,12 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gatewalk/internal/expect"
 	"gatewalk/internal/history"
 	"gatewalk/internal/text/safe"
+	"gatewalk/rules/advice"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
 	"gatewalk/ui/report"
@@ -39,7 +41,7 @@ func testCommand(in *invocation) *cobra.Command {
 
 Exit code: 0 all are met, 1 one is not, 2 a malformed line or no expectations.`,
 		Example: `  gatewalk test --init
-  gatewalk test --trust yes -- --setting-sources project
+  ` + expect.CICommand + `
   gatewalk test --log run.jsonl`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -55,7 +57,7 @@ Exit code: 0 all are met, 1 one is not, 2 a malformed line or no expectations.`,
 			return in.test(file, name, log)
 		},
 	}
-	cmd.Flags().BoolVar(&starter, "init", false, "write a starter FILE from the current rules")
+	cmd.Flags().BoolVar(&starter, "init", false, "write a starter FILE from the project's shared rules")
 	cmd.Flags().StringVar(&log, "log", "", "check the tools line against `LOG`, the stream-json output of a real run")
 	return cmd
 }
@@ -88,7 +90,7 @@ func (in *invocation) test(file, name, log string) error {
 		text = settings.Text(content)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("there is no %s; gatewalk test --init writes one from the current rules", name)
+		return fmt.Errorf("there is no %s; gatewalk test --init writes one from the project's rules", name)
 	} else if err != nil {
 		if failure, ok := errors.AsType[*fs.PathError](err); ok {
 			err = failure.Err
@@ -147,16 +149,14 @@ func checkAgainstLog(results []expect.Result, name string) (err error) {
 }
 
 func (in *invocation) writeStarter(file, name string) error {
-	p, err := in.policy()
-	if err != nil {
-		return err
-	}
-	text, err := expect.Starter(p)
+	text, err := expect.Starter(in.host, in.query)
 	if err != nil {
 		return err
 	}
 	if file == "-" {
-		_, err = in.out.WriteString(text)
+		if err = edit.Text(expect.DefaultFile(""), "", text).Check(); err == nil {
+			_, err = in.out.WriteString(text)
+		}
 		return err
 	}
 	if _, err := os.Lstat(file); err == nil {
@@ -165,6 +165,11 @@ func (in *invocation) writeStarter(file, name string) error {
 	if _, err := edit.Text(file, "", text).Apply(); err != nil {
 		return err
 	}
-	fmt.Fprintln(in.out, "Wrote "+safe.Line(name)+". It records what happens today: read it, keep what you mean, and commit it.")
+	command := expect.CICommand
+	if file != expect.DefaultFile(in.host.Dir) {
+		command = strings.Replace(command, " --", " "+advice.ShellWords([]string{name})+" --", 1)
+	}
+	report.WriteLines(in.out, "Wrote "+safe.Line(name)+" from the project's shared settings, without your own.",
+		"Read it, keep what you mean, and commit it. To check it on any machine:", "  "+safe.Line(command))
 	return nil
 }

@@ -12,79 +12,16 @@ import (
 	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/syntax"
 
-	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
 )
 
 const heading = `# What Claude Code must do with these calls. Check it with: gatewalk test
-# A line is a verdict (allow, ask, deny, hidden or classifier) and a call.
-`
+` + legend
 
-// starterLines is the most lines that a starter file has for one list of one source.
-const starterLines = 25
-
-// Starter writes a first file for a policy, with an example for each rule that gets its way. A rule
-// that does not is left out: its line would pin the mistake.
-func Starter(p *rules.Policy) (string, error) {
-	claude, err := claudeLine(p.Launch().Args)
-	if err != nil {
-		return "", err
-	}
-	var body strings.Builder
-	seen := map[string]bool{}
-	for _, source := range p.Sources() {
-		if lines := starterFor(p, source, seen); len(lines) > 0 {
-			body.WriteString("\n# " + title(source) + "\n" + strings.Join(lines, "\n") + "\n")
-		}
-	}
-	if body.Len() == 0 {
-		body.WriteString("\n# No rule is in effect yet. This is what happens without any.\n")
-		for _, call := range advice.TypicalCalls(p, 6) {
-			verdict, _ := gates.Verdict(p, call)
-			if line, err := lineFor(verdict, call); err == nil {
-				body.WriteString(line + "\n")
-			}
-		}
-	}
-	if len(p.Launch().Args) > 0 {
-		return heading + "\n" + claude + "\n" + body.String(), nil
-	}
-	return heading + body.String(), nil
-}
-
-func title(source *rules.Source) string {
-	label := strconv.Quote(source.Label()) // A repository names its skills, and a name may have a line break.
-	title := "From the " + label[1:len(label)-1] + " rules"
-	if source.Scope == rules.Project || source.Scope == rules.CLI {
-		return title
-	}
-	return title + ", which other machines may not have"
-}
-
-func starterFor(p *rules.Policy, source *rules.Source, seen map[string]bool) []string {
-	var lines []string
-	for _, behavior := range rules.Behaviors() {
-		limit := len(lines) + starterLines
-		for _, rule := range source.Rules {
-			if rule.Behavior != behavior || len(lines) == limit || !p.Status(rule).Active() {
-				continue
-			}
-			for _, call := range advice.Examples(p, rule) {
-				call = portable(p, call)
-				verdict, winner := gates.Verdict(p, call)
-				if line, err := lineFor(verdict, call); err == nil && winner == rule && !seen[line] {
-					lines, seen[line] = append(lines, line), true
-					break
-				}
-			}
-		}
-	}
-	return lines
-}
+const legend = "# A line is a verdict (allow, ask, deny, hidden or classifier) and a call.\n"
 
 // portable spells a call's path so that it holds in another clone and another home.
 func portable(p *rules.Policy, call rules.Call) rules.Call {
@@ -97,9 +34,6 @@ func portable(p *rules.Policy, call rules.Call) rules.Call {
 // lineFor spells an expectation on one line: as typed where that reads back the same, or else as JSON.
 func lineFor(verdict rules.Verdict, call rules.Call) (string, error) {
 	text := call.String()
-	if secret.Holds(text) || secret.MaskJSON(call.JSON()) != call.JSON() {
-		return "", errors.New("the call holds a credential, which must not go into a shared file")
-	}
 	if same, err := parseCall(strings.TrimSpace(text)); err != nil || same != call || !isPrintable(text) {
 		text = printableJSON(`{"tool_name":` + string(gjson.AppendJSONString(nil, call.Tool)) + `,"tool_input":` + gjson.Get(call.JSON(), "@ugly").Raw + "}")
 	}
@@ -135,10 +69,15 @@ func claudeLine(args []string) (string, error) {
 		}
 		line += " " + quoted
 	}
-	if secret.Holds(line) || secret.Holds(strings.Join(args, " ")) {
-		return "", errors.New("the claude flags hold a credential, which must not go into a shared file")
-	}
 	return line, nil
+}
+
+// withMode spells gatewalk's own --mode as a claude flag, which a file can hold.
+func withMode(args []string, mode rules.Mode) []string {
+	if mode == "" {
+		return args
+	}
+	return slices.Concat(args, []string{"--permission-mode", string(mode)})
 }
 
 // Add appends to the project's file, which it creates if need be, that a call keeps the verdict that
@@ -149,10 +88,7 @@ func Add(host settings.Host, query settings.Query, p *rules.Policy, call rules.C
 	if !onDisk {
 		return "", errors.New("this set-up is only in memory, so there is no file to add the call to")
 	}
-	args := p.Launch().Args
-	if mode := p.Question().Mode; mode != "" {
-		args = slices.Concat(args, []string{"--permission-mode", string(mode)})
-	}
+	args := withMode(p.Launch().Args, p.Question().Mode)
 	call = portable(p, call)
 	if call.Tool == "Bash" && call.Input == "" {
 		call.Argument = strings.TrimSpace(call.Argument)

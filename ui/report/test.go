@@ -8,6 +8,7 @@ import (
 	"gatewalk/internal/expect"
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
@@ -42,9 +43,10 @@ func NewTest(file, name string, results []expect.Result) Test {
 	t := Test{File: file, name: name, results: results}
 	for i := range results {
 		r := &results[i]
+		secret.Remember(r.Call.Argument)
 		result := resultJSON{
 			Line: r.Line, Text: Text(r.Text), Holds: r.Holds(), Expected: expected(r),
-			Verdict: r.Decision.Verdict, Rule: Rule{r.Policy, r.Decision.Rule}, Reason: Text(r.Decision.Reason),
+			Verdict: r.Decision.Verdict, Rule: Rule{r.Policy, r.Decision.Rule}, Reason: Text(secret.Mask(r.Decision.Reason)),
 			Assumptions: each(r.Decision.Assumptions, asText),
 		}
 		if r.IsTools() {
@@ -69,7 +71,8 @@ func expected(r *expect.Result) string {
 
 // Text writes the failures, and then the count.
 func (t Test) Text(w *bufio.Writer, width int) {
-	var assumed []string
+	var assumptions []string
+	assumedBy := map[string][]string{}
 	for i := range t.results {
 		r := &t.results[i]
 		at := safe.Line(t.name) + ":" + strconv.Itoa(r.Line)
@@ -78,13 +81,21 @@ func (t Test) Text(w *bufio.Writer, width int) {
 			t.writeFailure(w, r, at, width)
 		case r.Logged:
 			WriteLines(w, at+": the run was offered exactly these tools.")
-		case len(r.Decision.Assumptions) > 0:
-			assumed = append(assumed, strconv.Itoa(r.Line))
+		default:
+			for _, text := range r.Decision.Assumptions {
+				if assumedBy[text] == nil {
+					assumptions = append(assumptions, text)
+				}
+				assumedBy[text] = append(assumedBy[text], strconv.Itoa(r.Line))
+			}
 		}
 	}
-	if len(assumed) > 0 {
-		lines := layout.Truncate(strings.Join(assumed, ", "), 60)
-		WriteLines(w, wrapped("", muted("Holding only under an assumption, which gatewalk check states: line "+lines+"."), width)...)
+	for _, text := range assumptions {
+		lead := "Line " + assumedBy[text][0] + " holds"
+		if lines := assumedBy[text]; len(lines) > 1 {
+			lead = "Lines " + layout.Truncate(strings.Join(lines, ", "), 40) + " hold"
+		}
+		WriteLines(w, wrapped("", plain(lead+" with a caveat. "+text).as(theme.Warn), width)...)
 	}
 	total := prose.Count(len(t.results), "expectation")
 	if t.Failed == 0 {
@@ -96,6 +107,7 @@ func (t Test) Text(w *bufio.Writer, width int) {
 
 func (Test) writeFailure(w *bufio.Writer, r *expect.Result, at string, width int) {
 	d := &r.Decision
+	secret.Remember(r.Call.Argument)
 	headline, details := "expected "+string(r.Verdict)+", got "+string(d.Verdict), append([]string{d.Reason}, d.Assumptions...)
 	if r.IsTools() {
 		headline, details = "the tools are not exactly these", toolProblems(r)
