@@ -2,6 +2,7 @@ package ui
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,10 @@ func (in *invocation) explore(cmd *cobra.Command, args []string) error {
 		call = demo.Call
 	}
 	if meant := meantCommand(cmd, call); meant != "" {
-		in.notice("taking " + call + " for a shell command; did you mean gatewalk " + meant + "?")
+		if interactive() && !in.json { // The explorer would cover a notice.
+			return errors.Join(noSuchCommand(call, meant), fmt.Errorf("for a shell command of that name, use gatewalk 'Bash(%s)'", call))
+		}
+		in.notice(noSuchCommand(call, meant).Error() + " Taking it for a shell command.")
 	}
 	switch {
 	case interactive() && !in.json:

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gatewalk/internal/text/safe"
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/settings"
 	"gatewalk/ui/demo"
@@ -63,6 +64,7 @@ func (in *invocation) prepare() (err error) {
 }
 
 func (in *invocation) reportUnknown(launch rules.Launch) {
+	secret.RememberFlags(launch.Args, slices.Concat(launch.Allowed, launch.Disallowed, launch.Tools, launch.Unknown))
 	for _, flag := range launch.Unknown {
 		in.notice("the claude flag " + flag + " is unknown here, and assumed to have no bearing on permissions")
 	}
@@ -87,7 +89,8 @@ func wouldNotStart(p *rules.Policy) error {
 	if fault == nil {
 		return nil
 	}
-	return fmt.Errorf("with these settings Claude Code would not start\n%s: %s", p.Where(fault.At), strings.TrimSpace(fault.Message+" "+fault.Remedy))
+	return errors.Join(errors.New("with these settings Claude Code would not start"),
+		fmt.Errorf("%s: %s", p.Where(fault.At), strings.TrimSpace(fault.Message+" "+fault.Remedy)))
 }
 
 // policyFor returns the policy that decides a call: p, unless that is nil or has not read the skill

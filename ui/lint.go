@@ -55,7 +55,7 @@ func (in *invocation) lint(options lintOptions) error {
 	case in.json:
 		err = in.printJSON(report.NewLintJSON(p, found))
 	case options.sarif:
-		err = in.printJSON(report.NewSARIF(found, cmp.Or(in.host.Root(), in.host.Dir), buildVersion()))
+		err = in.printJSON(report.NewSARIF(found, cmp.Or(in.host.Root(), in.host.Dir), p.Home(rules.Project).File, buildVersion()))
 	default:
 		report.WriteFindings(in.out, p, found, textWidth(), options.all)
 	}

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gatewalk/internal/text/safe"
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 )
 
@@ -48,9 +50,23 @@ func Run(args []string) int {
 	case errors.As(err, &code):
 		return int(code)
 	case !isClosedPipe(err):
-		fmt.Fprintln(os.Stderr, "gatewalk:", safe.Block(err.Error()))
+		secret.RememberFlags(args, strings.Fields(err.Error())) // An error quotes single arguments, and parts of them.
+		fmt.Fprintln(os.Stderr, "gatewalk:", strings.Join(errorLines(err), "\n"))
 	}
 	return int(exitError)
+}
+
+// errorLines words an error. Only [errors.Join] starts a new line: a line break within a message comes
+// from a name, and is shown escaped.
+func errorLines(err error) []string {
+	var lines []string
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && errors.Join(joined.Unwrap()...).Error() == err.Error() {
+		for _, part := range joined.Unwrap() {
+			lines = append(lines, errorLines(part)...)
+		}
+		return lines
+	}
+	return []string{safe.Line(err.Error())}
 }
 
 // Command returns the tree of commands, from which a release makes its man pages.
@@ -82,7 +98,7 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 		if !strings.HasPrefix(err.Error(), "unknown") {
 			return err
 		}
-		return fmt.Errorf("%w\nQuote a call, and put claude's flags after --. See %s --help", err, cmd.CommandPath())
+		return errors.Join(err, fmt.Errorf("quote a call, and put claude's flags after --; see %s --help", cmd.CommandPath()))
 	})
 	in.addFlags(root)
 	root.AddCommand(
@@ -114,13 +130,36 @@ func oneCall(cmd *cobra.Command, args []string) error {
 		return nil
 	}
 	if meant := meantCommand(cmd, args[0]); meant != "" {
-		return fmt.Errorf("there is no command %q; did you mean %s?", args[0], meant)
+		return noSuchCommand(args[0], meant)
 	}
 	return fmt.Errorf("a call is one argument, so quote it: %s '%s'", cmd.CommandPath(), strings.Join(args, " "))
 }
 
-// meantCommand returns the subcommand that a word nearly spells, or "".
+func noSuchCommand(word, meant string) error {
+	return fmt.Errorf("there is no command %q; did you mean gatewalk %s?", word, meant)
+}
+
+// otherNames are what people try, from other tools, for each command. None is a common program.
+var otherNames = []struct{ words, meant string }{
+	{"init", "test --init"},
+	{"explain eval evaluate try simulate", "check CALL"},
+	{"list show status settings permissions config", "rules"},
+	{"validate verify doctor audit scan", "lint"},
+	{"fix tidy clean", "lint --fix"},
+	{"log logs denied denials", "why"},
+	{"compare changes", "diff"},
+	{"tutorial lessons", "learn"},
+	{"version", "--version"},
+	{"demo", "--demo"},
+}
+
+// meantCommand returns the subcommand that a word nearly spells or stands for, or "".
 func meantCommand(cmd *cobra.Command, word string) string {
+	for _, row := range otherNames {
+		if !cmd.HasParent() && slices.Contains(strings.Fields(row.words), word) {
+			return row.meant
+		}
+	}
 	cmd.SuggestionsMinimumDistance = (len(word) + 1) / 3
 	if near := cmd.SuggestionsFor(word); len(near) > 0 && len(word) > 3 {
 		return near[0]

@@ -199,8 +199,8 @@ func (w *why) reportSkipped() error {
 		w.notice(sentence)
 	}
 	if w.named && len(w.scan.Foreign) > 0 {
-		return fmt.Errorf("%s is neither a transcript nor the output of claude -p\n"+
-			"Run claude -p with --output-format stream-json --verbose. If you meant a command, write Bash(COMMAND)", w.scan.Foreign[0])
+		return errors.Join(fmt.Errorf("%s is neither a transcript nor the output of claude -p", w.scan.Foreign[0]),
+			errors.New("run claude -p with --output-format stream-json --verbose; if you meant a command, write Bash(COMMAND)"))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gatewalk/internal/text/safe"
+	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/ui/theme"
 )
@@ -51,7 +52,7 @@ type sarifResult struct {
 	Index     int             `json:"ruleIndex"`
 	Level     string          `json:"level"`
 	Message   sarifText       `json:"message"`
-	Locations []sarifLocation `json:"locations,omitempty"`
+	Locations []sarifLocation `json:"locations"`
 }
 
 type sarifLocation struct {
@@ -71,8 +72,10 @@ type sarifFile struct {
 
 const sourceRoot = "%SRCROOT%"
 
-// NewSARIF describes findings for code scanning. Files below root are named relative to it.
-func NewSARIF(found []lint.Finding, root, version string) SARIF {
+// NewSARIF describes findings for code scanning. Files below root are named relative to it. GitHub
+// rejects a whole upload for one result without a file, so one about the command line is put at the
+// start of the project's settings, which the flags add to.
+func NewSARIF(found []lint.Finding, root, projectSettings, version string) SARIF {
 	run := sarifRun{
 		Bases:      map[string]sarifFile{sourceRoot: {URI: strings.TrimSuffix(fileURI(root), "/") + "/"}},
 		ColumnKind: "unicodeCodePoints",
@@ -89,15 +92,15 @@ func NewSARIF(found []lint.Finding, root, version string) SARIF {
 	literal := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 	for i, f := range found {
 		text := safe.Line(f.Message)
+		if f.At.File == "" {
+			text, f.At = "On the claude command line: "+text, rules.Position{File: projectSettings}
+		}
 		if f.Proof != nil {
 			text += " Proof: " + safe.Line(f.Proof.Call.String()) + " (" + theme.Word(f.Proof.Verdict) + ")."
 		}
 		run.Results[i] = sarifResult{
 			Rule: f.Check, Index: slices.Index(checks, f.Check), Level: f.Check.Severity().String(),
 			Message: sarifText{literal.Replace(text + " " + safe.Line(f.Remedy))},
-		}
-		if f.At.File == "" {
-			continue
 		}
 		var location sarifLocation
 		location.Physical.File = sarifFile{URI: fileURI(f.At.File)}

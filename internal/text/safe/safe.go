@@ -16,15 +16,6 @@ import (
 // Line masks credentials and shows control characters, line breaks among them, escaped.
 func Line(text string) string { return Escape(secret.Mask(text)) }
 
-// Block is [Line] for text of several lines. It keeps their breaks, and turns tabs into spaces.
-func Block(text string) string {
-	lines := strings.Split(secret.Mask(text), "\n")
-	for i, line := range lines {
-		lines[i] = Escape(strings.ReplaceAll(strings.TrimSuffix(line, "\r"), "\t", "    "))
-	}
-	return strings.Join(lines, "\n")
-}
-
 // Escape is [Line] without the masking, for a part of a text that was masked as a whole.
 func Escape(text string) string {
 	if !strings.ContainsFunc(text, IsHazard) {

@@ -16,7 +16,6 @@ func TestShown(t *testing.T) {
 		{Line, "git\u00a0push", `git\u00a0push`},
 		{Line, "café 日本", "café 日本"},
 		{Line, "API_KEY=abc\tmake", `API_KEY=[masked]\tmake`},
-		{Block, "a\r\n\tb\rc\n", "a\n    b\\rc\n"},
 		{Markdown, "<b>*a*</b> [x](https://y) a|b", `\<b\>\*a\*\</b\> \[x\](https\://y) a\|b`},
 		{Markdown, "1. @team", `1\. \@&#8203;team`},
 		{Code, "echo `id` ``", "``` echo `id` `` ```"},
