@@ -46,7 +46,10 @@ func (s *scanner) command(start, end int, rows []*usage) {
 	if len(rows) == 0 || strings.IndexByte(".$@", s.at(start-1)) >= 0 {
 		return
 	}
-	if suffix := s.text[end:min(end+4, len(s.text))]; among(".exe .cmd .bat .jar", suffix) {
+	if s.read > 4*(len(s.text)+start+longest) { // Text that is made of programs' names would take quadratic time.
+		return
+	}
+	if suffix := s.text[end:min(end+4, len(s.text))]; s.at(end) == '.' && among(".exe .cmd .bat .jar", suffix) {
 		end += len(suffix)
 	}
 	if rows[0].programs != "" {
@@ -58,7 +61,7 @@ func (s *scanner) command(start, end int, rows []*usage) {
 	stop, known := s.commandEnd(end), len(s.found)
 	var words []shell.Token
 	for _, u := range rows {
-		if u.subcommands != "" && s.at(start-1) == '/' || !mentions(s.text[end:stop], u.after) || !mentions(s.text[end:stop], u.with) {
+		if u.subcommands != "" && s.at(start-1) == '/' || !u.mayApply(s.text[end:stop]) {
 			continue
 		}
 		if words == nil {
@@ -71,14 +74,30 @@ func (s *scanner) command(start, end int, rows []*usage) {
 	s.dropIfOperand(start, known)
 }
 
-// mentions is a quick test of whether text could hold one of a list of words, if there are any.
+// mayApply is a quick test of a command's arguments, which spares most commands the splitting.
+func (u *usage) mayApply(text string) bool {
+	switch {
+	case !mentions(text, u.with) || !mentions(text, u.flags) && (u.form != colon || !mentionsCluster(text, u.flags[1])):
+		return false
+	case u.operand != 0 && u.level != never && u.level <= ifGenerated && !strings.ContainsAny(text, digits+symbols+"$"):
+		return false
+	}
+	return mentions(text, u.after) || mentions(strings.ToLower(text), u.after)
+}
+
+// mentions reports whether text could hold one of a list of words, if there are any.
 func mentions(text, list string) bool {
-	for word := range strings.FieldsSeq(list) {
-		if strings.Contains(text, word) || word[0] != '-' && strings.Contains(text, strings.ToUpper(word)) {
+	for word, rest := "", list; rest != ""; {
+		if word, rest, _ = strings.Cut(rest, " "); strings.Contains(text, word) {
 			return true
 		}
 	}
 	return list == ""
+}
+
+// mentionsCluster reports whether a word of text ends with a flag's letter.
+func mentionsCluster(text string, letter byte) bool {
+	return strings.Contains(text, string(letter)+" ")
 }
 
 // dropIfOperand takes back all but the first credentials that were found, if the word at i that announced
@@ -98,15 +117,12 @@ func (s *scanner) dropIfOperand(i, first int) {
 // commandEnd returns where the command ends that goes on at i: at an operator, or at a quote that
 // closes what the command stands in. Escaped quotes end it too, as the unescaped text is read as well.
 func (s *scanner) commandEnd(from int) int {
-	limit := len(s.text)
-	if s.read > 8*limit+longest { // Text that is made of programs' names would take quadratic time.
-		limit = min(limit, from+reach)
-	}
 	var quote byte
-	i, depth := from, 0
+	i, depth, inWord := from, 0, &usageIndex().inWord
 	defer func() { s.read += i - from }()
-	for ; i < limit; i++ {
+	for ; i < len(s.text); i++ {
 		switch c := s.text[i]; {
+		case inWord[c] || c == ' ':
 		case c == '\\' && quote == 0 && (s.at(i+1) == '"' || s.at(i+1) == 'n' && s.at(i-1) == '\\'):
 			return i
 		case quote != '\'' && s.continues(i):
@@ -129,7 +145,7 @@ func (s *scanner) commandEnd(from int) int {
 			return i
 		}
 	}
-	return limit
+	return len(s.text)
 }
 
 // arguments returns the words between two offsets, without redirections and line continuations.

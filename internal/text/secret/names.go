@@ -63,12 +63,15 @@ func named(name string) suspicion {
 	if name == "" || name == "PWD" || name == "OLDPWD" { // The shell's own.
 		return never
 	}
-	last := name[len(name)-1] | 0x20
+	last, previous := name[len(name)-1]|0x20, name[max(len(name)-2, 0)]|0x20
 	for _, row := range nameEndings {
-		if row.ending[len(row.ending)-1] != last || !hasEnding(name, row.ending) {
+		if n := len(row.ending); row.ending[n-1] != last || row.ending[n-2] != previous || !hasEnding(name, row.ending) {
 			continue
 		}
 		lead := strings.TrimRight(name[:max(len(name)-len(row.ending), 0)], "-_")
+		if lead == "" {
+			return row.level
+		}
 		switch first := lead[:strings.IndexAny(lead+"-", "-_")]; {
 		case (row.ending == "token" || row.ending == "key") && among(otherKinds, lastWord(lead)):
 			return never
@@ -80,7 +83,7 @@ func named(name string) suspicion {
 		return row.level
 	}
 	for _, row := range innerWords {
-		if strings.Contains(name, row.word) && !strings.HasSuffix(name, "_ID") {
+		if len(name) > len(row.word) && strings.Contains(name, row.word) && !strings.HasSuffix(name, "_ID") {
 			return row.level
 		}
 	}
