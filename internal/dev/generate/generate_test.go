@@ -8,7 +8,14 @@ import (
 )
 
 func TestEveryPlaceholderHasASection(t *testing.T) {
-	words := parseGrammar(builtInWords)
+	checkPlaceholders(t, parseGrammar(builtInWords))
+	windows := onWindows()
+	delete(windows, "other-call") // Its calls do not use it.
+	checkPlaceholders(t, windows)
+}
+
+func checkPlaceholders(t *testing.T, words grammar) {
+	t.Helper()
 	for section, lines := range words {
 		for _, name := range placeholder.FindAllString(strings.Join(lines, "\n"), -1) {
 			if len(words[strings.Trim(name, "«»")]) == 0 {
@@ -20,7 +27,7 @@ func TestEveryPlaceholderHasASection(t *testing.T) {
 
 func TestASeedRepeats(t *testing.T) {
 	seeded := func(seed uint64) generator {
-		return generator{parseGrammar(builtInWords), rand.New(rand.NewPCG(seed, 0))}
+		return generator{parseGrammar(builtInWords), rand.New(rand.NewPCG(seed, 0)), false}
 	}
 	first, again, other := seeded(1), seeded(1), seeded(2)
 	for range 50 {

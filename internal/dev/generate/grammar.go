@@ -2,13 +2,29 @@ package main
 
 import (
 	_ "embed"
+	"maps"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
+
+	"gatewalk/internal/dev/scenario"
 )
 
 //go:embed words.txt
 var builtInWords string
+
+//go:embed windows.txt
+var windowsWords string
+
+// onWindows returns the grammar for a Windows machine.
+func onWindows() grammar {
+	words := parseGrammar(strings.ReplaceAll(builtInWords, scenario.Home, "/c/Users/user"))
+	maps.Copy(words, parseGrammar(windowsWords))
+	delete(words, "mcp")
+	words["tool-rule"] = slices.DeleteFunc(words["tool-rule"], func(rule string) bool { return strings.Contains(rule, "mcp") })
+	return words
+}
 
 // grammar holds the lines of each section of words.txt.
 type grammar map[string][]string
@@ -31,6 +47,7 @@ func parseGrammar(text string) grammar {
 type generator struct {
 	words grammar
 	*rand.Rand
+	windows bool
 }
 
 // say picks a line of a section, and fills its placeholders in the same way.

@@ -18,10 +18,14 @@ func main() {
 	count := flag.Int("scenarios", 50, "how many scenarios to write")
 	calls := flag.Int("calls", 30, "how many calls each has")
 	extra := flag.String("words", "", "a `file` in the form of words.txt, whose sections replace those of the same name")
+	windows := flag.Bool("windows", false, "write Windows machines, without hooks or MCP servers")
 	flag.Parse()
 	log.SetFlags(0)
 
 	words := parseGrammar(builtInWords)
+	if *windows {
+		words = onWindows()
+	}
 	if *extra != "" {
 		text, err := os.ReadFile(*extra)
 		if err != nil {
@@ -31,7 +35,7 @@ func main() {
 			words[name] = lines
 		}
 	}
-	g := generator{words, rand.New(rand.NewPCG(*seed, 0))}
+	g := generator{words, rand.New(rand.NewPCG(*seed, 0)), *windows}
 	for i := range *count {
 		if err := scenario.Write(os.Stdout, g.scenario(fmt.Sprintf("generated/%d-%d", *seed, i), *calls)); err != nil {
 			log.Fatal(err)

@@ -38,8 +38,16 @@ func (g generator) scenario(name string, calls int) scenario.Scenario {
 		server, tool := rules.SplitMCP(name)
 		s.MCP[server] = append(s.MCP[server], tool)
 	}
+	section := "call"
+	switch {
+	case !g.windows:
+	case g.chance(12):
+		s.Windows, section = []string{"powershell"}, "powershell-call"
+	default:
+		s.Windows = []string{"bash", "powershell"}
+	}
 	for range calls {
-		call, err := rules.ParseCall(g.say("call"))
+		call, err := rules.ParseCall(g.say(section))
 		if err != nil {
 			panic(err) // words.txt is at fault.
 		}
@@ -90,7 +98,7 @@ func (g generator) settings(s *scenario.Scenario) map[rules.Scope]*settingsFile 
 	if g.chance(8) {
 		somewhere().Sandbox = json.RawMessage(g.say("sandbox"))
 	}
-	if g.chance(8) {
+	if g.chance(8) && !g.windows {
 		s.Hook = pick(g, []rules.Verdict{rules.Allow, rules.Allow, rules.Ask, rules.Deny})
 		somewhere().Hooks = json.RawMessage(`{"PreToolUse":[{"matcher":"` + g.say("matcher") +
 			`","hooks":[{"type":"command","command":"` + scenario.Stubs + `/hook-stub ` + string(s.Hook) + `"}]}]}`)
