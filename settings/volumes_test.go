@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"math/rand/v2"
 	"os"
@@ -103,8 +104,10 @@ func TestMacOS(t *testing.T) {
 		"/private/tmp/x":                      "", "/private/etc/x": "",
 	})
 	for _, name := range []string{"tmp", "etc"} {
-		if err := os.Symlink(filepath.Join("private", name), filepath.Join(root, name)); err != nil {
-			t.Skip("this user cannot make links:", err)
+		link := filepath.Join(root, name)
+		err := os.Symlink(filepath.Join("private", name), link)
+		if _, absent := os.Readlink(link); absent != nil {
+			t.Skip("links cannot be made here:", cmp.Or(err, absent))
 		}
 	}
 	p := load(t, host, Query{Question: rules.Question{Mode: rules.Manual}})

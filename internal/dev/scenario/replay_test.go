@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,9 +16,6 @@ var corpus = flag.String("corpus", "../../../testdata/corpus/*.jsonl", "the reco
 
 // TestCorpus replays what the real client answered, with no client at hand.
 func TestCorpus(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the scenarios are Linux machines, with links and names that Windows cannot hold")
-	}
 	files, err := filepath.Glob(*corpus)
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no scenarios match %s: %v", *corpus, err)
@@ -28,6 +26,11 @@ func TestCorpus(t *testing.T) {
 			scenarios, err := scenario.Read(file)
 			if err != nil {
 				t.Fatal(err)
+			}
+			if runtime.GOOS == "windows" {
+				if scenarios = slices.DeleteFunc(scenarios, func(s scenario.Scenario) bool { return s.Windows == nil }); len(scenarios) == 0 {
+					t.Skip("these are Linux machines, with links and names that Windows cannot hold")
+				}
 			}
 			for _, s := range scenarios {
 				replay(t, s)
