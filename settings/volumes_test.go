@@ -130,3 +130,9 @@ func TestAWindowsPathOnAnotherSystemIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestWithoutGitALocalFileIsTheUsersOwn(t *testing.T) {
+	t.Setenv("PATH", "")
+	_, host := simulated(t, "windows", `C:\p`, nil, tree{"/c/p/.git/HEAD": "", "/c/p/" + localFile: `{"permissions": {"allow": ["Glob"]}}`})
+	expect(t, "rules", active(load(t, host, Query{})), "Glob")
+}

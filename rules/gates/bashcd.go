@@ -120,5 +120,9 @@ func (s *bashWalk) cdPlaces() []pattern.Span {
 
 // afterCd is the prompt for a part of the call that a cd makes uncertain.
 func (s *bashWalk) afterCd(why string, at pattern.Span) ruling {
-	return shellCheck(PathAfterCd, why+" It follows only a leading `cd` to an absolute or ./ path, in a line with no `;`, `|` or `&` other than `&&`.", append(s.cdPlaces(), at)...)
+	followed := "an absolute or ./ path"
+	if s.Place().OnWindows() {
+		followed = "a C:/… or ./ path (not /c/…)"
+	}
+	return shellCheck(PathAfterCd, why+" It follows only a leading `cd` to "+followed+", in a line with no `;`, `|` or `&` other than `&&`.", append(s.cdPlaces(), at)...)
 }

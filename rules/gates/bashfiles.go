@@ -70,8 +70,13 @@ func (s *bashWalk) checkFile(c *shell.Command, file shell.File) ruling {
 	}
 	// Of a pattern, the client checks the folder before the first wildcard.
 	wild := strings.IndexAny(name, globCharacters)
+	folder, _ := path.Split(name[:max(wild, 0)])
 	if wild >= 0 && !writes {
-		name, _ = path.Split(name[:wild])
+		name = folder
+	} else if wild >= 0 && file.Use&shell.Reads != 0 {
+		if _, denial := s.fileRules(shell.File{Use: shell.Reads}, s.TargetAt(s.Place().AbsFrom(s.dirOf(c), folder))); denial.verdict != "" {
+			return denial
+		}
 	}
 	t := s.TargetAt(s.Place().AbsFrom(s.dirOf(c), name))
 	allow, denial := s.fileRules(file, t)
@@ -80,7 +85,7 @@ func (s *bashWalk) checkFile(c *shell.Command, file shell.File) ruling {
 	}
 	resolved := !writes || (wild < 0 || file.Redirected) && !file.Expands && !strings.Contains(name, "$")
 	switch {
-	case denial.verdict != "" && resolved:
+	case denial.verdict != "" && resolved && s.windowsDoubt(file.Text) == "":
 		return denial
 	case file.Use&shell.Implied != 0:
 		return ruling{}

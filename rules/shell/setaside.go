@@ -104,6 +104,11 @@ func (o openReader) command(words []string) bool {
 	}
 	word, rest := unquoted(words[0]), words[1:]
 	switch {
+	case strings.LastIndexByte(word, '\\') > 0 && !strings.ContainsAny(word, "*$`"):
+		// A Windows path could be any runner, so a plain word must come before the first star.
+		return strings.Contains(strings.Join(rest, " "), "*") && (strings.Contains(rest[0], "*") || isFlag(rest[0]))
+	case word != words[0] && strings.Contains(word, " ") && strings.Contains(word, "/") && o.isRunner(ProgramName(word)):
+		return true
 	case word != words[0] && strings.Contains(word, " ") && word[0] != '/':
 		return o.line(word)
 	case wordlist.Has("! . : #", word) || strings.HasPrefix(word, "(") && !strings.Contains(word, ")") || isDuration(word):

@@ -48,8 +48,8 @@ func sedObstacle(words []string, mayEdit bool) string {
 		accepted += " -n --quiet --silent -z --zero-terminated"
 	case !isPlainSubstitution(script):
 		return "the script " + shown(script) + "; it knows only -n with line numbers, as in 1,20p, and one plain s/old/new/"
-	case mayEdit && strings.Contains(strings.Join(operands[1:], ""), `\`):
-		return "a backslash in a file's name"
+	case mayEdit && slices.ContainsFunc(flags, inPlace) && strings.Contains(strings.Join(operands[1:], ""), `\`):
+		return "a backslash in the name of a file that it changes"
 	case mayEdit:
 		accepted += " -i --in-place"
 	case len(operands) > 1:
@@ -57,6 +57,8 @@ func sedObstacle(words []string, mayEdit bool) string {
 	}
 	return first(flags, func(flag string) bool { return !wordlist.Has(accepted, flag) })
 }
+
+func inPlace(flag string) bool { return flag == "-i" || flag == "--in-place" }
 
 // printsLines reports whether a script is p, 5p or 5,9p, or several of them.
 func printsLines(script string) bool {
