@@ -12,6 +12,7 @@ import (
 type ruleIndex struct {
 	byFamily [families]index
 	params   []*Rule // Rules such as Bash(timeout:*), which test a parameter besides being a pattern.
+	negating []*Rule
 	leaders  func() map[pathGroup]*Rule
 	linked   func() []linkedRule
 }
@@ -25,10 +26,16 @@ func newRuleIndex(p *Policy) *ruleIndex {
 			if rule.param.name != "" && rule.family != ToolFamily {
 				x.params = append(x.params, rule)
 			}
+			if rule.Negates() {
+				x.negating = append(x.negating, rule)
+			}
 		}
 	}
 	for f, rules := range byFamily {
-		x.byFamily[f] = newIndex(rules)
+		x.byFamily[f] = newIndex(rules, func(rule *Rule) string { return rule.key })
+		for i := range x.byFamily[f] {
+			x.byFamily[f][i].divide()
+		}
 	}
 	return x
 }
@@ -44,18 +51,51 @@ type bucket struct {
 	key    string
 	parent int
 	rules  []*Rule
+	inner  index // Of the same rules, if there are many: see [bucket.divide].
+}
+
+// crowded is how many rules of one key take longer to try than to look up.
+const crowded = 32
+
+// divide indexes a crowded bucket again, by text that may stand anywhere in a subject. Rules such
+// as Bash(* word *) have nothing else to tell them apart.
+func (b *bucket) divide() {
+	if len(b.rules) <= crowded {
+		return
+	}
+	keys := make(map[*Rule]string, len(b.rules))
+	for _, rule := range b.rules {
+		keys[rule] = cmp.Or(rule.command.InnerKey(), rule.path.InnerKey(), rule.host.InnerKey())
+	}
+	b.inner = newIndex(slices.Clone(b.rules), func(rule *Rule) string { return keys[rule] })
+}
+
+func (b *bucket) each(subject string, visit func(*Rule)) {
+	if b.inner == nil {
+		for _, rule := range b.rules {
+			visit(rule)
+		}
+		return
+	}
+	found := make([]int, 0, 16)
+	for i := range len(subject) + 1 {
+		found = b.inner.prefixes(found, subject[i:])
+	}
+	for _, i := range found {
+		b.inner[i].each(subject, visit)
+	}
 }
 
 // newIndex takes ownership of rules.
-func newIndex(rules []*Rule) index {
-	slices.SortFunc(rules, func(a, b *Rule) int { return cmp.Compare(a.key, b.key) })
+func newIndex(rules []*Rule, keyOf func(*Rule) string) index {
+	slices.SortFunc(rules, func(a, b *Rule) int { return cmp.Compare(keyOf(a), keyOf(b)) })
 	buckets := make(index, 0, len(rules))
 	for start := 0; start < len(rules); {
-		key, end := rules[start].key, start+1
-		for end < len(rules) && rules[end].key == key {
+		key, end := keyOf(rules[start]), start+1
+		for end < len(rules) && keyOf(rules[end]) == key {
 			end++
 		}
-		buckets = append(buckets, bucket{key, buckets.prefixFrom(len(buckets)-1, key), rules[start:end]})
+		buckets = append(buckets, bucket{key: key, parent: buckets.prefixFrom(len(buckets)-1, key), rules: rules[start:end]})
 		start = end
 	}
 	return buckets
@@ -92,8 +132,6 @@ func (x index) each(f Family, subject string, visit func(*Rule)) {
 		}
 	}
 	for _, i := range found {
-		for _, rule := range x[i].rules {
-			visit(rule)
-		}
+		x[i].each(subject, visit)
 	}
 }

@@ -18,16 +18,16 @@ const maxFolderStars = 3
 
 // ParseCommand reads a Bash rule's specifier.
 func ParseCommand(specifier string) Command {
-	if prefix, ok := strings.CutSuffix(specifier, ":*"); ok && prefix != "" && !strings.Contains(prefix, "\n") {
+	if prefix, ok := CutPrefixEnding(specifier); ok && prefix != "" && !strings.Contains(prefix, "\n") {
 		prefix = SingleBlanks(prefix)
 		return Command{wildcards: []wildcard{{prefix + " ", ""}}, bare: prefix, prefix: true}
 	}
-	if IndexUnescaped(specifier, '*') < 0 || strings.HasSuffix(specifier, ":*") {
+	if IndexUnescaped(specifier, '*') < 0 || strings.HasSuffix(specifier, PrefixEnding) {
 		return Command{bare: specifier}
 	}
 	var pattern Command
 	for _, shape := range folderShapes(SingleBlanks(strings.TrimSpace(specifier)), maxFolderStars) {
-		pattern.wildcards = append(pattern.wildcards, SplitAtStars(shape))
+		pattern.wildcards = append(pattern.wildcards, splitAtStars(shape))
 	}
 	if parts := pattern.wildcards[0]; len(parts) == 2 && parts[1] == "" && strings.HasSuffix(parts[0], " ") {
 		pattern.bare = strings.TrimSuffix(parts[0], " ")
@@ -48,9 +48,9 @@ func folderShapes(pattern string, limit int) []string {
 	return shapes
 }
 
-// SplitAtStars returns the text around the stars of a command pattern, in which \* is a plain star
+// splitAtStars returns the text around the stars of a command pattern, in which \* is a plain star
 // and \\ a backslash.
-func SplitAtStars(pattern string) []string {
+func splitAtStars(pattern string) []string {
 	if !strings.Contains(pattern, `\`) {
 		return newWildcard(pattern)
 	}
@@ -128,4 +128,39 @@ func (c Command) Consumed(command string) []Span {
 		}
 	}
 	return nil
+}
+
+// SpelledOut returns the command that the pattern names in full, exactly or before :*, or "".
+func (c Command) SpelledOut() string {
+	if c.IsExact() || c.prefix {
+		return c.bare
+	}
+	return ""
+}
+
+// InnerKey is the longest text after a star that every matching command holds, or "".
+func (c Command) InnerKey() string {
+	if len(c.wildcards) != 1 {
+		return ""
+	}
+	return longest(c.wildcards[0][1:])
+}
+
+// Exactly returns the pattern of one command.
+func Exactly(command string) Command { return Command{bare: command} }
+
+// Set returns the commands that match.
+func (c Command) Set() Set {
+	s := Set{kind: commands, matches: c.Matches, build: func(a *automaton) {
+		if c.bare != "" {
+			a.shape(func() { a.literal(c.bare) })
+		}
+		for _, w := range c.wildcards {
+			a.shape(func() { a.wildcard(w, anyText) })
+		}
+	}}
+	if c.IsExact() {
+		s.only = c.bare
+	}
+	return s
 }

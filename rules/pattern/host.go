@@ -41,3 +41,24 @@ func (h Host) Key() string { return longestLiteral(string(h)) }
 
 // Consumed returns what each star stands for in a host that matches.
 func (h Host) Consumed(host string) []Span { return newWildcard(string(h)).consumed(host) }
+
+// InnerKey is the longest text that every matching host holds anywhere.
+func (h Host) InnerKey() string { return longest(newWildcard(string(h))) }
+
+// Set returns the hosts that match.
+func (h Host) Set() Set {
+	s := Set{kind: hosts, matches: h.Matches, build: func(a *automaton) {
+		a.shape(func() {
+			rest := string(h)
+			if h == "*" || strings.HasPrefix(rest, "*.") {
+				a.add(node{op: anyText})
+				rest = rest[1:]
+			}
+			a.wildcard(newWildcard(rest), inWord)
+		})
+	}}
+	if !strings.Contains(string(h), "*") {
+		s.only = string(h)
+	}
+	return s
+}

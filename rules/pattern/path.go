@@ -10,7 +10,9 @@ import (
 type Path struct {
 	anchor      Anchor
 	segments    []string // In lower case, because the client ignores case. "**" spans folders.
+	spelled     []string // The same, as written.
 	foldersOnly bool
+	isFolder    bool // It is written as one, with / or /** at its end.
 	negated     bool
 }
 
@@ -40,12 +42,15 @@ func ParsePath(specifier string, grants bool) Path {
 	default:
 		text, p.negated = strings.CutPrefix(strings.TrimPrefix(text, "./"), "!")
 	}
-	text = strings.ToLower(strings.TrimRight(text, " "))
+	text = strings.TrimRight(text, " ")
 	if grants && strings.HasPrefix(text, "#") {
 		return p // A comment, as in git.
 	}
 	for strings.Contains(text, "//") {
 		text = strings.ReplaceAll(text, "//", "/")
+	}
+	if start, ok := strings.CutSuffix(text, `\*`); ok && !grants && !strings.HasSuffix(start, `\`) {
+		text = start + "*" // The client overlooks the backslash.
 	}
 	text = strings.ReplaceAll(text, "[^", `[\^`) // The client has no negated classes.
 	if strings.HasSuffix(text, "/**/") {
@@ -53,7 +58,7 @@ func ParsePath(specifier string, grants bool) Path {
 	}
 	// The client cuts a final /** off, so src/** covers src itself and, for deny and ask, any src.
 	if folder, ok := strings.CutSuffix(text, "/**"); ok && folder != "" {
-		text = folder
+		text, p.isFolder = folder, true
 		if grants && !strings.Contains(text, "/") {
 			text = "/" + text
 		}
@@ -65,9 +70,13 @@ func ParsePath(specifier string, grants bool) Path {
 	if !strings.Contains(text, "/") {
 		text = "**/" + text
 	}
-	p.segments = strings.Split(strings.TrimPrefix(text, "/"), "/")
-	if last := len(p.segments) - 1; p.segments[last] == "**" {
-		p.segments[last] = "*"
+	if strings.HasSuffix(text, "/**") {
+		text = strings.TrimSuffix(text, "*")
+	}
+	text = strings.TrimPrefix(text, "/")
+	p.spelled, p.isFolder = strings.Split(text, "/"), p.isFolder || p.foldersOnly
+	if p.segments = p.spelled; strings.ToLower(text) != text {
+		p.segments = strings.Split(strings.ToLower(text), "/")
 	}
 	return p
 }
@@ -139,6 +148,12 @@ func Under(name, dir string) (string, bool) {
 		return "", ok
 	}
 	return strings.CutPrefix(rest, "/")
+}
+
+// IsUnder reports whether a path is a folder or lies below it.
+func IsUnder(name, dir string) bool {
+	_, ok := Under(name, dir)
+	return ok
 }
 
 // IsRelative reports whether a path pattern has no anchor, and so starts from where the client runs.

@@ -91,3 +91,13 @@ func longestLiteral(pattern string) string {
 	}
 	return best
 }
+
+func longest(texts []string) string {
+	best := ""
+	for _, text := range texts {
+		if len(text) > len(best) {
+			best = text
+		}
+	}
+	return best
+}

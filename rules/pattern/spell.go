@@ -1,0 +1,102 @@
+package pattern
+
+import "strings"
+
+// PrefixEnding is the older way to end a command pattern that takes any arguments.
+const PrefixEnding = ":*"
+
+// CutPrefixEnding returns what stands before [PrefixEnding], and whether a specifier ends with it.
+func CutPrefixEnding(specifier string) (string, bool) {
+	return strings.CutSuffix(specifier, PrefixEnding)
+}
+
+// Starred spells a command pattern's :* ending as " *", which matches the same commands.
+func Starred(specifier string) string {
+	if prefix, ok := CutPrefixEnding(specifier); ok {
+		return prefix + " *"
+	}
+	return specifier
+}
+
+// Head returns the text that every command which a pattern matches starts with, and whether that
+// is all of it.
+func Head(specifier string) (text string, exact bool) {
+	text, _, wild := strings.Cut(Starred(specifier), "*")
+	return strings.TrimSpace(text), !wild
+}
+
+// Stem returns what stands before a final " *" or :*, and whether a specifier has such an ending.
+func Stem(specifier string) (words string, open bool) {
+	return strings.CutSuffix(Starred(specifier), " *")
+}
+
+// Slip is a sign that a pattern is written in a syntax that the client does not have.
+type Slip struct {
+	Meant []string // The specifiers that would say it. Empty if there is no slip.
+	Why   string   // A clause.
+	// MayBeMeant says that some people do write it on purpose, as in `rm .*`.
+	MayBeMeant bool
+}
+
+// CommandSlip looks for a slip in a command pattern.
+func CommandSlip(specifier string) Slip {
+	const plainStar = "before a `:*` ending, a `*` is an ordinary character"
+	slip := func(meant, why string, mayBeMeant bool) Slip { return Slip{[]string{meant}, why, mayBeMeant} }
+	body, isPrefix := CutPrefixEnding(specifier)
+	ending, starred := specifier[len(body):], isPrefix && strings.Contains(body, "*")
+	program, rest, _ := strings.Cut(specifier, " ")
+	switch trimmed := strings.TrimSpace(body); {
+	case starred && strings.HasSuffix(body, " "): // The colon is part of the command.
+		return slip(specifier+"*", plainStar, false)
+	case trimmed != body && trimmed != "":
+		return slip(trimmed+ending, "a stray space counts as part of the pattern", false)
+	case strings.HasPrefix(body, "command:") && body != "command:":
+		return slip(strings.TrimSpace(strings.TrimPrefix(specifier, "command:")), "the command is matched directly, not as a parameter", false)
+	case strings.HasSuffix(program, PrefixEnding) && rest != "":
+		return slip(Starred(program)+" "+rest, "`:*` is special only at the end of a rule", false)
+	case strings.Contains(body, PrefixEnding):
+		return slip(strings.ReplaceAll(body, PrefixEnding, "*")+ending, "`:*` is special only at the end of a rule; in the middle, the colon must stand in the command", true)
+	case starred:
+		return slip(strings.TrimSuffix(body, "*")+"*", plainStar, strings.ContainsAny(body, "$`;&|<>(){}[]\\!#?"))
+	case strings.Contains(body, ".*"):
+		return slip(strings.Trim(strings.ReplaceAll(specifier, ".*", "*"), "^$"), "a rule is no regular expression, so the dot of `.*` must stand in the command", true)
+	}
+	return Slip{}
+}
+
+// PathSlip looks for what works in a shell, and not in a path pattern.
+func PathSlip(specifier string) Slip {
+	const unexpanded = "the client does not expand variables in a rule"
+	first, rest, _ := strings.Cut(strings.TrimLeft(specifier, "/"), "/")
+	switch name := strings.Trim(first, "${}%"); {
+	case name == first:
+	case name == "HOME" || name == "USERPROFILE":
+		return Slip{Meant: []string{"~/" + rest}, Why: unexpanded}
+	case name == "PWD" || name == "CLAUDE_PROJECT_DIR":
+		return Slip{Meant: []string{"./" + rest}, Why: unexpanded}
+	}
+	before, inner, _ := strings.Cut(specifier, "{")
+	choices, after, closed := strings.Cut(inner, "}")
+	if !closed || !strings.Contains(choices, ",") || strings.Contains(after, "{") {
+		return Slip{}
+	}
+	slip := Slip{Why: "path rules have no `{a,b}` lists, so each choice needs a rule"}
+	for choice := range strings.SplitSeq(choices, ",") {
+		slip.Meant = append(slip.Meant, before+choice+after)
+	}
+	return slip
+}
+
+// MeantHost returns the host that the specifier of a WebFetch rule names, or was meant to.
+func MeantHost(specifier string) Host {
+	host := strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(specifier, "domain:"), "url:"))
+	if _, rest, ok := strings.Cut(host, "://"); ok {
+		host = rest
+	}
+	host, _, _ = strings.Cut(host, "/")
+	if address, _, ok := strings.Cut(host, "]"); ok && host[0] == '[' { // An IPv6 address has colons.
+		return Host(strings.ToLower(address) + "]")
+	}
+	host, _, _ = strings.Cut(host, ":")
+	return Host(strings.ToLower(host))
+}

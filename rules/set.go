@@ -1,0 +1,74 @@
+package rules
+
+import (
+	"iter"
+	"slices"
+	"sort"
+	"strings"
+
+	"gatewalk/rules/pattern"
+)
+
+// IsPath reports whether the family's subjects are paths.
+func (f Family) IsPath() bool { return f == ReadFamily || f == EditFamily }
+
+// IsCommand reports whether the family's subjects are commands.
+func (f Family) IsCommand() bool { return f == BashFamily || f == PowerShellFamily }
+
+// Set returns the subjects of its family that a rule's pattern matches. A rule that names one skill
+// or agent, or only tests a parameter, has no pattern.
+func (p *Policy) Set(rule *Rule) (set pattern.Set, ok bool) {
+	switch {
+	case rule.family.IsCommand():
+		return rule.command.Set(), true
+	case rule.family.IsPath():
+		return rule.path.Set(p.Anchors(rule)...), true
+	case rule.family == DomainFamily:
+		return rule.host.Set(), strings.HasPrefix(rule.Specifier, "domain:")
+	}
+	return pattern.Tool(rule.Tool).Set(), rule.Specifier == ""
+}
+
+// Anchors returns [Policy.Anchor], and then the added working directories from which a rule starts too.
+func (p *Policy) Anchors(rule *Rule) []string {
+	anchors := []string{p.Anchor(rule)}
+	for _, dir := range p.dirs[1:] {
+		if rule.Behavior != AllowRule && rule.path.Anchor() == pattern.AtStart && !p.dirs[0].Holds(dir.Real) {
+			anchors = append(anchors, dir.Path)
+		}
+	}
+	return anchors
+}
+
+// Exceptions lists the ! rules in effect that can take paths out of a rule.
+func (p *Policy) Exceptions(rule *Rule) []*Rule {
+	return slices.DeleteFunc(slices.Concat(p.index.negating, p.added), func(later *Rule) bool {
+		return !later.Negates() || p.groupOf(later) != p.groupOf(rule) || CompareSearchOrder(later, rule) <= 0 || !p.Status(later).Active()
+	})
+}
+
+// Near yields the rules of a rule's family that might share a subject with it.
+func (p *Policy) Near(rule *Rule) iter.Seq[*Rule] {
+	return func(yield func(*Rule) bool) {
+		x, key := p.index.byFamily[rule.family], rule.key
+		if rule.family.IsPath() || rule.family == DomainFamily { // Their keys may stand anywhere.
+			key = ""
+		}
+		all := func(rules []*Rule) bool {
+			return !slices.ContainsFunc(rules, func(other *Rule) bool { return other.family == rule.family && !yield(other) })
+		}
+		if !all(p.added) {
+			return
+		}
+		for _, i := range x.prefixes(nil, key) {
+			if !all(x[i].rules) {
+				return
+			}
+		}
+		for i := sort.Search(len(x), func(i int) bool { return x[i].key > key }); i < len(x) && strings.HasPrefix(x[i].key, key); i++ {
+			if !all(x[i].rules) {
+				return
+			}
+		}
+	}
+}
