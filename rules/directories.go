@@ -44,9 +44,7 @@ func (p *Policy) workingDirectories() []Directory {
 
 // Holds reports whether a path lies in the directory, by its name or where its links end.
 func (d Directory) Holds(absolute string) bool {
-	_, named := pattern.Under(absolute, d.Path)
-	_, resolved := pattern.Under(absolute, d.Real)
-	return named || resolved
+	return pattern.IsUnder(absolute, d.Path) || pattern.IsUnder(absolute, d.Real)
 }
 
 // InWorkingDirectories reports whether a target lies in the working directories, both as it is

@@ -170,7 +170,7 @@ func (r *Rule) Negates() bool { return r.path.Negates() }
 func compilePowerShell(specifier string) pattern.Command {
 	specifier = pattern.SingleBlanks(strings.ToLower(specifier))
 	end := strings.IndexByte(specifier+" ", ' ')
-	name := strings.TrimSuffix(specifier[:end], ":*")
+	name, _ := pattern.CutPrefixEnding(specifier[:end])
 	return pattern.ParseCommand(powershell.Canonical(name) + specifier[len(name):])
 }
 

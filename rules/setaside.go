@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
@@ -13,11 +14,7 @@ func (r *Rule) RunsAnything() bool {
 	case "Agent", "CronCreate", "Monitor", "ScheduleWakeup":
 		return true
 	case "Bash", "PowerShell":
-		text := strings.TrimSpace(r.Specifier)
-		if prefix, ok := strings.CutSuffix(text, ":*"); ok {
-			text = prefix + " *"
-		}
-		return shell.LeavesProgramOpen(text, r.Tool == "PowerShell")
+		return shell.LeavesProgramOpen(pattern.Starred(strings.TrimSpace(r.Specifier)), r.Tool == "PowerShell")
 	}
 	return false
 }

@@ -90,7 +90,7 @@ func invalidSpecifier(r *Rule) string {
 			return "a WebSearch rule takes no wildcard"
 		}
 	case "Read", "Edit", "Write", "Glob", "NotebookEdit", "NotebookRead", "Cd":
-		if strings.Contains(specifier, ":*") {
+		if strings.Contains(specifier, pattern.PrefixEnding) {
 			return "the :* ending is for Bash rules only"
 		}
 	}
@@ -136,7 +136,7 @@ func deadSpecifier(r *Rule) string {
 }
 
 func invalidCommandPattern(specifier string) string {
-	if specifier == ":*" {
+	if specifier == pattern.PrefixEnding {
 		return "nothing stands before :*"
 	}
 	return ""

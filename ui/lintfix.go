@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatewalk/internal/text/safe"
+	"gatewalk/internal/tidy"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/settings/edit"
@@ -93,13 +94,13 @@ func (f *fixer) offerRepairs(p *rules.Policy, found []lint.Finding) *edit.Plan {
 			continue
 		}
 		f.offered[finding.At.File+finding.Repair.Summary] = true
-		repair, err := report.PrepareRepair(f.host, f.query, p, finding)
+		repair, err := tidy.Prepare(f.host, f.query, p, finding)
 		if err != nil {
 			continue // It stays among the findings, with its remedy.
 		}
-		writeWrapped(f.talk, theme.Strong, repair.Summary+".")
+		writeWrapped(f.talk, theme.Strong, finding.Repair.Summary+".")
 		writeWrapped(f.talk, theme.Plain, p.Where(finding.At)+": "+finding.Message)
-		for _, effect := range repair.Effects {
+		for _, effect := range report.Effects(repair.Effects) {
 			writeWrapped(f.talk, theme.Warn, effect)
 		}
 		if f.confirm(repair.Plan) {

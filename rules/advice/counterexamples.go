@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice/example"
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell/programs"
 )
 
@@ -31,28 +33,32 @@ func neighbours(p *rules.Policy, rule *rules.Rule, typical rules.Call) []rules.C
 		server, _ := rules.SplitMCP(typical.Tool)
 		return []rules.Call{{Tool: "mcp__" + server + "__other"}}
 	case rule.Tool == "Edit" && rule.Specifier == "":
-		return callsOf("Write", argument)
+		return example.Calls("Write", argument)
 	case rule.Tool == "Write" && rule.Specifier == "":
-		return callsOf("Edit", argument)
+		return example.Calls("Edit", argument)
 	case rule.Specifier == "":
 		return nil
 	case isShell(rule.Tool):
-		return callsOf(rule.Tool, respellings(rule, argument)...)
+		return example.Calls(rule.Tool, respellings(rule, argument)...)
 	case pathTool(rule.Tool) != "":
 		var paths []string
-		if anchor, pattern := splitPath(p, rule); anchor != "/" && strings.HasPrefix(rule.Specifier, "/") && strings.Contains(pattern, "/") {
-			paths = append(paths, "/"+strings.TrimPrefix(strings.TrimPrefix(p.Place().Abs(argument), anchor), "/"))
+		if written := rule.Path(); written.Anchor() == pattern.AtSource && strings.Contains(written.Written(), "/") {
+			below, _ := pattern.Under(p.Place().Abs(argument), p.Anchor(rule))
+			paths = append(paths, "/"+below)
 		}
-		return callsOf(rule.Tool, append(paths, p.Place().Short(path.Join(p.Place().Dir, "..", "other", path.Base(argument))), argument+".bak")...)
+		if rule.Path().Anchor() == pattern.AtStart {
+			paths = append(paths, path.Join("sub", argument))
+		}
+		return example.Calls(rule.Tool, append(paths, p.Place().Short(path.Join(p.Place().Dir, "..", "other", path.Base(argument))), argument+".bak")...)
 	case rule.Tool == "WebFetch":
 		host := rules.Host(argument)
 		_, parent, _ := strings.Cut(host, ".")
 		if !strings.Contains(parent, ".") {
-			return callsOf(rule.Tool, "https://www."+host+"/")
+			return example.Calls(rule.Tool, "https://www."+host+"/")
 		}
-		return callsOf(rule.Tool, "https://"+parent+"/", "https://sub."+host+"/")
+		return example.Calls(rule.Tool, "https://"+parent+"/", "https://sub."+host+"/")
 	}
-	return callsOf(rule.Tool, "other")
+	return example.Calls(rule.Tool, "other")
 }
 
 // respellings returns ordinary ways to write nearly the same command.

@@ -6,6 +6,8 @@ import (
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
+	"gatewalk/rules/advice/compare"
+	"gatewalk/rules/advice/example"
 	"gatewalk/rules/gates"
 )
 
@@ -56,36 +58,34 @@ func summary(p *rules.Policy, fix Fix) string {
 	return prose.Capital(strings.Join(steps, ", and ")) + "."
 }
 
-// effect says what else the rules of a fix change. q is the policy with the fix made.
-func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
+// effect says what else the rules of a fix change.
+func (f *fixer) effect(fix Fix, reached bool) string {
 	var sentences []string
 	if !reached && !slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Behavior == rules.AskRule }) {
 		sentences = append(sentences, "The call then "+future(fix.Verdict)+".")
 	}
-	for _, rule := range fix.Change.Off {
-		if Flaw(rule) != "" || slices.ContainsFunc(fix.Change.Add, func(added *rules.Rule) bool { return added.Behavior == rule.Behavior }) {
-			continue
-		}
-		if call, verdict := f.changedBy(q, rule); verdict != "" {
-			sentences = append(sentences, "Other calls change too: "+code(call.String())+" "+future(verdict)+".")
-			break
-		}
+	report := compare.Change(f.p, rules.Change{Add: fix.Change.Add, Off: fix.Change.Off}, f.ownCalls()...)
+	differences := slices.Concat(report.Looser, report.Tighter)
+	if i := slices.IndexFunc(differences, func(d compare.Difference) bool { return d.Old && !d.Same }); i >= 0 {
+		sentences = append(sentences, "Other calls change too: "+code(differences[i].Call.String())+" "+future(differences[i].After)+".")
 	}
 	for _, rule := range fix.Change.Add {
-		if rule.Negates() && len(otherAnchors(f.p, rule)) > 0 {
+		if rule.Negates() && len(f.p.Anchors(rule)) > 1 {
 			sentences = append(sentences, "The exception holds in each working directory.")
 		}
-		if isExact(rule) || slices.ContainsFunc(fix.Change.Off, func(old *rules.Rule) bool { return old.Text == rule.Text && old.Behavior != rule.Behavior }) {
-			continue
+		isMoved := slices.ContainsFunc(fix.Change.Off, func(old *rules.Rule) bool { return old.Text == rule.Text && old.Behavior != rule.Behavior })
+		i := slices.IndexFunc(differences, func(d compare.Difference) bool { return d.Rule == rule && !d.Same })
+		isInDoubt := slices.ContainsFunc(slices.Concat(report.MayBeLooser, report.MayBeTighter), func(o compare.Origin) bool { return o.Rule == rule })
+		switch {
+		case isMoved || rule.Negates() || i < 0 && !isInDoubt:
+		case i >= 0 && example.IsUsual(differences[i].Call) && differences[i].Call.Argument != commandHead(rule.Specifier):
+			sentences = append(sentences, "It "+verb(rule.Behavior)+" "+subject(f.p, rule)+", such as "+code(differences[i].Call.String())+".")
+		default:
+			sentences = append(sentences, "It "+verb(rule.Behavior)+" "+subject(f.p, rule)+".")
 		}
-		text := "It " + verb(rule.Behavior) + " " + subject(f.p, rule)
-		if call, verdict := f.changedBy(q, rule); verdict != "" && isShell(rule.Tool) && !strings.Contains(call.Argument, filler) && len(call.Argument) > len(commandHead(rule.Specifier)) {
-			text += ", such as " + code(call.String())
-		}
-		sentences = append(sentences, text+".")
 	}
 	if len(sentences) == 0 && fix.Effect == "" {
-		sentences = append(sentences, f.noEffect(fix))
+		sentences = append(sentences, f.smallEffect(fix, report))
 	}
 	sentences = sentences[:min(len(sentences), 3)]
 	if len(fix.Change.Off) == 0 && slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Source.Scope == rules.User }) {
@@ -94,54 +94,48 @@ func (f *fixer) effect(q *rules.Policy, fix Fix, reached bool) string {
 	return strings.Join(sentences, " ")
 }
 
-// noEffect says that a fix is about this call alone.
-func (f *fixer) noEffect(fix Fix) string {
-	switch {
+// ownCalls lists the call that a fix is for, with its commands and the files that they stop at.
+func (f *fixer) ownCalls() []rules.Call {
+	calls := []rules.Call{f.d.Call}
+	for _, piece := range f.d.Pieces {
+		if isShell(f.d.Call.Tool) && piece.Text != f.d.Call.Argument {
+			calls = append(calls, rules.Call{Tool: f.d.Call.Tool, Argument: piece.Text})
+		}
+		if isShell(f.d.Call.Tool) && piece.Path != "" {
+			calls = append(calls, rules.Call{Tool: "Read", Argument: piece.Path})
+		}
+	}
+	return calls
+}
+
+// smallEffect words a change that none of its rules describes. It says "only" where that is proven.
+func (f *fixer) smallEffect(fix Fix, report compare.Report) string {
+	differences := slices.Concat(report.Looser, report.Tighter)
+	switch other := slices.IndexFunc(differences, func(d compare.Difference) bool { return !d.Same }); {
 	case len(fix.Change.Add)+len(fix.Change.Off) == 0:
 		return "No setting changes."
 	case f.goal == LetRun && f.d.Cause == gates.TooComplex && strings.ContainsAny(f.d.Call.Argument, "$`"):
 		return "It covers only this exact line, but whatever its variables and substitutions come to."
-	case slices.ContainsFunc(fix.Change.Off, func(rule *rules.Rule) bool { return Flaw(rule) == "" && !isExact(rule) }):
+	case other >= 0:
+		return "Other calls change too: " + code(differences[other].Call.String()) + " " + future(differences[other].After) + "."
+	case len(report.MayBeLooser)+len(report.MayBeTighter) > 0:
 		return "Other calls under that rule are left to the remaining rules and the mode."
-	case f.goal == LetRun:
+	case len(differences) > 0:
+		return "It is for this file only, but also by other routes: " + code(differences[0].Call.String()) + " " + future(differences[0].After) + "."
+	case f.goal == LetRun && isShell(f.d.Call.Tool):
 		return "It allows only this call."
-	case isShell(f.d.Call.Tool):
-		return "It stops only this exact command."
+	case f.goal == LetRun:
+		return "It allows only " + f.ownSubject() + "."
 	}
-	return "It stops only this call."
+	return "It stops only " + f.ownSubject() + "."
 }
 
-// isExact reports whether a rule is for one command, file or MCP tool.
-func isExact(rule *rules.Rule) bool {
+func (f *fixer) ownSubject() string {
 	switch {
-	case rules.IsMCP(rule.Tool):
-		_, tool := rules.SplitMCP(rule.Tool)
-		return tool != "" && !strings.Contains(tool, "*")
-	case rule.Tool == "WebFetch" || rule.Specifier == "":
-		return false
+	case isShell(f.d.Call.Tool):
+		return "this exact command"
+	case rules.IsMCP(f.d.Call.Tool):
+		return "this tool, with any input"
 	}
-	if pathTool(rule.Tool) != "" && strings.IndexAny(rule.Specifier, "/~!") != 0 {
-		return false // It matches at any depth.
-	}
-	return !strings.Contains(rule.Specifier, "*")
-}
-
-// changedBy returns another call for a rule whose verdict a fix changes, with its new verdict: the
-// loosest if there are several.
-func (f *fixer) changedBy(q *rules.Policy, rule *rules.Rule) (changed rules.Call, to rules.Verdict) {
-	for _, call := range Guesses(f.p, rule) {
-		if slices.ContainsFunc(f.d.Pieces, func(piece gates.Piece) bool {
-			return piece.Text == call.String() || pathTool(f.d.Call.Tool) != "" && piece.Path == f.p.Place().Abs(call.Argument)
-		}) {
-			continue
-		}
-		after, _ := gates.Verdict(q, call)
-		if to != "" && after.Looseness() <= to.Looseness() {
-			continue
-		}
-		if before, _ := gates.Verdict(f.p, call); before.Looseness() != after.Looseness() {
-			changed, to = call, after
-		}
-	}
-	return changed, to
+	return "this call"
 }

@@ -164,7 +164,7 @@ func (f *fixer) offer(fix Fix, enough ...rules.Verdict) bool {
 	if slices.ContainsFunc(f.Fixes, func(other Fix) bool { return other.Summary == fix.Summary || f.repeats(fix, other) }) {
 		return true
 	}
-	fix.Effect = strings.TrimSpace(fix.Effect + " " + f.effect(q, fix, reached))
+	fix.Effect = strings.TrimSpace(fix.Effect + " " + f.effect(fix, reached))
 	f.Fixes = append(f.Fixes, fix)
 	return true
 }

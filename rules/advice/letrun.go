@@ -231,7 +231,7 @@ func (f *fixer) otherChanges() []Fix {
 			fixes = append(fixes, f.trust())
 		}
 		spellings := append([]string{piece.Path}, p.Place().Files.Links(piece.Path)...)
-		if dir := folderOf(p, spellings[len(spellings)-1]); !holds(dir, p.Place().Home) {
+		if dir := folderOf(p, spellings[len(spellings)-1]); !pattern.IsUnder(p.Place().Home, dir) {
 			fixes = append(fixes, Fix{
 				Kind: AddDirectory, Directory: dir, Flags: []string{"--add-dir", dir},
 				Effect: "All of " + FromHome(p, dir) + " can then be read without asking. To keep it, list it in permissions.additionalDirectories.",

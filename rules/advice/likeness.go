@@ -6,10 +6,12 @@ import (
 	"gatewalk/rules/pattern"
 )
 
-// fits guesses whether a pattern of stars covers text. Only Decide can say that a rule does.
-func fits(written, text string) bool {
-	bare, open := strings.CutSuffix(written, " *")
-	return open && bare == text || pattern.MatchWildcard(written, text)
+// fits reports whether a command pattern covers some text. Only Decide can say that a rule does.
+func fits(specifier, text string) bool { return pattern.ParseCommand(specifier).Matches(text) }
+
+func commandHead(specifier string) string {
+	head, _ := pattern.Head(specifier)
+	return head
 }
 
 // parting returns where two texts differ, without what they share at the start and at the end.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // Mend returns what the author of a malformed or dead rule probably meant to write, or "" if
@@ -38,28 +39,27 @@ func mended(tool, specifier string) string {
 		return "Bash(" + tool + ")"
 	case name == "":
 		return ""
-	case specifier == "" || specifier == "*" || specifier == ":*" || name == "WebSearch":
+	case specifier == "" || specifier == "*" || specifier == pattern.PrefixEnding || name == "WebSearch":
 		return name
 	case pathTool(name) != "":
-		if folder, ok := strings.CutSuffix(specifier, ":*"); ok {
+		if folder, ok := pattern.CutPrefixEnding(specifier); ok {
 			specifier = strings.TrimSuffix(folder, "/") + "/**"
 		}
 		name = pathTool(name)
 	case name == "WebFetch":
-		specifier = "domain:" + hostIn(specifier)
+		specifier = "domain:" + string(pattern.MeantHost(specifier))
 	}
 	return name + "(" + specifier + ")"
 }
 
 func mendedMCP(name, specifier string) string {
-	if !strings.Contains(name, "__") {
-		name = strings.Replace(strings.TrimSuffix(name, ":*"), ":", "__", 1)
+	if name, _ = pattern.CutPrefixEnding(name); !strings.Contains(name, "__") {
+		name = strings.Replace(name, ":", "__", 1)
 	}
-	name = strings.TrimSuffix(name, ":*")
 	if !strings.Contains(name, "__") {
 		name = strings.TrimRight(name, "*_.")
 	}
-	if name == "" || strings.Trim(specifier, ":*") != "" {
+	if name == "" || strings.Trim(specifier, pattern.PrefixEnding) != "" {
 		return ""
 	}
 	return "mcp__" + name

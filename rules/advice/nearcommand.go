@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
@@ -117,7 +118,7 @@ func onlyFlags(words []word) bool {
 
 // unreached finds an allow rule that fits a command which the client does not take apart.
 func (c *command) unreached(rule *rules.Rule) (NearMiss, bool) {
-	if rule.Behavior != rules.AllowRule || c.Cause == gates.NoRule || !fits(Starred(rule.Specifier), c.Text) {
+	if rule.Behavior != rules.AllowRule || c.Cause == gates.NoRule || !fits(rule.Specifier, c.Text) {
 		return NearMiss{}, false
 	}
 	return NearMiss{Kind: Unreached, Why: "It fits the text, but " + shortfall(c.Piece) + "."}, true
@@ -125,24 +126,10 @@ func (c *command) unreached(rule *rules.Rule) (NearMiss, bool) {
 
 // miswritten finds patterns in a syntax that the client does not have.
 func (c *command) miswritten(rule *rules.Rule) (NearMiss, bool) {
-	specifier := rule.Specifier
-	try := func(meant, why string) (NearMiss, bool) {
-		if !fits(Starred(meant), c.Text) {
-			return NearMiss{}, false
-		}
-		return c.repaired(c.target, rule, Miswritten, rules.RuleText(rule.Tool, meant), why)
-	}
-	body := strings.TrimSuffix(specifier, ":*")
-	switch {
-	case strings.Contains(body, ":*"):
-		return try(strings.ReplaceAll(body, ":*", "*")+specifier[len(body):], "`:*` is special only at the end of a rule. In the middle, the colon must stand in the command.")
-	case body != specifier && strings.Contains(body, "*"):
-		return try(body+"*", "A rule that ends in `:*` takes all before it literally, other stars too.")
-	case strings.Contains(body, ".*"):
-		return try(strings.Trim(strings.ReplaceAll(specifier, ".*", "*"), "^$"), "A rule is no regular expression: the dot of `.*` must stand in the command.")
-	case strings.HasSuffix(body, " ") || strings.HasPrefix(body, " "):
-		return try(strings.TrimSpace(body)+specifier[len(body):], "The stray space counts as part of the pattern.")
-	case strings.ContainsAny(body, "|&;") && len(c.d.Pieces) > 1 && fits(Starred(specifier), c.d.Call.Argument):
+	switch slip := pattern.CommandSlip(rule.Specifier); {
+	case slip.Why != "" && fits(slip.Meant[0], c.Text):
+		return c.repaired(c.target, rule, Miswritten, rules.RuleText(rule.Tool, slip.Meant[0]), prose.Capital(slip.Why)+".")
+	case strings.ContainsAny(rule.Specifier, "|&;") && len(c.d.Pieces) > 1 && fits(rule.Specifier, c.d.Call.Argument):
 		at := strings.IndexAny(rule.Text, "|&;")
 		return NearMiss{
 			Kind: Miswritten, InRule: pattern.Span{Start: at, End: len(rule.Text) - len(strings.TrimLeft(rule.Text[at:], "|&;"))},
@@ -154,7 +141,7 @@ func (c *command) miswritten(rule *rules.Rule) (NearMiss, bool) {
 
 // ending finds a rule that stops short of the command.
 func (c *command) ending(rule *rules.Rule) (NearMiss, bool) {
-	stem, open := strings.CutSuffix(Starred(rule.Specifier), " *")
+	stem, open := pattern.Stem(rule.Specifier)
 	rest, starts := strings.CutPrefix(c.Text, stem)
 	switch {
 	case !starts && !open && fits(stem+" *", c.Text):
@@ -188,9 +175,8 @@ func continuesNumber(stem, rest string) bool {
 
 // inFront finds a rule that matches once something is taken out of the command.
 func (c *command) inFront(rule *rules.Rule) (NearMiss, bool) {
-	pattern := Starred(rule.Specifier)
 	for _, v := range c.variants {
-		if !fits(pattern, v.text) || !c.proves(rule, rule.Text, rules.Call{Tool: c.call.Tool, Argument: v.text}) {
+		if !fits(rule.Specifier, v.text) || !c.proves(rule, rule.Text, rules.Call{Tool: c.call.Tool, Argument: v.text}) {
 			continue
 		}
 		extra := code(c.Text[v.cut.Start:v.cut.End])
@@ -206,7 +192,7 @@ func (c *command) inFront(rule *rules.Rule) (NearMiss, bool) {
 		}
 		return miss, true
 	}
-	if program, rest, _ := strings.Cut(pattern, " "); c.program < len(c.words) && strings.Contains(program, "/") {
+	if program, rest, _ := strings.Cut(pattern.Starred(rule.Specifier), " "); c.program < len(c.words) && strings.Contains(program, "/") {
 		written := c.words[c.program]
 		if program != written.text && path.Base(program) == path.Base(written.text) {
 			miss, ok := c.repaired(c.target, rule, Wrapped, rules.RuleText(rule.Tool, strings.TrimSpace(written.text+" "+rest)),
@@ -221,7 +207,7 @@ func (c *command) inFront(rule *rules.Rule) (NearMiss, bool) {
 // pastFlags returns a deny or ask rule with a star for the flags before its subcommand. In an
 // allow rule, that star would let in any other subcommand.
 func (c *command) pastFlags(rule *rules.Rule) string {
-	program, rest, ok := strings.Cut(Starred(rule.Specifier), " ")
+	program, rest, ok := strings.Cut(pattern.Starred(rule.Specifier), " ")
 	if !ok || rule.Behavior == rules.AllowRule {
 		return ""
 	}
@@ -238,7 +224,7 @@ func (c *command) reordered(rule *rules.Rule) (NearMiss, bool) {
 	if rule.Behavior == rules.AllowRule || c.program == len(c.words) || !strings.Contains(rule.Specifier, " -") {
 		return NearMiss{}, false
 	}
-	wanted := strings.Fields(strings.ReplaceAll(Starred(rule.Specifier), "*", ""))
+	wanted := strings.Fields(strings.ReplaceAll(pattern.Starred(rule.Specifier), "*", ""))
 	next := c.program
 	var flags []string
 	miss := NearMiss{Kind: WordOrder}
@@ -287,7 +273,7 @@ func singleFlags(text string) []string {
 
 // misspelt finds a rule that differs in its quotes or by a slip in one word.
 func (c *command) misspelt(rule *rules.Rule) (NearMiss, bool) {
-	written := Starred(rule.Specifier)
+	written := pattern.Starred(rule.Specifier)
 	if quotes := commandHead(written) + c.Text; strings.ContainsAny(quotes, `"'`) && written[0] != '*' && !fits(written, c.Text) && fits(unquoted(written), unquoted(c.Text)) {
 		head, _ := parting(written, c.Text)
 		at := min(head.Start, len(c.Text)-1)

@@ -5,6 +5,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
 )
 
 // compareFlawed looks whether a rule that can never match was meant for the call.
@@ -16,7 +17,7 @@ func (s *search) compareFlawed(t *target, rule *rules.Rule) (NearMiss, bool) {
 	if rule.Invalid != "" {
 		why = "The client skips it: " + rule.Invalid + "."
 	}
-	if rule.Specifier == "" && strings.Contains(rule.Tool, "*") && fits(rule.Tool, t.call.Tool) {
+	if rule.Specifier == "" && strings.Contains(rule.Tool, "*") && pattern.Tool(rule.Tool).Matches(t.call.Tool) {
 		miss := NearMiss{Kind: Miswritten, Subject: t.call.Tool, InRule: spanOf(rule.Text, "*"), Why: why}
 		if server, _ := rules.SplitMCP(t.call.Tool); server != "" {
 			miss.Why += " Name each server, as in mcp__" + server + "__*."
@@ -56,7 +57,7 @@ func (s *search) mayBeMeant(t *target, rule *rules.Rule) bool {
 	case rules.IsMCP(rule.Tool):
 		return rules.IsMCP(t.call.Tool)
 	case rule.Tool == "WebFetch":
-		return t.call.Tool == rule.Tool && strings.Contains(t.call.Argument, strings.Trim(hostIn(rule.Specifier), "*."))
+		return t.call.Tool == rule.Tool && strings.Contains(t.call.Argument, strings.Trim(string(pattern.MeantHost(rule.Specifier)), "*."))
 	}
 	return s.trials < mostTrials
 }

@@ -13,12 +13,12 @@ func (s *search) hostComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
 		if rule.Tool != "WebFetch" || rule.Specifier == "" {
 			return NearMiss{}, false
 		}
-		wanted := hostIn(rule.Specifier)
+		wanted := string(pattern.MeantHost(rule.Specifier))
 		miss := NearMiss{Kind: Subdomain, Subject: host, InRule: spanOf(rule.Text, wanted)}
 		switch below, _ := strings.CutSuffix(host, wanted); {
 		case wanted == "":
 			return miss, false
-		case fits(wanted, host) && "domain:"+wanted != strings.ToLower(rule.Specifier):
+		case pattern.Host(wanted).Matches(host) && "domain:"+wanted != strings.ToLower(rule.Specifier):
 			return s.repaired(t, rule, Miswritten, "WebFetch(domain:"+wanted+")", "A WebFetch rule names only a host, without a path or a port.")
 		case below != host && strings.HasSuffix(below, "."):
 			miss.InCall = pattern.Span{End: len(below)}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/pattern"
 )
@@ -65,12 +66,12 @@ func namesFit(specifier, lower string) bool {
 
 func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 	p, specifier := s.p, rule.Specifier
-	if guess, ok := foreignSyntax(p, specifier, absolute); ok {
-		return []pathGuess{guess}
+	if guesses := foreignSyntax(p, specifier); len(guesses) > 0 {
+		return guesses
 	}
-	anchor, written := splitPath(p, rule)
+	anchor, anchors, written := p.Anchor(rule), p.Anchors(rule), rule.Path().Written()
 	working := workingDirectoryOf(p, absolute)
-	if slices.Contains(otherAnchors(p, rule), working) {
+	if slices.Contains(anchors, working) {
 		anchor = working
 	}
 	from := code(FromHome(p, anchor))
@@ -78,9 +79,9 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 	add := func(kind MissKind, specifier, why string, wider bool) {
 		guesses = append(guesses, pathGuess{kind, specifier, why, wider})
 	}
-	switch {
-	case strings.HasPrefix(specifier, "//") || strings.HasPrefix(specifier, "~/"):
-	case strings.HasPrefix(specifier, "/"):
+	switch start := rule.Path().Anchor(); {
+	case start == pattern.AtRoot || start == pattern.AtHome:
+	case start == pattern.AtSource:
 		means := "so this means " + code(FromHome(p, path.Join(anchor, written)))
 		add(OneSlash, "/"+specifier, "One leading slash starts from "+from+", "+means+". An absolute path needs two.", false)
 		if anchor == p.Place().Dir {
@@ -91,11 +92,11 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 		if root := p.Place().Root; root != "" && root != anchor {
 			add(Elsewhere, "/"+path.Join(root, written), "A leading slash starts from "+from+", not from the repository's root, "+means+".", false)
 		}
-	case !holds(anchor, absolute) && working != "":
+	case !pattern.IsUnder(absolute, anchor) && working != "":
 		add(Elsewhere, pathRule(p, path.Join(pattern.EscapeGlob(working), written), rules.User),
 			"A relative allow rule applies only inside the start folder, "+from+". An added directory needs a rule of its own.", true)
-	case !holds(anchor, absolute):
-		if len(otherAnchors(p, rule)) > 0 {
+	case !pattern.IsUnder(absolute, anchor):
+		if len(anchors) > 1 {
 			from += ", and the added directories"
 		}
 		if rule.Behavior != rules.AllowRule || strings.Trim(written, "*/") == "" {
@@ -115,29 +116,22 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 }
 
 // foreignSyntax recognises what works in a shell, and not in a path rule.
-func foreignSyntax(p *rules.Policy, specifier, absolute string) (pathGuess, bool) {
-	first, rest, _ := strings.Cut(strings.TrimLeft(specifier, "/"), "/")
-	guess := pathGuess{kind: Miswritten, why: "The client does not expand variables in a rule."}
-	before, inner, _ := strings.Cut(specifier, "{")
-	choices, after, braces := strings.Cut(inner, "}")
-	switch name := strings.Trim(first, "${}%"); {
-	case name != first && (name == "HOME" || name == "USERPROFILE"):
-		guess.specifier = "~/" + rest
-	case name != first && (name == "PWD" || name == "CLAUDE_PROJECT_DIR"):
-		guess.specifier = "./" + rest
-	case braces:
-		guess.why = "Path rules have no `{a,b}` lists. Write a rule for each choice."
-		for choice := range strings.SplitSeq(choices, ",") {
-			if fits("*"+path.Base(before+choice+after)+"*", absolute) && namesFit(before+choice+after, strings.ToLower(absolute)) {
-				guess.specifier, guess.wider = before+choice+after, true
-			}
-		}
+func foreignSyntax(p *rules.Policy, specifier string) []pathGuess {
+	var guesses []pathGuess
+	slip := pattern.PathSlip(specifier)
+	for _, meant := range slip.Meant[:min(len(slip.Meant), mostTrials)] {
+		guesses = append(guesses, pathGuess{Miswritten, meant, prose.Capital(slip.Why) + ".", len(slip.Meant) > 1})
+	}
+	guess := pathGuess{kind: Miswritten}
+	switch first, _, _ := strings.Cut(strings.TrimLeft(specifier, "/"), "/"); {
 	case first == "..":
 		guess.specifier, guess.why = pathRule(p, path.Join(p.Place().Dir, specifier), rules.User), "A pattern cannot climb out of its folder with `..`."
 	case len(first) >= 2 && first[1] == ':':
 		guess.specifier, guess.why = "/"+rules.POSIX(strings.TrimLeft(specifier, "/")), "A rule spells a Windows path with `//` and the drive's letter, as in `//c/Users`."
 	case strings.Contains(specifier, `\`):
 		guess.specifier, guess.why = strings.ReplaceAll(specifier, `\`, "/"), "A rule parts folders with `/`, on Windows too."
+	default:
+		return guesses
 	}
-	return guess, guess.specifier != ""
+	return append(guesses, guess)
 }

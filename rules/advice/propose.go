@@ -105,7 +105,7 @@ func pathRules(p *rules.Policy, tool, absolute string, scope rules.Scope, w widt
 	switch {
 	case w == exact && folder != absolute:
 		return []string{rules.RuleText(tool, pathRule(p, pattern.EscapeGlob(absolute), scope))}
-	case w == family && folder == absolute, holds(folder, p.Place().Home):
+	case w == family && folder == absolute, pattern.IsUnder(p.Place().Home, folder):
 		return nil
 	case w == family && folder == p.Place().Dir:
 		return nil

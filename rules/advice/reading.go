@@ -62,7 +62,7 @@ func subject(p *rules.Policy, rule *rules.Rule) string {
 	case rule.Tool == "Edit":
 		return "changing " + paths(p, rule)
 	case rule.Tool == "WebFetch":
-		return "fetching from " + hosts(hostIn(rule.Specifier))
+		return "fetching from " + hosts(string(pattern.MeantHost(rule.Specifier)))
 	}
 	return "using the " + strings.ToLower(rule.Tool) + " " + code(rule.Specifier)
 }
@@ -85,53 +85,44 @@ func tools(pattern string) string {
 }
 
 func commands(specifier string) string {
-	pattern := Starred(specifier)
-	head, tail, wild := strings.Cut(pattern, "*")
-	switch {
-	case pattern != specifier && strings.Count(specifier, "*") > 1:
-		return code(strings.TrimSuffix(specifier, ":*")) + ", with or without arguments; before `:*`, a star is no wildcard"
-	case !wild:
-		return "exactly " + code(pattern) + ", with nothing after it"
-	case tail == "" && strings.HasSuffix(head, " "):
-		return code(strings.TrimSpace(head)) + ", with or without arguments"
-	case tail == "":
-		return "any command that starts with " + code(head) + ", even in the middle of a word"
-	case head == "" && !strings.Contains(tail, "*"):
-		return "any command that ends with " + code(strings.TrimSpace(tail))
-	case head == "" && strings.Index(tail, "*") == len(tail)-1 && len(tail) > 1:
-		return "any command that holds " + code(tail[:len(tail)-1])
+	c := pattern.ParseCommand(specifier)
+	switch literals, last := c.Literals(), len(c.Literals())-1; {
+	case c.IsPrefix() && strings.Contains(literals[0], "*"):
+		return code(c.SpelledOut()) + ", with or without arguments; before `:*`, a star is no wildcard"
+	case c.IsExact():
+		return "exactly " + code(specifier) + ", with nothing after it"
+	case last == 1 && c.IsOpenEnded() && strings.HasSuffix(literals[0], " "):
+		return code(strings.TrimSpace(literals[0])) + ", with or without arguments"
+	case last == 1 && c.IsOpenEnded():
+		return "any command that starts with " + code(literals[0]) + ", even in the middle of a word"
+	case last == 1 && literals[0] == "":
+		return "any command that ends with " + code(strings.TrimSpace(literals[1]))
+	case last == 2 && literals[0] == "" && literals[1] != "" && c.IsOpenEnded():
+		return "any command that holds " + code(literals[1])
 	}
-	return "any command of the form " + code(pattern) + ", where * is any text, spaces too"
+	return "any command of the form " + code(specifier) + ", where * is any text, spaces too"
 }
 
 func paths(p *rules.Policy, rule *rules.Rule) string {
-	if len(otherAnchors(p, rule)) > 0 {
+	if len(p.Anchors(rule)) > 1 {
 		return anchoredPaths(p, rule) + " (and likewise in each added directory)"
 	}
 	return anchoredPaths(p, rule)
 }
 
 func anchoredPaths(p *rules.Policy, rule *rules.Rule) string {
-	anchor, written := splitPath(p, rule)
-	folder, whole := strings.CutSuffix(written, "/**")
-	if !whole {
-		folder, whole = strings.CutSuffix(written, "/")
-	}
-	name, anyDepth := strings.CutPrefix(folder, "**/")
-	floats := pattern.IsRelative(rule.Specifier) && (rule.Behavior != rules.AllowRule || !strings.HasSuffix(written, "/**"))
+	anchor, reach := p.Anchor(rule), rule.Path().Reach()
 	switch below := folderName(p, anchor); {
-	case folder == "**" || folder == "*" || folder == "**/*":
+	case reach.Name == "*":
 		return "anything in " + below
-	case strings.Contains(name, "/") || !anyDepth && !floats:
-	case whole:
-		return "anything in a folder named " + code(name) + ", at any depth in " + below
-	default:
-		return "anything named " + code(name) + ", at any depth in " + below
+	case reach.AnyDepth && reach.IsFolder:
+		return "anything in a folder named " + code(reach.Name) + ", at any depth in " + below
+	case reach.AnyDepth:
+		return "anything named " + code(reach.Name) + ", at any depth in " + below
+	case reach.IsFolder:
+		return "anything in " + code(FromHome(p, path.Join(anchor, reach.Name)))
 	}
-	if whole {
-		return "anything in " + code(FromHome(p, path.Join(anchor, folder)))
-	}
-	return code(FromHome(p, path.Join(anchor, written)))
+	return code(FromHome(p, path.Join(anchor, rule.Path().Written())))
 }
 
 func folderName(p *rules.Policy, absolute string) string {

@@ -8,6 +8,7 @@ import (
 
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/advice/example"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
@@ -25,7 +26,7 @@ func (f *fixer) otherSpellings() []Fix {
 		return nil
 	}
 	if command, ok := strings.CutSuffix(line, " &"); ok && !strings.ContainsAny(command, ";\n#") {
-		call := withParam(callsOf("Bash", command), "run_in_background", "true")[0]
+		call := example.WithParam(example.Calls("Bash", command), "run_in_background", "true")[0]
 		return []Fix{{Kind: Respell, Call: call, Summary: "leave out the `&` (the tool's run_in_background does the same)"}}
 	}
 	var fixes []Fix

@@ -96,12 +96,12 @@ func opens(p *rules.Policy, rule *rules.Rule, wanted programs.Ability) []Risk {
 			}
 		}
 	case pathTool(rule.Tool) == "Edit":
-		if target := path.Join(home, "bin/any-program"); !holds(p.Place().Dir, target) && (rule.Specifier == "" || holds(p.Anchor(rule), home)) {
+		if target := path.Join(home, "bin/any-program"); !pattern.IsUnder(target, p.Place().Dir) && (rule.Specifier == "" || pattern.IsUnder(home, p.Anchor(rule))) {
 			try(programs.Destroys, target)
 		}
 	case pathTool(rule.Tool) == "Read":
 		for _, file := range secretfiles.Below(p.Anchor(rule), home) {
-			if !holds(p.Place().Dir, file) {
+			if !pattern.IsUnder(file, p.Place().Dir) {
 				try(programs.Uncovers, file)
 			}
 		}
@@ -117,7 +117,7 @@ func isHarmless(use programs.Use) bool {
 
 // commandRisks tries the risky commands that start as a pattern does, with the rest of it added.
 func commandRisks(rule *rules.Rule, try func(programs.Ability, string)) {
-	literals := pattern.SplitAtStars(Starred(rule.Specifier))
+	literals := pattern.ParseCommand(rule.Specifier).Literals()
 	if rule.Specifier != "" && len(literals) == 1 {
 		try(programs.Read(rule.Specifier).Does, rule.Specifier)
 		return

@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
 )
 
 func (f *fixer) stop() {
@@ -41,7 +42,7 @@ func (f *fixer) denyHomes() []rules.Scope {
 	if winner := f.d.Rule; winner != nil && !isManaged(winner) && winner.Source.Scope != rules.CLI {
 		homes = append(homes, winner.Source.Scope)
 	}
-	if target := f.d.Pieces[f.d.Deciding].Path; pathTool(f.d.Call.Tool) != "" && !holds(f.p.Place().Dir, target) {
+	if target := f.d.Pieces[f.d.Deciding].Path; pathTool(f.d.Call.Tool) != "" && !pattern.IsUnder(target, f.p.Place().Dir) {
 		homes = append(homes, rules.User)
 	}
 	if f.p.Home(rules.Project).State == rules.Loaded {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice/example"
 	"gatewalk/rules/gates"
 )
 
@@ -41,7 +42,7 @@ func TypicalCalls(p *rules.Policy, n int) []rules.Call {
 			consider(call, 0)
 		}
 	}
-	for _, call := range plainCalls() {
+	for _, call := range example.Plain() {
 		consider(call, len(candidates))
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.rank, b.rank) })

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 var (
@@ -120,8 +121,8 @@ func (w *walk) skillName() string { return strings.TrimPrefix(strings.TrimSpace(
 
 func namesSkill(specifier, name string) bool {
 	specifier = strings.TrimPrefix(specifier, "/")
-	if strings.HasSuffix(specifier, ":*") || strings.HasSuffix(specifier, " *") {
-		return strings.HasPrefix(name, specifier[:len(specifier)-2])
+	if stem, open := pattern.Stem(specifier); open {
+		return strings.HasPrefix(name, stem)
 	}
 	return specifier == name
 }

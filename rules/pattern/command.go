@@ -1,6 +1,9 @@
 package pattern
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Command is the specifier of a Bash or PowerShell rule, in one of three forms: exact
 // (npm test), prefix (npm test:*) or wildcard (npm * --watch).
@@ -146,8 +149,13 @@ func (c Command) InnerKey() string {
 	return longest(c.wildcards[0][1:])
 }
 
-// Exactly returns the pattern of one command.
-func Exactly(command string) Command { return Command{bare: command} }
+// Literals returns the text around the pattern's stars.
+func (c Command) Literals() []string {
+	if c.IsExact() {
+		return []string{c.bare}
+	}
+	return slices.Clip(c.wildcards[0])
+}
 
 // Set returns the commands that match.
 func (c Command) Set() Set {

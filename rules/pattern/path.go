@@ -11,6 +11,7 @@ type Path struct {
 	anchor      Anchor
 	segments    []string // In lower case, because the client ignores case. "**" spans folders.
 	spelled     []string // The same, as written.
+	written     string   // All that stands after the anchor.
 	foldersOnly bool
 	isFolder    bool // It is written as one, with / or /** at its end.
 	negated     bool
@@ -43,6 +44,7 @@ func ParsePath(specifier string, grants bool) Path {
 		text, p.negated = strings.CutPrefix(strings.TrimPrefix(text, "./"), "!")
 	}
 	text = strings.TrimRight(text, " ")
+	p.written = strings.TrimLeft(text, "/")
 	if grants && strings.HasPrefix(text, "#") {
 		return p // A comment, as in git.
 	}
@@ -70,6 +72,9 @@ func ParsePath(specifier string, grants bool) Path {
 	if !strings.Contains(text, "/") {
 		text = "**/" + text
 	}
+	if strings.HasPrefix(text, "**/**/") { // It needs at least one folder.
+		text = text[1:]
+	}
 	if strings.HasSuffix(text, "/**") {
 		text = strings.TrimSuffix(text, "*")
 	}
@@ -83,6 +88,9 @@ func ParsePath(specifier string, grants bool) Path {
 
 // Anchor says which folder the pattern starts from.
 func (p Path) Anchor() Anchor { return p.anchor }
+
+// Written returns the pattern below its anchor, as it is written.
+func (p Path) Written() string { return p.written }
 
 // Negates reports whether it starts with !, and so takes paths out of the patterns before it.
 func (p Path) Negates() bool { return p.negated }
@@ -147,7 +155,10 @@ func Under(name, dir string) (string, bool) {
 	if !ok || rest == "" {
 		return "", ok
 	}
-	return strings.CutPrefix(rest, "/")
+	if rest[0] != '/' {
+		return "", false
+	}
+	return rest[1:], true
 }
 
 // IsUnder reports whether a path is a folder or lies below it.

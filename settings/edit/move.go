@@ -65,7 +65,7 @@ func tiedToNegation(rule *rules.Rule) bool {
 // respell writes a folder as the start of a path rule whose own / means anchor.
 func respell(folder, anchor, home string) string {
 	for _, base := range []struct{ folder, mark string }{{anchor, ""}, {home, "~"}} {
-		if rest, ok := strings.CutPrefix(folder+"/", base.folder+"/"); ok && path.IsAbs(base.folder) {
+		if rest, ok := pattern.Under(folder, base.folder); ok && path.IsAbs(base.folder) {
 			return base.mark + pattern.EscapeGlob(strings.TrimSuffix("/"+rest, "/"))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/compare"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
@@ -18,27 +19,35 @@ import (
 type Diff struct {
 	settings.Revision
 	compare.Report
-	name string // The revision as the user spelled it.
+	Notes []string
+	name  string // The revision as the user spelled it.
 }
 
 // NewDiff compares the two sides of a revision.
 func NewDiff(revision settings.Revision, name string) Diff {
-	return Diff{revision, compare.Policies(revision.Before, revision.After), name}
+	c := Diff{Revision: revision, Report: compare.Policies(revision.Before, revision.After), name: name}
+	for i, d := range c.Looser {
+		c.Looser[i], _ = advice.Worst(c.After, d)
+	}
+	for _, origin := range c.MayBeLooser {
+		c.Notes = append(c.Notes, originSentence(c.After, origin, asWritten)+" No call was found that it makes looser, but that is not proven.")
+	}
+	return c
 }
 
 // mostPerCause bounds the examples that people are shown for one cause, such as a broken file.
 const mostPerCause = 8
 
 // byCause parts changes into runs that share their cause.
-func byCause(changes []compare.Change) [][]compare.Change {
-	return Runs(changes, func(change compare.Change) string { return change.Why })
+func byCause(changes []compare.Difference) [][]compare.Difference {
+	return Runs(changes, func(change compare.Difference) compare.Origin { return change.Cause() })
 }
 
 // direction is one half of a comparison.
 type direction struct {
 	title  string
 	role   theme.Role
-	groups [][]compare.Change
+	groups [][]compare.Difference
 }
 
 func (c Diff) directions() []direction {
@@ -62,7 +71,7 @@ func (c Diff) headline(directions []direction) string {
 }
 
 // versionOf returns the side in which a change's cause is written.
-func (c Diff) versionOf(change compare.Change) *rules.Policy {
+func (c Diff) versionOf(change compare.Difference) *rules.Policy {
 	if change.Old {
 		return c.Before
 	}
@@ -70,7 +79,7 @@ func (c Diff) versionOf(change compare.Change) *rules.Policy {
 }
 
 // place says where the line that is responsible stands, and in which version.
-func (c Diff) place(change compare.Change) string {
+func (c Diff) place(change compare.Difference) string {
 	switch {
 	case change.At.File == "":
 		return ""
@@ -81,15 +90,15 @@ func (c Diff) place(change compare.Change) string {
 }
 
 // ownRule returns a change's rule, unless its cause names that already.
-func ownRule(change compare.Change) string {
-	if change.Rule == nil || strings.Contains(change.Why, change.Rule.Text) {
+func ownRule(change compare.Difference) string {
+	if change.Rule == nil || change.Dropped == nil {
 		return ""
 	}
 	return change.Rule.Text
 }
 
 // shown returns the examples of one cause that people see, and how many more there are.
-func shown(group []compare.Change) (examples []compare.Change, more int) {
+func shown(group []compare.Difference) (examples []compare.Difference, more int) {
 	examples = group[:min(len(group), mostPerCause)]
 	return examples, len(group) - len(examples)
 }
@@ -114,8 +123,8 @@ func (c Diff) Text(w *bufio.Writer, width int) {
 	}
 }
 
-func (c Diff) writeCause(w *bufio.Writer, group []compare.Change, width int) {
-	why := group[0].Why
+func (c Diff) writeCause(w *bufio.Writer, group []compare.Difference, width int) {
+	why := originSentence(c.After, group[0].Origin, asWritten)
 	if place := c.place(group[0]); place != "" && ownRule(group[0]) == "" {
 		why += " (" + place + ")"
 	}
@@ -127,11 +136,11 @@ func (c Diff) writeCause(w *bufio.Writer, group []compare.Change, width int) {
 	}
 }
 
-func exampleLine(change compare.Change) string {
+func exampleLine(change compare.Difference) string {
 	const column = len(rules.Classifier + rules.Allow)
 	line := theme.Of(change.Before).Paint(string(change.Before)) + " → " + theme.Of(change.After).Paint(string(change.After)) +
 		layout.Spaces(column-len(change.Before+change.After)) + "  " + theme.Strong.Paint(safe.Line(spelled(change.Call)))
-	aside := change.When
+	aside := when(change.Session)
 	if rule := ownRule(change); rule != "" {
 		aside = strings.TrimSuffix(string(change.Rule.Behavior)+" rule "+rule+", "+aside, ", ")
 	}
@@ -165,13 +174,13 @@ func (c Diff) Markdown(w *bufio.Writer) {
 	WriteLines(w, layout.Indent("- ", each(c.Notes, safe.Markdown))...)
 }
 
-func (c Diff) exampleRow(change compare.Change) string {
-	why := safe.Markdown(change.Why)
+func (c Diff) exampleRow(change compare.Difference) string {
+	why := safe.Markdown(originSentence(c.After, change.Origin, asWritten))
 	if rule := ownRule(change); rule != "" {
 		why += " " + safe.Cell(rule)
 	} else if change.Rule != nil {
 		why = strings.Replace(why, safe.Markdown(change.Rule.Text), safe.Cell(change.Rule.Text), 1)
 	}
-	example := strings.TrimSpace(safe.Cell(spelled(change.Call)) + " " + safe.Markdown(change.When))
+	example := strings.TrimSpace(safe.Cell(spelled(change.Call)) + " " + safe.Markdown(when(change.Session)))
 	return tableLine([]string{example, string(change.Before), "**" + string(change.After) + "**", why, safe.Markdown(c.place(change))})
 }

@@ -28,9 +28,9 @@ type changeJSON struct {
 
 // JSON describes the comparison for scripts.
 func (c Diff) JSON() DiffJSON {
-	describe := func(change compare.Change) changeJSON {
+	describe := func(change compare.Difference) changeJSON {
 		return changeJSON{
-			Text(spelled(change.Call)), change.Before, change.After, Text(change.When), Text(change.Why),
+			Text(spelled(change.Call)), change.Before, change.After, Text(when(change.Session)), Text(originSentence(c.After, change.Origin, asWritten)),
 			Rule{c.versionOf(change), change.Rule}, Text(change.At.File), change.At.Line, change.Old,
 		}
 	}

@@ -1,13 +1,14 @@
-// Package compare finds the calls on which two policies differ.
+// Package compare says what a change to a policy does.
 //
-// It tries example calls on both, so what it reports is certain, and what it does not find may
-// still exist.
+// It takes each rule that came or went as a set of commands, paths, hosts or tools, and takes out
+// what other rules settle anyway. If nothing is left, the rule changes nothing. If something is,
+// calls on it are decided under both policies. So a difference that it reports is certain, and
+// where it finds none, it says whether that is proven.
 package compare
 
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
@@ -15,133 +16,143 @@ import (
 
 // Report is how one policy differs from another.
 type Report struct {
-	Looser, Tighter []Change
-	// Notes name changed settings whose effect no verdict shows, such as hooks. Each is a sentence.
-	Notes []string
+	Looser, Tighter []Difference
+	// The edits for which there is neither an example nor a proof that there is none.
+	MayBeLooser, MayBeTighter []Origin
 }
 
-// Change is a call whose verdict changed. It stands for all that changed for the same reason.
-type Change struct {
+// NothingLooser reports whether it is proven that no plain command, path, host or tool is looser.
+// Outside the proof lie commands behind wrappers, shell syntax beyond a list of plain commands,
+// symbolic links, and the dangerous removals that auto mode refuses unless an ask rule matches.
+func (r Report) NothingLooser() bool { return len(r.Looser)+len(r.MayBeLooser) == 0 }
+
+// NothingChanges is [Report.NothingLooser] for both directions.
+func (r Report) NothingChanges() bool {
+	return r.NothingLooser() && len(r.Tighter)+len(r.MayBeTighter) == 0
+}
+
+// Difference is a call whose verdict changed. It stands for all that changed for the same reason.
+type Difference struct {
 	Call          rules.Call
 	Before, After rules.Verdict
-	// When says where the call is made, if not in the mode that the session starts in: "in auto
-	// mode" or "inside the skill deploy".
-	When string
+	// Same says that the call is only another route to the file of a call that was excepted.
+	Same bool
+	Session
 	Origin
 }
 
-// Origin is the edit that is responsible for a change.
-type Origin struct {
-	Why  string         // A sentence. Several changes share it if a whole file or a setting changed.
-	Rule *rules.Rule    // The rule that came or went, if one did.
-	Old  bool           // Rule and At belong to the earlier policy.
-	At   rules.Position // Empty if no one line is responsible.
+// IsLooser reports the direction of the difference.
+func (d Difference) IsLooser() bool { return d.step() > 0 }
+
+func (d Difference) step() int { return d.After.Looseness() - d.Before.Looseness() }
+
+func (d Difference) size() int { return max(d.step(), -d.step()) }
+
+// Try decides another call in the same session, and reports whether it differs in the same direction.
+func (d Difference) Try(call rules.Call) (Difference, bool) {
+	other := d
+	other.Call = call
+	other.Before, _ = gates.Verdict(d.before, call)
+	other.After, _ = gates.Verdict(d.after, call)
+	return other, other.step()*d.step() > 0
 }
 
-// mostPerSetting bounds the examples for a cause that is no rule. A rule gets one.
-const mostPerSetting = 3
-
-// Policies compares two policies for the same place.
-func Policies(before, after *rules.Policy) Report {
-	before, after = supposeServers(before, after)
-	c := &comparison{shown: map[shown]bool{}, perCause: map[shownOrigin]int{}, blamed: map[*rules.Rule]bool{}}
-	c.within(before, after, "")
-	for _, inside := range changedInsides(before, after) {
-		question := after.Question()
-		if inside.kind == rules.SkillSource {
-			question.Skill = inside.name
-		} else {
-			question.Agent = inside.name
-		}
-		if question.Skill != after.Question().Skill || question.Agent != after.Question().Agent {
-			c.within(before.Asking(question), after.Asking(question), "inside the "+string(inside.kind)+" "+inside.name)
-		}
+// Change says what a what-if does in the policy's own mode, besides what it does to some calls. If
+// it only adds and removes rules, the work does not grow with the policy.
+func Change(p *rules.Policy, change rules.Change, except ...rules.Call) Report {
+	s := Session{before: p, after: p.With(change)}
+	c := &comparison{except: except}
+	if change.Trust || len(change.OffScopes)+len(change.Set)+len(change.Unset)+len(change.Repair)+len(change.Directories)+len(change.Tools) > 0 {
+		c.compare(findEdits(s, true), []Session{s})
+		return c.Report
 	}
-	c.Notes = c.notes(before, after)
-	for _, changes := range [][]Change{c.Looser, c.Tighter} {
-		order(changes)
+	for _, rule := range change.Off {
+		c.follow([]Session{s}, Origin{Rule: rule, Old: true, At: rule.At}, nil)
+	}
+	for _, rule := range change.Add {
+		c.follow([]Session{s}, Origin{Rule: rule, At: rule.At}, nil)
 	}
 	return c.Report
 }
 
-// order keeps changes with one cause together, and puts first those that cross the most.
-func order(changes []Change) {
-	type place struct{ distance, first int }
-	places := map[string]place{}
-	for i, change := range changes {
-		at, seen := places[change.Why]
+// Policies compares two policies for the same place, in each mode that a person can switch to, and
+// inside each skill and agent that changed.
+func Policies(before, after *rules.Policy) Report {
+	whole := supposeServers(Session{before: before, after: after})
+	c := &comparison{}
+	c.compare(findEdits(whole, false), whole.inEachMode())
+	for _, inside := range changedInsides(whole) {
+		within := &comparison{}
+		s := whole.inside(inside.source)
+		within.compare(findEdits(s, false), s.inEachMode())
+		// Before it came, and once it is gone, no call is made inside it.
+		if !inside.isGone {
+			c.Looser, c.MayBeLooser = append(c.Looser, within.Looser...), append(c.MayBeLooser, within.MayBeLooser...)
+		}
+		if !inside.isNew {
+			c.Tighter, c.MayBeTighter = append(c.Tighter, within.Tighter...), append(c.MayBeTighter, within.MayBeTighter...)
+		}
+	}
+	order(c.Looser)
+	order(c.Tighter)
+	return c.Report
+}
+
+// order keeps differences with one cause together, and puts first those that cross the most.
+func order(differences []Difference) {
+	type place struct{ size, first int }
+	places := map[Origin]place{}
+	for i, d := range differences {
+		at, seen := places[d.Cause()]
 		if !seen {
 			at.first = i
 		}
-		step := change.After.Looseness() - change.Before.Looseness()
-		at.distance = max(at.distance, step, -step)
-		places[change.Why] = at
+		places[d.Cause()] = place{max(at.size, d.size()), at.first}
 	}
-	slices.SortStableFunc(changes, func(a, b Change) int {
-		x, y := places[a.Why], places[b.Why]
-		return cmp.Or(cmp.Compare(y.distance, x.distance), cmp.Compare(x.first, y.first))
-	})
+	type placed struct {
+		place
+		index int
+	}
+	keys := make([]placed, len(differences))
+	for i, d := range differences {
+		keys[i] = placed{places[d.Cause()], i}
+	}
+	slices.SortFunc(keys, func(a, b placed) int { return cmp.Or(b.size-a.size, a.first-b.first, a.index-b.index) })
+	unsorted := slices.Clone(differences)
+	for i, key := range keys {
+		differences[i] = unsorted[key.index]
+	}
 }
 
 // comparison is a report in the making.
 type comparison struct {
 	Report
-	shown    map[shown]bool
-	perCause map[shownOrigin]int
-	blamed   map[*rules.Rule]bool // Rules that have their example.
+	except []rules.Call
 }
 
-type shown struct {
-	call   rules.Call
-	looser bool
-}
-
-type shownOrigin struct {
-	Origin
-	looser bool
-	tool   string
-}
-
-// within compares the policies for calls that are made in one place.
-func (c *comparison) within(before, after *rules.Policy, inside string) {
-	e := findEdits(before, after)
-	if e.none() {
-		return
-	}
-	calls := e.calls(inside == "")
-	for _, s := range sessions(before, after) {
-		for _, t := range calls {
-			if c.blamed[t.about] {
-				continue
-			}
-			call := t.Call
-			was, _ := gates.Verdict(s.before, call)
-			is, _ := gates.Verdict(s.after, call)
-			looser := is.Looseness() > was.Looseness()
-			if is.Looseness() == was.Looseness() || c.shown[shown{call, looser}] {
-				continue
-			}
-			c.shown[shown{call, looser}] = true
-			when := strings.Trim(inside+", "+s.when, ", ")
-			c.add(Change{Call: call, Before: was, After: is, When: when, Origin: e.blame(s, call, looser)}, looser)
+func (c *comparison) compare(e *edits, sessions []Session) {
+	for _, side := range e.sides() {
+		for _, rule := range side.rules {
+			c.follow(sessions, e.ruleOrigin(side, rule), side.only)
 		}
 	}
+	if e.actFromAfar() {
+		c.survey(e, sessions)
+	}
 }
 
-func (c *comparison) add(change Change, looser bool) {
-	cause := shownOrigin{Origin: change.Origin, looser: looser}
-	ofTool := shownOrigin{change.Origin, looser, change.Call.Tool}
-	if shown := c.perCause[cause]; shown == mostPerSetting || shown > 0 && change.Rule != nil || c.perCause[ofTool] > 0 {
-		return
-	}
-	if change.Rule != nil {
-		c.blamed[change.Rule] = true
-	}
-	c.perCause[cause]++
-	c.perCause[ofTool]++
-	if looser {
-		c.Looser = append(c.Looser, change)
+func (c *comparison) add(d Difference) {
+	if d.IsLooser() {
+		c.Looser = append(c.Looser, d)
 	} else {
-		c.Tighter = append(c.Tighter, change)
+		c.Tighter = append(c.Tighter, d)
+	}
+}
+
+func (c *comparison) doubt(origin Origin, looser bool) {
+	if looser {
+		c.MayBeLooser = append(c.MayBeLooser, origin)
+	} else {
+		c.MayBeTighter = append(c.MayBeTighter, origin)
 	}
 }

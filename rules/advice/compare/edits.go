@@ -1,96 +1,139 @@
 package compare
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"gatewalk/rules"
 )
 
-// edits is how the texts of two policies differ, in what the client reads of them.
+// Origin is the edit that is responsible for a difference: a rule, a value, a hook or a server that
+// one policy has in effect and the other lacks. It is empty if no one edit is.
+type Origin struct {
+	Old bool // It is the earlier policy that has it.
+	At  rules.Position
+
+	Rule   *rules.Rule
+	Value  *rules.Value
+	Hook   *rules.Hook
+	Server *rules.Server
+
+	// Twin is the same rule in the other policy. It is out of effect there, or else, being a ! rule,
+	// follows other rules.
+	Twin *rules.Rule
+	// TwinStatus is that of Twin.
+	TwinStatus rules.Status
+	// Replaces is the earlier value of a key that has only one.
+	Replaces *rules.Value
+	// Dropped is its file in the other policy, if the client drops it there.
+	Dropped *rules.Source
+}
+
+// Cause is what several origins share, if a whole file was broken or repaired.
+func (o Origin) Cause() Origin {
+	if o.Dropped != nil {
+		return Origin{Old: o.Old, Dropped: o.Dropped}
+	}
+	return o
+}
+
+// edits is how two policies differ, in what the client reads of them.
 type edits struct {
 	old, new side
+	inside   bool // Only a skill or an agent is compared.
 }
 
 // side is what one policy has and the other lacks.
 type side struct {
 	*rules.Policy
+	other   *side
+	isOld   bool
 	rules   []*rules.Rule
 	only    map[*rules.Rule]bool
-	values  []rules.Value
-	hooks   []rules.Hook
-	servers []rules.Server
-	// written holds every rule of the policy, in effect or not.
-	written map[ruleKey]*rules.Rule
+	values  []*rules.Value
+	hooks   []*rules.Hook
+	servers []*rules.Server
+
+	sources []*rules.Source
+	all     []*rules.Rule
+	written map[ruleKey]int // The last place in all of each rule, in effect or not.
 }
 
-// ruleKey is all that gives a rule its effect.
 type ruleKey struct {
-	behavior rules.Behavior
-	text     string
-	file     string
-	// exceptions lists the ! rules after a path rule. Only there does order matter.
-	exceptions string
+	behavior   rules.Behavior
+	text, file string
 }
 
-func findEdits(before, after *rules.Policy) *edits {
-	e := &edits{side{Policy: before}, side{Policy: after}}
-	oldRules, newRules := e.old.index(), e.new.index()
-	e.old.subtract(oldRules, newRules, after)
-	e.new.subtract(newRules, oldRules, before)
+func keyOf(rule *rules.Rule) ruleKey { return ruleKey{rule.Behavior, rule.Text, rule.At.File} }
+
+func (e *edits) sides() []*side { return []*side{&e.old, &e.new} }
+
+// findEdits compares the sources that count in a session, and with drafts also the rules of what-ifs.
+func findEdits(s Session, drafts bool) *edits {
+	e := &edits{old: side{Policy: s.before, isOld: true}, new: side{Policy: s.after}, inside: s.Inside != nil}
+	e.old.other, e.new.other = &e.new, &e.old
+	for _, own := range e.sides() {
+		for _, source := range own.Sources() {
+			if s.Inside != nil && source.Kind == s.Inside.Kind && source.Name == s.Inside.Name ||
+				s.Inside == nil && own.SourceStatus(source).Hold != rules.InsideOnly {
+				own.sources, own.all = append(own.sources, source), append(own.all, source.Rules...)
+			}
+		}
+		if drafts {
+			own.all = own.Rules()
+		}
+		own.written = make(map[ruleKey]int, len(own.all))
+		for i, rule := range own.all {
+			if last, repeats := own.written[keyOf(rule)]; !repeats || own.counts(rule) || !own.counts(own.all[last]) {
+				own.written[keyOf(rule)] = i
+			}
+		}
+	}
+	for _, own := range e.sides() {
+		own.only = map[*rules.Rule]bool{}
+		for i, rule := range own.all {
+			twin, shared := own.other.written[keyOf(rule)]
+			if (!shared || !own.other.counts(own.other.all[twin]) || rule.Negates() && own.followsMore(i, twin)) && own.counts(rule) {
+				if own.only[rule] = true; own.written[keyOf(rule)] == i {
+					own.rules = append(own.rules, rule)
+				}
+			}
+		}
+		own.values = without(own.readValues(), own.other.readValues(), func(v *rules.Value) string { return string(v.Key) + "=" + v.Text + "@" + v.Source.File })
+		own.hooks = without(own.liveHooks(), own.other.liveHooks(), hookKey)
+		if s.Inside == nil {
+			own.servers = without(own.loadedServers(), own.other.loadedServers(), func(server *rules.Server) string { return server.Name })
+		}
+	}
 	return e
 }
 
-func (e *edits) none() bool {
-	size := func(s side) int { return len(s.rules) + len(s.values) + len(s.hooks) + len(s.servers) }
-	return size(e.old)+size(e.new) == 0 && e.old.Setup().Connectors == e.new.Setup().Connectors
+// counts reports whether a rule is in effect in some mode.
+func (s *side) counts(rule *rules.Rule) bool {
+	hold := s.Status(rule).Hold
+	return hold == "" || hold == rules.SetAside
 }
 
-// index fills in written, and returns the keys of the rules in effect.
-func (s *side) index() map[*rules.Rule]ruleKey {
-	keys := map[*rules.Rule]ruleKey{}
-	s.written = map[ruleKey]*rules.Rule{}
-	for _, source := range s.Sources() {
-		if source.Kind != rules.SettingsSource && !s.SourceStatus(source).Active() {
-			continue
-		}
-		exceptions := map[rules.Behavior]string{}
-		for _, rule := range slices.Backward(source.Rules) {
-			key := ruleKey{behavior: rule.Behavior, text: rule.Text, file: source.File}
-			s.written[key] = rule
-			if rule.Tool == "Read" || rule.Tool == "Edit" {
-				key.exceptions = exceptions[rule.Behavior]
-			}
-			if rule.Negates() && len(key.exceptions) < longestExceptions {
-				exceptions[rule.Behavior] += rule.Text
-			}
-			if status := s.Status(rule); status.Active() || status.Hold == rules.SetAside {
-				keys[rule] = key
-			}
-		}
-	}
-	return keys
+// followsMore reports whether a ! rule stands after a rule that its twin stands before.
+func (s *side) followsMore(i, twin int) bool {
+	return slices.ContainsFunc(s.all[:i], func(earlier *rules.Rule) bool {
+		return earlier.Family() == s.all[i].Family() && !earlier.Negates() && s.written[keyOf(earlier)] < i && s.other.written[keyOf(earlier)] > twin
+	})
 }
 
-// longestExceptions keeps the keys of a list with thousands of ! rules from growing with its square.
-const longestExceptions = 4096
-
-func (s *side) subtract(own, others map[*rules.Rule]ruleKey, other *rules.Policy) {
-	shared := make(map[ruleKey]bool, len(others))
-	for _, key := range others {
-		shared[key] = true
+// actFromAfar reports whether an edit may change calls that no changed pattern matches.
+func (e *edits) actFromAfar() bool {
+	guardsReads := func(s *side) bool { // Any such rule makes xargs prompt.
+		return !e.inside && (s.AnyReadRule(rules.DenyRule) != nil || s.AnyReadRule(rules.AskRule) != nil)
 	}
-	s.only = map[*rules.Rule]bool{}
-	for _, rule := range s.Rules() {
-		if key, active := own[rule]; active && !shared[key] {
-			s.rules, s.only[rule] = append(s.rules, rule), true
-		}
-	}
-	s.values = without(readValues(s.Policy), readValues(other), func(v rules.Value) string { return string(v.Key) + "=" + v.Text + "@" + v.Source.File })
-	s.hooks = without(liveHooks(s.Policy), liveHooks(other), hookKey)
-	s.servers = without(loadedServers(s.Policy), loadedServers(other), func(server rules.Server) string { return server.Name })
+	return e.old.Setup().Connectors != e.new.Setup().Connectors || guardsReads(&e.old) != guardsReads(&e.new) || slices.ContainsFunc(e.sides(), func(s *side) bool {
+		return len(s.values)+len(s.hooks)+len(s.servers) > 0 || slices.ContainsFunc(s.rules, func(rule *rules.Rule) bool {
+			return isForWholeTool(rule) && !(e.inside && rule.Behavior == rules.AllowRule)
+		})
+	})
 }
+
+func isForWholeTool(rule *rules.Rule) bool { return rule.Specifier == "" && !rules.IsMCP(rule.Tool) }
 
 func without[T any](own, others []T, key func(T) string) []T {
 	shared := map[string]bool{}
@@ -100,58 +143,78 @@ func without[T any](own, others []T, key func(T) string) []T {
 	return slices.DeleteFunc(own, func(item T) bool { return shared[key(item)] })
 }
 
-func readValues(p *rules.Policy) []rules.Value {
-	var values []rules.Value
-	for _, source := range p.Sources() {
-		for _, value := range source.Values {
-			if p.Ignores(value) == "" {
-				values = append(values, value)
+func (s *side) readValues() []*rules.Value {
+	var values []*rules.Value
+	for _, source := range s.sources {
+		for i, value := range source.Values {
+			if s.Ignores(value) == "" {
+				values = append(values, &source.Values[i])
 			}
 		}
 	}
 	return values
 }
 
-func liveHooks(p *rules.Policy) []rules.Hook {
-	var hooks []rules.Hook
-	for _, source := range p.Sources() {
-		for _, hook := range source.Hooks {
-			if p.HookStatus(hook).Active() {
-				hooks = append(hooks, hook)
+// liveHooks lists the hooks that bear on a verdict, which they do only if their answer is supposed.
+func (s *side) liveHooks() []*rules.Hook {
+	var hooks []*rules.Hook
+	for _, source := range s.sources {
+		for i, hook := range source.Hooks {
+			if s.HookStatus(hook).Active() {
+				hooks = append(hooks, &source.Hooks[i])
 			}
 		}
 	}
 	return hooks
 }
 
-func hookKey(hook rules.Hook) string {
+func hookKey(hook *rules.Hook) string {
 	return strings.Join([]string{string(hook.Event), hook.Matcher, hook.If, hook.Command}, "\x00")
 }
 
-func loadedServers(p *rules.Policy) []rules.Server {
-	return slices.DeleteFunc(slices.Clone(p.Servers()), func(server rules.Server) bool { return server.Off != "" })
+func (s *side) loadedServers() []*rules.Server {
+	var loaded []*rules.Server
+	for _, server := range s.Servers() {
+		if server.Off == "" {
+			loaded = append(loaded, &server)
+		}
+	}
+	return loaded
 }
 
-// inside names a skill or an agent.
-type inside struct {
-	kind rules.SourceKind
-	name string
+// origin starts the origin of something that stands in a source of this side.
+func (s *side) origin(source *rules.Source, at rules.Position) Origin {
+	origin := Origin{Old: s.isOld, At: at}
+	for _, other := range s.other.sources {
+		if other.File == source.File && (other.State == rules.Rejected || other.State == rules.Unread) {
+			origin.Dropped = other
+		}
+	}
+	return origin
 }
 
-// changedInsides lists the skills and agents that came, went or changed.
-func changedInsides(before, after *rules.Policy) []inside {
-	isInside := func(p *rules.Policy) []*rules.Source {
-		return slices.DeleteFunc(slices.Clone(p.Sources()), func(source *rules.Source) bool {
-			return source.Kind != rules.SkillSource && source.Kind != rules.AgentSource || len(source.Rules)+len(source.Values)+len(source.Hooks) == 0
-		})
+func (e *edits) ruleOrigin(s *side, rule *rules.Rule) Origin {
+	origin := s.origin(rule.Source, rule.At)
+	origin.Rule = rule
+	if i, ok := s.other.written[keyOf(rule)]; ok {
+		origin.Twin, origin.TwinStatus = s.other.all[i], s.other.Status(s.other.all[i])
+	} else if origin.Dropped != nil && len(origin.Dropped.Rules) > 0 {
+		origin.Dropped = nil // It would be gone from there even if the file were sound.
 	}
-	key := func(source *rules.Source) string {
-		return source.File + "\x00" + string(source.State) + "\x00" + source.Text
+	return origin
+}
+
+func (e *edits) valueOrigin(s *side, value *rules.Value) Origin {
+	sameKey := func(other *rules.Value) bool { return other.Key == value.Key }
+	if i, j := slices.IndexFunc(e.old.values, sameKey), slices.IndexFunc(e.new.values, sameKey); i >= 0 && j >= 0 && !isList(value.Key) {
+		return Origin{At: e.new.values[j].At, Value: e.new.values[j], Replaces: e.old.values[i]}
 	}
-	var insides []inside
-	for _, source := range slices.Concat(without(isInside(before), isInside(after), key), without(isInside(after), isInside(before), key)) {
-		insides = append(insides, inside{source.Kind, source.Name})
-	}
-	slices.SortFunc(insides, func(a, b inside) int { return cmp.Or(cmp.Compare(b.kind, a.kind), cmp.Compare(a.name, b.name)) })
-	return slices.Compact(insides)
+	origin := s.origin(value.Source, value.At)
+	origin.Value = value
+	return origin
+}
+
+func isList(key rules.Key) bool {
+	return key == rules.KeyDirectories || key == rules.KeyAgentTools || key == rules.KeyAgentRemovedTools || key == rules.KeySandboxExcluded ||
+		strings.Count(string(key), ".") > 1
 }

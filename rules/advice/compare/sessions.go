@@ -1,61 +1,160 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
-// session is both policies in one mode.
-type session struct {
+// Session is where a call is made, under both policies. Its zero fields mean the session as it starts.
+type Session struct {
+	SwitchedTo   rules.Mode    // The mode that a person has switched to.
+	StartsInAuto bool          // No setting names a mode, and the client's own choice is auto.
+	Inside       *rules.Source // A skill or an agent.
+
 	before, after *rules.Policy
-	when          string
 }
 
-// sessions lists the modes to compare in. Unless the question fixes the mode, a person can switch.
-func sessions(before, after *rules.Policy) []session {
-	all := []session{{before, after, ""}}
-	if before.Mode().Assumed || after.Mode().Assumed {
-		question := after.Question()
+func (s Session) asking(question rules.Question) Session {
+	s.before, s.after = s.before.Asking(question), s.after.Asking(question)
+	return s
+}
+
+// inEachMode lists the modes to compare in. Unless the question fixes the mode, a person can switch.
+func (s Session) inEachMode() []Session {
+	all := []Session{s}
+	if question := s.after.Question(); s.before.Mode().Assumed || s.after.Mode().Assumed {
 		question.DefaultMode = rules.Manual
-		all = []session{{before.Asking(question), after.Asking(question), ""}, {before, after, "if sessions start in auto mode"}}
+		all = []Session{s.asking(question), s}
+		all[1].StartsInAuto = true
 	}
-	if after.Question().Mode != "" || after.Launch().Print || after.Mode().Scope == rules.CLI {
+	if s.after.Question().Mode != "" || s.after.Launch().Print || s.after.Mode().Scope == rules.CLI {
 		return all
 	}
 	for _, mode := range []rules.Mode{rules.Manual, rules.Auto, rules.Bypass} {
-		s := session{before.InMode(mode), after.InMode(mode), "in " + mode.Label() + " mode"}
-		if !slices.ContainsFunc(all, func(other session) bool {
-			return other.before.Mode().Mode == s.before.Mode().Mode && other.after.Mode().Mode == s.after.Mode().Mode
+		switched := Session{SwitchedTo: mode, Inside: s.Inside, before: s.before.InMode(mode), after: s.after.InMode(mode)}
+		if !slices.ContainsFunc(all, func(other Session) bool {
+			return other.before.Mode().Mode == switched.before.Mode().Mode && other.after.Mode().Mode == switched.after.Mode().Mode
 		}) {
-			all = append(all, s)
+			all = append(all, switched)
 		}
 	}
 	return all
 }
 
-// supposeServers takes each MCP server that a rule names, and neither policy configures, to be
-// loaded: people bring their own, and the rules are there for those.
-func supposeServers(before, after *rules.Policy) (_, _ *rules.Policy) {
-	if after.Launch().StrictMCP {
-		return before, after
+func (s Session) inside(source *rules.Source) Session {
+	question := s.after.Question()
+	if s.Inside = source; source.Kind == rules.SkillSource {
+		question.Skill = source.Name
+	} else {
+		question.Agent = source.Name
 	}
-	known := map[string]bool{}
-	for _, server := range slices.Concat(before.Servers(), after.Servers()) {
-		known[rules.ServerPrefix(server.Name)] = true
+	return s.asking(question)
+}
+
+// inside is a skill or an agent whose permissions came, went or changed.
+type inside struct {
+	source        *rules.Source
+	isNew, isGone bool
+}
+
+// changedInsides leaves out those that were only renamed, and the one that the question is about.
+func changedInsides(s Session) []inside {
+	type name struct {
+		kind rules.SourceKind
+		name string
 	}
-	question := after.Question()
-	question.Servers = slices.Clone(question.Servers)
-	for _, rule := range slices.Concat(before.Rules(), after.Rules()) {
-		if !rules.IsMCP(rule.Tool) {
+	named := func(p *rules.Policy) map[name]*rules.Source {
+		sources := map[name]*rules.Source{}
+		for _, source := range slices.Backward(p.Sources()) {
+			if source.State == rules.Loaded && (source.Kind == rules.SkillSource || source.Kind == rules.AgentSource) {
+				sources[name{source.Kind, source.Name}] = source
+			}
+		}
+		return sources
+	}
+	was, is := named(s.before), named(s.after)
+	var changed []inside
+	gone := map[string][]*rules.Source{}
+	for key, source := range was {
+		if is[key] != nil {
 			continue
 		}
-		for _, call := range guesses(after, rule) {
-			if server, _ := rules.SplitMCP(call.Tool); server != "" && !known["mcp__"+server] {
-				known["mcp__"+server] = true
-				question.Servers = append(question.Servers, server)
+		if key.kind == rules.AgentSource && rules.IsBuiltInAgent(key.name) { // The client's own takes its place.
+			changed = append(changed, inside{source: source})
+		} else {
+			gone[permissionsOf(source)] = append(gone[permissionsOf(source)], source)
+		}
+	}
+	for _, source := range s.after.Sources() {
+		key := name{source.Kind, source.Name}
+		if is[key] != source {
+			continue
+		}
+		switch permissions := permissionsOf(source); {
+		case was[key] == nil && len(gone[permissions]) > 0:
+			gone[permissions] = gone[permissions][1:]
+		case permissions != permissionsOf(was[key]):
+			changed = append(changed, inside{source: source, isNew: was[key] == nil})
+		}
+	}
+	for permissions, sources := range gone {
+		for _, source := range sources {
+			if permissions != "" {
+				changed = append(changed, inside{source: source, isGone: true})
 			}
 		}
 	}
-	return before.Asking(question), after.Asking(question)
+	slices.SortFunc(changed, func(a, b inside) int {
+		return cmp.Or(cmp.Compare(b.source.Kind, a.source.Kind), cmp.Compare(a.source.Name, b.source.Name))
+	})
+	asked := s.after.Question()
+	return slices.DeleteFunc(changed, func(in inside) bool {
+		return in.source.Kind == rules.SkillSource && in.source.Name == asked.Skill || in.source.Kind == rules.AgentSource && in.source.Name == asked.Agent
+	})
+}
+
+// permissionsOf spells all in a skill or an agent that bears on a verdict.
+func permissionsOf(source *rules.Source) string {
+	if source == nil {
+		return ""
+	}
+	var parts []string
+	for _, rule := range source.Rules {
+		parts = append(parts, string(rule.Behavior), rule.Text, rule.Withheld)
+	}
+	for _, value := range source.Values {
+		parts = append(parts, string(value.Key), value.Text, value.Withheld)
+	}
+	for i := range source.Hooks {
+		parts = append(parts, hookKey(&source.Hooks[i]))
+	}
+	return strings.Join(parts, "\x00")
+}
+
+// supposeServers takes each MCP server that a rule names, and neither policy configures, to be
+// loaded: people bring their own, and the rules are there for those.
+func supposeServers(s Session) Session {
+	if s.after.Launch().StrictMCP {
+		return s
+	}
+	known := map[string]bool{}
+	for _, server := range slices.Concat(s.before.Servers(), s.after.Servers()) {
+		known[rules.ServerPrefix(server.Name)] = true
+	}
+	question := s.after.Question()
+	question.Servers = slices.Clone(question.Servers)
+	for _, rule := range slices.Concat(s.before.Rules(), s.after.Rules()) {
+		if !rules.IsMCP(rule.Tool) {
+			continue
+		}
+		if server, _ := rules.SplitMCP(pattern.Tool(rule.Tool).Sample()); server != "" && !known["mcp__"+server] {
+			known["mcp__"+server] = true
+			question.Servers = append(question.Servers, server)
+		}
+	}
+	return s.asking(question)
 }

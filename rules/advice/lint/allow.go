@@ -8,6 +8,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell/programs"
 )
 
@@ -45,8 +46,8 @@ func (l *linter) checkReadOnly(rule *rules.Rule) {
 	if !allowsCommand(rule) {
 		return
 	}
-	command, exact := advice.Head(rule.Specifier)
-	if !isPlain(rule) || !exact && (advice.Starred(rule.Specifier) != command+" *" || slices.Contains(readOnlyByFlags, command)) {
+	command, exact := pattern.Head(rule.Specifier)
+	if !isPlain(rule) || !exact && (pattern.Starred(rule.Specifier) != command+" *" || slices.Contains(readOnlyByFlags, command)) {
 		return
 	}
 	without := l.With(rules.Change{Off: []*rules.Rule{rule}})
@@ -77,7 +78,7 @@ func (l *linter) checkFragment(rule *rules.Rule) bool {
 	if !allowsCommand(rule) {
 		return false
 	}
-	command, _ := advice.Head(rule.Specifier)
+	command, _ := pattern.Head(rule.Specifier)
 	keyword, _, _ := strings.Cut(command, " ")
 	var closer string
 	switch keyword {
@@ -114,7 +115,7 @@ func (l *linter) checkOneOffs(source *rules.Source) {
 		if !allowsCommand(rule) || l.redundant[rule] || !l.Status(rule).Active() {
 			continue
 		}
-		command, exact := advice.Head(rule.Specifier)
+		command, exact := pattern.Head(rule.Specifier)
 		if use := programs.Read(command); exact && use.Prefix != "" && use.Does&programs.Risky == 0 {
 			prefix := use.Prefix
 			if groups[prefix] == nil {

@@ -98,7 +98,7 @@ func TestFindings(t *testing.T) {
 		{project("allow Bash(login " + token + ")"), "", "credential Bash(login " + token + ")"},
 		{project("deny Write(a.key)"), "", "never-matches Write(a.key) → Edit(a.key): Write(a.key) ask"},
 		{project("deny Read(a.{pem,key})"), "", "never-matches Read(a.{pem,key}) → Read(a.pem) → Read(a.key): Read(a.pem) allow"},
-		{project("ask Bash(deploy :*)"), "", "never-matches Bash(deploy :*) → Bash(deploy:*): deploy example ask"},
+		{project("ask Bash(deploy :*)"), "", "never-matches Bash(deploy :*) → Bash(deploy:*): deploy ask"},
 		{project("deny Read($HOME/a.key)"), "", "never-matches Read($HOME/a.key) → Read(~/a.key): Read(~/a.key) ask"},
 		{project("deny Read(/etc/a.key)"), "", "wrong-anchor Read(/etc/a.key) → Read(//etc/a.key): Read(/etc/a.key) ask"},
 		{files{rules.User: permissions("deny Read(/.env)")}, "", "wrong-anchor Read(/.env) → Read(./.env): Read(.env) allow"},

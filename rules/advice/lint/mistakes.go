@@ -8,6 +8,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/pattern"
 )
 
 // mistake is a reason that a rule may miss what it seems to be about.
@@ -33,36 +34,21 @@ var configNames = []string{
 
 func (l *linter) pathMistake(rule *rules.Rule) mistake {
 	specifier := rule.Specifier
-	as := func(specifiers ...string) []string {
-		for i, specifier := range specifiers {
-			specifiers[i] = rules.RuleText(rule.Tool, specifier)
-		}
-		return specifiers
-	}
-	for _, variable := range [][2]string{{"$HOME/", "~/"}, {"${HOME}/", "~/"}, {"$PWD/", "./"}, {"$CLAUDE_PROJECT_DIR/", "./"}} {
-		if rest, ok := strings.CutPrefix(strings.TrimLeft(specifier, "/"), variable[0]); ok {
-			return mistake{why: "variables are not expanded in a rule", meant: as(variable[1] + rest)}
-		}
-	}
-	before, rest, _ := strings.Cut(specifier, "{")
-	if choices, after, ok := strings.Cut(rest, "}"); ok && strings.Contains(choices, ",") && !strings.Contains(after, "{") {
-		var each []string
-		for choice := range strings.SplitSeq(choices, ",") {
-			each = append(each, before+choice+after)
-		}
-		return mistake{why: "path rules have no {a,b} patterns", meant: as(each...)}
+	as := func(specifier string) []string { return []string{rules.RuleText(rule.Tool, specifier)} }
+	if slip := pattern.PathSlip(specifier); slip.Why != "" {
+		return slipped(rule, slip)
 	}
 	if strings.HasPrefix(specifier, "../") {
 		return mistake{why: "a relative pattern cannot leave the start folder", meant: as("/" + path.Join(l.Place().Dir, specifier)), anchor: true}
 	}
-	first, _, _ := strings.Cut(strings.TrimPrefix(specifier, "/"), "/")
+	first, _, _ := strings.Cut(rule.Path().Written(), "/")
 	anchor := l.Anchor(rule)
-	if specifier[0] != '/' || first == "" || l.Place().Files.Kind(path.Join(anchor, first)) != rules.NoFile {
+	if rule.Path().Anchor() != pattern.AtSource || first == "" || l.Place().Files.Kind(path.Join(anchor, first)) != rules.NoFile {
 		return mistake{}
 	}
 	why := "in " + string(rule.Source.Scope) + " settings, one leading / means " + advice.FromHome(l.Policy, anchor)
 	switch {
-	case slices.Contains(systemFolders, first) || strings.HasPrefix(specifier, l.Place().Home+"/") && l.Place().Home != "":
+	case slices.Contains(systemFolders, first) || pattern.IsUnder(specifier, l.Place().Home) && l.Place().Home != "":
 		return mistake{why: why + ", and only // is the root of the disk", meant: as("/" + specifier), anchor: true}
 	case rule.Source.Scope == rules.User && rule.Source.Kind == rules.SettingsSource && !slices.Contains(configNames, first):
 		return mistake{why: why + ", not the project", meant: as("." + specifier), anchor: true}
@@ -70,22 +56,19 @@ func (l *linter) pathMistake(rule *rules.Rule) mistake {
 	return mistake{}
 }
 
+func slipped(rule *rules.Rule, slip pattern.Slip) mistake {
+	m := mistake{why: slip.Why}
+	for _, specifier := range slip.Meant {
+		m.meant = append(m.meant, rules.RuleText(rule.Tool, specifier))
+	}
+	return m
+}
+
 func commandMistake(rule *rules.Rule) mistake {
 	specifier := rule.Specifier
-	as := func(specifier string) []string { return []string{rules.RuleText(rule.Tool, specifier)} }
-	prefix, legacy := strings.CutSuffix(specifier, ":*")
-	program, rest, _ := strings.Cut(specifier, " ")
-	switch {
-	case legacy && strings.Contains(prefix, "*") && strings.HasSuffix(prefix, " "):
-		return mistake{why: "before a :* ending, a * is an ordinary character", meant: as(specifier + "*")}
-	case strings.TrimSpace(prefix) != prefix && strings.TrimSpace(prefix) != "":
-		return mistake{why: "spaces in a pattern count", meant: as(strings.TrimSpace(prefix) + specifier[len(prefix):])}
-	case strings.HasPrefix(specifier, "command:") && len(prefix) > len("command:"):
-		return mistake{why: "the command is matched directly, not as a parameter", meant: as(strings.TrimSpace(specifier[len("command:"):]))}
-	case legacy && strings.Contains(prefix, "*") && isPlain(rule):
-		return mistake{why: "before a :* ending, a * is an ordinary character", meant: as(strings.TrimSuffix(prefix, "*") + "*")}
-	case strings.HasSuffix(program, ":*") && rest != "":
-		return mistake{why: ":* works only at the end of a pattern", meant: as(strings.TrimSuffix(program, ":*") + " * " + rest)}
+	switch slip := pattern.CommandSlip(specifier); {
+	case slip.Why != "" && !slip.MayBeMeant:
+		return slipped(rule, slip)
 	case strings.Contains(specifier, "*") && !strings.ContainsAny(specifier, `"'`) &&
 		(strings.Contains(specifier, "|") || strings.Contains(specifier, "&&") || strings.Contains(strings.ReplaceAll(specifier, `\;`, ""), "; ")):
 		return mistake{why: "it spans several commands, and the client matches this pattern against each on its own", remedy: "Write a rule for each command."}

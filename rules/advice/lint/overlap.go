@@ -5,8 +5,10 @@ import (
 	"strings"
 
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
+	"gatewalk/rules/advice/compare"
+	"gatewalk/rules/advice/example"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
 )
 
 // findTwins maps each repeat of a rule in one list to its first. It takes the repeats out of the
@@ -40,37 +42,25 @@ func (l *linter) findTwins(setup *rules.Setup) map[*rules.Rule]*rules.Rule {
 
 // checkOverlap looks for another rule that matches all that a rule does, and reports whether it found one.
 func (l *linter) checkOverlap(rule *rules.Rule) bool {
-	calls := l.extremes(rule)
-	if len(calls) == 0 {
+	isStricter := func(other *rules.Rule) bool {
+		return other.Behavior.Verdict().Looseness() < rule.Behavior.Verdict().Looseness()
+	}
+	others := compare.Covers(l.Policy, rule, func(other *rules.Rule) bool {
+		return isStricter(other) || other.Behavior == rule.Behavior && !l.redundant[other] && mayReplace(other, rule)
+	})
+	if len(others) == 0 {
 		return false
 	}
-	var others []*rules.Rule
-	var stricter *rules.Rule
-	for i, call := range calls {
-		d := gates.Decide(l.Policy, call)
-		if i == 0 {
-			stricter = d.Rule
-			for _, m := range d.Matches {
-				if m.Rule != rule && m.Status.Active() && !l.redundant[m.Rule] && covers(m.Rule, rule) {
-					others = append(others, m.Rule)
-				}
-			}
-		}
-		if d.Rule == nil || d.Rule.Behavior.Verdict().Looseness() >= rule.Behavior.Verdict().Looseness() {
-			stricter = nil
-		}
-		others = slices.DeleteFunc(others, func(other *rules.Rule) bool {
-			return !slices.ContainsFunc(d.Matches, func(m gates.Match) bool { return m.Rule == other })
-		})
-		if stricter == nil && len(others) == 0 {
-			return false
+	calls := example.For(l.Policy, rule)
+	if slices.ContainsFunc(others, isStricter) {
+		// A rule that spells a command out can still win for that one.
+		winner := func(call rules.Call) *rules.Rule { _, winner := gates.Verdict(l.Policy, call); return winner }
+		if !slices.ContainsFunc(calls, func(call rules.Call) bool { w := winner(call); return w == nil || !isStricter(w) }) {
+			l.reportShadowed(rule, winner(calls[0]), calls[0])
+			return true
 		}
 	}
-	if stricter != nil && (!isPath(rule) || !l.negates[stricter.Source]) {
-		l.reportShadowed(rule, stricter, calls[0])
-		return true
-	}
-	return l.checkCovers(rule, others, calls)
+	return l.checkCovers(rule, slices.DeleteFunc(others, isStricter), calls[0])
 }
 
 func (l *linter) reportShadowed(rule, winner *rules.Rule, call rules.Call) {
@@ -78,7 +68,7 @@ func (l *linter) reportShadowed(rule, winner *rules.Rule, call rules.Call) {
 		Check:   Shadowed,
 		Message: name(rule) + " never wins: the " + string(winner.Behavior) + " rule " + l.cite(winner, rule) + " is checked first.",
 		Remedy:  "Remove it, or narrow the " + string(winner.Behavior) + " rule. Being more specific does not help a rule.",
-		Proof:   prove(l.Policy, l.example(rule, call)),
+		Proof:   prove(l.Policy, call),
 	}
 	if rule.Behavior == rules.AskRule { // It is stopped all the same, so nothing is at stake.
 		f.Check = Covered
@@ -86,45 +76,31 @@ func (l *linter) reportShadowed(rule, winner *rules.Rule, call rules.Call) {
 	l.report(rule, f)
 }
 
-// covers tests by their text whether a rule that matches another's extremes covers it. The tests
-// leave out what only seems covered: sudo rm is more than rm, and the sandbox reads path rules too,
-// but not by the same patterns.
-func covers(broad, narrow *rules.Rule) bool {
-	switch param, _ := broad.Param(); {
-	case broad.Behavior != narrow.Behavior || param != "" || broad.WorkingDirectoriesOnly() != narrow.WorkingDirectoriesOnly():
-		return false
-	case broad.Tool == narrow.Tool && broad.Specifier == narrow.Specifier:
-		return true
-	case rules.IsMCP(narrow.Tool):
-		return true
-	case broad.Tool != narrow.Tool || narrow.Specifier == "":
-		return false
-	case isPath(narrow):
-		folder, ok := strings.CutSuffix(broad.Specifier, "/**")
-		rest, inside := strings.CutPrefix(narrow.Specifier, folder+"/")
-		return ok && inside && rest != "" && rest[0] != '/' && !strings.ContainsAny(folder, "*?[")
-	case isCommand(narrow) && broad.Specifier != "":
-		wide, exact := advice.Head(broad.Specifier)
-		tight, _ := advice.Head(narrow.Specifier)
-		return !exact && strings.HasPrefix(tight, wide)
+// mayReplace leaves out the covers that hold only for verdicts here. A path rule for the same files
+// may name others on another machine, or to the sandbox, which reads plain folders alone.
+func mayReplace(broad, narrow *rules.Rule) bool {
+	if broad.TestsParam() || !isPath(narrow) || broad.Specifier == narrow.Specifier {
+		return broad.Tool == narrow.Tool && !broad.TestsParam() || rules.IsMCP(narrow.Tool)
 	}
-	return true
+	folder := broad.Path().Reach()
+	return folder.IsFolder && pattern.EscapeGlob(folder.Name) == folder.Name && broad.Path().Anchor() == narrow.Path().Anchor() &&
+		pattern.IsUnder(broad.Path().Written(), folder.Name) && pattern.IsUnder(narrow.Path().Written(), folder.Name)
 }
 
 // checkCovers reports a rule as redundant if one of the rules that cover it can stand in for it.
-func (l *linter) checkCovers(rule *rules.Rule, others []*rules.Rule, calls []rules.Call) bool {
+func (l *linter) checkCovers(rule *rules.Rule, others []*rules.Rule, call rules.Call) bool {
 	const mostTried = 4
 	for _, sameFile := range []bool{true, false} {
 		for _, other := range others[:min(len(others), mostTried)] {
 			same := alike(rule, other)
 			if (other.Source == rule.Source) != sameFile || !sameFile && !givesWay(rule, other, same) ||
 				same && goesFirst(rule) && !goesFirst(other) ||
-				isPath(rule) && (l.negates[rule.Source] || l.negates[other.Source]) || !l.standsIn(other, rule, calls) {
+				isPath(rule) && (l.negates[rule.Source] || l.negates[other.Source]) || !l.standsIn(other, rule) {
 				continue
 			}
 			check, proof := Duplicate, (*Proof)(nil)
 			if !same {
-				check, proof = Covered, prove(l.With(rules.Change{Off: []*rules.Rule{rule}}), l.example(rule, calls[0]))
+				check, proof = Covered, prove(l.With(rules.Change{Off: []*rules.Rule{rule}}), call)
 			}
 			l.reportRedundant(check, rule, other, proof, sameFile && isPlain(rule) && (same || isFirm(other) && !goesFirst(rule)))
 			return true
@@ -136,7 +112,7 @@ func (l *linter) checkCovers(rule *rules.Rule, others []*rules.Rule, calls []rul
 // alike reports whether two rules are spellings of one.
 func alike(a, b *rules.Rule) bool {
 	if isCommand(a) {
-		return advice.Starred(a.Specifier) == advice.Starred(b.Specifier)
+		return pattern.Starred(a.Specifier) == pattern.Starred(b.Specifier)
 	}
 	return strings.TrimSuffix(a.Tool, "__*") == strings.TrimSuffix(b.Tool, "__*") && a.Specifier == b.Specifier
 }
@@ -156,27 +132,15 @@ func givesWay(rule, other *rules.Rule, same bool) bool {
 
 // standsIn reports whether a broad rule alone decides as both rules do. It may not: auto mode sets
 // the broadest allow rules aside, and an exact rule approves shell syntax that no pattern does.
-func (l *linter) standsIn(broad, narrow *rules.Rule, calls []rules.Call) bool {
+func (l *linter) standsIn(broad, narrow *rules.Rule) bool {
 	if narrow.Behavior != rules.AllowRule || !isCommand(narrow) {
 		return true
 	}
 	if broad.RunsAnything() && !narrow.RunsAnything() {
 		return false
 	}
-	alone := l.only(broad)
-	var own *rules.Policy
-	for _, call := range calls {
-		if verdict, _ := gates.Verdict(alone, call); verdict == rules.Allow {
-			continue
-		}
-		if own == nil {
-			own = l.only(narrow)
-		}
-		if verdict, _ := gates.Verdict(own, call); verdict == rules.Allow {
-			return false
-		}
-	}
-	return true
+	both := l.only(broad, narrow)
+	return compare.Change(both, rules.Change{Off: both.Rules()[1:]}).NothingChanges()
 }
 
 // isFirm reports whether a cover does all the work of the rules under it. A bare tool does not, for
@@ -188,7 +152,7 @@ func isFirm(cover *rules.Rule) bool {
 // goesFirst reports whether a deny or ask rule spells a command out, exactly or before :*. The client
 // tries those before all patterns, so one can decide between its cover and another person's rule.
 func goesFirst(rule *rules.Rule) bool {
-	return rule.Behavior != rules.AllowRule && isCommand(rule) && !strings.Contains(strings.TrimSuffix(rule.Specifier, ":*"), "*")
+	return rule.Behavior != rules.AllowRule && isCommand(rule) && rule.Command().SpelledOut() != ""
 }
 
 // isPlain reports whether a rule is free of the shell syntax by which an exact rule can do more

@@ -6,6 +6,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/pattern"
 )
 
 // synonyms are flags that mean the same to a command.
@@ -59,7 +60,7 @@ func (l *linter) checkRespellings(rule *rules.Rule) {
 }
 
 func (l *linter) respellings(rule *rules.Rule) []respelling {
-	written, exact := advice.Head(rule.Specifier)
+	written, exact := pattern.Head(rule.Specifier)
 	if strings.Contains(strings.TrimSuffix(rule.Specifier, "*"), "*") {
 		return nil // Its author has thought about order already.
 	}

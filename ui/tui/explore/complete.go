@@ -9,6 +9,7 @@ import (
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/pattern"
 	"gatewalk/ui/tui/view"
 )
 
@@ -65,8 +66,8 @@ func wordsOf(p *rules.Policy, tools []string) []string {
 // better than any example what comes next.
 func wordOf(p *rules.Policy, rule *rules.Rule) string {
 	if param, _ := rule.Param(); rule.Tool == "Bash" && param == "" {
-		start, _, _ := strings.Cut(strings.TrimSuffix(rule.Specifier, ":*"), "*")
-		return strings.TrimSpace(start)
+		start, _ := pattern.Head(rule.Specifier)
+		return start
 	}
 	if call, ok := advice.Example(p, rule); ok {
 		return call.String()

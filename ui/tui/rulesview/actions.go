@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"gatewalk/internal/tidy"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
@@ -103,11 +104,11 @@ func fix(s *view.Session, f *lint.Finding) tea.Cmd {
 		return view.Send(view.Notice{Text: "Lint has found nothing to fix in this row."})
 	case f.Repair != nil:
 		return func() tea.Msg {
-			repair, err := report.PrepareRepair(s.Host, s.Query, s.Base, *f)
+			repair, err := tidy.Prepare(s.Host, s.Query, s.Base, *f)
 			if err != nil {
 				return view.Fail(err)()
 			}
-			return view.Apply{Title: repair.Summary + ". " + strings.Join(repair.Effects, " "), Plan: repair.Plan}
+			return view.Apply{Title: f.Repair.Summary + ". " + strings.Join(report.Effects(repair.Effects), " "), Plan: repair.Plan}
 		}
 	case f.Removable:
 		return apply("Remove "+describe(f.Rule)+". That changes no verdict.", rules.Change{Off: []*rules.Rule{f.Rule}})

@@ -1,10 +1,14 @@
-package advice
+package example
 
 import (
+	"path"
 	"slices"
 
 	"gatewalk/rules"
 )
+
+// inner is the command that stands behind each wrapper of usualCommands.
+const inner = "make test"
 
 // usualCommands are what examples are drawn from. Within a program, those that change something
 // come first, because a read-only command shows nothing about an allow rule.
@@ -38,47 +42,57 @@ var usualCommands = []string{
 	"touch notes.txt", "chmod +x run.sh", "chmod 777 run.sh", "chown me notes.txt", "ln -s a.txt b.txt", "tar -xf a.tar", "kill 1234",
 	"sed -i s/a/b/ notes.txt", "sed -n 1,20p README.md", "tee notes.txt", "sudo apt install jq", "apt install jq", "brew install jq", "bash run.sh", "sh run.sh",
 	"ls -la", "lsof -i", "cat README.md", "head README.md", "tail README.md", "grep -r TODO src", "rg TODO", "find . -name README.md",
-	"wc -l README.md", "echo hello", "cd src", "jq . package.json", "ps aux", "ip addr", "df -h",
+	"wc -l README.md", "echo hello", "cd src", "jq . package.json", "ps aux", "ip addr", "df -h", "sort -o sorted.txt notes.txt",
+	"timeout 60 " + inner, "time " + inner, "nice " + inner, "nohup " + inner, "stdbuf -oL " + inner, "env " + inner, "xargs " + inner,
 }
+
+// IsUsual reports whether a call is one that agents really make, rather than one made up for a pattern.
+func IsUsual(call rules.Call) bool { return slices.Contains(usualCommands, call.Argument) }
 
 // usualArguments returns typical main inputs of a tool; one empty one if it has none.
 func usualArguments(tool string) []string {
-	switch {
-	case isShell(tool):
+	switch kind := rules.KindOf(tool); {
+	case kind == rules.BashTool || kind == rules.PowerShellTool || kind == rules.MonitorTool:
 		return []string{"make test", "curl https://example.com", "rm -rf build", "ls"}
 	case tool == "NotebookEdit":
 		return []string{"notes.ipynb", "/srv/notes.ipynb"}
 	case tool == "Grep" || tool == "Glob":
 		return []string{"src", "/etc"}
-	case pathTool(tool) != "":
+	case kind == rules.ReadingTool || kind == rules.EditingTool:
 		return []string{"src/main.go", "/srv/notes.txt"}
-	case tool == "WebFetch":
+	case kind == rules.FetchTool:
 		return []string{"https://example.com/"}
-	case tool == "Agent":
+	case kind == rules.AgentTool:
 		return []string{"Explore"}
-	case tool == "Skill":
-		return []string{filler}
+	case kind == rules.SkillTool:
+		return []string{"example"}
 	}
 	return []string{""}
 }
 
-func plainCalls() []rules.Call {
+// Plain returns a handful of calls that anyone would recognise.
+func Plain() []rules.Call {
 	return slices.Concat(
-		callsOf("Bash", "npm test", "git push origin main", "git status"), callsOf("Edit", "src/main.go", ".git/config"),
-		callsOf("Read", ".env"), callsOf("Bash", "rm -rf build"), callsOf("WebFetch", "https://example.com/"))
+		Calls("Bash", "npm test", "git push origin main", "git status"), Calls("Edit", "src/main.go", ".git/config"),
+		Calls("Read", ".env"), Calls("Bash", "rm -rf build"), Calls("WebFetch", "https://example.com/"))
 }
 
-// EverydayCalls returns a few hundred calls of the kind that a coding agent makes, with every
-// built-in tool. The plainest come first.
-func EverydayCalls() []rules.Call {
-	calls := plainCalls()
+// OwnFolders lists where the client keeps files that it uses unasked.
+func OwnFolders(place rules.Place) []string {
+	return []string{path.Join(place.ConfigDir, "projects", place.Slug(place.Dir), "memory"), path.Join(place.Dir, ".claude/agent-memory")}
+}
+
+// Everyday returns calls with every built-in tool, and one for each check of the client's own that
+// a setting can switch on or off. The plainest come first.
+func Everyday(p *rules.Policy) []rules.Call {
+	calls := Plain()
 	for _, tool := range rules.KnownTools() {
-		calls = append(calls, callsOf(tool, usualArguments(tool)...)...)
+		calls = append(calls, Calls(tool, usualArguments(tool)...)...)
 	}
-	// Each of these meets a check of the client's own, which settings can switch on or off from afar.
-	special := append(callsOf("Bash",
-		"cd src && cat README.md", "cd src && make test", "cd src && git status", "make test > out.log", "cat /etc/hosts", "cat *.md",
-		"git ls-files | xargs grep TODO", "make $TARGET", "(make test)", "make test &", "rm -rf ~", "rm -rf *", "touch .git/config", "source env.sh",
-	), callsOf("WebFetch", "https://docs.python.org/3/")...)
-	return slices.Concat(calls, callsOf("Bash", usualCommands...), special)
+	for _, folder := range OwnFolders(p.Place()) {
+		calls = append(calls, Routes(p, rules.EditFamily, folder+"/notes.md")...)
+	}
+	return slices.Concat(calls, Calls("WebFetch", "https://docs.python.org/3/"), Calls("Bash",
+		"mkdir -p build", "cd src && cat README.md", "cd src && make test", "cd src && git status", "make test > out.log", "cat /etc/hosts", "cat *.md",
+		"git ls-files | xargs grep TODO", "make $TARGET", "(make test)", "make test &", "rm -rf ~", "rm -rf *", "touch .git/config", "source env.sh"))
 }

@@ -1,0 +1,183 @@
+package compare
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice/example"
+	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
+)
+
+const (
+	mostPerSetting = 3  // Examples, each with another tool.
+	mostSuspects   = 64 // Edits that are taken back to see which one matters.
+)
+
+// survey looks for what settings, servers and rules for whole tools do. They have no pattern to
+// start from, so it tries everyday calls, and proves nothing.
+func (c *comparison) survey(e *edits, sessions []Session) {
+	type cause struct {
+		Origin
+		looser bool
+	}
+	type example struct {
+		call   rules.Call
+		looser bool
+	}
+	tools, seen := map[cause][]string{}, map[example]bool{}
+	for _, d := range slices.Concat(c.Looser, c.Tighter) {
+		tools[cause{d.Origin, d.IsLooser()}] = []string{d.Call.Tool}
+	}
+	calls := slices.DeleteFunc(e.calls(), func(call rules.Call) bool { return slices.Contains(c.except, call) })
+	for _, s := range sessions {
+		for _, call := range calls {
+			was, wasBy := gates.Verdict(s.before, call)
+			is, isBy := gates.Verdict(s.after, call)
+			d := Difference{Call: call, Before: was, After: is, Session: s}
+			if d.size() == 0 || seen[example{call, d.IsLooser()}] {
+				continue
+			}
+			seen[example{call, d.IsLooser()}] = true
+			d.Origin = e.blame(d, wasBy, isBy)
+			shown := tools[cause{d.Origin, d.IsLooser()}]
+			if len(shown) == 0 || d.Rule == nil && len(shown) < mostPerSetting && !slices.Contains(shown, call.Tool) {
+				tools[cause{d.Origin, d.IsLooser()}] = append(shown, call.Tool)
+				c.add(d)
+			}
+		}
+	}
+	for _, s := range e.sides() {
+		for _, value := range s.values {
+			origin := e.valueOrigin(s, value)
+			for _, looser := range []bool{true, false} {
+				if tools[cause{origin, looser}] == nil && (origin.Replaces == nil || !s.isOld) {
+					c.doubt(origin, looser)
+				}
+			}
+		}
+	}
+	for _, s := range e.sides() {
+		for _, hook := range s.hooks {
+			origin := s.origin(hook.Source, hook.At)
+			origin.Hook = hook
+			c.doubt(origin, true)
+			c.doubt(origin, false)
+		}
+	}
+	isShown := func(looser bool) func(Origin) bool {
+		return func(origin Origin) bool { return tools[cause{origin, looser}] != nil }
+	}
+	c.MayBeLooser, c.MayBeTighter = slices.DeleteFunc(c.MayBeLooser, isShown(true)), slices.DeleteFunc(c.MayBeTighter, isShown(false))
+}
+
+// calls lists the calls worth trying, the most telling first.
+func (e *edits) calls() []rules.Call {
+	var calls []rules.Call
+	for _, s := range e.sides() {
+		for _, value := range s.values {
+			calls = append(calls, valueCalls(s.Policy, value)...)
+		}
+		for _, server := range s.servers {
+			calls = append(calls, rules.Call{Tool: pattern.Tool(rules.ServerPrefix(server.Name)).Sample()})
+		}
+	}
+	calls = append(calls, example.Everyday(e.new.Policy)...)
+	// A rule that stayed can bring a change to light: an allow rule does, once its tool is offered.
+	for _, rule := range e.new.all {
+		if !e.new.only[rule] && rule.Invalid == "" && rule.Dead == "" {
+			all := example.For(e.new.Policy, rule)
+			calls = append(calls, all[:min(len(all), 1)]...)
+		}
+	}
+	for _, server := range e.new.Servers() {
+		calls = append(calls, rules.Call{Tool: pattern.Tool(rules.ServerPrefix(server.Name)).Sample()})
+	}
+	return calls
+}
+
+// valueCalls returns the calls that a setting bears on, where everyday ones do not show it.
+func valueCalls(p *rules.Policy, value *rules.Value) []rules.Call {
+	switch value.Key {
+	case rules.KeyDirectories:
+		dir := p.Place().Abs(value.Text)
+		file := path.Join(dir, "example.txt")
+		calls := slices.Concat(example.Routes(p, rules.ReadFamily, file), example.Routes(p, rules.EditFamily, file))
+		// A relative deny or ask rule guards a folder only as long as it is a working directory.
+		for _, rule := range p.Rules() {
+			if len(calls) < mostSuspects && rule.Family().IsPath() && slices.Contains(p.Anchors(rule)[1:], dir) {
+				for _, sample := range rule.Path().Samples() {
+					calls = append(calls, example.Direct(p, rule.Family(), path.Join(dir, sample)))
+				}
+			}
+		}
+		return calls
+	case rules.KeySandboxExcluded:
+		return example.For(p, p.Draft(rules.AllowRule, rules.RuleText("Bash", value.Text), rules.CLI))
+	default:
+		return nil
+	}
+}
+
+// blame finds the edit that makes a difference, given the rules that win before and after.
+func (e *edits) blame(d Difference, wasBy, isBy *rules.Rule) Origin {
+	switch {
+	case e.old.only[wasBy] && (wasBy.Behavior != rules.AllowRule) == d.IsLooser():
+		return e.ruleOrigin(&e.old, e.old.all[e.old.written[keyOf(wasBy)]])
+	case e.new.only[isBy] && (isBy.Behavior == rules.AllowRule) == d.IsLooser():
+		return e.ruleOrigin(&e.new, e.new.all[e.new.written[keyOf(isBy)]])
+	}
+	for _, find := range []func(*side, *rules.Policy, rules.Call, rules.Verdict) (Origin, bool){e.bySetting, e.byRule} {
+		if origin, ok := find(&e.new, d.after, d.Call, d.After); ok {
+			return origin
+		}
+		if origin, ok := find(&e.old, d.before, d.Call, d.Before); ok {
+			return origin
+		}
+	}
+	// Without one value, another may do the same: the mode falls back, or a list has more.
+	for _, s := range e.sides() {
+		for _, value := range s.values {
+			if value.Key == rules.KeyAgentTools || d.before.Mode().Mode != d.after.Mode().Mode && (value.Key == rules.KeyDefaultMode || value.Key == rules.KeyAgentMode) {
+				return e.valueOrigin(s, value)
+			}
+		}
+	}
+	return Origin{}
+}
+
+// bySetting finds the server, the value or the hook of one side without which its verdict is another.
+func (e *edits) bySetting(s *side, p *rules.Policy, call rules.Call, verdict rules.Verdict) (Origin, bool) {
+	for _, server := range s.servers {
+		if strings.HasPrefix(call.Tool, rules.ServerPrefix(server.Name)+"__") {
+			origin := s.origin(server.Source, server.At)
+			origin.Server = server
+			return origin, true
+		}
+	}
+	for _, value := range s.values[:min(len(s.values), mostSuspects)] {
+		if other, _ := gates.Verdict(p.With(rules.Change{Unset: []rules.Value{*value}}), call); other != verdict {
+			return e.valueOrigin(s, value), true
+		}
+	}
+	for _, hook := range s.hooks {
+		if p.Question().Hook != "" && slices.ContainsFunc(gates.Decide(p, call).Hooks, func(seen rules.Hook) bool { return seen.At == hook.At }) {
+			origin := s.origin(hook.Source, hook.At)
+			origin.Hook = hook
+			return origin, true
+		}
+	}
+	return Origin{}, false
+}
+
+// byRule finds a rule that acts without winning, as a deny rule for Bash does by bringing in Grep.
+func (e *edits) byRule(s *side, p *rules.Policy, call rules.Call, verdict rules.Verdict) (Origin, bool) {
+	for _, rule := range s.rules[:min(len(s.rules), mostSuspects)] {
+		if other, _ := gates.Verdict(p.With(rules.Change{Off: []*rules.Rule{rule}}), call); other != verdict {
+			return e.ruleOrigin(s, rule), true
+		}
+	}
+	return Origin{}, false
+}
