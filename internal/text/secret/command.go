@@ -87,7 +87,8 @@ func (u *usage) mayApply(text string) bool {
 
 // mentions reports whether text could hold one of a list of words, if there are any.
 func mentions(text, list string) bool {
-	for word, rest := "", list; rest != ""; {
+	for rest := list; rest != ""; {
+		var word string
 		if word, rest, _ = strings.Cut(rest, " "); strings.Contains(text, word) {
 			return true
 		}

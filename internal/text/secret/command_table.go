@@ -42,6 +42,7 @@ const (
 	jar           // Cookies.
 )
 
+//nolint:misspell // Mosquitto is a program.
 var usages = []usage{
 	// The web.
 	{programs: "curl", flags: "-u --user -U --proxy-user", form: colon},

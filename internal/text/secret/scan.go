@@ -164,11 +164,12 @@ func (s *scanner) authorization(i int) {
 		return
 	}
 	end, level := s.bareEnd(start), ifNotWord
-	if among(schemes, s.text[start:end]) {
+	switch {
+	case among(schemes, s.text[start:end]):
 		start, level = s.skip(end, " "), always
-	} else if s.at(end) == ' ' && !ifGenerated.fits(s.text[start:end]) && s.at(start) != '$' {
+	case s.at(end) == ' ' && !ifGenerated.fits(s.text[start:end]) && s.at(start) != '$':
 		start = s.skip(end, " ")
-	} else if isQuote(s.at(s.skip(end, `\`))) {
+	case isQuote(s.at(s.skip(end, `\`))):
 		level = always
 	}
 	if isQuote(s.at(s.skip(start, `\`))) && s.at(start-1) != ' ' {

@@ -33,6 +33,9 @@ func inPlace(text string) []Span { return merged(scanLayers(text, mostLayers)) }
 
 // merged sorts spans, and joins those that overlap.
 func merged(spans []Span) []Span {
+	if len(spans) < 2 {
+		return spans
+	}
 	slices.SortFunc(spans, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
 	joined := spans[:0]
 	for _, span := range spans {
