@@ -100,9 +100,11 @@ func (p *Policy) serverWithholds(tool string) string {
 		}
 	}
 	name, _ := SplitMCP(tool)
-	switch {
+	switch assumed, absent := p.builtInServer(name); {
 	case why != "":
 		return why
+	case assumed != "" || absent != "":
+		return absent
 	case !strings.HasPrefix(tool, connectorPrefix):
 		return "no MCP server named " + name + " is configured"
 	case !p.setup.Connectors:
@@ -119,6 +121,10 @@ func (p *Policy) ServerAssumption(tool string) string {
 		return "The MCP server " + p.setup.Servers[i].Name + " (" + p.Where(p.setup.Servers[i].At) + ") is not approved yet. The client asks as it starts, and this assumes a yes."
 	case i < 0 && strings.HasPrefix(tool, connectorPrefix):
 		return "No file lists claude.ai connectors, so this one is assumed to be connected."
+	case i < 0:
+		name, _ := SplitMCP(tool)
+		assumed, _ := p.builtInServer(name)
+		return assumed
 	}
 	return ""
 }

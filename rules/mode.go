@@ -100,6 +100,7 @@ func (p *Policy) unsetMode(ignored []ModeSetting) ModeChoice {
 func (p *Policy) modeSettings() []ModeSetting {
 	var settings []ModeSetting
 	add := func(setting ModeSetting) {
+		setting = p.setup.Launch.From.locate(setting)
 		if setting.Ignored == "" {
 			setting.Ignored = p.Disables(setting.Mode)
 			setting.disabled = setting.Ignored != ""

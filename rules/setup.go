@@ -18,6 +18,8 @@ type Setup struct {
 type Launch struct {
 	Args    []string // As given, without a leading "claude".
 	Unknown []string // Flags that gatewalk does not know.
+	// From is the workflow or script that holds the line, or nil. Args then has only what was added to it.
+	From *Launcher
 
 	Print      bool   // -p
 	PromptTool string // --permission-prompt-tool
@@ -41,6 +43,9 @@ type Launch struct {
 	Model          string
 	Agent          string // --agent
 	Agents         string // --agents, as JSON
+
+	Chrome *bool // --chrome or --no-chrome, or once loaded, what settles it; nil if nothing does
+	IDE    bool  // --ide
 
 	Bare       bool
 	SafeMode   bool

@@ -13,6 +13,11 @@ type Source struct {
 	File     string // Absolute; empty for the command line.
 	Text     string // The decoded content that positions refer to. It may hold credentials.
 
+	// Within names the input or flag that holds it, where File is a workflow or a script.
+	Within string
+	// AddedBy names the action that adds it by itself, so that no edit can take it away.
+	AddedBy string
+
 	// Aliases are the other names under which a skill or an agent can be called.
 	Aliases []string
 	// UserOnly is a clause that says why the model cannot start a skill, if it cannot.
@@ -136,6 +141,8 @@ func (s *Source) Label() string {
 	label := string(s.Scope)
 	if s.Kind == SkillSource || s.Kind == AgentSource {
 		label = string(s.Kind) + " " + s.Name
+	} else if s.Kind == FlagsSource && s.Within != "" {
+		return s.Name
 	} else if s.Plugin != "" {
 		return "plugin " + s.Plugin
 	}

@@ -24,6 +24,9 @@ type document struct {
 	// onlyRestricts is true of a policy from an embedding program, of which the client takes no more.
 	onlyRestricts bool
 
+	// locate stands in for at, for a text that lies within another file.
+	locate func(offset int) rules.Position
+
 	text                 string
 	offset, line, column int // The last position asked for, counted from 0.
 }
@@ -33,6 +36,9 @@ type document struct {
 func (d *document) at(offset int) rules.Position {
 	if d.File == "" {
 		return rules.Position{}
+	}
+	if d.locate != nil {
+		return d.locate(offset)
 	}
 	offset = min(max(offset, 0), len(d.text))
 	between, direction := d.text[min(offset, d.offset):max(offset, d.offset)], 1

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -39,13 +40,9 @@ func (d *document) parseFrontMatter() {
 		tree = yaml.Node{}
 		err = yaml.Unmarshal([]byte(mendYAML(matter)), &tree)
 	}
-	starts := []int{start}
-	for line := range strings.Lines(matter) {
-		starts = append(starts, starts[len(starts)-1]+len(line))
-	}
+	starts := lineStarts(matter, start)
 	if err != nil {
-		number, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "yaml: line "), ":")
-		line, _ := strconv.Atoi(number)
+		line, _ := yamlFault(err)
 		d.fault(rules.KeyDropped, starts[min(max(line-1, 0), len(starts)-1)], "the front matter is not valid YAML, so the client ignores all of it", "Put quotes around values that hold a colon or a quote.")
 		return
 	}
@@ -57,6 +54,26 @@ func (d *document) parseFrontMatter() {
 			d.State, d.Why = rules.Unread, "the front matter of "+d.File+" holds more than 20,000 values"
 		}
 	}
+}
+
+// lineStarts lists where each line starts of a text that starts at an offset.
+func lineStarts(text string, offset int) []int {
+	starts := []int{offset}
+	for line := range strings.Lines(text) {
+		starts = append(starts, starts[len(starts)-1]+len(line))
+	}
+	return starts
+}
+
+// yamlFault takes the parser's error apart. The line is 0 if it names none.
+func yamlFault(err error) (line int, message string) {
+	message = strings.TrimPrefix(err.Error(), "yaml: ")
+	if number, rest, ok := strings.Cut(strings.TrimPrefix(message, "line "), ": "); ok {
+		if line, err = strconv.Atoi(number); err == nil {
+			return line, rest
+		}
+	}
+	return 0, message
 }
 
 // mendYAML forgives what the client forgives: tabs as indentation, and a one-line value that needs quotes.
@@ -111,7 +128,14 @@ func (c *yamlConverter) convert(y *yaml.Node, depth int) node {
 		for i := 0; i+1 < len(y.Content) && c.budget > 0; i += 2 {
 			child := c.convert(y.Content[i+1], depth-1)
 			child.name, child.nameOffset = y.Content[i].Value, c.offset(y.Content[i])
-			n.children = append(n.children, child)
+			if y.Content[i].Tag != "!!merge" {
+				n.children = append(n.children, child)
+				continue
+			}
+			for merged := range child.items() { // First, so that the mapping's own keys win.
+				n.children = append(slices.Clone(merged.children), n.children...)
+				c.budget -= len(n.children)
+			}
 		}
 		n.markReplaced()
 	case y.Tag == "!!null":

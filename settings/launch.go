@@ -211,10 +211,16 @@ func applyFlag(launch *rules.Launch, flag string, values []string) (err error) {
 		launch.Model = values[0]
 	case "-w", "--worktree", "--plugin-url":
 		launch.Unknown = append(launch.Unknown, flag) // They act on files that do not exist yet.
+	case "--json-schema":
+		launch.Schema = true
 	case "--agent":
 		launch.Agent = values[0]
 	case "--agents":
 		launch.Agents = values[0]
+	case "--chrome", "--no-chrome":
+		launch.Chrome = new(flag == "--chrome")
+	case "--ide":
+		launch.IDE = true
 	case "--bare":
 		launch.Bare = true
 	case "--safe-mode":
@@ -225,6 +231,17 @@ func applyFlag(launch *rules.Launch, flag string, values []string) (err error) {
 		launch.NoSkills = true
 	}
 	return err
+}
+
+// listOf returns the list to which a flag adds rules, or "".
+func listOf(flag string) rules.Behavior {
+	switch flag {
+	case "--allowedTools", "--allowed-tools":
+		return rules.AllowRule
+	case "--disallowedTools", "--disallowed-tools":
+		return rules.DenyRule
+	}
+	return ""
 }
 
 const modeNames = "default, manual, acceptEdits, plan, auto, dontAsk or bypassPermissions"

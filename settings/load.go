@@ -14,6 +14,7 @@ import (
 // Query says what is being asked, and so what must be read.
 type Query struct {
 	Launch   rules.Launch
+	From     string // FILE[:JOB]: a workflow or a script that holds the launch. Launch then adds to it.
 	Question rules.Question
 	Trust    *bool  // Overrides the recorded workspace trust.
 	Managed  string // A draft policy file that stands in for all managed settings.
@@ -28,6 +29,7 @@ type Query struct {
 // loader is one run of [Load]. Its paths are in POSIX form.
 type loader struct {
 	Query
+	from     *start // What From names, or nil.
 	host     Host
 	files    *files
 	checkout checkout
@@ -45,7 +47,16 @@ type loader struct {
 // error; see [rules.Policy.Refusal]. It fails if the query names a file, a skill or an agent that
 // does not exist.
 func Load(host Host, query Query) (*rules.Policy, error) {
+	var from *start
+	if query.From != "" {
+		var err error
+		if from, err = findStart(host, query.From); err != nil {
+			return nil, err
+		}
+		host, query = from.begin(host, query)
+	}
 	l := newLoader(host, query)
+	l.from = from
 	l.readState()
 	if err := l.share(l.managedKey(), l.readManaged); err != nil {
 		return nil, err
@@ -59,6 +70,7 @@ func Load(host Host, query Query) (*rules.Policy, error) {
 	l.readStrays()
 	l.readPlugins()
 	l.readSkills()
+	l.enterCommand()
 	l.readAgents()
 	servers, connectors := l.readServers()
 

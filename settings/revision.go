@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,8 +14,8 @@ import (
 
 // Revision is a project's policy at a commit, and in the working tree.
 type Revision struct {
-	Commit        string // Its full name; empty in a repository that has no commit yet.
-	Before, After *rules.Policy
+	Commit        string        // Its full name; empty in a repository that has no commit yet.
+	Before, After *rules.Policy // With [Query.From], nil on a side that lacks that launch.
 }
 
 // LoadRevision reads what a repository itself sets, at a git revision and in the working tree.
@@ -35,6 +36,11 @@ func LoadRevision(host Host, query Query, revision string) (Revision, error) {
 	}
 	now := host.impersonal(checkout.root, &query)
 	named := namedPaths(host, dir, query.Launch)
+	if query.From != "" {
+		if named, err = now.launchPaths(checkout.root, commit, query); err != nil {
+			return Revision{}, err
+		}
+	}
 	then, err := now.at(checkout.root, commit, append(projectPaths(checkout.root, dir), named...))
 	if err != nil {
 		return Revision{}, err
@@ -54,6 +60,12 @@ func LoadRevision(host Host, query Query, revision string) (Revision, error) {
 	}
 	if result.After, err = loadEquipped(now, query); err != nil {
 		return Revision{}, err
+	}
+	if result.After == nil {
+		if result.Before == nil {
+			_, err = findStart(now, query.From)
+		}
+		return result, err
 	}
 	for _, source := range result.After.Sources() {
 		// Taken for empty, such a file would let any loosening in it pass. A zipped plugin is never read.
@@ -86,9 +98,6 @@ func (h Host) impersonal(root string, query *Query) Host {
 		query.Managed = config + "/managed.json"
 	}
 	query.Managed = h.native(h.abs(query.Managed))
-	if query.Trust == nil {
-		query.Trust = new(true)
-	}
 	query.Everything = true
 	h.anyShell = true
 	h.getenv, h.disk = lookup(env), newOverlay(h.disk, files, nil)
@@ -101,6 +110,15 @@ type equipped struct{ rules.Files }
 func (equipped) OnPath(string) bool { return true }
 
 func loadEquipped(host Host, query Query) (*rules.Policy, error) {
+	if query.From != "" {
+		s, err := findStart(host, query.From)
+		if errors.Is(err, ErrNoLaunch) {
+			return nil, nil
+		} else if err == nil && s.Runner { // Nobody trusts a runner's folder, or installs more there.
+			return Load(host, query)
+		}
+	}
+	query.Trust = cmp.Or(query.Trust, new(true))
 	p, err := Load(host, query)
 	if err != nil {
 		return nil, err
@@ -108,6 +126,41 @@ func loadEquipped(host Host, query Query) (*rules.Policy, error) {
 	setup := p.Setup()
 	setup.Place.Files = equipped{setup.Place.Files}
 	return rules.Merge(setup), nil
+}
+
+// LaunchesAt is [Launches] for the workflows as they are at a git revision.
+func LaunchesAt(host Host, revision string) ([]*rules.Launcher, []error) {
+	root := host.projectRoot()
+	commit, err := host.commit(root, revision)
+	if err == nil || revision == "HEAD" && host.isUnborn(root) {
+		host, err = host.at(root, commit, []string{path.Join(root, workflowsDir)})
+	}
+	if err != nil {
+		return nil, []error{err}
+	}
+	return Launches(host)
+}
+
+// launchPaths lists the file of a query's launch, and what that names now or did in a commit.
+func (h Host) launchPaths(root, commit string, query Query) ([]string, error) {
+	name, _ := h.locateLaunch(query.From)
+	paths := []string{name, path.Join(root, workflowsDir)}
+	then, err := h.at(root, commit, paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, side := range []Host{h, then} {
+		s, err := findStart(side, query.From)
+		if err != nil {
+			continue // Loading it says why.
+		}
+		named := rules.Launch{MCPConfigs: []string{s.settings.String()}}
+		for _, use := range scanFlags(maskedWords(s.args)) {
+			_ = applyFlag(&named, use.flag, use.values) // As above.
+		}
+		paths = slices.Concat(paths, projectPaths(root, s.dir), namedPaths(h, s.dir, named), namedPaths(h, s.dir, query.Launch))
+	}
+	return paths, nil
 }
 
 // projectPaths lists where a checkout may keep settings for a start folder.
@@ -154,7 +207,7 @@ func (h Host) at(root, commit string, paths []string) (Host, error) {
 		// A skill may bring large scripts and pictures, which bear on no decision.
 		blobs = slices.DeleteFunc(blobs, func(b blob) bool {
 			extension := strings.ToLower(path.Ext(b.path))
-			return !b.isLink && extension != ".json" && extension != ".md" && !slices.Contains(relative, b.path)
+			return !b.isLink && extension != ".json" && extension != ".md" && !isYAML(b.path) && !slices.Contains(relative, b.path)
 		})
 		contents, err := h.contents(root, blobs)
 		if err != nil {

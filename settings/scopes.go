@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -33,13 +34,19 @@ func (l *loader) settingsAt(scope rules.Scope, name string) *document {
 
 // readFlags reads the rules and settings on the command line.
 func (l *loader) readFlags() {
-	launch := &l.Launch
-	l.flags = l.keep(&document{Source: &rules.Source{Scope: rules.CLI, Kind: rules.FlagsSource, State: rules.Loaded}})
-	for _, text := range launch.Allowed {
-		l.flags.AddRule(rules.AllowRule, text, rules.Position{})
+	launch, typed := &l.Launch, &l.Launch
+	if l.from != nil {
+		l.flags, typed = l.readStart(), &l.from.typed
 	}
-	for _, text := range launch.Disallowed {
-		l.flags.AddRule(rules.DenyRule, text, rules.Position{})
+	if l.from == nil || len(typed.Allowed)+len(typed.Disallowed) > 0 {
+		d := l.keep(&document{Source: &rules.Source{Scope: rules.CLI, Kind: rules.FlagsSource, State: rules.Loaded}})
+		for _, text := range typed.Allowed {
+			d.AddRule(rules.AllowRule, text, rules.Position{})
+		}
+		for _, text := range typed.Disallowed {
+			d.AddRule(rules.DenyRule, text, rules.Position{})
+		}
+		l.flags = cmp.Or(l.flags, d)
 	}
 	if launch.Restricted && (launch.SkipPermissions || launch.Mode == rules.Bypass) {
 		l.refuse("--restricted does not go with bypassPermissions", "Drop one of them.")
@@ -51,7 +58,7 @@ func (l *loader) readFlags() {
 		return
 	}
 	d := l.use(l.given(rules.Source{Kind: rules.SettingsSource}, "--settings", launch.Settings, rules.FileDropped).readSettings())
-	if d.Anchor = path.Dir(l.host.posix(d.File)); d.File == "" {
+	if d.Anchor = path.Dir(l.host.posix(d.File)); d.File == "" || d.Within != "" {
 		// The client writes inline settings to a file in its temporary folder, and /path rules start there.
 		d.Anchor = l.place.TempDir
 	}
@@ -70,6 +77,7 @@ func (l *loader) readScopes() {
 	for i, localDir := range localDirs {
 		// Older clients kept the file in the start folder. One that is still there counts too.
 		if d := l.settingsAt(rules.Local, path.Join(localDir, localFile)); i == 0 || l.files.Kind(path.Join(localDir, localFile)) != rules.NoFile {
+			l.keepOffRunner(d, localDir)
 			locals = append(locals, l.use(d))
 		}
 	}
@@ -79,6 +87,10 @@ func (l *loader) readScopes() {
 		d.NeedsTrust = supplied
 	}
 	l.use(l.settingsAt(rules.Project, path.Join(dir, projectFile))).NeedsTrust = !l.isOwn(dir)
+	if l.onRunner() {
+		l.use(l.runnerSettings()).Anchor = l.place.ConfigDir
+		return
+	}
 	_ = l.share(sharedKey{scope: rules.User, leftOut: l.leftOut(rules.User)}, func() error {
 		l.use(l.settingsAt(rules.User, within(l.place.ConfigDir, "settings.json"))).Anchor = l.place.ConfigDir
 		return nil
@@ -142,6 +154,7 @@ func (l *loader) readStrays() {
 		return
 	}
 	l.readStateRules()
+	l.readEditors()
 	user := l.place.Short(l.host.native(path.Join(config, "settings.json")))
 	l.misnamed(rules.User, config, "settings.json")
 	l.stray(rules.User, path.Join(config, "settings.local.json"), "there is no local file at the user level; the client reads "+user)

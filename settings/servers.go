@@ -35,11 +35,13 @@ func (l *loader) readServers() (servers []rules.Server, connectors bool) {
 		d := l.keep(l.given(rules.Source{Kind: rules.ServersSource}, "--mcp-config", config, rules.NoStart))
 		found = append(found, l.serversOfFile(d, "")...)
 	}
+	found = append(found, l.actionServers()...)
 	if l.Launch.StrictMCP {
 		displaced = "--strict-mcp-config leaves only the servers of --mcp-config"
 	}
 	found = append(found, l.configuredServers(displaced)...)
 
+	l.chooseChrome()
 	lists := l.serverLists()
 	for i := range found {
 		s := &found[i]

@@ -95,7 +95,7 @@ func (l *loader) readState() {
 const accountKey = "oauthAccount"
 
 func isWanted(key string) bool {
-	return key == "mcpServers" || key == "permissions" || key == "allowedTools" || key == accountKey
+	return key == "mcpServers" || key == "permissions" || key == "allowedTools" || key == accountKey || key == chromeKey
 }
 
 func (l *loader) stateText(name string, isProject func(key string) bool) *document {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gatewalk/rules"
+	"gatewalk/settings"
 )
 
 // addFlags gives every command the common flags.
@@ -25,6 +26,7 @@ func (in *invocation) addFlags(root *cobra.Command) {
 		words: []string{"allow", "ask", "deny"},
 		set:   func(word string) { question.Hook = rules.Verdict(word) },
 	})
+	flags.StringVar(&in.query.From, "from", "", "take the launch from `FILE[:JOB]`, a GitHub workflow or a shell script")
 	flags.StringVar(&question.Skill, "skill", "", "the call is made inside the skill `NAME`")
 	flags.StringVar(&question.Agent, "agent", "", "the call is made inside the subagent `NAME`")
 	flags.StringVar(&in.query.Managed, "managed", "", "try `FILE` (JSON, a plist or a folder) as the managed settings")
@@ -33,6 +35,7 @@ func (in *invocation) addFlags(root *cobra.Command) {
 	// These fail only for a flag that does not exist, which the test of completions would show.
 	_ = root.MarkPersistentFlagDirname("directory")
 	_ = root.MarkPersistentFlagFilename("managed", "json", "plist")
+	_ = root.RegisterFlagCompletionFunc("from", in.completeLaunches)
 	_ = root.RegisterFlagCompletionFunc("skill", in.completeNames(rules.SkillSource))
 	_ = root.RegisterFlagCompletionFunc("agent", in.completeNames(rules.AgentSource))
 }
@@ -89,6 +92,20 @@ func (in *invocation) completeNames(kind rules.SourceKind) cobra.CompletionFunc 
 		}
 		return names, cobra.ShellCompDirectiveNoFileComp
 	}
+}
+
+// completeLaunches completes the launches of the repository's workflows, or else files.
+func (in *invocation) completeLaunches(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var names []string
+	if host, err := settings.System(in.dir); err == nil {
+		launchers, _ := settings.Launches(host)
+		for _, launcher := range launchers {
+			if strings.HasPrefix(launcher.Name, typed) && isPlainName(strings.ReplaceAll(launcher.Name, "/", "")) {
+				names = append(names, launcher.Name)
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveDefault
 }
 
 func isPlainName(name string) bool {

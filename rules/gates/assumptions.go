@@ -16,8 +16,23 @@ func (w *walk) assumptions(d *Decision) []string {
 	if d.Rule == nil || d.Rule.Behavior != rules.DenyRule {
 		for _, source := range w.Dropped() {
 			if w.couldChange(source) {
-				assumed = append(assumed, "Nothing in "+cmp.Or(w.Place().Short(source.File), source.Name, "--settings")+" is in effect: "+source.Why+".")
+				assumed = append(assumed, "Nothing in "+cmp.Or(source.Within, w.Place().Short(source.File), source.Name, "--settings")+" is in effect: "+source.Why+".")
 			}
+		}
+	}
+	if from := w.Launch().From; from != nil {
+		for _, assumption := range from.Assumptions {
+			if assumption.Bears(w.call.Tool, d.Verdict, d.Rule) {
+				assumed = append(assumed, assumption.Sentence)
+			}
+		}
+	}
+	for _, editor := range w.EditorModes() {
+		if editor.Ignored != "" || w.Question().Mode != "" {
+			continue
+		}
+		if other, _ := Verdict(w.InMode(editor.Mode), w.call); other != d.Verdict {
+			assumed = append(assumed, "In VS Code, a conversation starts in "+editor.Mode.Label()+" mode ("+w.Where(editor.At)+"). There: "+string(other)+".")
 		}
 	}
 	if w.Mode().Assumed && !refused {

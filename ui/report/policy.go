@@ -68,6 +68,15 @@ func (o Overview) setup() []section {
 
 func start(p *rules.Policy) section {
 	text := "For " + strings.TrimSpace("claude "+advice.ShellWords(p.Launch().Args)) + " in " + advice.FromHome(p, p.Place().Dir) + ", "
+	from := p.Launch().From
+	if from != nil {
+		text = strings.TrimSpace("For "+from.Name+" "+advice.ShellWords(p.Launch().Args)) + ", " + from.Summary + ", in "
+	}
+	if from != nil && from.Runner {
+		text += "a runner's checkout, "
+	} else if from != nil {
+		text += advice.FromHome(p, p.Place().Dir) + ", "
+	}
 	if p.Place().Trusted {
 		text += "a trusted folder."
 	} else {
@@ -76,7 +85,11 @@ func start(p *rules.Policy) section {
 	if p.Launch().Headless() {
 		text += " Nobody can answer a prompt, so each is a denial."
 	}
-	return section{remarks: []cell{plain(text)}}
+	s := section{remarks: []cell{plain(text)}}
+	for i := 0; from != nil && i < len(from.Assumptions); i++ {
+		s.remark(plain("Assumption: " + from.Assumptions[i].Sentence).as(theme.Warn))
+	}
+	return s
 }
 
 func (o Overview) sources() section {
@@ -186,6 +199,13 @@ func mode(p *rules.Policy) section {
 	s.remark(plain(modeOrigin(p)))
 	if p.Mode().Assumed {
 		s.remark(muted("Nothing sets it, and on most plans a terminal starts in auto mode. --default-mode assumes another."))
+	}
+	for _, editor := range p.EditorModes() {
+		if text := editor.Mode.Label() + ", from " + origin(p, editor); editor.Ignored == "" {
+			s.remark(plain("In VS Code: " + text + ". --mode asks about that."))
+		} else {
+			s.remark(plain(text + ", is ignored: " + editor.Ignored + ".").as(theme.Warn))
+		}
 	}
 	for _, lost := range p.Mode().Overridden {
 		text := lost.Mode.Label() + ", from " + origin(p, lost)

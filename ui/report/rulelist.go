@@ -57,6 +57,9 @@ func (o Overview) ruleSections() []section {
 		cells, mark := ruleCells(o.Policy, rule, !o.Policy.Status(rule).Active()), markOf(o.Policy, rule, marks)
 		if !o.ByScope {
 			s.columns[0], cells[0] = "Scope", plain(string(rule.Source.Scope))
+			if rule.Source.AddedBy != "" && rule.Source.Within != "" {
+				cells[0] = plain("action")
+			}
 		}
 		r := s.add(append(cells, mark)...)
 		if readOut {

@@ -1,0 +1,352 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// What anthropics/claude-code-action adds, as its source has it.
+const (
+	commentTool  = "mcp__github_comment__update_claude_comment"
+	ciTools      = "mcp__github_ci__get_ci_status,mcp__github_ci__get_workflow_run_details,mcp__github_ci__download_job_log"
+	signingTools = "mcp__github_file_ops__commit_files,mcp__github_file_ops__delete_files"
+	readingTools = "Glob,Grep,LS,Read"
+	gitTools     = "Bash(git add:*),Bash(git commit:*),Bash(git rm:*)"
+
+	// Early releases allow these outright. Later ones have acceptEdits, and a script that pushes.
+	earlyEditTools = "Edit,MultiEdit,Write"
+	earlyGitTools  = "Bash(git push:*),Bash(git status:*),Bash(git diff:*),Bash(git log:*)"
+	reviewTools    = "Bash(gh issue comment:*),mcp__github_inline_comment__create_inline_comment"
+
+	firstWithAcceptEdits = 72 // v1.0.72
+	firstWithScrub       = 77
+
+	scrubVariable = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
+)
+
+// action is a step that uses claude-code-action or its base action.
+type action struct {
+	step
+	*start
+	repository, ref string
+	version         string // The ref or, for a commit, what its comment says.
+	isBase          bool
+	isBeta          bool // A release before v1, which has other inputs.
+}
+
+func (st step) action() (*action, bool) {
+	uses := st.member("uses")
+	name, ref, _ := strings.Cut(uses.str(), "@")
+	owner, repository, _ := strings.Cut(strings.ToLower(name), "/")
+	a := &action{step: st, repository: name, ref: ref, version: ref, isBase: strings.HasSuffix(repository, "base-action")}
+	if repository != "claude-code-action" && repository != "claude-code-base-action" && repository != "claude-code-action/base-action" {
+		return nil, false
+	}
+	var variables map[string]placed
+	a.start, variables = st.newStart(uses.nameOffset)
+	a.start.action = "claude-code-action"
+	if a.isBase {
+		a.start.action = "claude-code-base-action"
+		a.changeDir(variables["CLAUDE_WORKING_DIR"])
+	}
+	if owner != "anthropics" {
+		a.assume(uses.nameOffset, "The action is a fork, and is assumed to do as the original does.")
+	}
+	if len(ref) == 40 { // A commit.
+		line, _, _ := strings.Cut(st.file.text[min(uses.offset, len(st.file.text)):], "\n")
+		_, comment, _ := strings.Cut(line, "#")
+		a.version = strings.Trim(comment[strings.LastIndexAny(comment, "@=")+1:], " ")
+	}
+	a.isBeta = a.version == "beta" || strings.HasPrefix(a.version, "v0")
+	if len(ref) == 40 && !a.isBeta && !strings.HasPrefix(a.version, "v1") {
+		has := func(input string) bool { return st.field("with."+input) != nil }
+		if a.isBeta = !has("claude_args") && slices.ContainsFunc(betaInputs, has); !a.isBeta {
+			a.assume(uses.nameOffset, "No comment says which release the action's commit is. It is assumed to be a recent one.")
+		}
+	}
+	return a, true
+}
+
+// betaInputs are those that bear on permissions, and that v1 no longer has.
+var betaInputs = []string{"allowed_tools", "disallowed_tools", "mcp_config", "direct_prompt", "claude_env"}
+
+// precedes reports whether the step pins a release before v1.0.patch.
+func (a *action) precedes(patch int) bool {
+	rest, ok := strings.CutPrefix(a.version, "v1.0.")
+	pinned, err := strconv.Atoi(rest)
+	return a.isBeta || ok && err == nil && pinned < patch
+}
+
+func (a *action) input(name string) placed { return a.value(a.member("with").member(name)).trimmed() }
+
+// isOn reads an input that is true or false. One that is not known is taken to be on.
+func (a *action) isOn(name string) bool {
+	value := a.input(name)
+	a.doubt(value, "true")
+	return value.hasUnknown() || value.String() == "true"
+}
+
+func (a *action) read() {
+	f, last := a.step.file, a.node.offset
+	a.Inputs = map[string]int{}
+	for input := range a.member("with").members() {
+		a.Inputs[input.name], last = f.at(input.nameOffset).Line, max(last, input.nameOffset)
+	}
+	f.add(a.start, a.member("uses").nameOffset, a.node.offset, last)
+	a.Summary, a.settings = a.start.action, a.input("settings")
+	for _, provider := range []string{"bedrock", "vertex", "foundry"} {
+		if a.input("use_"+provider).String() == "true" {
+			a.env["CLAUDE_CODE_USE_"+strings.ToUpper(provider)] = "1"
+		}
+	}
+	if a.isBeta {
+		a.readBeta()
+	} else {
+		a.readCurrent()
+	}
+	if a.isBase && len(a.prompt) == 0 {
+		a.prompt = a.promptFile()
+	}
+}
+
+// promptFile returns the start of the file that holds the base action's prompt.
+func (a *action) promptFile() placed {
+	input := a.input("prompt_file")
+	if len(input) == 0 {
+		return nil
+	}
+	name, at := absFrom(a.dir, input.String()), int(input[0].at)
+	if host := a.step.file.host; a.mayRead(host, name) {
+		if content, err := host.disk.read(name, maxLaunchFile); err == nil {
+			line, _, _ := strings.Cut(Text(content), "\n")
+			return fixed(line, at)
+		}
+	}
+	return unknownValue(input.String(), at)
+}
+
+func (a *action) readCurrent() {
+	a.Syntax, a.holder = rules.ActionArgs, "claude_args"
+	if n := a.field("with.claude_args"); n != nil && strings.HasPrefix(a.step.file.text[min(n.offset, len(a.step.file.text)):], `"`) {
+		a.Syntax = rules.QuotedActionArgs
+	}
+	for _, input := range betaInputs {
+		a.ignore(input, "since v1, the action ignores "+input, "Move it to claude_args, prompt or settings.")
+	}
+	written := a.splitArgs(a.input("claude_args"))
+	if plugins := a.input("plugins"); len(plugins) > 0 {
+		a.otherServers = true
+		a.assume(int(plugins[0].at), "The runner installs plugins ("+a.step.file.where(int(plugins[0].at))+"), which are not here to read. They are assumed to have no hooks, and to grant nothing.")
+	}
+	if a.isBase {
+		a.prompt, a.args = a.input("prompt"), a.throughSDK(written)
+		return
+	}
+	tagged := a.isTagMode()
+	signs := a.isOn("use_commit_signing")
+	var own []string
+	if tagged {
+		own = a.tagFlags(signs && len(a.input("ssh_signing_key")) == 0)
+	}
+	a.addServers(allowedIn(written), tagged, signs)
+	// The action writes its own flags before the first line, which is then no comment line any more.
+	first := a.value(a.field("with.claude_args")).split("\n")[0].trimmed()
+	if strings.HasPrefix(first.masked(), "#") && len(written) > 0 && (tagged || a.hasServers()) {
+		const why = "after the action's own flags, a comment on the first line of claude_args drops all the lines below it"
+		a.note(rules.KeyDropped, int(first[0].at), why, "Move the comment below a flag, or out of claude_args.")
+		a.withhold(written, why)
+		written = nil
+	}
+	words := make([]placed, len(own))
+	for i, word := range own {
+		words[i] = fixed(word, byAction)
+	}
+	a.args = a.throughSDK(append(words, written...))
+	if users := a.input("allowed_non_write_users"); len(users) > 0 && a.env[scrubVariable] == "" && !a.precedes(firstWithScrub) {
+		a.doubt(users, "set")
+		a.env[scrubVariable], a.hasSandbox = "1", true
+		a.setsMode(scrubVariable, rules.ModeSetting{Mode: rules.Manual, Origin: "allowed_non_write_users (" + a.step.file.where(int(users[0].at)) + ")"})
+	}
+}
+
+// isTagMode chooses between the action's two modes.
+func (a *action) isTagMode() bool {
+	prompt := a.input("prompt")
+	if a.isOn("track_progress") || len(prompt) == 0 {
+		a.Summary += " in tag mode"
+		return true
+	}
+	if !slices.ContainsFunc(prompt, func(c cell) bool { return !c.unknown() }) {
+		a.doubt(prompt, "a prompt with no /command; an empty one would mean tag mode, which allows more")
+	} else {
+		a.prompt = prompt
+	}
+	a.Summary += " in agent mode"
+	return false
+}
+
+// tagFlags are the flags that tag mode puts before claude_args.
+func (a *action) tagFlags(signs bool) []string {
+	tools, git := []string{readingTools, commentTool, ciTools}, gitTools
+	var mode []string
+	if a.precedes(firstWithAcceptEdits) {
+		tools, git = append(tools, earlyEditTools), git+","+earlyGitTools
+	} else {
+		mode = []string{"--permission-mode", string(rules.AcceptEdits)}
+		git += ",Bash(/home/runner/work/_actions/" + a.repository + "/" + a.ref + "/scripts/git-push.sh:*)"
+	}
+	if signs {
+		git = signingTools
+	}
+	return append(mode, "--allowedTools", strings.Join(append(tools, git), ","))
+}
+
+// addServers lists the action's own MCP servers, each with what keeps it out.
+func (a *action) addServers(allowed []string, tagged, signs bool) {
+	unnamed := func(server string) string {
+		return unless(slices.ContainsFunc(allowed, func(rule string) bool {
+			return rule == "mcp__"+server && !(tagged && server == "github") || strings.HasPrefix(rule, "mcp__"+server+"__")
+		}), "the action adds it only if an allowed tool names it")
+	}
+	untagged := func(server string) string { return unless(tagged, unnamed(server)) }
+	inline := unless(unnamed("github") == "", unnamed("github_inline_comment"))
+	a.addServer("github_comment", untagged("github_comment"))
+	a.addServer("github_file_ops", unless(signs, "the action adds it only with use_commit_signing"))
+	a.addServer("github_inline_comment", cmp.Or(inline, a.notOnPullRequest()))
+	a.addServer("github_ci", cmp.Or(untagged("github_ci"), a.notOnPullRequest(), unless(a.mayReadActions(), "the job lacks the permission actions: read")))
+	a.addServer("github", unnamed("github"))
+}
+
+// unless returns a reason, if a condition does not hold.
+func unless(condition bool, why string) string {
+	if condition {
+		return ""
+	}
+	return why
+}
+
+func (a *action) notOnPullRequest() string {
+	return unless(a.hasEvent("pull_request", "pull_request_target", "pull_request_review", "pull_request_review_comment", "issue_comment"),
+		"the action adds it only on a pull request")
+}
+
+func (a *action) addServer(name, off string) {
+	a.servers = append(a.servers, rules.Server{Name: name, At: a.At, Off: off})
+	if off == "" && (name == "github_ci" || name == "github_inline_comment") && a.hasEvent("issues", "issue_comment", "schedule", "workflow_dispatch", "push") {
+		a.assume(a.start.offset, "The run is assumed to be about a pull request. In any other, the action leaves out the server "+name+".").Tool = rules.ServerPrefix(name)
+	}
+}
+
+// ignore notes an input that the action does not have, and keeps its rules in view.
+func (a *action) ignore(input, why, remedy string) {
+	n := a.member("with").member(input)
+	if n == nil {
+		return
+	}
+	a.note(rules.KeyDropped, n.nameOffset, why, remedy)
+	switch value := a.input(input); input {
+	case "allowed_tools":
+		a.lists = append(a.lists, ruleList{rules.AllowRule, joinPlaced(toolLines(value), ","), why})
+	case "disallowed_tools":
+		a.lists = append(a.lists, ruleList{rules.DenyRule, joinPlaced(toolLines(value), ","), why})
+	case "claude_args":
+		a.withhold(a.silent().splitArgs(value), why)
+	}
+}
+
+// withhold keeps in view the rules among some words of claude_args that the action drops.
+func (a *action) withhold(words []placed, why string) {
+	for _, flag := range a.silent().gatherFlags(words) {
+		if behavior := listOf(flag.name); behavior != "" {
+			a.lists = append(a.lists, ruleList{behavior, joinPlaced(flag.values, ","), why})
+		}
+	}
+}
+
+// silent is for reading what has no effect, whose faults and assumptions go unsaid.
+func (a *action) silent() *action { return &action{start: &start{file: a.step.file}} }
+
+func (a *action) hasServers() bool {
+	return slices.ContainsFunc(a.servers, func(s rules.Server) bool { return s.Off == "" })
+}
+
+// readBeta reads a release before v1, which runs claude -p itself.
+func (a *action) readBeta() {
+	a.Syntax, a.holder = rules.ToolInputs, "allowed_tools"
+	a.Summary += " before v1"
+	a.assume(a.start.offset, "The action's releases before v1 install Claude Code 1.0. The verdict is that of "+rules.ClientVersion+", given the same flags.")
+	a.ignore("claude_args", "at @beta and other releases before v1, the action ignores claude_args", "Use @v1, or move the rules to allowed_tools and disallowed_tools.")
+	for _, line := range a.input("claude_env").split("\n") {
+		if colon := strings.IndexByte(line.masked(), ':'); colon > 0 {
+			a.setenv(line[:colon].trimmed().String(), line[colon+1:].trimmed())
+		}
+	}
+	allowed, denied := a.input("allowed_tools"), a.input("disallowed_tools")
+	if a.isBase {
+		a.prompt = a.input("prompt")
+	} else {
+		allowed, denied = a.betaLists(toolLines(allowed), toolLines(denied))
+	}
+	model := a.input("model")
+	if len(model) == 0 {
+		model = a.input("anthropic_model")
+	}
+	a.setenv("ANTHROPIC_MODEL", model)
+	for i, value := range []placed{allowed, denied, a.input("mcp_config")} {
+		if len(value) > 0 {
+			a.args = append(a.args, fixed([]string{"--allowedTools", "--disallowedTools", "--mcp-config"}[i], byAction), value)
+		}
+	}
+}
+
+// betaLists adds what a release before v1 allows and denies, and its servers.
+func (a *action) betaLists(allowed, denied []placed) (allAllowed, allDenied placed) {
+	tools, web, named := []string{earlyEditTools, readingTools}, []string{"WebSearch", "WebFetch"}, maskedWords(allowed)
+	mode := a.input("mode")
+	a.doubt(mode, "tag")
+	signs, readsCI := a.isOn("use_commit_signing"), strings.Contains(a.input("additional_permissions").String(), "actions: read")
+	switch mode.String() {
+	case "agent":
+		if a.prompt = a.input("override_prompt"); len(a.prompt) == 0 {
+			a.prompt = a.input("direct_prompt")
+		}
+	case "experimental-review":
+		tools = append(tools, reviewTools)
+		a.addServer("github_inline_comment", a.notOnPullRequest())
+	default:
+		if tools = append(tools, commentTool); signs {
+			tools = append(tools, signingTools)
+		} else {
+			tools = append(tools, gitTools, earlyGitTools)
+		}
+		if readsCI && a.notOnPullRequest() == "" {
+			tools = append(tools, ciTools)
+		}
+		web = slices.DeleteFunc(web, func(tool string) bool { return slices.Contains(named, tool) })
+	}
+	if mode.String() != "agent" {
+		a.addServer("github_comment", "")
+		a.addServer("github_file_ops", unless(signs, "the action adds it only with use_commit_signing"))
+		a.addServer("github_ci", cmp.Or(unless(readsCI, "the action adds it only if additional_permissions has actions: read"), a.notOnPullRequest()))
+		a.addServer("github", unless(slices.ContainsFunc(named, func(rule string) bool { return strings.HasPrefix(rule, "mcp__github__") }), "the action adds it only if an allowed tool names it"))
+	}
+	with := func(own []string, written []placed) placed {
+		return joinPlaced(append([]placed{fixed(strings.Join(own, ","), byAction)}, written...), ",")
+	}
+	return with(tools, allowed), with(web, denied)
+}
+
+// toolLines reads allowed_tools as a release before v1 does: cut at commas and lines, with comments.
+func toolLines(list placed) []placed {
+	var tools []placed
+	for _, item := range list.split(",\n") {
+		if item = item.split("#")[0].trimmed(); len(item) > 0 {
+			tools = append(tools, item)
+		}
+	}
+	return tools
+}

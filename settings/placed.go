@@ -1,0 +1,152 @@
+package settings
+
+import (
+	"slices"
+	"strings"
+)
+
+// placed is text from a workflow or a script that remembers, through unquoting and substitution,
+// where each byte was written.
+type placed []cell
+
+type cell struct {
+	b     byte
+	at    int32 // An offset in the file, or byAction.
+	doubt *doubt
+}
+
+// byAction is the offset of what an action adds, and the file does not say.
+const byAction = -1
+
+// doubt marks a value that only a run would tell.
+type doubt struct {
+	written string // Such as $TOOLS.
+	at      int
+	// guess is what it is taken to be. Without one, its cells spell it as written.
+	guess string
+	// until is the offset up to which the guess is certain, as in the branch that assigns it.
+	until int
+}
+
+func (c cell) unknown() bool { return c.doubt != nil && c.doubt.guess == "" }
+
+// fixed is a text that stands for something at one offset.
+func fixed(text string, at int) placed {
+	p := make(placed, len(text))
+	for i := range p {
+		p[i] = cell{b: text[i], at: int32(at)}
+	}
+	return p
+}
+
+// unknownValue stands for a value of which only the name is known.
+func unknownValue(written string, at int) placed {
+	p, d := fixed(written, at), &doubt{written: written, at: at}
+	for i := range p {
+		p[i].doubt = d
+	}
+	return p
+}
+
+// guessed marks a text as what something is taken to be.
+func (p placed) guessed(written string, at, until int) placed {
+	p, d := slices.Clone(p), &doubt{written: written, at: at, guess: p.String(), until: until}
+	for i := range p {
+		if p[i].doubt == nil {
+			p[i].doubt = d
+		}
+	}
+	return p
+}
+
+// align places a value by the text that it was decoded from, which starts at an offset. Decoding
+// drops quotes, escapes and indentation, so each byte is sought a little ahead of the last.
+func align(value, text string, from int) placed {
+	const lookAhead = 12 // The longest escape in YAML, and a little more.
+	p := make(placed, len(value))
+	for i := range p {
+		p[i] = cell{b: value[i], at: int32(from)}
+		for at, passed := from, 0; value[i] > ' ' && at < len(text) && passed < lookAhead && at-from < 1<<10; at++ {
+			if text[at] == value[i] {
+				p[i].at, from = int32(at), at+1
+				break
+			}
+			if text[at] > ' ' {
+				passed++
+			}
+		}
+	}
+	return p
+}
+
+func (p placed) String() string { return p.spell(func(c cell) byte { return c.b }) }
+
+// masked has a plain letter for each byte of an unknown value, so that nothing splits it.
+func (p placed) masked() string {
+	return p.spell(func(c cell) byte {
+		if c.unknown() {
+			return 'x'
+		}
+		return c.b
+	})
+}
+
+func (p placed) spell(byteOf func(cell) byte) string {
+	text := make([]byte, len(p))
+	for i, c := range p {
+		text[i] = byteOf(c)
+	}
+	return string(text)
+}
+
+func (p placed) hasUnknown() bool { return slices.ContainsFunc(p, cell.unknown) }
+
+func (p placed) startsUnknown() bool { return len(p) > 0 && p[0].unknown() }
+
+func (p placed) trimmed() placed {
+	masked := p.masked()
+	rest := strings.TrimLeft(masked, " \t\r\n")
+	return p[len(masked)-len(rest):][:len(strings.TrimRight(rest, " \t\r\n"))]
+}
+
+// split cuts the text at each of some bytes. It keeps empty parts.
+func (p placed) split(separators string) []placed {
+	var parts []placed
+	start := 0
+	for i, c := range p {
+		if !c.unknown() && strings.IndexByte(separators, c.b) >= 0 {
+			parts, start = append(parts, p[start:i:i]), i+1
+		}
+	}
+	return append(parts, p[start:])
+}
+
+// find returns the stretches that spell some parts of the masked text, which stand in this order.
+func (p placed) find(parts []string) []placed {
+	masked, from := p.masked(), 0
+	found := make([]placed, len(parts))
+	for i, part := range parts {
+		from += strings.Index(masked[from:], part)
+		found[i], from = p[from:from+len(part)], from+len(part)
+	}
+	return found
+}
+
+func joinPlaced(parts []placed, separator string) placed {
+	var joined placed
+	for i, part := range parts {
+		if i > 0 {
+			joined = append(joined, fixed(separator, byAction)...)
+		}
+		joined = append(joined, part...)
+	}
+	return joined
+}
+
+func maskedWords(words []placed) []string {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.masked()
+	}
+	return texts
+}

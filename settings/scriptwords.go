@@ -1,0 +1,147 @@
+package settings
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// fields returns the arguments that a word of a script becomes.
+func (s *script) fields(word *syntax.Word) []placed {
+	var w wordBuilder
+	if word != nil {
+		s.addParts(&w, word.Parts, false)
+	}
+	w.end()
+	return w.done
+}
+
+// joined returns a word's value where the shell does not split it, as in an assignment.
+func (s *script) joined(word *syntax.Word) placed {
+	w := wordBuilder{whole: true}
+	if word != nil {
+		s.addParts(&w, word.Parts, false)
+	}
+	w.end()
+	return joinPlaced(w.done, " ")
+}
+
+// wordBuilder gathers the arguments of one word.
+type wordBuilder struct {
+	done    []placed
+	current placed
+	started bool // Even an empty argument counts, if it has quotes.
+	whole   bool
+}
+
+func (w *wordBuilder) add(text placed) { w.current, w.started = append(w.current, text...), true }
+
+func (w *wordBuilder) end() {
+	if w.started {
+		w.done = append(w.done, w.current)
+	}
+	w.current, w.started = nil, false
+}
+
+func (s *script) source(node syntax.Node) placed {
+	to := min(int(node.End().Offset()), len(s.text))
+	return s.text[min(int(node.Pos().Offset()), to):to]
+}
+
+func (s *script) addParts(w *wordBuilder, parts []syntax.WordPart, quoted bool) {
+	for _, part := range parts {
+		source := s.source(part)
+		if !s.file.spend(len(source)) || len(source) == 0 {
+			continue
+		}
+		switch part := part.(type) {
+		case *syntax.Lit:
+			w.add(unescaped(source, quoted))
+		case *syntax.SglQuoted:
+			w.add(source[max(len(source)-len(part.Value)-1, 0) : len(source)-1])
+		case *syntax.DblQuoted:
+			w.started = w.started || len(part.Parts) == 0
+			s.addParts(w, part.Parts, true)
+		case *syntax.ParamExp:
+			s.addVariable(w, part, quoted)
+		default:
+			w.add(unknownValue(brief(source), int(source[0].at)))
+		}
+	}
+}
+
+// brief spells a substitution on one line.
+func brief(source placed) string {
+	if first, _, cut := strings.Cut(source.String(), "\n"); cut {
+		return first + " …"
+	}
+	return source.String()
+}
+
+func unescaped(text placed, quoted bool) placed {
+	var value placed
+	for i := 0; i < len(text); i++ {
+		if text[i].b == '\\' && i+1 < len(text) && (!quoted || strings.IndexByte("$`\"\\\n", text[i+1].b) >= 0) {
+			if i++; text[i].b == '\n' {
+				continue
+			}
+		}
+		value = append(value, text[i])
+	}
+	return value
+}
+
+func (s *script) addVariable(w *wordBuilder, p *syntax.ParamExp, quoted bool) {
+	values := s.lookUp(p)
+	if index, ok := p.Index.(*syntax.Word); ok && index.Lit() == "*" && quoted {
+		values = []placed{joinPlaced(values, " ")}
+	}
+	for i, value := range values {
+		if !s.file.spend(len(value) + 1) {
+			return
+		}
+		if i > 0 {
+			w.end()
+		}
+		if quoted || w.whole {
+			w.add(value)
+			continue
+		}
+		for j, field := range value.split(" \t\n") {
+			if j > 0 {
+				w.end()
+			}
+			if len(field) > 0 {
+				w.add(field)
+			}
+		}
+	}
+}
+
+// lookUp knows $NAME, ${NAME[@]} and ${NAME:-default}.
+func (s *script) lookUp(p *syntax.ParamExp) []placed {
+	source := s.source(p)
+	written, at := brief(source), int(source[0].at)
+	unknown := []placed{unknownValue(written, at)}
+	index, _ := p.Index.(*syntax.Word)
+	isAll := index != nil && (index.Lit() == "@" || index.Lit() == "*")
+	if p.Param == nil || p.Excl || p.Length || p.Slice != nil || p.Repl != nil || p.Index != nil && !isAll {
+		return unknown
+	}
+	values, known := s.variables[p.Param.Value]
+	if !isAll {
+		values = values[:min(len(values), 1)]
+	}
+	defaults := []syntax.ParExpOperator{syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull}
+	switch {
+	case p.Exp != nil && !slices.Contains(defaults, p.Exp.Op):
+	case known && (p.Exp == nil || len(values) > 0 && len(values[0]) > 0):
+		return values
+	case known:
+		return []placed{s.joined(p.Exp.Word)}
+	case p.Exp != nil && p.Exp.Word != nil:
+		return []placed{s.joined(p.Exp.Word).guessed("$"+p.Param.Value, at, 0)}
+	}
+	return unknown
+}

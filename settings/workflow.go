@@ -1,0 +1,251 @@
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"gatewalk/rules"
+)
+
+const (
+	maxWorkflowNodes = 200_000
+	maxWorkflowDepth = 20 // Aliases count as a level.
+	runnerTemp       = "/home/runner/work/_temp"
+)
+
+// step is a step of a GitHub workflow, or of a composite action, with what surrounds it.
+type step struct {
+	*node
+	file          *launchFile
+	workflow, job *node
+	earlier       preparations
+}
+
+// preparations is what the earlier steps of a job have done to the runner.
+type preparations struct{ checkout, sandbox, servers bool }
+
+func (f *launchFile) readWorkflow() error {
+	var tree yaml.Node
+	if err := yaml.Unmarshal([]byte(f.text), &tree); err != nil {
+		line, message := yamlFault(err)
+		return fmt.Errorf("%s:%d: it is not valid YAML: %s", f.shown, max(line, 1), message)
+	}
+	if len(tree.Content) == 0 {
+		return nil
+	}
+	converter := yamlConverter{text: f.text, starts: lineStarts(f.text, 0), budget: maxWorkflowNodes}
+	workflow := new(converter.convert(tree.Content[0], maxWorkflowDepth))
+	if converter.budget <= 0 {
+		return fmt.Errorf("cannot read %s: it holds more than 200,000 values", f.shown)
+	}
+	for job := range workflow.member("jobs").members() {
+		f.readJob(workflow, job, preparations{})
+	}
+	if composite := workflow.member("runs"); composite != nil {
+		f.readJob(workflow, composite, preparations{checkout: true})
+	}
+	return nil
+}
+
+func (f *launchFile) readJob(workflow, job *node, earlier preparations) {
+	for n := range job.member("steps").items() {
+		st := step{node: n, file: f, workflow: workflow, job: job, earlier: earlier}
+		uses, run := n.member("uses").str(), n.member("run").str()
+		if !f.spend(len(uses) + len(run)) {
+			return
+		}
+		if a, ok := st.action(); ok {
+			a.read()
+		} else if strings.Contains(strings.ToLower(run), "claude") {
+			st.readRun()
+		}
+		earlier.checkout = earlier.checkout || strings.Contains(run, " clone ") ||
+			strings.Contains(uses, "checkout") && n.field("with.path") == nil
+		earlier.sandbox = earlier.sandbox || strings.Contains(run, "bubblewrap")
+		earlier.servers = earlier.servers || strings.Contains(run, "claude mcp add") || strings.Contains(run, "claude plugin install")
+	}
+}
+
+// newStart begins a launch on the step's runner, and returns the step's variables.
+func (st step) newStart(at int) (*start, map[string]placed) {
+	f := st.file
+	s := &start{
+		Launcher: rules.Launcher{Runner: true}, file: f, job: st.job.name, step: st.member("id").str(),
+		dir: f.root, env: map[string]string{}, hasSandbox: st.earlier.sandbox, otherServers: st.earlier.servers,
+	}
+	variables := map[string]placed{"GITHUB_WORKSPACE": fixed(f.root, at), "RUNNER_TEMP": fixed(runnerTemp, at)}
+	for _, holder := range []*node{st.workflow, st.job, st.node} {
+		for variable := range holder.member("env").members() {
+			variables[variable.name] = st.value(variable)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		s.setenv(name, variables[name])
+	}
+	if !st.earlier.checkout {
+		s.assume(at, "No earlier step checks the repository out into the workspace. Its settings are assumed to be there all the same.")
+	}
+	if st.earlier.servers {
+		s.assume(at, "An earlier step adds servers or plugins on the runner. They are assumed to be those that the allow rules name.").Tool = "mcp__"
+	}
+	if labels := strings.Join(st.job.member("runs-on").texts(), " "); strings.Contains(labels, "self-hosted") {
+		s.assume(at, "The runner is self-hosted, and is assumed to have no user or managed settings, and no trusted folder.")
+	} else if strings.Contains(labels, "windows") || strings.Contains(labels, "macos") {
+		s.assume(at, "The runner is assumed to decide as one with Linux does.")
+	}
+	return s, variables
+}
+
+// readRun looks for claude lines in a run step.
+func (st step) readRun() {
+	setting := func(name string) *node {
+		return cmp.Or(st.member(name), st.job.field("defaults.run."+name), st.workflow.field("defaults.run."+name))
+	}
+	if shell := setting("shell").str(); strings.HasPrefix(shell, "python") || strings.HasPrefix(shell, "node") {
+		return
+	}
+	run := st.member("run")
+	s, variables := st.newStart(run.nameOffset)
+	if dir := setting("working-directory"); dir != nil {
+		s.changeDir(st.value(dir))
+	}
+	if err := st.file.readScript(st.value(run), s, variables); err != nil {
+		s.err, s.Summary = err, "a run step that cannot be read"
+		st.file.add(s, run.nameOffset, st.offset, run.offset)
+	}
+}
+
+// hasEvent reports whether one of some events starts the workflow. Any may start one that another calls.
+func (st step) hasEvent(events ...string) bool {
+	on := st.workflow.member("on")
+	names := on.texts()
+	for event := range on.members() {
+		names = append(names, event.name)
+	}
+	return on == nil || slices.ContainsFunc(names, func(name string) bool { return name == "workflow_call" || slices.Contains(events, name) })
+}
+
+// mayReadActions reports whether the job's token can have the permission actions: read.
+func (st step) mayReadActions() bool {
+	granted := cmp.Or(st.job.member("permissions"), st.workflow.member("permissions"))
+	level := cmp.Or(granted.member("actions").str(), granted.str())
+	return granted == nil || strings.HasPrefix(level, "read") || strings.HasPrefix(level, "write")
+}
+
+// scalar places the text of a YAML scalar.
+func (f *launchFile) scalar(n *node) placed {
+	if !n.is(aString|aBoolean|aNumber) || !f.spend(len(n.text)) {
+		return nil
+	}
+	from := min(n.offset, len(f.text))
+	for from < len(f.text) && (f.text[from] == '&' || f.text[from] == '!') { // An anchor or a tag.
+		rest := f.text[from:]
+		from = len(f.text) - len(strings.TrimLeft(rest[strings.IndexAny(rest+" ", " \n"):], " \n"))
+	}
+	if rest := f.text[from:]; strings.HasPrefix(rest, "|") || strings.HasPrefix(rest, ">") {
+		from += max(strings.IndexByte(rest, '\n'), 0) // A comment may follow.
+	}
+	return align(n.text, f.text, from)
+}
+
+// value is a scalar, with what can be known of each ${{ expression }} in its place.
+func (st step) value(n *node) placed { return st.expand(st.file.scalar(n), 4) }
+
+func (st step) expand(text placed, depth int) placed {
+	var expanded placed
+	for rest := text.String(); st.file.spend(0); {
+		open := strings.Index(rest, "${{")
+		length := strings.Index(rest[max(open, 0):], "}}") + len("}}")
+		if open < 0 || length < len("${{}}") {
+			break
+		}
+		value := st.evaluate(text[open:open+length], depth)
+		st.file.spend(len(value))
+		expanded = append(append(expanded, text[:open]...), value...)
+		text, rest = text[open+length:], rest[open+length:]
+	}
+	return append(expanded, text...)
+}
+
+// evaluate knows literals, variables, defaults and the || between them. After a choice that only a
+// run would tell, the next is a guess.
+func (st step) evaluate(expression placed, depth int) placed {
+	written, at := strings.Join(strings.Fields(expression.String()), " "), int(expression[0].at)
+	inner := expression[len("${{") : len(expression)-len("}}")]
+	text, certain, quoted, from := inner.String()+"||", true, false, 0
+	for i := 0; i <= len(inner) && depth > 0; i++ {
+		quoted = quoted != (text[i] == '\'')
+		if quoted || i < from || !strings.HasPrefix(text[i:], "||") {
+			continue
+		}
+		value, known := st.operand(inner[from:i].trimmed(), at, depth-1)
+		certain, from = certain && known, i+len("||")
+		if len(value) > 0 && !certain {
+			return value.guessed(written, at, 0)
+		} else if len(value) > 0 || certain && i == len(inner) {
+			return value
+		}
+	}
+	return unknownValue(written, at)
+}
+
+// operand returns the value of a literal or a name. If that is not known, it may return a guess.
+func (st step) operand(operand placed, at, depth int) (value placed, known bool) {
+	text := operand.String()
+	context, name, _ := strings.Cut(strings.TrimPrefix(text, "github.event."), ".")
+	var found *node
+	switch {
+	case len(text) > 1 && text[0] == '\'' && text[len(text)-1] == '\'' && !strings.Contains(strings.ReplaceAll(text[1:len(text)-1], "''", ""), "'"):
+		return slices.CompactFunc(slices.Clone(operand[1:len(text)-1]), func(a, b cell) bool { return a.b == '\'' && b.b == '\'' }), true
+	case text == "true" || text == "false":
+		return operand, true
+	case text == "github.workspace":
+		return fixed(st.file.root, at), true
+	case text == "runner.temp":
+		return fixed(runnerTemp, at), true
+	case context == "env":
+		found = cmp.Or(st.member("env").member(name), st.job.member("env").member(name), st.workflow.member("env").member(name))
+		known = found != nil
+	case context == "inputs":
+		for _, holder := range []string{"on.workflow_dispatch.inputs.", "on.workflow_call.inputs.", "inputs."} {
+			found = cmp.Or(found, st.workflow.field(holder+name+".default"))
+		}
+	case context == "matrix":
+		matrix := st.job.field("strategy.matrix")
+		axis, rest, _ := strings.Cut(name, ".")
+		if found = firstItem(matrix.member(axis)); rest != "" {
+			found = found.field(rest)
+		}
+		found = cmp.Or(found, firstItem(matrix.member("include")).field(name))
+	}
+	return st.expand(st.file.scalar(found), depth), known
+}
+
+func firstItem(list *node) *node {
+	for item := range list.items() {
+		return item
+	}
+	return nil
+}
+
+// changeDir follows a cd or a working-directory, if it leads to a folder that is here.
+func (s *start) changeDir(to placed) {
+	if len(to) == 0 {
+		return
+	}
+	host := s.file.host
+	dir := absFrom(s.dir, host.posix(to.String()))
+	if to.hasUnknown() || s.Runner && !contains(s.file.root, dir) || newFiles(host).Kind(dir) != rules.Folder {
+		at := int(to[0].at)
+		s.assume(at, "The folder that "+s.file.where(at)+" changes to is not known here. The client is assumed to start in "+path.Base(s.dir)+".")
+		return
+	}
+	s.doubt(to, "")
+	s.dir = dir
+}
