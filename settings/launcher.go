@@ -161,9 +161,9 @@ func findStart(host Host, from string) (*start, error) {
 	case len(f.starts) == 0:
 		return nil, noLaunchError(f.shown + " has no line that runs claude")
 	case len(chosen) == 0:
-		return nil, noLaunchError(fmt.Sprintf("%s starts Claude Code in no job or line %q; choose one of:%s", f.shown, job, listStarts(f.starts)))
+		return nil, withChoices(noLaunchError(fmt.Sprintf("%s starts Claude Code in no job or line %q; choose one of these", f.shown, job)), f.starts)
 	}
-	return nil, fmt.Errorf("%s starts Claude Code %d times; choose one:%s", f.shown, len(chosen), listStarts(chosen))
+	return nil, withChoices(fmt.Errorf("%s starts Claude Code %d times; choose one of these", f.shown, len(chosen)), chosen)
 }
 
 // answers reports whether JOB names the launch: by its job, its step's id, or one of its lines.
@@ -175,12 +175,13 @@ func (s *start) answers(job string) bool {
 	return job == "" || job == s.job || job == s.step && !isJob || job == s.job+"/"+s.step || s.Name == s.File+":"+job
 }
 
-func listStarts(starts []*start) string {
-	var list strings.Builder
+// withChoices adds a line for each of some launches to an error.
+func withChoices(err error, starts []*start) error {
+	lines := []error{err}
 	for _, s := range starts {
-		fmt.Fprintf(&list, "\n  --from %s  (line %d: %s)", s.Name, s.At.Line, s.Summary)
+		lines = append(lines, fmt.Errorf("  --from %s  (line %d: %s)", s.Name, s.At.Line, s.Summary))
 	}
-	return list.String()
+	return errors.Join(lines...)
 }
 
 func readLaunchFile(host Host, name string) (*launchFile, error) {

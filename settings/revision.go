@@ -98,6 +98,9 @@ func (h Host) impersonal(root string, query *Query) Host {
 		query.Managed = config + "/managed.json"
 	}
 	query.Managed = h.native(h.abs(query.Managed))
+	if query.From == "" { // Otherwise that depends on where the launch runs.
+		query.Trust = cmp.Or(query.Trust, new(true))
+	}
 	query.Everything = true
 	h.anyShell = true
 	h.getenv, h.disk = lookup(env), newOverlay(h.disk, files, nil)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 )
 
@@ -37,6 +38,7 @@ func (l *loader) readStart() *document {
 			}
 		}
 	}
+	secret.RememberFlags(maskedWords(s.args), slices.Concat(l.Launch.Allowed, l.Launch.Disallowed, l.Launch.Tools))
 	if len(s.added.Rules) > 0 {
 		l.keep(&document{Source: s.added})
 	}

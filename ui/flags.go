@@ -94,6 +94,18 @@ func (in *invocation) completeNames(kind rules.SourceKind) cobra.CompletionFunc 
 	}
 }
 
+// checkFrom finds the launch that --from names, so that every command fails alike without it.
+func (in *invocation) checkFrom() (err error) {
+	switch {
+	case in.query.From == "":
+	case in.demo:
+		err = errors.New("--demo reads no files, so it does not take --from")
+	default:
+		in.query.From, err = settings.PinLaunch(in.host, in.query.From)
+	}
+	return err
+}
+
 // completeLaunches completes the launches of the repository's workflows, or else files.
 func (in *invocation) completeLaunches(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var names []string

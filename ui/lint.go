@@ -71,5 +71,5 @@ func (in *invocation) findings() (*rules.Policy, []lint.Finding, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return p, lint.Run(p), nil
+	return p, lint.Join(lint.Run(p), in.workflowFindings()), nil
 }

@@ -89,9 +89,14 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 		Args:              oneCall,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              in.explore,
-		PersistentPreRunE: func(*cobra.Command, []string) error { return in.prepare() },
-		SilenceErrors:     true,
-		SilenceUsage:      true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if err := in.prepare(); err != nil {
+				return err
+			}
+			return in.checkFrom()
+		},
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	// No template is set for help or version: using one would keep the linker from dropping dead code.
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

@@ -78,6 +78,19 @@ func (s Section) policy(query settings.Query, load Loader) (_ *rules.Policy, err
 	query.Everything = query.Everything || slices.ContainsFunc(s.Expectations, func(e Expectation) bool {
 		return e.Call.Tool == "Skill" || e.Call.Tool == "Agent"
 	})
+	if s.From == "" {
+		return load(query)
+	}
+	query.From = s.From
+	p, err := load(query)
+	if p == nil || !p.Launch().From.Runner {
+		return p, err
+	}
+	// The options that make a laptop judge as CI does must not change what a runner has.
+	query.Trust, query.Question.DefaultMode = nil, ""
+	if query.Launch, err = settings.ParseLaunch(args); err != nil {
+		return nil, err
+	}
 	return load(query)
 }
 

@@ -26,9 +26,10 @@ const (
 // DefaultFile is where a project that starts in dir keeps its expectations.
 func DefaultFile(dir string) string { return filepath.Join(dir, ".claude", "permissions.test") }
 
-// Section is a claude line and the expectations after it. The first of a file has no claude line.
+// Section is a claude or from line, and the expectations after it. The first of a file has no such line.
 type Section struct {
 	Line         int      // Of the claude line; 0 if there is none.
+	From         string   // FILE[:JOB], on a from line.
 	Args         []string // Without the word "claude".
 	Expectations []Expectation
 }
@@ -62,12 +63,21 @@ func Parse(name, text string) ([]Section, error) {
 		var err error
 		switch word = strings.ToLower(word); {
 		case word == "" || word[0] == '#':
-		case word == "claude" && len(sections) > maxClaudeLines:
+		case (word == "claude" || word == "from") && len(sections) > maxClaudeLines:
 			return nil, fmt.Errorf("%s:%d: there are more than %d claude lines; split the file", name, i+1, maxClaudeLines)
 		case word == "claude":
 			var launch rules.Launch
 			launch, err = settings.ReadLaunch("claude "+rest, nil)
 			sections = append(sections, Section{Line: i + 1, Args: launch.Args})
+		case word == "from":
+			section := Section{Line: i + 1}
+			var launch rules.Launch
+			if launch, err = settings.ReadLaunch("claude "+rest, nil); err == nil && (len(launch.Args) == 0 || launch.Args[0] == "") {
+				err = errors.New("a from line needs a workflow or a script, as FILE or FILE:JOB")
+			} else if err == nil {
+				section.From, section.Args = launch.Args[0], launch.Args[1:]
+			}
+			sections = append(sections, section)
 		default:
 			e := Expectation{Line: i + 1, Text: rest}
 			err = e.parse(word)
@@ -100,7 +110,7 @@ func (e *Expectation) parse(word string) (err error) {
 	case "tools":
 		e.Tools, err = parseTools(e.Text)
 	default:
-		err = errors.New("a line must start with allow, ask, deny, hidden, classifier, tools, claude or #")
+		err = errors.New("a line must start with allow, ask, deny, hidden, classifier, tools, claude, from or #")
 	}
 	return err
 }

@@ -159,7 +159,7 @@ deny   make
 }
 
 func TestAppendingKeepsLineEnds(t *testing.T) {
-	got, err := appended("f", "claude -p\r\ndeny make", nil, "ask    make")
+	got, err := appended("f", "claude -p\r\ndeny make", Section{}, "ask    make")
 	if want := "claude -p\r\ndeny make\r\n\r\nclaude\r\nask    make\r\n"; err != nil || got != want {
 		t.Errorf("%q, %v", got, err)
 	}
@@ -188,7 +188,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		for _, s := range sections {
-			line, err := claudeLine(s.Args)
+			line, err := Section{Args: s.Args}.heading()
 			if err != nil {
 				continue
 			}

@@ -28,13 +28,17 @@ const starterLines = 25
 func Starter(host settings.Host, query settings.Query) (string, error) {
 	section := Section{Args: withMode(query.Launch.Args, query.Question.Mode)}
 	ci := settings.Query{Launch: rules.Launch{Args: []string{"--setting-sources", "project"}}, Question: rules.Question{DefaultMode: rules.Manual}}
+	section.From, ci.Trust = query.From, new(true)
 	p, err := section.policy(ci, func(q settings.Query) (*rules.Policy, error) { return settings.LoadShared(host, q) })
 	if err != nil {
 		return "", err
 	}
 	text := starterHeading
-	if len(section.Args) > 0 {
-		claude, err := claudeLine(section.Args)
+	if from := p.Launch().From; from != nil {
+		section.From = from.Name
+	}
+	if !section.sameLaunch(Section{}) {
+		claude, err := section.heading()
 		if err != nil {
 			return "", err
 		}

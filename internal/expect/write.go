@@ -60,8 +60,12 @@ func printableJSON(compact string) string {
 	return text.String()
 }
 
-func claudeLine(args []string) (string, error) {
-	line := "claude"
+// heading spells the section's claude or from line.
+func (s Section) heading() (string, error) {
+	line, args := "claude", s.Args
+	if s.From != "" {
+		line, args = "from", append([]string{s.From}, args...)
+	}
 	for _, arg := range args {
 		quoted, err := syntax.Quote(arg, syntax.LangBash)
 		if err != nil {
@@ -70,6 +74,10 @@ func claudeLine(args []string) (string, error) {
 		line += " " + quoted
 	}
 	return line, nil
+}
+
+func (s Section) sameLaunch(other Section) bool {
+	return s.From == other.From && slices.Equal(s.Args, other.Args)
 }
 
 // withMode spells gatewalk's own --mode as a claude flag, which a file can hold.
@@ -88,7 +96,10 @@ func Add(host settings.Host, query settings.Query, p *rules.Policy, call rules.C
 	if !onDisk {
 		return "", errors.New("this set-up is only in memory, so there is no file to add the call to")
 	}
-	args := withMode(p.Launch().Args, p.Question().Mode)
+	section := Section{Args: withMode(p.Launch().Args, p.Question().Mode)}
+	if from := p.Launch().From; from != nil {
+		section.From = from.Name
+	}
 	call = portable(p, call)
 	if call.Tool == "Bash" && call.Input == "" {
 		call.Argument = strings.TrimSpace(call.Argument)
@@ -98,7 +109,7 @@ func Add(host settings.Host, query settings.Query, p *rules.Policy, call rules.C
 	if err != nil {
 		return "", err
 	}
-	if err := reproduces(host, query, args, call, verdict); err != nil {
+	if err := reproduces(host, query, section, call, verdict); err != nil {
 		return "", err
 	}
 	content, err := host.ReadFile(name)
@@ -106,7 +117,7 @@ func Add(host settings.Host, query settings.Query, p *rules.Policy, call rules.C
 		return "", err
 	}
 	before, short := settings.Text(content), p.Place().Short(name)
-	after, err := appended(short, before, args, line)
+	after, err := appended(short, before, section, line)
 	if err != nil {
 		return "", err
 	}
@@ -122,9 +133,9 @@ func Add(host settings.Host, query settings.Query, p *rules.Policy, call rules.C
 }
 
 // reproduces refuses an expectation that gatewalk test would not find true, given the same options.
-func reproduces(host settings.Host, query settings.Query, args []string, call rules.Call, want rules.Verdict) error {
+func reproduces(host settings.Host, query settings.Query, section Section, call rules.Call, want rules.Verdict) error {
 	query.Launch, query.Question.Mode = rules.Launch{}, ""
-	section := Section{Args: args, Expectations: []Expectation{{Call: call}}}
+	section.Expectations = []Expectation{{Call: call}}
 	p, err := section.policy(query, func(q settings.Query) (*rules.Policy, error) { return settings.Load(host, q) })
 	if err != nil {
 		return err
@@ -136,7 +147,7 @@ func reproduces(host settings.Host, query settings.Query, args []string, call ru
 }
 
 // appended returns a file's text with one more line, after a claude line if its last has other flags.
-func appended(name, text string, args []string, line string) (string, error) {
+func appended(name, text string, under Section, line string) (string, error) {
 	sections, err := Parse(name, text)
 	if err != nil {
 		return "", err
@@ -144,14 +155,14 @@ func appended(name, text string, args []string, line string) (string, error) {
 	_, callText := firstWord(line)
 	for _, section := range sections {
 		for _, e := range section.Expectations {
-			if e.Text == callText && !e.IsTools() && slices.Equal(section.Args, args) {
+			if e.Text == callText && !e.IsTools() && section.sameLaunch(under) {
 				return "", fmt.Errorf("%s:%d already expects %s for this call", name, e.Line, e.Verdict)
 			}
 		}
 	}
 	added := line + "\n"
-	if !slices.Equal(sections[len(sections)-1].Args, args) {
-		claude, err := claudeLine(args)
+	if !sections[len(sections)-1].sameLaunch(under) {
+		claude, err := under.heading()
 		if err != nil {
 			return "", err
 		}

@@ -69,6 +69,9 @@ func appendRuleMembers(b []byte, rule *rules.Rule, status rules.Status) []byte {
 	b = AppendField(b, "text", rule.Text)
 	b = appendWord(b, "behavior", string(rule.Behavior))
 	b = appendWord(b, "scope", string(rule.Source.Scope))
+	if rule.Source.AddedBy != "" {
+		b = appendWord(b, "added_by", rule.Source.AddedBy)
+	}
 	b = appendString(AppendKey(b, "file"), rule.At.File)
 	b = appendNumber(appendNumber(b, "line", rule.At.Line), "column", rule.At.Column)
 	b = strconv.AppendBool(AppendKey(b, "active"), status.Active())

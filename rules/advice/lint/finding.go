@@ -55,6 +55,7 @@ const (
 	NeverMatches    Check = "never-matches"
 	WrongAnchor     Check = "wrong-anchor"
 	BypassAllowlist Check = "allowlist-under-bypass"
+	WorkflowFault   Check = "workflow-fault"
 	NotALimit       Check = "allowlist-not-a-limit"
 	PersonalAllow   Check = "personal-allow"
 	WholeServer     Check = "whole-server"
@@ -89,6 +90,7 @@ var checkTable = []checkRow{
 	{DroppedKey, Error, "dropped", "The client drops a list of deny or ask rules"},
 	{NeverMatches, Error, "dead", "A deny or ask rule can never match"},
 	{WrongAnchor, Error, "wrong anchor", "A deny or ask rule guards another path than it seems to"},
+	{WorkflowFault, Warning, "no effect", "A rule, flag or setting in a workflow does not work"},
 	{BypassAllowlist, Warning, "no effect", "An allowlist does nothing under bypassPermissions"},
 	{NotALimit, Warning, "no limit", "--allowedTools removes no tool"},
 	{WholeServer, Warning, "whole server", "A run may use every tool of an MCP server"},

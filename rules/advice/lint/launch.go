@@ -10,9 +10,10 @@ import (
 
 // checkLaunch runs the checks of a claude command line, if one was given.
 func (l *linter) checkLaunch() {
-	if len(l.Launch().Args) == 0 {
+	if len(l.Launch().Args) == 0 && l.Launch().From == nil {
 		return
 	}
+	l.checkPushScript()
 	if l.launched.Mode().Mode == rules.Bypass {
 		l.checkBypass()
 		return // Every other way to get more than was meant is beside the point.
@@ -24,12 +25,23 @@ func (l *linter) checkLaunch() {
 	}
 }
 
+// flagsAt is where the first rule of the flags stands: nowhere, unless a file holds them.
+func (l *linter) flagsAt() rules.Position {
+	if written := l.Home(rules.CLI).Rules; len(written) > 0 {
+		return written[0].At
+	}
+	return rules.Position{}
+}
+
 func (l *linter) checkBypass() {
-	if !slices.ContainsFunc(l.Rules(), func(rule *rules.Rule) bool { return rule.Behavior == rules.AllowRule && rule.Source.Scope == rules.CLI }) {
+	if !slices.ContainsFunc(l.Rules(), func(rule *rules.Rule) bool {
+		return rule.Behavior == rules.AllowRule && rule.Source.Scope == rules.CLI && rule.Source.AddedBy == "" && rule.Withheld == ""
+	}) {
 		return
 	}
 	l.findings = append(l.findings, Finding{
 		Check:   BypassAllowlist,
+		At:      l.flagsAt(),
 		Message: "The allow rules on the command line do nothing: bypassPermissions also runs all that they leave out.",
 		Remedy:  "Use --permission-mode dontAsk, which denies what no rule allows, and --tools to remove tools.",
 		Proof:   firstProof(l.launched, everyday, func(p *Proof) bool { return p.allowed() && p.Rule == nil }),
@@ -42,12 +54,15 @@ var unlisted = []rules.Call{
 }
 
 func (l *linter) checkLimit() {
-	if len(l.Launch().Allowed) == 0 || l.Launch().Tools != nil {
+	written := func(rule *rules.Rule) bool { return rule.Behavior == rules.AllowRule && rule.Withheld == "" }
+	if !slices.ContainsFunc(l.Home(rules.CLI).Rules, written) || l.Launch().Tools != nil {
 		return
 	}
 	listed := map[string]bool{}
-	for _, rule := range l.Home(rules.CLI).Rules {
-		listed[rule.Tool] = listed[rule.Tool] || rule.Behavior == rules.AllowRule
+	for _, rule := range l.Rules() {
+		if rule.Behavior == rules.AllowRule && l.Status(rule).Active() && (rule.Source.Kind == rules.FlagsSource || rule.Source.Kind == rules.SkillSource) {
+			listed[rule.Tool] = true
+		}
 	}
 	// With a person at hand, or with some commands listed, the flag is more likely there to save prompts.
 	if !l.Launch().Print && l.launched.Mode().Mode != rules.DontAsk || listed["Bash"] {
@@ -56,6 +71,7 @@ func (l *linter) checkLimit() {
 	if proof := firstProof(l.launched, unlisted, func(p *Proof) bool { return !listed[p.Call.Tool] && p.allowed() }); proof != nil {
 		l.findings = append(l.findings, Finding{
 			Check:   NotALimit,
+			At:      l.flagsAt(),
 			Message: "--allowedTools approves calls and removes no tool: " + proof.Call.Tool + " is not on the list, and still runs.",
 			Remedy:  "To limit the tools, list them with --tools, and add --strict-mcp-config.",
 			Proof:   proof,
@@ -65,7 +81,7 @@ func (l *linter) checkLimit() {
 
 // checkPersonal reports the user's own allow rules that a run under -p inherits.
 func (l *linter) checkPersonal() {
-	if !l.Launch().Print {
+	if from := l.Launch().From; !l.Launch().Print || from != nil && from.Runner {
 		return
 	}
 	dead := map[*rules.Rule]bool{}

@@ -29,14 +29,15 @@ type linter struct {
 // be trusted, so that CI and a laptop agree. The worst findings come first.
 func Run(p *rules.Policy) []Finding {
 	setup := p.Setup()
-	setup.Place.Trusted = true
+	from := setup.Launch.From
+	setup.Place.Trusted = setup.Place.Trusted || from == nil || !from.Runner // Nobody trusts a runner's.
 	l := &linter{redundant: map[*rules.Rule]bool{}, negates: map[*rules.Source]bool{}}
 	twins := l.findTwins(&setup)
 	l.launched = rules.Merge(setup)
 	l.Policy = l.launched.InMode(rules.Manual)
 
 	for _, source := range p.Sources() {
-		if source.Plugin != "" { // Its author has to mend it, not its user.
+		if source.Plugin != "" || source.AddedBy != "" { // Its author has to mend it, not its user.
 			continue
 		}
 		l.checkSource(source)
@@ -97,7 +98,11 @@ func (l *linter) reportCredential(rule *rules.Rule) {
 
 // report adds a finding about a rule.
 func (l *linter) report(rule *rules.Rule, f Finding) {
+	if l.isGuessed(rule) && f.Check != Credential {
+		return
+	}
 	f.Rule, f.At = rule, rule.At
+	f.Removable = f.Removable && l.Launch().From == nil // What one launch can spare, others may need.
 	if !writable(rule.Source) {
 		f.Removable, f.Repair = false, nil
 	}
@@ -105,7 +110,7 @@ func (l *linter) report(rule *rules.Rule, f Finding) {
 }
 
 func writable(source *rules.Source) bool {
-	return source.Kind == rules.SettingsSource && source.Scope != rules.Managed && source.File != ""
+	return source.Kind == rules.SettingsSource && source.Scope != rules.Managed && source.File != "" && source.Within == ""
 }
 
 func (l *linter) sorted() []Finding {

@@ -62,6 +62,7 @@ func (l *linter) checkValue(value rules.Value) {
 func (l *linter) leftOut(source *rules.Source) bool {
 	launch := l.Launch()
 	return source.State == rules.Skipped && (source.Kind != rules.SettingsSource || launch.Restricted || launch.Bare || launch.SafeMode ||
+		launch.From != nil && launch.From.Runner && source.Scope == rules.Local ||
 		launch.SettingSources != nil && !slices.Contains(launch.SettingSources, source.Scope))
 }
 
