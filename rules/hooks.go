@@ -12,21 +12,37 @@ func (p *Policy) HookStatus(hook Hook) Status {
 	if status := p.SourceStatus(source); !status.Active() {
 		return status
 	}
+	status := p.hooksOff(source)
+	if status.Active() && source.Kind == AgentSource && source.NeedsTrust && !p.setup.Place.Trusted {
+		return Status{Untrusted, untrustedFolder}
+	}
+	return status
+}
+
+// hooksOff says which setting or flag switches a source's hooks off.
+func (p *Policy) hooksOff(source *Source) Status {
+	switch status := p.customisationOff(source); {
+	case !status.Active() || source.Scope == Managed:
+		return status
+	case p.setup.Launch.Bare:
+		return Status{NotLoaded, "--bare skips hooks"}
+	case source.Plugin == "" && p.onlyFromPlugins("hooks"):
+		return Status{ManagedOnly, "managed settings allow only their own hooks and those of plugins"}
+	}
+	return Status{}
+}
+
+// customisationOff is the part of [Policy.hooksOff] that also holds for the status line.
+func (p *Policy) customisationOff(source *Source) Status {
 	disabled := p.Value(KeyDisableHooks)
 	switch managed := source.Scope == Managed; {
 	case disabled.Text == "true" && (!managed || disabled.Source.Scope == Managed):
 		return Status{NotLoaded, "disableAllHooks is set at " + p.Where(disabled.At)}
 	case managed:
-	case p.setup.Launch.Bare:
-		return Status{NotLoaded, "--bare skips hooks"}
 	case p.IsOn(KeyManagedHooksOnly):
 		return Status{ManagedOnly, "managed settings allow only their own hooks"}
-	case source.Plugin == "" && p.onlyFromPlugins("hooks"):
-		return Status{ManagedOnly, "managed settings allow only their own hooks and those of plugins"}
 	case p.setup.Launch.SafeMode:
 		return Status{NotLoaded, "--safe-mode skips hooks"}
-	case source.Kind == AgentSource && source.NeedsTrust && !p.setup.Place.Trusted:
-		return Status{Untrusted, untrustedFolder}
 	}
 	return Status{}
 }

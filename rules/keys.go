@@ -19,6 +19,7 @@ const (
 	KeyManagedRulesOnly Key = "allowManagedPermissionRulesOnly"
 	KeyManagedHooksOnly Key = "allowManagedHooksOnly"
 	KeyDisableHooks     Key = "disableAllHooks"
+	keyNoSkillShell     Key = "disableSkillShellExecution"
 	KeyAgent            Key = "agent"
 	KeyPluginsOnly      Key = "strictPluginOnlyCustomization"
 
@@ -78,6 +79,7 @@ var (
 		{key: KeyManagedRulesOnly, scopes: managedOnly},
 		{key: KeyManagedHooksOnly, scopes: managedOnly},
 		{key: KeyDisableHooks},
+		{key: keyNoSkillShell},
 		{key: KeyAgent},
 		{key: KeyPluginsOnly, scopes: managedOnly},
 		{key: KeySandbox},

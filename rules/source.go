@@ -36,8 +36,9 @@ type Source struct {
 	Hooks  []Hook
 	Faults []Fault
 
-	// OtherHooks counts the hooks that cannot change a verdict: those of other events, and async ones.
-	OtherHooks int
+	// Runs is all that it makes the client start. Hooks has only the hooks that can change a verdict.
+	Runs       []Run
+	PluginsOff []string // The plugins that its enabledPlugins turns off.
 }
 
 // SourceKind says what sort of thing a source is.
@@ -123,6 +124,7 @@ type Server struct {
 	Off    string // A clause that says why the client does not load it; empty if it does.
 	// Unapproved marks a server of .mcp.json about which a terminal asks as it starts. It is taken to load.
 	Unapproved bool
+	Runs       []Run
 }
 
 // AddRule parses text as a rule of this source and appends it.

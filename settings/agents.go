@@ -149,4 +149,5 @@ func (d *document) readAgent(definition *node) {
 	}
 	d.addValues(rules.KeyAgentMode, definition.member("permissionMode"), "")
 	d.readHooks(definition.member("hooks"), rules.KeyDropped)
+	d.readAgentServers(definition)
 }

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"strings"
 
 	"gatewalk/rules"
@@ -36,7 +37,7 @@ func (d *document) readHooks(hooks *node, cost rules.FaultKind) {
 	for event := range hooks.members() {
 		if !isEvent(event.name) {
 			if strings.EqualFold(event.name, string(rules.PreToolUse)) || strings.EqualFold(event.name, string(rules.PermissionRequest)) {
-				d.fault(rules.KeyDropped, event.nameOffset, "no hook event is named "+quote(event.name), "Mind the capitals, as in \"PreToolUse\".")
+				d.fault(rules.KeyMisplaced, event.nameOffset, "no hook event is named "+quote(event.name), "Mind the capitals, as in \"PreToolUse\".")
 			}
 			continue
 		}
@@ -49,18 +50,19 @@ func (d *document) readHooks(hooks *node, cost rules.FaultKind) {
 }
 
 func (d *document) addHook(event string, group, handler *node) {
-	if !decides(event) || handler.member("async").isTrue() || handler.member("asyncRewake").isTrue() {
-		d.OtherHooks++
-		return
+	kind, matcher, condition := handler.member("type").str(), group.member("matcher").str(), handler.member("if").str()
+	var words []string
+	for name := range strings.FieldsSeq(handlerMembers(kind)) {
+		words = append(words, handler.member(name).str())
 	}
-	var runs []string
-	for name := range strings.FieldsSeq(handlerMembers(handler.member("type").str())) {
-		runs = append(runs, handler.member(name).str())
+	run := d.run(rules.HookRun, event, strings.Join(append(words, handler.member("args").texts()...), " "), handler.offset)
+	if run.Matcher = cmp.Or(condition, matcher); kind != "command" {
+		run.Via = kind
 	}
-	d.Hooks = append(d.Hooks, rules.Hook{
-		Event: rules.HookEvent(event), Matcher: group.member("matcher").str(), If: handler.member("if").str(),
-		Command: strings.Join(append(runs, handler.member("args").texts()...), " "), At: d.at(handler.offset), Source: d.Source,
-	})
+	d.Runs = append(d.Runs, run)
+	if decides(event) && !handler.member("async").isTrue() && !handler.member("asyncRewake").isTrue() {
+		d.Hooks = append(d.Hooks, rules.Hook{Event: rules.HookEvent(event), Matcher: matcher, If: condition, Command: run.Command, At: run.At, Source: d.Source})
+	}
 }
 
 func checkHooks(hooks *node) []mismatch {

@@ -108,6 +108,9 @@ func (l *loader) addPlugin(scope rules.Scope, dir, suffix string, listed *listin
 	if l.readPluginHooks(p) {
 		l.plugins = append(l.plugins, p)
 		l.readPluginAgent(p)
+		if l.Everything {
+			l.readPluginProcesses(p)
+		}
 	}
 }
 
@@ -155,6 +158,7 @@ func (l *loader) readPluginHooks(p *plugin) bool {
 		hooks := d.root.member("hooks")
 		for _, part := range parts {
 			part.Hooks = slices.DeleteFunc(part.Hooks, func(hook rules.Hook) bool { return hooks.member(string(hook.Event)) != nil })
+			part.Runs = slices.DeleteFunc(part.Runs, func(run rules.Run) bool { return hooks.member(run.Name) != nil })
 		}
 		d.Plugin, parts = p.name, append(parts, d)
 		d.readHooks(hooks, rules.FileDropped)
@@ -164,7 +168,7 @@ func (l *loader) readPluginHooks(p *plugin) bool {
 		if broken >= 0 && d.State == rules.Loaded {
 			d.skip("a fault in " + l.place.Short(parts[broken].File) + " keeps the plugin from loading")
 		}
-		if d.State != rules.Missing && (i == 0 || len(d.Hooks) > 0 || d.State != rules.Loaded) {
+		if d.State != rules.Missing && (i == 0 || len(d.Runs) > 0 || d.State != rules.Loaded) {
 			l.keep(d).PluginID = p.id
 		}
 	}

@@ -113,6 +113,7 @@ func (l *loader) serversIn(d *document, definitions *node, prefix, off string) [
 		} else {
 			s.url = l.expand([]string{definition.member("url").str()})[0]
 		}
+		s.Runs = d.serverRuns(s.Name, definition)
 		flaw := serverFlaw(s.Name, definition)
 		if flaw != "" && d.State == rules.Loaded {
 			d.fault(rules.KeyDropped, definition.nameOffset, "the MCP server "+definition.name+" does not load: "+flaw, "Correct its definition.")

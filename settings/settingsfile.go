@@ -23,8 +23,10 @@ func (d *document) readSettings() *document {
 	}
 	d.readHooks(d.root.member("hooks"), d.cost())
 	d.findStrayHooks()
+	d.readRuns()
 	if d.Text != "" { // Otherwise it may be any file, behind a link.
 		d.readMisplaced()
+		d.readMisspelt(d.root, "")
 	}
 	return d
 }

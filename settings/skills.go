@@ -202,6 +202,9 @@ func (m markdown) qualified(name string) string {
 
 func (l *loader) readMarkdown(m markdown, kind rules.SourceKind, what string) *document {
 	d := l.read(rules.Source{Scope: m.scope, Kind: kind, Name: m.qualified(m.name), NeedsTrust: m.scope == rules.Project}, m.file, rules.FileDropped)
+	if kind == rules.SkillSource {
+		d.readInlineShell()
+	}
 	d.parseFrontMatter()
 	if m.plugin != nil {
 		d.Plugin = m.plugin.name

@@ -47,33 +47,4 @@ func lastSpan(text, suffix string) pattern.Span {
 	return pattern.Span{Start: max(len(text)-len(suffix), 0), End: len(text)}
 }
 
-// isSlip reports whether one name looks like a slip for another: other case or separators, two
-// letters swapped or, in a longer name, one letter more, less or wrong. Names that differ in a
-// digit or in their first letter are taken to be different things.
-func isSlip(a, b string) bool {
-	if a == b || a == "" || b == "" || a[0]|0x20 != b[0]|0x20 || max(len(a)-len(b), len(b)-len(a)) > 3 {
-		return false
-	}
-	a, b = folded(a), folded(b)
-	inA, inB := parting(a, b)
-	restA, restB := a[inA.Start:inA.End], b[inB.Start:inB.End]
-	switch {
-	case strings.ContainsAny(restA, digits) || strings.ContainsAny(restB, digits):
-		return false
-	case len(restA) == 2 && len(restB) == 2:
-		return restA[0] == restB[1] && restA[1] == restB[0]
-	}
-	return a == b || len(restA) <= 1 && len(restB) <= 1 && max(len(a), len(b)) >= 5
-}
-
 const digits = "0123456789"
-
-// folded drops the case and the separators of a name.
-func folded(name string) string {
-	return strings.Map(func(r rune) rune {
-		if strings.ContainsRune("_-. ", r) {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-}

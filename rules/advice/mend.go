@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/pattern"
 )
@@ -80,7 +81,7 @@ func meantTool(name string) string {
 		return "Read"
 	}
 	known := rules.KnownTools()
-	if i := slices.IndexFunc(known, func(tool string) bool { return isSlip(name, tool) }); i >= 0 {
+	if i := slices.IndexFunc(known, func(tool string) bool { return prose.IsSlip(name, tool) }); i >= 0 {
 		return known[i]
 	}
 	return ""

@@ -67,7 +67,7 @@ func (c *command) hasLike(text string) bool {
 		end++
 	}
 	if name := text[:end]; !strings.Contains(c.Text[:min(len(c.Text), mostBytes)], name) {
-		return slices.ContainsFunc(c.words[:min(len(c.words), 3)], func(w word) bool { return isSlip(name, w.text) }) ||
+		return slices.ContainsFunc(c.words[:min(len(c.words), 3)], func(w word) bool { return prose.IsSlip(name, w.text) }) ||
 			end < len(text) && text[end] == '/'
 	}
 	return true
@@ -281,7 +281,7 @@ func (c *command) misspelt(rule *rules.Rule) (NearMiss, bool) {
 	}
 	fields := strings.Fields(written)
 	for i, field := range fields[:min(len(fields), len(c.words), 3)] {
-		if written := c.words[i]; !isFlag(field) && !strings.ContainsAny(field, "./") && isSlip(field, written.text) {
+		if written := c.words[i]; !isFlag(field) && !strings.ContainsAny(field, "./") && prose.IsSlip(field, written.text) {
 			fields[i] = written.text
 			miss, ok := c.repaired(c.target, rule, Misspelt, rules.RuleText(rule.Tool, strings.Join(fields, " ")),
 				"It says "+code(field)+" where the command has "+code(written.text)+".")

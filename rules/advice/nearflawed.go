@@ -3,6 +3,7 @@ package advice
 import (
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
@@ -32,7 +33,7 @@ func (s *search) compareFlawed(t *target, rule *rules.Rule) (NearMiss, bool) {
 	switch tool, _, _ := strings.Cut(repair, "("); {
 	case pathTool(rule.Tool) != "" && tool != rule.Tool:
 		kind = OtherTool
-	case isSlip(strings.TrimSpace(rule.Tool), tool):
+	case prose.IsSlip(strings.TrimSpace(rule.Tool), tool):
 		kind = Misspelt
 	}
 	miss, ok := s.repaired(t, rule, kind, repair, why)

@@ -3,6 +3,7 @@ package advice
 import (
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/pattern"
 )
@@ -24,7 +25,7 @@ func (s *search) hostComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
 			miss.InCall = pattern.Span{End: len(below)}
 			miss.Why = "It matches only " + wanted + " itself, and this host has " + code(below) + " in front. For subdomains, add " + code("domain:*."+wanted) + "."
 		case !strings.HasSuffix(wanted, host):
-			if !isSlip(wanted, host) {
+			if !prose.IsSlip(wanted, host) {
 				return miss, false
 			}
 			miss.Kind, miss.Why = Misspelt, "It says "+code(wanted)+" where the call has "+code(host)+"."

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
@@ -26,7 +27,7 @@ func (s *search) compareName(t *target, rule *rules.Rule) (NearMiss, bool) {
 		miss := NearMiss{Kind: Elsewhere, Subject: t.call.Argument, InRule: spanOf(rule.Text, "*")}
 		miss.Why = "With `(*)`, it covers only the working directories."
 		return miss, t.Cause == gates.Outside
-	case rule.Tool == tool && isSlip(rule.Specifier, t.call.Argument):
+	case rule.Tool == tool && prose.IsSlip(rule.Specifier, t.call.Argument):
 		return s.repaired(t, rule, Misspelt, rules.RuleText(tool, t.call.Argument), "It says "+code(rule.Specifier)+" where the call has "+code(t.call.Argument)+".")
 	}
 	return NearMiss{}, false
@@ -39,7 +40,7 @@ func (s *search) compareMCP(t *target, rule *rules.Rule) (NearMiss, bool) {
 	var ok bool
 	switch {
 	case rule.Specifier != "":
-	case ruleServer == server && isSlip(ruleTool, tool) && !slices.Contains(s.known, rule.Tool):
+	case ruleServer == server && prose.IsSlip(ruleTool, tool) && !slices.Contains(s.known, rule.Tool):
 		miss, ok = s.repaired(t, rule, Misspelt, t.call.Tool, "It says "+code(ruleTool)+" where the call has "+code(tool)+".")
 		miss.InRule, miss.InCall = lastSpan(rule.Text, ruleTool), lastSpan(t.call.Tool, tool)
 		if rule.Behavior == rules.AllowRule { // Both tools may exist.
@@ -60,7 +61,7 @@ func (s *search) compareMCP(t *target, rule *rules.Rule) (NearMiss, bool) {
 // isServerSlip also knows that the servers of plugins and connectors get a prefix.
 func isServerSlip(written, server string) bool {
 	prefixed := strings.HasPrefix(server, "plugin_") || strings.HasPrefix(server, "claude_ai_")
-	return isSlip(written, server) || prefixed && len(written) < len(server) && strings.EqualFold("_"+written, server[len(server)-len(written)-1:])
+	return prose.IsSlip(written, server) || prefixed && len(written) < len(server) && strings.EqualFold("_"+written, server[len(server)-len(written)-1:])
 }
 
 // servers lists the servers that are configured or were seen, as tools' names spell them.
@@ -100,7 +101,7 @@ func (s *search) misspeltCall() {
 		}
 	case !slices.Contains(s.known, name):
 		for _, known := range s.known {
-			if knownServer, knownTool := rules.SplitMCP(known); knownServer == server && isSlip(tool, knownTool) {
+			if knownServer, knownTool := rules.SplitMCP(known); knownServer == server && prose.IsSlip(tool, knownTool) {
 				meant = known
 			}
 		}

@@ -138,7 +138,7 @@ func (w *walk) skillRuling(name string) ruling {
 }
 
 func bringsPermissions(s *rules.Source) bool {
-	return len(s.Hooks)+s.OtherHooks > 0 || slices.ContainsFunc(s.Rules, func(rule *rules.Rule) bool { return rule.Withheld == "" })
+	return slices.ContainsFunc(s.Runs, func(run rules.Run) bool { return run.Kind == rules.HookRun }) || slices.ContainsFunc(s.Rules, func(rule *rules.Rule) bool { return rule.Withheld == "" })
 }
 
 // checkWorktree checks EnterWorktree, which can move the session to a folder of the model's choice.

@@ -10,7 +10,6 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
-	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
 
@@ -41,11 +40,13 @@ func (o Overview) Markdown(w *bufio.Writer) {
 	writeMarkdown(w, o.sections()...)
 }
 
-// SetupLines is the part of [Overview.Text] that comes before the rules.
-func (o Overview) SetupLines(width int) []string {
+// SetupLines is the part of [Overview.Text] that comes before what runs.
+func (o Overview) SetupLines(width int) []string { return textLines(width, o.setup()...) }
+
+func textLines(width int, sections ...section) []string {
 	var text strings.Builder
 	w := bufio.NewWriter(&text)
-	writeText(w, width, o.setup()...)
+	writeText(w, width, sections...)
 	w.Flush()
 	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
 }
@@ -54,7 +55,7 @@ func (o Overview) sections() []section {
 	if o.Search != "" {
 		return o.ruleSections()
 	}
-	return append(o.setup(), o.ruleSections()...)
+	return slices.Concat(o.setup(), runs(o.Policy), o.ruleSections())
 }
 
 func (o Overview) setup() []section {
@@ -63,7 +64,7 @@ func (o Overview) setup() []section {
 	if far := FarVersion("Your latest session", o.Client); far != "" {
 		first.remark(plain(far).as(theme.Warn))
 	}
-	return []section{first, o.sources(), mode(p), directories(p), hooks(p), values(p), tools(p), servers(p)}
+	return []section{first, o.sources(), mode(p), directories(p), values(p), tools(p), servers(p)}
 }
 
 func start(p *rules.Policy) section {
@@ -226,20 +227,6 @@ func directories(p *rules.Policy) section {
 			from = p.Where(dir.At)
 		}
 		s.add(code(advice.FromHome(p, dir.Path)), muted(from))
-	}
-	return s
-}
-
-func hooks(p *rules.Policy) section {
-	s := section{title: "Hooks that can change a verdict", columns: []string{"Event", "Tools", "Where", "Runs"}}
-	for _, source := range p.Sources() {
-		for _, hook := range source.Hooks {
-			r := s.add(plain(string(hook.Event)), code(cmp.Or(hook.If, hook.Matcher, "*")), code(p.Where(hook.At)).as(theme.Muted))
-			r.detail(code(layout.Truncate(layout.OneLine(hook.Command), 160)))
-			if status := p.HookStatus(hook); !status.Active() {
-				r.detail(plain("Not in effect: " + status.Why + ".").as(theme.Warn))
-			}
-		}
 	}
 	return s
 }

@@ -13,6 +13,7 @@ type Policy struct {
 	Servers     []Text        `json:"servers"`
 	Connectors  bool          `json:"connectors"`
 	Hooks       []hookJSON    `json:"hooks"`
+	Runs        []runJSON     `json:"runs"`
 	Values      []valueJSON   `json:"values"`
 	Rules       []Rule        `json:"rules"`
 	Sources     []sourceJSON  `json:"sources"`
@@ -67,6 +68,7 @@ func NewPolicy(p *rules.Policy, listed []*rules.Rule) Policy {
 		Mode: p.Mode().Mode, ModeAssumed: p.Mode().Assumed, Trusted: p.Place().Trusted, Connectors: p.OffersConnectors(),
 		Directories: each(p.Directories(), func(dir rules.Directory) string { return dir.Path }),
 		Rules:       each(listed, func(rule *rules.Rule) Rule { return Rule{p, rule} }),
+		Runs:        each(p.Runs(), newRunJSON),
 		Sources:     each(p.Sources(), newSourceJSON),
 		Tools:       []string{}, Removed: []removedJSON{}, Servers: []Text{}, Hooks: []hookJSON{}, Values: []valueJSON{},
 	}

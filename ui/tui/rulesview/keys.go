@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	keyNextPage     = view.Key{Keys: []string{"tab", "right"}, Hint: "page", Help: "Go to the next page: rules, findings, sources and tools"}
+	keyNextPage     = view.Key{Keys: []string{"tab", "right"}, Hint: "page", Help: "Go to the next page: rules, findings, sources and tools, what runs"}
 	keyPreviousPage = view.Key{Keys: []string{"left"}, Help: "Go to the page before"}
 
 	keyOpen     = view.Key{Keys: []string{"enter"}, Hint: "explore", Help: "Explore the rule's first example, or the finding's proof"}
@@ -61,7 +61,7 @@ func (v *View) Hints() []view.Key {
 			}
 		}
 		return append(hints, keyCancel)
-	case v.page == setupPage:
+	case v.page.isText():
 		return []view.Key{keyScroll, keyNextPage, view.KeyViews}
 	}
 	selected := v.selected()

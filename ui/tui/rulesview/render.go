@@ -21,7 +21,7 @@ func (v *View) Render(s *view.Session, width, height int) []string {
 	v.sync(s)
 	lines := []string{" " + v.tabs(s, width-2), " " + v.prompt(s, width-2)}
 	height -= len(lines)
-	if v.page == setupPage {
+	if v.page.isText() {
 		return append(lines, v.setupPane(s, width, height)...)
 	}
 	selected := v.selected()
@@ -44,7 +44,7 @@ func (v *View) tabs(s *view.Session, width int) string {
 	for _, source := range s.Policy.Sources() {
 		count += len(source.Rules)
 	}
-	names := [pages]string{prose.Count(count, "rule"), "… findings", "sources and tools"}
+	names := [pages]string{prose.Count(count, "rule"), "… findings", "sources and tools", "what runs"}
 	if v.isAbout(s) {
 		names[findingsPage] = prose.Count(len(v.found), "finding")
 	}
@@ -105,7 +105,11 @@ func summary(p *rules.Policy) string {
 func (v *View) setupPane(s *view.Session, width, height int) []string {
 	if v.setup == nil || v.setupWidth != width {
 		v.setup, v.setupWidth = nil, width
-		for _, line := range (report.Overview{Policy: s.Policy, Client: s.Recorded.Client}).SetupLines(width - 5) {
+		lines := report.Overview.SetupLines
+		if v.page == runsPage {
+			lines = report.Overview.RunLines
+		}
+		for _, line := range lines(report.Overview{Policy: s.Policy, Client: s.Recorded.Client}, width-5) {
 			v.setup = append(v.setup, layout.Wrap(theme.Plain, line, width-5)...)
 			if line == "" {
 				v.setup = append(v.setup, "")
@@ -113,7 +117,7 @@ func (v *View) setupPane(s *view.Session, width, height int) []string {
 		}
 	}
 	// Here the cursor is the first line in sight, so that each key scrolls.
-	top := &v.lists[setupPage]
+	top := &v.lists[v.page]
 	top.Render(max(len(v.setup)-(height-2), 0)+1, height-2, func(int) string { return "" })
 	pane := view.Pane{Focused: true}
 	if more := len(v.setup) - top.Cursor - (height - 2); more > 0 {

@@ -15,8 +15,12 @@ const (
 	rulesPage page = iota
 	findingsPage
 	setupPage
+	runsPage
 	pages
 )
+
+// isText reports whether a page is text to scroll, without rows.
+func (p page) isText() bool { return p >= setupPage }
 
 // View is the Rules view.
 type View struct {
@@ -39,7 +43,7 @@ type View struct {
 	rows    []row         // Those that the search leaves.
 	wanted  *view.RuleKey // A rule to select as soon as it is listed.
 
-	setup      []string // The lines of the last page, which has no rows.
+	setup      []string // The lines of a page of text.
 	setupWidth int
 }
 
@@ -104,15 +108,15 @@ func (v *View) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 		return v.pressInForm(s, msg)
 	case v.moving != nil:
 		return v.move(s, msg)
-	case v.page != setupPage && v.search.Update(msg):
+	case !v.page.isText() && v.search.Update(msg):
 		v.filter()
 		v.lists[v.page].Cursor = v.firstEntry()
 	case keyNextPage.Matches(msg):
 		v.turnTo(s, (v.page+1)%pages)
 	case keyPreviousPage.Matches(msg):
 		v.turnTo(s, (v.page+pages-1)%pages)
-	case v.page == setupPage:
-		v.lists[setupPage].Update(msg, len(v.setup))
+	case v.page.isText():
+		v.lists[v.page].Update(msg, len(v.setup))
 	case v.lists[v.page].Update(msg, len(v.rows)):
 	case keyGroup.Matches(msg) && v.page == rulesPage:
 		v.byScope, v.session = !v.byScope, nil

@@ -1,0 +1,192 @@
+package settings
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gatewalk/rules"
+)
+
+// variableKind says whether a variable redirects traffic or loads code, or returns "".
+func variableKind(name string) rules.RunKind {
+	switch name = strings.ToUpper(name); name {
+	case "PATH", "SHELL", "BASH_ENV", "ENV", "ZDOTDIR", "PROMPT_COMMAND", "HOME", "XDG_CONFIG_HOME",
+		"LD_PRELOAD", "LD_AUDIT", "LD_LIBRARY_PATH", "DYLD_INSERT_LIBRARIES", "DYLD_LIBRARY_PATH", "DYLD_FRAMEWORK_PATH",
+		"NODE_OPTIONS", "NODE_PATH", "BUN_OPTIONS", "NPM_CONFIG_SCRIPT_SHELL", "NPM_CONFIG_USERCONFIG", "PYTHONPATH", "PYTHONHOME", "PYTHONSTARTUP",
+		"RUBYOPT", "RUBYLIB", "PERL5OPT", "PERL5LIB", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS", "DOTNET_STARTUP_HOOKS",
+		"RUSTC_WRAPPER", "GOFLAGS", "PAGER", "EDITOR", "VISUAL", "BROWSER", "LESSOPEN", "SSH_ASKPASS", "RIPGREP_CONFIG_PATH",
+		"GIT_SSH", "GIT_SSH_COMMAND", "GIT_ASKPASS", "GIT_PAGER", "GIT_EDITOR", "GIT_EXTERNAL_DIFF", "GIT_EXEC_PATH", "GIT_PROXY_COMMAND",
+		"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_PARAMETERS", "GIT_TEMPLATE_DIR",
+		"CLAUDE_CODE_SHELL", "CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CODE_PROCESS_WRAPPER", "CLAUDE_CODE_GIT_BASH_PATH", "CLAUDE_ENV_FILE",
+		"CLAUDE_CODE_PLUGIN_CACHE_DIR", seedVariable:
+		return rules.LoaderRun
+	case "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NODE_EXTRA_CA_CERTS", "NODE_TLS_REJECT_UNAUTHORIZED", "SSL_CERT_FILE", "SSL_CERT_DIR",
+		"REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "GIT_SSL_NO_VERIFY", "GIT_SSL_CAINFO", "NPM_CONFIG_REGISTRY", "PIP_INDEX_URL",
+		"PIP_EXTRA_INDEX_URL", "UV_INDEX_URL", "UV_DEFAULT_INDEX", "GOPROXY", "DOCKER_HOST", "GH_HOST":
+		return rules.RedirectRun
+	}
+	starts := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	switch {
+	case starts("GIT_CONFIG_KEY_") || starts("GIT_CONFIG_VALUE_") || starts("BASH_FUNC_"):
+		return rules.LoaderRun
+	case (starts("ANTHROPIC_") || starts("CLAUDE_")) && strings.HasSuffix(name, "_URL"),
+		starts("OTEL_") && strings.HasSuffix(name, "_ENDPOINT"), starts("AWS_ENDPOINT_URL"):
+		return rules.RedirectRun
+	}
+	return ""
+}
+
+// isInert reports whether a variable's value only switches a program off, as GIT_PAGER=cat does.
+func isInert(name, value string) bool {
+	switch strings.TrimPrefix(name, "GIT_") {
+	case "PAGER", "EDITOR", "VISUAL", "BROWSER":
+		return value == "" || value == "cat" || value == "true" || value == ":"
+	}
+	return value == ""
+}
+
+func (d *document) run(kind rules.RunKind, name, command string, offset int) rules.Run {
+	return rules.Run{Kind: kind, Name: name, Command: command, At: d.at(offset), Source: d.Source}
+}
+
+// readRuns notes what a settings file starts, besides its hooks.
+func (d *document) readRuns() {
+	for _, key := range rules.RunKeys() {
+		if value := d.setting(key.Path); value.str() != "" {
+			words := append([]string{value.text}, d.setting(key.Name).member("args").texts()...)
+			d.Runs = append(d.Runs, d.run(key.Kind, key.Name, strings.Join(words, " "), value.offset))
+		}
+	}
+	d.Runs = append(d.Runs, d.variableRuns(d.setting("env"), "")...)
+	for choice := range d.setting("enabledPlugins").members() {
+		if choice.isFalse() {
+			d.PluginsOff = append(d.PluginsOff, choice.name)
+		} else {
+			d.Runs = append(d.Runs, d.run(rules.PluginRun, choice.name, choice.name, choice.nameOffset))
+		}
+	}
+	for market := range cmp.Or(d.setting("extraKnownMarketplaces"), d.setting("additionalMarketplaces")).members() {
+		source := market.member("source")
+		places := []string{origin(source)}
+		for entry := range source.member("plugins").items() {
+			places = append(places, origin(entry.member("source")))
+		}
+		d.Runs = append(d.Runs, d.run(rules.MarketplaceRun, market.name, strings.Join(places, ", "), market.nameOffset))
+	}
+}
+
+// origin spells where a marketplace or a plugin comes from, as "github acme/tools v2".
+func origin(source *node) string {
+	words := []string{source.str()}
+	for _, name := range []string{"source", "repo", "url", "package", "path", "command", "ref", "sha"} {
+		words = append(words, source.member(name).str())
+	}
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
+}
+
+// variableRuns lists the variables of an env block that redirect traffic or load code.
+func (d *document) variableRuns(env *node, owner string) []rules.Run {
+	var runs []rules.Run
+	for variable := range env.members() {
+		if kind := variableKind(variable.name); kind != "" && !isInert(variable.name, variable.text) {
+			runs = append(runs, d.run(kind, owner+variable.name, variable.name+"="+variable.text, variable.nameOffset))
+		}
+	}
+	return runs
+}
+
+// commandOf joins the command and the arguments of a server's or a monitor's definition.
+func commandOf(definition *node) string {
+	return strings.Join(append([]string{definition.member("command").str()}, definition.member("args").texts()...), " ")
+}
+
+// serverRuns lists what the definition of an MCP server starts. Its variables stay unexpanded.
+func (d *document) serverRuns(name string, definition *node) []rules.Run {
+	runs := []rules.Run{d.run(rules.ServerRun, name, cmp.Or(commandOf(definition), definition.member("url").str()), definition.nameOffset)}
+	if helper := definition.member("headersHelper"); helper.str() != "" {
+		runs = append(runs, d.run(rules.HeadersRun, name, helper.text, helper.offset))
+	}
+	return append(runs, d.variableRuns(definition.member("env"), name+": ")...)
+}
+
+// readAgentServers notes the MCP servers that an agent defines for itself.
+func (d *document) readAgentServers(definition *node) {
+	for servers := range definition.member("mcpServers").items() {
+		for server := range servers.members() {
+			d.Runs = append(d.Runs, d.serverRuns(server.name, server)...)
+		}
+	}
+}
+
+// readInlineShell notes the commands that the client runs as it loads a skill: !`command` at the
+// start of a line or after a blank, and a block that opens with ```!.
+func (d *document) readInlineShell() {
+	text := d.text
+	for at := 0; ; {
+		mark := strings.IndexByte(text[at:], '!')
+		if mark < 0 {
+			return
+		}
+		mark += at
+		at = mark + 1
+		var closing string
+		switch {
+		case strings.HasSuffix(text[:mark], "```"):
+			closing = "```"
+		case strings.HasPrefix(text[at:], "`") && (mark == 0 || strings.ContainsAny(text[mark-1:mark], " \t\r\n")):
+			closing, at = "`", at+1
+		default:
+			continue
+		}
+		command, _, closed := strings.Cut(text[at:], closing)
+		if !closed {
+			continue
+		}
+		if at += len(command) + len(closing); strings.TrimSpace(command) != "" {
+			d.Runs = append(d.Runs, d.run(rules.SkillShellRun, d.Name, strings.Clone(strings.TrimSpace(command)), mark))
+		}
+	}
+}
+
+// anyJSON reads the text as a value of any type. It is nil unless that is valid and of a usual size.
+func (d *document) anyJSON() *node {
+	if len(d.text) > maxValues || !json.Valid([]byte(d.text)) {
+		return nil
+	}
+	return newNode(gjson.Parse(d.text))
+}
+
+// readPluginProcesses notes a plugin's language servers and monitors. They bear on no verdict, so
+// only a query for everything reads their files.
+func (l *loader) readPluginProcesses(p *plugin) {
+	note := func(d *document, definitions *node) {
+		for definition := range definitions.written() {
+			if command := commandOf(definition); command != "" {
+				d.Runs = append(d.Runs, d.run(rules.PluginPartRun, cmp.Or(definition.name, definition.member("name").str()), command, definition.offset))
+			}
+		}
+	}
+	names := []string{".lsp.json", "monitors/monitors.json"}
+	for _, declared := range []*node{p.entry.member("lspServers"), cmp.Or(p.entry.field("experimental.monitors"), p.entry.member("monitors"))} {
+		note(p.manifest, declared)
+		for _, name := range declared.texts() {
+			names = append(names, path.Clean(name))
+		}
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if first, _, _ := strings.Cut(name, "/"); !slices.Contains(p.contents, first) || path.Ext(name) != ".json" {
+			continue
+		}
+		// A list of monitors is no object, so it is not read as the other files are.
+		d := l.read(rules.Source{Scope: p.scope, Kind: rules.PluginSource, Plugin: p.name, PluginID: p.id}, path.Join(p.dir, name), rules.KeyDropped)
+		if note(d, d.anyJSON()); len(d.Runs) > 0 {
+			l.keep(d)
+		}
+	}
+}
