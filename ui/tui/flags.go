@@ -13,6 +13,7 @@ import (
 
 func (m *Model) editFlags() {
 	m.flags = &view.Input{Placeholder: "flags, such as -p --permission-mode acceptEdits"}
+	m.launches = m.findLaunches()
 	if args := m.wanted.Launch.Args; len(args) > 0 {
 		m.flags.Set(advice.ShellWords(args) + " ")
 	}
@@ -24,6 +25,8 @@ func (m *Model) pressInFlags(msg tea.KeyPressMsg) tea.Cmd {
 		m.flags = nil
 	case keyUseFlags.Matches(msg):
 		return m.launch(settings.ReadLaunch(m.flags.Text(), m.session.Base.Place().Getenv))
+	case keyLaunch.Matches(msg):
+		return m.stepLaunch(msg.Code == tea.KeyUp)
 	default:
 		m.flags.Update(msg)
 	}

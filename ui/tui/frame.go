@@ -108,9 +108,12 @@ func (m *Model) tabs(all bool) string {
 
 // launchLine shows how the client is started and what is supposed, or is empty if there is neither.
 func (m *Model) launchLine() string {
-	const prompt = " $ claude "
+	prompt, from := " $ claude ", m.launchName()
+	if from != "" {
+		prompt = " from " + layout.TruncateLeft(safe.Line(from), m.width*2/3) + " "
+	}
 	if m.flags != nil {
-		return prompt + m.flags.Render(m.width-len(prompt)-1, true)
+		return prompt + m.flags.Render(m.width-layout.Width(prompt)-1, true)
 	}
 	notes := suppositions(m.session.Query)
 	if m.own != nil {
@@ -118,7 +121,7 @@ func (m *Model) launchLine() string {
 	}
 	supposed := layout.TruncateLeft(safe.Line(strings.Join(notes, " · ")), m.width/2)
 	var line string
-	if args := m.session.Policy.Launch().Args; len(args) > 0 {
+	if args := m.session.Policy.Launch().Args; len(args) > 0 || from != "" {
 		hint := "  " + view.HintLine([]view.Key{keyFlags}, m.width/4)
 		line = theme.Muted.Paint(layout.Excerpt(prompt+advice.ShellWords(args), m.width-layout.Width(hint+supposed)-2)) + hint
 	}
@@ -187,6 +190,9 @@ func (m *Model) footer() []string {
 		hints, always = m.dialog.hints(), nil
 	case m.flags != nil:
 		hints, always = []view.Key{keyUseFlags, keyCancel, view.KeyClear}, nil
+		if len(m.launches) > 1 {
+			hints = append([]view.Key{keyLaunch}, hints...)
+		}
 	case front.Typing():
 		always = []view.Key{keyGuide}
 	}

@@ -26,6 +26,7 @@ var (
 // Keys of the claude line and of dialogs.
 var (
 	keyUseFlags = view.Key{Keys: []string{"enter"}, Hint: "use these flags", Help: "Use the flags as typed"}
+	keyLaunch   = view.Key{Keys: []string{"down", "up"}, Hint: "workflows", Help: "Take the launch from one of the repository's workflows"}
 	keyCancel   = view.Key{Keys: []string{"esc"}, Hint: "cancel", Help: "Leave the flags as they were"}
 	keyConfirm  = view.Key{Keys: []string{"y"}, Hint: "write it", Help: "Write the change that a preview shows"}
 	keyClose    = view.Key{Keys: []string{"esc", "n", "q", "?"}, Hint: "close", Help: "Close it, and change nothing"}
@@ -38,7 +39,7 @@ func appKeys() []view.KeyGroup {
 		{Title: "When not typing", Keys: []view.Key{view.KeyViews, keyHelp, keyQuit}},
 		view.ListKeys(),
 		view.InputKeys(),
-		{Title: "In the claude flags", Keys: []view.Key{keyUseFlags, keyCancel}},
+		{Title: "In the claude flags", Keys: []view.Key{keyUseFlags, keyLaunch, keyCancel}},
 		{Title: "In a preview or the help", Keys: []view.Key{keyConfirm, keyScroll, keyClose}},
 	}
 }

@@ -31,6 +31,7 @@ type Model struct {
 	width, height int
 	notice        view.Notice
 	flags         *view.Input // Not nil while the claude line is being edited.
+	launches      []string    // What the flags can be added to; see findLaunches.
 	dialog        *dialog
 
 	look    theme.Look
@@ -46,6 +47,7 @@ func New(options Options) (*Model, error) {
 	}
 	m := &Model{session: session, wanted: session.Query, views: newViews(), width: 80, height: 24}
 	m.front = max(slices.IndexFunc(m.views, func(v view.View) bool { return v.Title() == options.View }), 0)
+	m.offerLaunches()
 	m.first = []tea.Msg{explore.Type{Text: options.Call}}
 	if options.First != nil {
 		m.first = append(m.first, options.First)
