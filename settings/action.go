@@ -209,7 +209,7 @@ func (a *action) tagFlags(signs bool) []string {
 func (a *action) addServers(allowed []string, tagged, signs bool) {
 	unnamed := func(server string) string {
 		return unless(slices.ContainsFunc(allowed, func(rule string) bool {
-			return rule == "mcp__"+server && !(tagged && server == "github") || strings.HasPrefix(rule, "mcp__"+server+"__")
+			return rule == "mcp__"+server && (!tagged || server != "github") || strings.HasPrefix(rule, "mcp__"+server+"__")
 		}), "the action adds it only if an allowed tool names it")
 	}
 	untagged := func(server string) string { return unless(tagged, unnamed(server)) }
@@ -237,7 +237,7 @@ func (a *action) notOnPullRequest() string {
 func (a *action) addServer(name, off string) {
 	a.servers = append(a.servers, rules.Server{Name: name, At: a.At, Off: off})
 	if off == "" && (name == "github_ci" || name == "github_inline_comment") && a.hasEvent("issues", "issue_comment", "schedule", "workflow_dispatch", "push") {
-		a.assume(a.start.offset, "The run is assumed to be about a pull request. In any other, the action leaves out the server "+name+".").Tool = rules.ServerPrefix(name)
+		a.assume(a.offset, "The run is assumed to be about a pull request. In any other, the action leaves out the server "+name+".").Tool = rules.ServerPrefix(name)
 	}
 }
 
@@ -278,7 +278,7 @@ func (a *action) hasServers() bool {
 func (a *action) readBeta() {
 	a.Syntax, a.holder = rules.ToolInputs, "allowed_tools"
 	a.Summary += " before v1"
-	a.assume(a.start.offset, "The action's releases before v1 install Claude Code 1.0. The verdict is that of "+rules.ClientVersion+", given the same flags.")
+	a.assume(a.offset, "The action's releases before v1 install Claude Code 1.0. The verdict is that of "+rules.ClientVersion+", given the same flags.")
 	a.ignore("claude_args", "at @beta and other releases before v1, the action ignores claude_args", "Use @v1, or move the rules to allowed_tools and disallowed_tools.")
 	for _, line := range a.input("claude_env").split("\n") {
 		if colon := strings.IndexByte(line.masked(), ':'); colon > 0 {

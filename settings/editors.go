@@ -63,11 +63,16 @@ const chromeKey = "claudeInChromeDefaultEnabled"
 
 // chooseChrome settles whether the client offers the browser's tools. They need a login.
 func (l *loader) chooseChrome() {
-	usesKey := l.variable("ANTHROPIC_API_KEY")+l.variable("ANTHROPIC_AUTH_TOKEN")+l.variable("CLAUDE_CODE_OAUTH_TOKEN") != ""
 	switch {
-	case l.onRunner() || otherProvider(l.variable) != "" || usesKey && l.Launch.Print:
+	case l.onRunner() || !l.mayBeLoggedIn():
 		l.Launch.Chrome = new(false)
 	case l.Launch.Chrome == nil && l.state.root.member(chromeKey).isTrue():
 		l.Launch.Chrome = new(true)
 	}
+}
+
+// mayBeLoggedIn reports whether the client can be using a claude.ai login. A terminal asks before it uses a key.
+func (l *loader) mayBeLoggedIn() bool {
+	usesKey := l.variable("ANTHROPIC_API_KEY")+l.variable("ANTHROPIC_AUTH_TOKEN") != "" && l.Launch.Print
+	return !usesKey && otherProvider(l.variable) == ""
 }

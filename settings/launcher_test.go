@@ -3,6 +3,9 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -256,4 +259,42 @@ func FuzzLaunchFile(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestALaunchIsReadAtARevision(t *testing.T) {
+	root := t.TempDir()
+	git := func(args ...string) {
+		command := exec.CommandContext(t.Context(), "git", append([]string{"-c", "user.name=a", "-c", "user.email=a@example.com", "-c", "commit.gpgsign=false"}, args...)...)
+		if command.Dir = root; command.Run() != nil {
+			t.Skip("git does not work here")
+		}
+	}
+	write := func(name, text string) {
+		name = filepath.Join(root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	write(workflowsDir+"/w.yml", current("prompt: Go", "settings: ci.json"))
+	write("ci.json", denying("WebSearch"))
+	git("init")
+	git("add", "-A")
+	git("commit", "-m", "Start")
+	write("ci.json", "{}")
+	write(workflowsDir+"/new.yml", current())
+	host, err := System(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	then, problems := LaunchesAt(host, "HEAD")
+	if len(then) != 1 || len(problems) > 0 {
+		t.Fatalf("got %v, %v", then, problems)
+	}
+	r, err := LoadRevision(host, Query{From: then[0].Name}, "HEAD")
+	if err != nil || r.Before.Offer("WebSearch").Offered() || !r.After.Offer("WebSearch").Offered() || r.After.Place().Trusted {
+		t.Errorf("got %+v, %v", r, err)
+	}
+	if r, err := LoadRevision(host, Query{From: "new.yml"}, "HEAD"); err != nil || r.Before != nil || r.After == nil {
+		t.Errorf("got %+v, %v", r, err)
+	}
 }

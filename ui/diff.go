@@ -46,6 +46,9 @@ func (in *invocation) diff(name string, markdown bool) error {
 	if err != nil {
 		return err
 	}
+	if revision.Before == nil || revision.After == nil {
+		return errors.New("that launch is new or gone, so there is nothing to compare it with; gatewalk rules --from shows what one allows")
+	}
 	if err := wouldNotStart(revision.After); err != nil {
 		return err
 	}

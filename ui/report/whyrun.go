@@ -111,7 +111,11 @@ func DiagnosisLines(d *replay.Diagnosis, width int) []string {
 		return lines
 	}
 	// The command line is never broken, so that it can be copied.
-	lines = append(lines, beside("Run with", []string{theme.Accent.Paint(safe.Line("claude " + advice.ShellWords(c.Args)))})...)
+	label, shown := "Run with", []string{theme.Accent.Paint(safe.Line("claude " + advice.ShellWords(c.Args)))}
+	if text, place, ok := d.InFile(c); ok {
+		label, shown = "Add", []string{theme.Accent.Paint(safe.Line(text)), safe.Line("to " + place)}
+	}
+	lines = append(lines, beside(label, shown)...)
 	note := "Decided again with these flags, every refused call runs."
 	if c.Runs < c.Refused {
 		note = "Decided again with these flags, " + strconv.Itoa(c.Runs) + " of the " + strconv.Itoa(c.Refused) + " different refused calls would run."

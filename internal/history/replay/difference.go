@@ -100,7 +100,9 @@ func (r *Replay) Difference() Difference {
 
 const flagsAdvice = "The log does not hold the client's flags: give them after --."
 
-func (r *Replay) hasFlags() bool { return len(r.Policy.Launch().Args) > 0 }
+func (r *Replay) hasFlags() bool {
+	return len(r.Policy.Launch().Args) > 0 || r.Policy.Launch().From != nil
+}
 
 // blindSpot names what keeps a record from being compared with today's decision: something that
 // the log leaves out, or that it shows and gatewalk cannot play again.
