@@ -47,13 +47,19 @@ func (h Host) git(dir, input string, args ...string) ([]byte, error) {
 }
 
 // tracks reports whether git tracks a file, named relative to dir. Like the client, it says yes if
-// there is a repository and git cannot tell, but no if git is not installed.
+// there is a repository and git cannot tell.
 func (h Host) tracks(dir, name string) bool {
 	output, err := h.git(dir, "", "ls-files", "--", name)
 	if err != nil {
-		return !errors.Is(err, errNotOnDisk) && !errors.Is(err, exec.ErrNotFound) && !strings.Contains(err.Error(), "not a git repository (or any")
+		return !errors.Is(err, errNotOnDisk) && !strings.Contains(err.Error(), "not a git repository (or any")
 	}
 	return len(output) > 0
+}
+
+// hasGit reports whether git is installed.
+func hasGit() bool {
+	_, err := exec.LookPath("git")
+	return !errors.Is(err, exec.ErrNotFound)
 }
 
 // commit resolves a revision of the checkout at root to a commit's full name.

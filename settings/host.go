@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 
 	"gatewalk/rules"
@@ -62,12 +63,29 @@ func (h Host) As(system string) Host {
 	if system == "windows" {
 		h.volumes = newVolumes(h.Dir, h.getenv("USERPROFILE"), h.getenv("CLAUDE_CONFIG_DIR"))
 	}
+	return h.mounted()
+}
+
+// Sharing returns a new host that may also look at the network shares that hold these paths. They
+// must come from the user, never from a call or a file.
+func (h Host) Sharing(paths ...string) Host {
+	if h.volumes != nil {
+		h.volumes = &volumes{h.volumes.drive, slices.Concat(h.volumes.shares, newVolumes("", paths...).shares)}
+	}
+	return h.mounted()
+}
+
+// mounted tells the disk what the host knows of its system.
+func (h Host) mounted() Host {
 	if disk, ok := h.disk.(realDisk); ok {
-		disk.volumes, disk.ignoresCase = h.volumes, system == "windows" || system == "darwin"
+		disk.volumes, disk.ignoresCase = h.volumes, h.os == "windows" || h.os == "darwin"
 		h.disk = disk
 	}
 	return h
 }
+
+// Abs resolves a name against the start folder.
+func (h Host) Abs(name string) string { return h.native(h.abs(name)) }
 
 func lookup(env map[string]string) func(string) string {
 	return func(name string) string { return env[name] }

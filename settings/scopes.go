@@ -122,7 +122,8 @@ func (l *loader) suppliesLocal(dir string) bool {
 	if l.isOwn(dir) || l.files.Kind(name) == rules.NoFile {
 		return false
 	}
-	return len(l.files.Links(name)) > 0 || l.checkout.root != "" && l.host.tracks(dir, localFile)
+	// Without git, the client takes the file for the user's own (windows/untrusted-without-git).
+	return len(l.files.Links(name)) > 0 || l.checkout.root != "" && hasGit() && l.host.tracks(dir, localFile)
 }
 
 // grants reports whether the settings hold anything that waits for workspace trust.

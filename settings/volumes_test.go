@@ -64,6 +64,9 @@ func TestOnlyTheUsersOwnSharesAreLookedAt(t *testing.T) {
 	if _, err := host.ReadFile(`\\server\share\.claude\settings.json`); err == nil {
 		t.Error("a file on another share was read")
 	}
+	if _, err := host.Sharing(`\\server\Share\a.json`).ReadFile(`\\server\share\.claude\settings.json`); err != nil {
+		t.Error("a share that the user names:", err)
+	}
 
 	_, host = simulated(t, "windows", `\\server\share\p`, env, tree{"/server/share/p/.claude/settings.json": denying("Remote")})
 	p = load(t, host, Query{})

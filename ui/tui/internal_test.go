@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -58,6 +59,9 @@ func TestWatcherSeesAFileInAFolderThatIsNotThereYet(t *testing.T) {
 }
 
 func TestWatcherFollowsAFileInTheHomeFolderWithoutWatchingThat(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no watch for one file; there the home folder is watched, which opens nothing")
+	}
 	changed := make(chan struct{}, 16)
 	w := newWatcher(func() { changed <- struct{}{} })
 	defer w.close()

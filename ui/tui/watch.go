@@ -67,7 +67,7 @@ func (w *watcher) follow(s *view.Session) {
 		return
 	}
 	offLimits := map[string]bool{}
-	for folder := filepath.Clean(s.Base.Place().Home); !offLimits[folder]; folder = filepath.Dir(folder) {
+	for folder := filepath.Clean(s.Base.Place().Home); !offLimits[folder] && !s.Base.Place().OnWindows(); folder = filepath.Dir(folder) {
 		offLimits[folder] = true
 	}
 	names, watched := map[string]bool{}, map[string]bool{}
