@@ -34,7 +34,9 @@ func (p *Policy) Offer(name string) Offer {
 	if why := p.sessionWithholds(t); why != "" || t.offer&withSchema != 0 {
 		return Offer{Tool: name, Why: why}
 	}
-	if rule := p.RemovingRule(name); rule != nil {
+	if rule := p.RemovingRule(name); rule != nil && rule.Source.AddedBy == TheClient {
+		return Offer{name, "the client denies it, as a rule denies something in Bash and none names PowerShell; CLAUDE_CODE_USE_POWERSHELL_TOOL=1 keeps it", rule}
+	} else if rule != nil {
 		return Offer{name, "a deny rule for a whole tool removes it", rule}
 	}
 	var why string

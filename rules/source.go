@@ -15,7 +15,7 @@ type Source struct {
 
 	// Within names the input or flag that holds it, where File is a workflow or a script.
 	Within string
-	// AddedBy names the action that adds it by itself, so that no edit can take it away.
+	// AddedBy names the action, or [TheClient], that adds it by itself, so that no edit can take it away.
 	AddedBy string
 
 	// Aliases are the other names under which a skill or an agent can be called.
@@ -40,6 +40,9 @@ type Source struct {
 	Runs       []Run
 	PluginsOff []string // The plugins that its enabledPlugins turns off.
 }
+
+// TheClient is [Source.AddedBy] for a rule that Claude Code derives from another, whose position it has.
+const TheClient = "Claude Code"
 
 // SourceKind says what sort of thing a source is.
 type SourceKind string
@@ -143,7 +146,7 @@ func (s *Source) Label() string {
 	label := string(s.Scope)
 	if s.Kind == SkillSource || s.Kind == AgentSource {
 		label = string(s.Kind) + " " + s.Name
-	} else if s.Kind == FlagsSource && s.Within != "" {
+	} else if s.Kind == FlagsSource && (s.Within != "" || s.AddedBy == TheClient) {
 		return s.Name
 	} else if s.Plugin != "" {
 		return "plugin " + s.Plugin

@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -22,10 +23,10 @@ func (l *loader) findShells() {
 	l.place.NoBash = !l.hasGitBash()
 	// With Git Bash, it comes with an account, as documented. A bare API key does not get it (windows/both-shells).
 	l.place.PowerShell = l.place.NoBash || l.state.root.member(accountKey) != nil && otherProvider(l.variable) == ""
-	switch value := l.variable(powerShellVariable); {
-	case !l.place.NoBash && !rules.IsTruthy(value) && l.guardsBashAlone():
-		d := l.keep(&document{Source: &rules.Source{Scope: rules.CLI, Kind: rules.FlagsSource, Name: "Claude Code", State: rules.Loaded}})
-		d.AddRule(rules.DenyRule, "PowerShell", rules.Position{})
+	switch value, guard := l.variable(powerShellVariable), l.loneBashGuard(); {
+	case !l.place.NoBash && !rules.IsTruthy(value) && guard != nil:
+		d := l.keep(&document{Source: &rules.Source{Scope: rules.CLI, Kind: rules.FlagsSource, Name: rules.TheClient, AddedBy: rules.TheClient, State: rules.Loaded}})
+		d.AddRule(rules.DenyRule, "PowerShell", guard.At)
 	case l.place.NoBash && rules.IsFalsy(value):
 		l.refuse("there is no Git Bash, and "+powerShellVariable+" switches the only other shell off", "Install Git for Windows, or unset the variable.")
 	}
@@ -33,22 +34,25 @@ func (l *loader) findShells() {
 
 const powerShellVariable = "CLAUDE_CODE_USE_POWERSHELL_TOOL"
 
-// guardsBashAlone reports whether a rule denies something in Bash, and nothing names PowerShell. The
+// loneBashGuard returns a rule that denies something in Bash, if nothing names PowerShell. The
 // client then denies PowerShell, which would be a way round (windows/bash-deny-*).
-func (l *loader) guardsBashAlone() bool {
-	guards := false
+func (l *loader) loneBashGuard() *rules.Rule {
+	if slices.Contains(l.Launch.Tools, "PowerShell") {
+		return nil
+	}
+	var guard *rules.Rule
 	for _, d := range append([]*document{l.flags}, l.settings...) {
 		for _, rule := range d.Rules {
 			switch waits := rule.Behavior == rules.AllowRule && d.NeedsTrust && !l.place.Trusted; {
 			case waits || rule.Invalid != "" || rule.Withheld != "":
 			case rule.Tool == "PowerShell":
-				return false
+				return nil
 			case rule.Tool == "Bash" && rule.Behavior == rules.DenyRule:
-				guards = true
+				guard = cmp.Or(guard, rule)
 			}
 		}
 	}
-	return guards && !slices.Contains(l.Launch.Tools, "PowerShell")
+	return guard
 }
 
 // namedBash returns the path that CLAUDE_CODE_GIT_BASH_PATH gives. A project's files cannot set it.

@@ -46,6 +46,9 @@ func mended(tool, specifier string) string {
 		if folder, ok := pattern.CutPrefixEnding(specifier); ok {
 			specifier = strings.TrimSuffix(folder, "/") + "/**"
 		}
+		if strings.Count(specifier, `\(`) > strings.Count(specifier, `\)`) { // A Windows path, as in app\(auth).
+			specifier = strings.ReplaceAll(specifier, `\`, "/")
+		}
 		name = pathTool(name)
 	case name == "WebFetch":
 		specifier = "domain:" + string(pattern.MeantHost(specifier))

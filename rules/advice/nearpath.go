@@ -126,10 +126,8 @@ func foreignSyntax(p *rules.Policy, specifier string) []pathGuess {
 	switch first, _, _ := strings.Cut(strings.TrimLeft(specifier, "/"), "/"); {
 	case first == "..":
 		guess.specifier, guess.why = pathRule(p, path.Join(p.Place().Dir, specifier), rules.User), "A pattern cannot climb out of its folder with `..`."
-	case len(first) >= 2 && first[1] == ':':
-		guess.specifier, guess.why = "/"+rules.POSIX(strings.TrimLeft(specifier, "/")), "A rule spells a Windows path with `//` and the drive's letter, as in `//c/Users`."
-	case strings.Contains(specifier, `\`):
-		guess.specifier, guess.why = strings.ReplaceAll(specifier, `\`, "/"), "A rule parts folders with `/`, on Windows too."
+	case slip.Why == "" && strings.Contains(specifier, `\`):
+		guess.specifier, guess.why = strings.ReplaceAll(specifier, `\`, "/"), "Here the backslash does not part folders. A `/` does, on every system."
 	default:
 		return guesses
 	}

@@ -1,6 +1,11 @@
 package pattern
 
-import "strings"
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 // PrefixEnding is the older way to end a command pattern that takes any arguments.
 const PrefixEnding = ":*"
@@ -67,6 +72,9 @@ func CommandSlip(specifier string) Slip {
 // PathSlip looks for what works in a shell, and not in a path pattern.
 func PathSlip(specifier string) Slip {
 	const unexpanded = "the client does not expand variables in a rule"
+	if slip := windowsSlip(specifier); slip.Why != "" {
+		return slip
+	}
 	first, rest, _ := strings.Cut(strings.TrimLeft(specifier, "/"), "/")
 	switch name := strings.Trim(first, "${}%"); {
 	case name == first:
@@ -85,6 +93,32 @@ func PathSlip(specifier string) Slip {
 		slip.Meant = append(slip.Meant, before+choice+after)
 	}
 	return slip
+}
+
+// windowsSlip looks for the spellings of a Windows path that fail on Windows too. Those that start with
+// a drive, ~\ or \\ work there, and are no slip in settings that several systems share.
+func windowsSlip(specifier string) Slip {
+	bare := strings.TrimLeft(specifier, "/")
+	slashed := strings.ReplaceAll(bare, `\`, "/")
+	switch drive := strings.Index(slashed, ":/") == 1; {
+	case drive && bare != specifier:
+		return Slip{Meant: []string{"//" + strings.ToLower(bare[:1]) + slashed[2:]}, Why: "a drive is spelt `C:/` or `//c/`, but not with both the slash and the colon"}
+	case drive, strings.HasPrefix(specifier, `~\`), strings.HasPrefix(specifier, `\\`), !partsFolders(specifier):
+		return Slip{}
+	}
+	slashed = strings.ReplaceAll(specifier, `\`, "/")
+	if further := PathSlip(slashed); further.Why != "" {
+		return further
+	}
+	return Slip{Meant: []string{slashed}, Why: "even on Windows, a backslash parts folders only in a pattern that starts with a drive or `~\\`"}
+}
+
+// partsFolders reports whether a backslash stands before a name or **, where it has nothing to escape.
+func partsFolders(specifier string) bool {
+	return slices.ContainsFunc(strings.Split(specifier, `\`)[1:], func(after string) bool {
+		first, _ := utf8.DecodeRuneInString(after)
+		return unicode.IsLetter(first) || unicode.IsDigit(first) || strings.HasPrefix(after, "**") || strings.HasPrefix(after, "*.")
+	})
 }
 
 // MeantHost returns the host that the specifier of a WebFetch rule names, or was meant to.

@@ -285,7 +285,7 @@ func tools(p *rules.Policy) section {
 }
 
 func whyRemoved(p *rules.Policy, offer rules.Offer) string {
-	if offer.Rule != nil {
+	if offer.Rule != nil && offer.Rule.Source.AddedBy != rules.TheClient {
 		return "denied by " + offer.Rule.Text + ", from " + p.Where(offer.Rule.At)
 	}
 	return offer.Why

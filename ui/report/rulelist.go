@@ -59,6 +59,8 @@ func (o Overview) ruleSections() []section {
 			s.columns[0], cells[0] = "Scope", plain(string(rule.Source.Scope))
 			if rule.Source.AddedBy != "" && rule.Source.Within != "" {
 				cells[0] = plain("action")
+			} else if rule.Source.AddedBy == rules.TheClient {
+				cells[0] = plain("client")
 			}
 		}
 		r := s.add(append(cells, mark)...)

@@ -48,7 +48,7 @@ func (l *linter) pathMistake(rule *rules.Rule) mistake {
 	}
 	why := "in " + string(rule.Source.Scope) + " settings, one leading / means " + advice.FromHome(l.Policy, anchor)
 	switch {
-	case slices.Contains(systemFolders, first) || pattern.IsUnder(specifier, l.Place().Home) && l.Place().Home != "":
+	case slices.Contains(systemFolders, first) || len(first) == 1 && l.Place().OnWindows() || pattern.IsUnder(specifier, l.Place().Home) && l.Place().Home != "":
 		return mistake{why: why + ", and only // is the root of the disk", meant: as("/" + specifier), anchor: true}
 	case rule.Source.Scope == rules.User && rule.Source.Kind == rules.SettingsSource && !slices.Contains(configNames, first):
 		return mistake{why: why + ", not the project", meant: as("." + specifier), anchor: true}
