@@ -50,7 +50,7 @@ var wrappers = []wrapper{
 // wrapperNamed returns a program's row among the wrappers, or an empty one.
 func wrapperNamed(name string) wrapper {
 	for i := range wrappers {
-		if wordlist.Has(wrappers[i].names, name) {
+		if names := wrappers[i].names; names == name || strings.IndexByte(names, ' ') >= 0 && wordlist.Has(names, name) {
 			return wrappers[i]
 		}
 	}

@@ -105,4 +105,5 @@ var openEnds = [...][]string{
 	task:       {"deploy"},
 	tasks:      {"deploy"},
 	command:    {"bash -c 'any command'"},
+	image:      nil,
 }

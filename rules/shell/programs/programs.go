@@ -47,6 +47,37 @@ func (a Ability) Each() iter.Seq[Ability] {
 	}
 }
 
+// Words says the worst of a set's abilities, as the rest of a sentence about a command.
+func (a Ability) Words() string {
+	switch a & -a {
+	case RunsCode:
+		return "can run any code"
+	case Destroys:
+		return "can destroy work for good"
+	case Publishes:
+		return "changes things for other people"
+	case Uncovers:
+		return "can reveal a secret"
+	case ChangesSystem:
+		return "changes the system"
+	case Installs:
+		return "installs other people's code"
+	case Overwrites:
+		return "can overwrite files or local changes"
+	case Unknown:
+		return "is not known to gatewalk"
+	default:
+		return "is harmless"
+	}
+}
+
+// NeedsHost reports whether a command cannot do its work in a sandbox.
+func (u Use) NeedsHost() bool {
+	program, _, _ := strings.Cut(u.Name, " ")
+	onlyAsks := u.Does == Looks && u.Prefix == "" // For its version, say.
+	return u.Does&ChangesSystem != 0 || !onlyAsks && wordlist.Has("docker podman nerdctl docker-compose tmux ssh scp open xdg-open code osascript", program)
+}
+
 // row is a program, or a subcommand of one.
 type row struct {
 	names  string
@@ -77,6 +108,7 @@ const (
 	tasks                  // The first of several.
 	script                 // A file to run.
 	command                // Another command.
+	image                  // A container image. No flag after it can widen the container.
 )
 
 // lookUp returns the row for a program, or nil.
@@ -112,8 +144,8 @@ func find(rows []row, name string) *row {
 	return nil
 }
 
-// byName guesses what a subcommand, task or script does from the words of its name.
-func byName(name string) Ability {
+// ByName guesses what a subcommand, task or script does from the words of its name.
+func ByName(name string) Ability {
 	var does Ability
 	for part := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(":-_./", r) }) {
 		for _, meaning := range meanings {

@@ -21,6 +21,9 @@ type Use struct {
 	Script string
 	// Inner is where the last command that it runs starts, as after sudo or uv run; or 0.
 	Inner int
+	// OnFiles says that an unknown program is used as a converter or a compiler is: with no subcommand,
+	// on ordinary files or a local server, and with no configuration, script or host.
+	OnFiles bool
 }
 
 // These bound the work on a long command.
@@ -112,9 +115,10 @@ func (r *reader) program() bool {
 	case strings.ContainsAny(word, `/\`) && !strings.Contains(word, "bin/") || IsScript(word):
 		r.script(word)
 	case isCmdlet(word):
-		r.row = &row{does: orElse(byName(word), Unknown)}
+		r.row = &row{does: orElse(ByName(word), Unknown)}
 	default:
-		r.row = &row{does: Unknown | byName(word)&Severe&^RunsCode, subs: verbsOfAnyProgram}
+		r.row = &row{does: Unknown | ByName(word)&Severe&^RunsCode, subs: verbsOfAnyProgram}
+		r.OnFiles = worksOnFiles(r.words[r.at:])
 	}
 	for r.descend() {
 		if r.row.next == command && r.sub() == nil {
@@ -129,6 +133,23 @@ func (r *reader) program() bool {
 }
 
 var anyCode = row{does: RunsCode}
+
+func worksOnFiles(args []shell.Token) (does bool) {
+	for i, arg := range args {
+		text := strings.ToLower(arg.Text)
+		isLocal := strings.Contains(text, "://localhost") || strings.Contains(text, "://127.0.0.1")
+		extension := path.Ext(text)
+		if i == 0 && isName(text) || isName(strings.TrimLeft(text, "-")) && ByName(text)&Severe != 0 || strings.Contains(text, "@") ||
+			strings.Contains(text, "://") && !isLocal || !isFlag(text) && (IsScript(text) || wordlist.Has(instructionFiles, extension)) {
+			return false
+		}
+		does = does || isLocal || len(extension) > 1 && isName(extension[1:]) && !wordlist.Has(".com .org .net .io .dev .local", extension)
+	}
+	return does
+}
+
+// instructionFiles are the endings of files that tell a program what to do, and where.
+const instructionFiles = ".yml .yaml .json .toml .ini .conf .cfg .xml .hcl .tf .sql .js .mjs .ts .rb .pl .lua .env .jar"
 
 func isCmdlet(word string) bool {
 	verb, thing, ok := strings.Cut(word, "-")
@@ -204,22 +225,27 @@ func (r *reader) unlisted() {
 		r.row = lookUp(name)
 	case from.next == task && wordlist.Has(".ts .js .mjs .tsx", path.Ext(name)):
 		r.script(name)
+	case from.next == image && strings.ContainsAny(name, ":/") && r.Does&RunsCode == 0:
+		to.does, to.flags = Installs, nil
+	case from.next == image:
+		r.row = &anyCode
+		return
 	case !isName(name):
 		to.does, r.unnamed = orElse(from.does, Unknown), true
 		return
 	case from.next == noun:
 		to.does = from.does
 	case from.next == task:
-		to.does = orElse(byName(name), Builds)
+		to.does = orElse(ByName(name), Builds)
 	case from.next == tasks:
-		to.does = orElse(byName(name), Builds) | MoreTasks
+		to.does = orElse(ByName(name), Builds) | MoreTasks
 	case from.next == verbs && !isVerb(name):
 		to.next, to.valued, to.does = verbs, from.valued, Unknown
-		r.Does |= byName(name) & Uncovers
-	case from.next == verbs && byName(name)&(Looks|Severe) == 0:
+		r.Does |= ByName(name) & Uncovers
+	case from.next == verbs && ByName(name)&(Looks|Severe) == 0:
 		to.does = Publishes // All else changes something out there.
 	default:
-		to.does = orElse(byName(name), Unknown)
+		to.does = orElse(ByName(name), Unknown)
 	}
 	r.Name += " " + r.take().Text
 }
@@ -227,7 +253,7 @@ func (r *reader) unlisted() {
 // isVerb tells the describe-instances of aws ec2 describe-instances from the ec2.
 func isVerb(name string) bool {
 	verb, _, _ := strings.Cut(name, "-")
-	return byName(verb)&^(Uncovers|Builds) != 0 && !wordlist.Has("run deploy logs", name) || wordlist.Has(changingVerbs, verb)
+	return ByName(verb)&^(Uncovers|Builds) != 0 && !wordlist.Has("run deploy logs", name) || wordlist.Has(changingVerbs, verb)
 }
 
 // script makes a row for a file that is run. Its name, and the word after it, tell what it is for.
@@ -237,7 +263,7 @@ func (r *reader) script(file string) {
 		r.Does |= RunsCode
 	}
 	name := strings.TrimSuffix(file[strings.LastIndexAny(file, `/\`)+1:], path.Ext(file))
-	r.row = &row{does: Builds | byName(name)&Risky, subs: verbsOfAnyProgram}
+	r.row = &row{does: Builds | ByName(name)&Risky, subs: verbsOfAnyProgram}
 	if r.at < len(r.words) && r.sub() != nil {
 		r.Does |= r.row.does
 	}
@@ -267,7 +293,7 @@ func (r *reader) arguments() {
 		r.Does |= r.flagged(i)
 		text := r.words[i].Text
 		if r.row.does&MoreTasks != 0 && isName(text) {
-			r.Does |= byName(text) & Risky
+			r.Does |= ByName(text) & Risky
 		}
 		if file := text[strings.LastIndexAny(text, "@=")+1:]; strings.ContainsAny(file, "./") && !IgnoresContent(r.Name) {
 			if _, secret := secretfiles.Find(strings.Replace(file, "$HOME", "~", 1), "~"); secret {

@@ -28,7 +28,8 @@ var sourceControl = []row{
 			{names: "show get-url", does: Looks}, {names: "update prune", does: Edits},
 			{names: "set-url add remove rm rename", does: ChangesSystem, eg: "origin " + someSite},
 		}},
-		{names: "config", does: Looks, flags: []flag{{"*", ChangesSystem, "core.hooksPath /tmp/hooks"}}, subs: []row{
+		{names: "config", next: noun, valued: "-f --file", does: ChangesSystem, eg: "core.hooksPath /tmp/hooks", subs: []row{
+			{names: "user.name user.email", does: Edits},
 			{names: "--get --get-all --get-regexp --list -l get list", does: Looks},
 		}},
 		{names: "submodule", does: Looks, subs: []row{
@@ -50,7 +51,8 @@ var sourceControl = []row{
 		}},
 		{names: "pr mr", next: subcommand, valued: "-R --repo", subs: []row{
 			{names: "view list status diff checks", does: Looks}, {names: "checkout", does: Edits},
-			{names: "merge create close reopen edit comment note review approve ready update update-branch", does: Publishes, eg: "12"},
+			{names: "merge close reopen edit comment note review approve ready update update-branch", does: Publishes, eg: "12"},
+			{names: "create", does: Publishes, eg: "--fill"},
 		}},
 		{names: "issue run workflow release gist label project cache ci discussion ruleset", next: subcommand, valued: "-R --repo", subs: []row{
 			{names: "view list status watch trace item-list field-list", does: Looks},

@@ -25,7 +25,7 @@ var pythonPackages = []row{
 	{names: "install", does: Installs, eg: "any-package"},
 	{names: "download wheel compile lock", does: Edits},
 	{names: "uninstall sync", does: Overwrites},
-	{names: "config", does: ChangesSystem},
+	{names: "config cache", does: ChangesSystem, subs: []row{{names: "list get dir info", does: Looks}}},
 }
 
 // languages are interpreters, compilers, package managers and the tools that projects are built with.
@@ -45,7 +45,7 @@ var languages = []row{
 	}},
 	{names: "mise asdf direnv devbox nix nvm fnm pyenv rbenv rustup volta", next: subcommand, subs: []row{
 		{names: "exec x run shell develop", does: RunsCode, eg: "any-command"}, {names: "current which versions", does: Looks},
-		{names: "install use default global allow update", does: ChangesSystem},
+		{names: "use", does: Edits}, {names: "install default global allow update", does: ChangesSystem},
 	}},
 	{names: "nix-shell", does: RunsCode, eg: "--run any-command"},
 

@@ -15,7 +15,9 @@ const composeFlags = "-f --file -p --project-name --profile --env-file --project
 // operations are the tools for containers, clusters, clouds and databases.
 var operations = []row{
 	{names: "docker podman nerdctl", next: subcommand, valued: "--context -H --host", subs: []row{
-		{names: "run create", does: RunsCode, eg: "-v /:/host alpine any-command"},
+		{names: "run create", next: image, does: RunsCode, valued: "-e --env -p --publish -w --workdir -u --user -l --label --name --platform --entrypoint", flags: []flag{
+			{"-v --volume --volumes-from --mount --privileged --device --cap-add --pid --network --net --env-file --security-opt", RunsCode, "/:/host alpine any-command"},
+		}},
 		{names: "exec", does: RunsCode, eg: "web any-command"},
 		{names: "ps images logs inspect info version stats top port history diff search events", does: Looks},
 		{names: "build pull tag", does: Builds},

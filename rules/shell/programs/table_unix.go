@@ -38,13 +38,13 @@ var unixTools = []row{
 		"ps pgrep pidof pstree top htop lsof ss netstat lsblk lscpu lsusb lspci lsmod findmnt dmesg getent getconf locale lsb_release " +
 		"sw_vers system_profiler vm_stat mdfind mdls otool ldd nm objdump readelf nvidia-smi sensors man tldr wc cloc tokei scc " +
 		"md5 md5sum shasum sha1sum sha256sum sha512sum cksum uuidgen dig nslookup host ping traceroute whois ffprobe identify " +
-		"pdfinfo zipinfo tput clear exit set shift unset tasklist systeminfo ipconfig write-host write-output set-location", does: Looks},
-	{names: "cat bat head tail less more nl tac rev cut tr paste join comm column fold fmt uniq diff cmp colordiff delta grep egrep fgrep ag ack " +
-		"zcat zgrep strings xxd od hexdump base64 iconv jq xmllint pdftotext findstr get-content gc select-string", does: Looks, eg: secretKey},
-	{names: "rg", does: Looks, eg: ". " + secretKey},
-	{names: "awk gawk mawk nawk", does: Looks, eg: "1 " + secretKey},
+		"pdfinfo fc-list getfacl lsattr zipinfo tput clear exit set shift unset tasklist systeminfo ipconfig write-host write-output set-location", does: Looks},
+	{names: "cat bat head tail less more nl tac rev cut tr paste join comm column fold fmt uniq diff cmp colordiff delta " +
+		"zcat strings xxd od hexdump base64 iconv xmllint pdftotext get-content gc", does: Looks, eg: secretKey},
+	{names: "grep egrep fgrep zgrep rg ag ack jq findstr select-string", does: Looks, eg: ". " + secretKey},
+	{names: "awk gawk mawk nawk", does: Overwrites, eg: `'BEGIN { printf "" > "notes.txt" }'`},
 	{names: "sort", does: Looks, eg: secretKey, flags: []flag{{"-o --output", Overwrites, "notes.txt"}}},
-	{names: "sed gsed yq", does: Looks, eg: "'' " + secretKey, flags: []flag{{"-i --in-place --inplace", Overwrites, "d notes.txt"}}},
+	{names: "sed gsed yq", does: Looks, eg: "'' " + secretKey, flags: []flag{{"-i --in-place --inplace", Overwrites, "d notes.txt"}, {"-f --file", Unknown, "any.sed"}}},
 	{names: "find", does: Looks, flags: []flag{{"-exec -execdir -ok", RunsCode, "any-command {} +"}, {"-delete", Destroys, ""}}},
 	{names: "fd fdfind", does: Looks, flags: []flag{{"-x -X --exec --exec-batch", RunsCode, "any-command"}}},
 	{names: "date", does: Looks},
@@ -56,15 +56,17 @@ var unixTools = []row{
 	{names: "rm del erase rd remove-item ri", does: Overwrites, eg: "notes.txt", flags: []flag{{"-rf -r -R --recursive -Recurse /s", Destroys, "src"}}},
 	{names: "mv cp ln install tee truncate unlink trash rename patch sd ditto copy move xcopy robocopy copy-item move-item rename-item " +
 		"set-content add-content out-file clear-content", does: Overwrites, eg: "a.txt b.txt"},
-	{names: "tar unzip zip gzip gunzip bzip2 xz zstd 7z ffmpeg magick convert sips pandoc expand-archive compress-archive", does: Overwrites},
+	{names: "tar unzip zip gzip gunzip bzip2 xz zstd 7z expand-archive compress-archive", does: Overwrites},
+	{names: "ffmpeg magick convert sips cwebp gif2webp optipng svgo rsvg-convert inkscape sox pandoc pdftoppm qpdf tesseract dot mmdc lighthouse", does: Edits},
 	{names: "shred srm wipefs mkfs mkfs.ext4 fdisk parted diskutil format format-volume", does: Destroys, eg: "/dev/sda"},
 	{names: "dd", does: Destroys, eg: "if=/dev/zero of=/dev/sda"},
 	{names: "chmod", does: ChangesSystem, eg: "-R 777 .", subs: []row{{names: "+x u+x a+x", does: Edits}}},
 	{names: "chown chgrp chattr setfacl xattr icacls takeown", does: ChangesSystem, eg: "-R nobody ."},
 	{names: "kill pkill killall fuser taskkill stop-process", does: ChangesSystem, eg: "-9 1"},
-	{names: "reboot shutdown poweroff halt mount umount swapoff modprobe sysctl useradd userdel usermod groupadd passwd chsh " +
+	{names: "reboot shutdown poweroff halt umount swapoff modprobe sysctl useradd userdel usermod groupadd passwd chsh " +
 		"iptables nft ufw firewall-cmd route ifconfig nmcli networksetup scutil pmset setx reg sc netsh schtasks " +
 		"set-executionpolicy set-itemproperty restart-computer stop-computer stop-service start-service restart-service", does: ChangesSystem},
+	{names: "mount", does: Looks, flags: []flag{{"*", ChangesSystem, "/dev/sda /mnt"}}},
 	{names: "crontab", does: ChangesSystem, eg: "jobs.txt", subs: []row{{names: "-l", does: Looks}}},
 	{names: "ip", next: noun, does: Looks, flags: []flag{{"del add set flush", ChangesSystem, "default"}}},
 	{names: "defaults gsettings", next: subcommand, subs: []row{{names: "read get", does: Looks}, {names: "write set delete", does: ChangesSystem}}},

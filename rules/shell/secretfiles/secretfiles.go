@@ -2,6 +2,7 @@
 package secretfiles
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -137,9 +138,12 @@ func Find(file, home string) (Entry, bool) {
 func Below(folder, home string) []string {
 	var files []string
 	folder = strings.TrimSuffix(folder, "/") + "/"
+	rest, inHome := strings.CutPrefix(folder, home+"/")
+	short, holdsHome := "~/"+rest, strings.HasPrefix(home, folder)
 	for _, e := range All {
-		if file := e.Path(home); e.IsAnchored() && strings.HasPrefix(file, folder) {
-			files = append(files, file)
+		typed := cmp.Or(e.Example, e.Pattern)
+		if inHome && strings.HasPrefix(typed, short) || holdsHome && typed[0] == '~' || typed[0] == '/' && strings.HasPrefix(typed[1:], folder) {
+			files = append(files, e.Path(home))
 		}
 	}
 	return files
