@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 )
 
 // Change is a what-if. Its zero value changes nothing.
@@ -19,6 +20,7 @@ type Change struct {
 	Trust       bool      // The folder is trusted.
 	Directories []string  // More working directories, as by --add-dir.
 	Tools       []string  // More names for --tools.
+	Installed   []string  // Programs that are taken to be installed.
 }
 
 // With returns the policy with a change made, in memory.
@@ -39,6 +41,9 @@ func (p *Policy) With(change Change) *Policy {
 		}
 	}
 	launch.Tools = append(slices.Clip(launch.Tools), change.Tools...)
+	if len(change.Installed) > 0 {
+		q.setup.Place.Files = withPrograms{q.setup.Place.Files, change.Installed}
+	}
 	if !change.Trust && len(change.OffScopes)+len(change.Set)+len(change.Unset)+len(change.Repair)+len(change.Directories) == 0 {
 		return &q
 	}
@@ -56,9 +61,39 @@ func (p *Policy) With(change Change) *Policy {
 	for _, value := range change.Set {
 		source := q.copySource(value.Source)
 		source.Values = slices.Insert(source.Values, 0, value)
+		if id, ok := strings.CutPrefix(string(value.Key), string(KeyPlugins)+"."); ok && value.Text == "false" {
+			q.skipPlugin(id)
+		}
 	}
 	q.resolve()
 	return &q
+}
+
+// KeyPlugins is the object that switches plugins on and off. The reader of settings acts on it, so
+// only a [Change] has values for it.
+const KeyPlugins Key = "enabledPlugins"
+
+// Member returns the key of a member of an object.
+func (k Key) Member(name string) Key { return k + "." + Key(name) }
+
+// skipPlugin leaves out the hooks of a plugin, in a policy that is being made.
+func (p *Policy) skipPlugin(id string) {
+	for _, source := range p.setup.Sources {
+		if source.PluginID == id {
+			skipped := p.copySource(source)
+			skipped.State, skipped.Why, skipped.Hooks = Skipped, "the plugin is switched off", nil
+		}
+	}
+}
+
+// withPrograms is a disk with some more programs on its path.
+type withPrograms struct {
+	Files
+	programs []string
+}
+
+func (f withPrograms) OnPath(program string) bool {
+	return slices.Contains(f.programs, program) || f.Files.OnPath(program)
 }
 
 // copySource puts a copy that may be edited in a source's place, in a policy that is being made.

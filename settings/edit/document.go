@@ -58,7 +58,7 @@ func (d *document) lineOf(value *hujson.Value) int {
 	return sort.SearchInts(d.lines, value.StartOffset+1)
 }
 
-// change removes and adds rules.
+// change removes and adds rules, and sets values.
 func (d *document) change(change rules.Change) error {
 	leaving, err := d.find(change.Off)
 	if err != nil {
@@ -79,6 +79,11 @@ func (d *document) change(change rules.Change) error {
 			return err
 		}
 		d.addRules(list.Value.(*hujson.Array), indent, texts, leaving)
+	}
+	for _, value := range change.Set {
+		if err := d.set(value); err != nil {
+			return err
+		}
 	}
 	for value := range d.root.All() {
 		if list, ok := value.Value.(*hujson.Array); ok {
@@ -156,7 +161,7 @@ func (d *document) reach(keys []string, fresh hujson.ValueTrimmed) (*hujson.Valu
 		if own, ok := indentation(string(member.Name.BeforeExtra)); ok {
 			indent = own
 		}
-		if value = &member.Value; value.Value.Kind() != wanted.Kind() {
+		if value = &member.Value; kindOf(value.Value) != kindOf(wanted) {
 			return nil, "", fmt.Errorf("%s holds another kind of value: repair it in an editor", strings.Join(keys[:depth+1], "."))
 		}
 	}

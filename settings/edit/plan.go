@@ -7,7 +7,6 @@ package edit
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"gatewalk/rules"
 )
@@ -27,7 +26,7 @@ type File struct {
 	scope rules.Scope // Empty for a file that holds no settings.
 }
 
-// Prepare plans a change: drafts are added to their scopes' files, and the rules that it switches
+// Prepare plans a change: drafts of rules and values are added to their scopes' files, and the rules that it switches
 // off are removed. A draft takes the place of a rule that leaves the same list.
 func Prepare(change rules.Change) (*Plan, error) {
 	if len(change.OffScopes) > 0 {
@@ -36,19 +35,23 @@ func Prepare(change rules.Change) (*Plan, error) {
 	var paths []string
 	byFile := map[string]*rules.Change{}
 	sources := map[string]*rules.Source{}
-	for i, rule := range slices.Concat(change.Add, change.Off) {
-		if err := Editable(rule.Source); err != nil {
-			return nil, err
+	partFor := func(source *rules.Source) *rules.Change {
+		if byFile[source.File] == nil {
+			paths, byFile[source.File], sources[source.File] = append(paths, source.File), &rules.Change{}, source
 		}
-		path := rule.Source.File
-		if byFile[path] == nil {
-			paths, byFile[path], sources[path] = append(paths, path), &rules.Change{}, rule.Source
-		}
-		if part := byFile[path]; i < len(change.Add) {
-			part.Add = append(part.Add, rule)
-		} else {
-			part.Off = append(part.Off, rule)
-		}
+		return byFile[source.File]
+	}
+	for _, rule := range change.Add {
+		part := partFor(rule.Source)
+		part.Add = append(part.Add, rule)
+	}
+	for _, value := range change.Set {
+		part := partFor(value.Source)
+		part.Set = append(part.Set, value)
+	}
+	for _, rule := range change.Off {
+		part := partFor(rule.Source)
+		part.Off = append(part.Off, rule)
 	}
 	plan := &Plan{}
 	for _, path := range paths {
