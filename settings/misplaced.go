@@ -30,6 +30,8 @@ func (d *document) readMisplaced() {
 			for inner := range member.members() {
 				d.noteMisplaced(inner, "permissions.", keys)
 			}
+		case name == "sandbox":
+			d.noteSandboxKeys(member, name)
 		case member.is(anObject) && (strings.EqualFold(name, "permissions") || strings.EqualFold(name, "permission")):
 			why := "the client reads " + quote("permissions") + ", not " + quote(name)
 			d.misplaced(member, "permissions", why, `Rename it to "permissions".`)
@@ -101,4 +103,37 @@ func meantKey(name string, keys []rules.Key) string {
 		}
 	}
 	return ""
+}
+
+// sandboxSlips lists, for the sandbox's keys, the other names that people give them: in lower case,
+// and below "sandbox".
+var sandboxSlips = []struct {
+	key   rules.Key
+	names string
+}{
+	{rules.KeySandbox, "enable"},
+	{rules.KeySandboxApproves, "autoallow autoallowbash"},
+	{rules.KeySandboxExcluded, "exclude excluded excludecommands"},
+	{rules.KeySandboxDomains, "alloweddomains allowedhosts network.allow network.allowed network.allowlist network.allowdomains network.allowedhosts network.domains network.hosts"},
+	{rules.KeySandboxDenyDomains, "denieddomains network.deny network.denied network.denylist network.denydomains network.deniedhosts network.blockeddomains"},
+	{rules.KeySandboxAllowWrite, "allowwrite filesystem.write filesystem.writable filesystem.allowedwrite"},
+	{rules.KeySandboxDenyWrite, "denywrite filesystem.deniedwrite"},
+	{rules.KeySandboxAllowRead, "allowread filesystem.allowedread"},
+	{rules.KeySandboxDenyRead, "denyread filesystem.deniedread"},
+}
+
+// noteSandboxKeys reports the members of an object of the sandbox that are meant as one of its keys.
+func (d *document) noteSandboxKeys(object *node, path string) {
+	for member := range object.members() {
+		written := path + "." + member.name
+		if written == "sandbox.network" || written == "sandbox.filesystem" {
+			d.noteSandboxKeys(member, written)
+		}
+		for _, slip := range sandboxSlips {
+			meant := string(slip.key)
+			if written != meant && (strings.EqualFold(written, meant) || slices.Contains(strings.Fields(slip.names), strings.ToLower(written[len("sandbox."):]))) {
+				d.misplaced(member, meant, quote(written)+" is not a key that the client reads", "The key is "+quote(meant)+".")
+			}
+		}
+	}
 }
