@@ -201,10 +201,10 @@ func (r *Replay) knownArgs() []string {
 	return args
 }
 
-// helpfulFlags lists the flags that may let the call run, the narrowest first.
+// helpfulFlags lists the flags that may let the call run, the best first.
 func (r *Replay) helpfulFlags() [][]string {
 	var options [][]string
-	if sets := needsOf(r.Policy, &r.Today).sets(nil); len(sets) > 0 {
+	if sets := safeRules(r.Policy, &r.Today, rules.CLI); len(sets) > 0 {
 		options = append(options, append([]string{"--allowedTools"}, sets[0]...))
 	}
 	for _, fix := range r.Advised().To(advice.LetRun).Fixes {

@@ -124,28 +124,34 @@ type Group struct {
 // everywhere is true, and otherwise for the project.
 func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 	summary := Summary{Partial: t.asked.full}
-	s := suggester{base: r.Base, scope: scopeFor(r.Base, everywhere), blind: t.declined.full, vetoes: map[string]string{}, heeded: map[string]bool{}, drafted: map[draftKey]*rules.Rule{}}
 	declined, asked := t.declined.sorted(), t.asked.sorted()
+	s := suggester{base: r.Base, scope: r.scopeFor(asked, everywhere), blind: t.declined.full, vetoes: map[string]string{}, heeded: map[string]bool{}, drafted: map[draftKey]*rules.Rule{}}
 	calls := slices.Concat(declined, asked)
 	prompts, solved := make([]*prompt, len(calls)), make([]bool, len(calls))
+	isQuestion := make([]bool, len(calls))
 	r.prepareEach(calls, func(i int, p *rules.Policy, call rules.Call) {
 		if i < len(declined) {
 			prompts[i] = &prompt{policy: p, call: call}
 		} else if d := gates.Decide(p, call); d.Cause != gates.NeedsPerson { // A question to the user is no prompt to remove.
 			if solved[i] = !stillPrompts(&d, calls[i].Mode); !solved[i] {
-				prompts[i] = newPrompt(calls[i], p, &d)
+				prompts[i] = s.newPrompt(calls[i], p, &d)
 			}
+		} else {
+			isQuestion[i] = true
 		}
 	})
+	unread := Group{Label: "settings that cannot be read", Obstacle: "`gatewalk rules` in that project names the fault."}
 	for i, call := range calls {
 		switch {
-		case prompts[i] == nil && !solved[i]:
+		case isQuestion[i], i < len(declined) && prompts[i] == nil:
 			continue
 		case i < len(declined):
 			s.declined = append(s.declined, prompts[i])
 			continue
 		case solved[i]:
 			summary.Solved += call.count
+		case prompts[i] == nil:
+			unread.add(&prompt{tallied: call})
 		default:
 			s.open = append(s.open, prompts[i])
 		}
@@ -161,6 +167,9 @@ func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 		summary.Saved += group.Prompts
 	}
 	summary.Groups = append(summary.Groups, s.rest()...)
+	if unread.Prompts > 0 {
+		summary.Groups = append(summary.Groups, unread)
+	}
 	return summary
 }
 
@@ -200,11 +209,14 @@ func stillPrompts(d *gates.Decision, recorded rules.Mode) bool {
 	return d.Verdict == rules.Ask || d.Verdict == rules.Deny && d.Finish != "" || d.Verdict == rules.Classifier && d.Mode == recorded
 }
 
-// scopeFor picks the narrowest scope in which a new allow rule would count. It is never the
+// scopeFor picks the most personal file that all the calls' sessions load. It is never the
 // project's: one person's approvals do not speak for a team.
-func scopeFor(p *rules.Policy, everywhere bool) rules.Scope {
-	if !everywhere && p.Status(p.Draft(rules.AllowRule, "WebSearch", rules.Local)).Active() {
-		return rules.Local
+func (r *Replayer) scopeFor(calls []*tallied, everywhere bool) rules.Scope {
+	if everywhere || slices.ContainsFunc(calls, func(call *tallied) bool {
+		p, err := r.policy(r.situationOf(call.Record))
+		return err == nil && !sharesFile(p, r.Base, rules.Local)
+	}) {
+		return rules.User
 	}
-	return rules.User
+	return rules.Local
 }

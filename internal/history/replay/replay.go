@@ -37,6 +37,8 @@ type Replayer struct {
 	Base *rules.Policy
 	// Stay keeps to the host's folder, wherever a call was recorded.
 	Stay bool
+	// Recent are the newest calls of Base's project. They choose how wide a fix for that project is.
+	Recent []rules.Call
 	// Progress, if set, is told how many of the calls that prompted have been decided again.
 	Progress func(done, total int)
 
@@ -98,7 +100,11 @@ func (r *Replayer) answer(q putCall) *answer {
 		return a
 	}
 	e := advice.Explain(q.policy, q.call)
-	a := &answer{e.Decision, sync.OnceValue(func() *advice.Explanation { return e.Advised(advice.Recent{}) })}
+	var recent advice.Recent
+	if q.policy.Place().Dir == r.Base.Place().Dir {
+		recent.Calls = r.Recent
+	}
+	a := &answer{e.Decision, sync.OnceValue(func() *advice.Explanation { return e.Advised(recent) })}
 	if r.answers == nil || len(r.answers) >= maxRemembered {
 		r.answers = map[putCall]*answer{}
 	}

@@ -139,7 +139,7 @@ func TestHeadlessRunIsCorrected(t *testing.T) {
 		}
 	}
 	c := d.Correction()
-	want := "-p --permission-mode acceptEdits --allowedTools Bash(go build ./...) Bash(go vet ./...) mcp__github__create_issue Read(//srv/data/a)"
+	want := "-p --permission-mode acceptEdits --allowedTools Bash(go build *) Bash(go vet *) mcp__github__create_issue Read(//srv/data/**)"
 	if got := strings.Join(c.Args, " "); got != want || c.Runs != 3 || c.Refused != 5 {
 		t.Errorf("%+v", c)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
@@ -27,9 +28,11 @@ type prompt struct {
 	*tallied
 	policy *rules.Policy
 	call   rules.Call
-	needs  needs
+	sets   [][]string // The sets of rules that would let it run.
 	label  string
-	byPath bool // A path decided one of its pieces.
+	// unloaded is true if its session does not load the file that rules are suggested for.
+	unloaded bool
+	byPath   bool // A path decided one of its pieces.
 }
 
 // mayBeHelpedBy is a quick test that spares most calls from being decided again for a new rule.
@@ -45,46 +48,47 @@ func (p *prompt) mayBeHelpedBy(rule *rules.Rule) bool {
 	return true
 }
 
-// needs holds, for each piece of a call that is not allowed, the rules that would allow it, the
-// narrowest first.
-type needs [][]string
-
-func needsOf(p *rules.Policy, d *gates.Decision) needs {
-	var n needs
-	for i, piece := range d.Pieces {
-		if piece.Verdict != rules.Allow {
-			n = append(n, advice.AllowRules(p, d, i))
-		}
+func (s *suggester) newPrompt(call *tallied, p *rules.Policy, d *gates.Decision) *prompt {
+	asked := &prompt{tallied: call, policy: p, call: d.Call, label: labelOf(d), unloaded: !sharesFile(p, s.base, s.scope)}
+	asked.byPath = slices.ContainsFunc(d.Pieces, func(piece gates.Piece) bool { return piece.Path != "" })
+	if !asked.unloaded {
+		asked.sets = safeRules(p, d, s.scope)
 	}
-	return n
+	return asked
 }
 
-// sets lists the sets of rules that meet all the needs, given some rules, the narrowest first.
-func (n needs) sets(given []string) [][]string {
+// sharesFile reports whether a new allow rule in one policy's file for a scope would count in another.
+func sharesFile(p, base *rules.Policy, scope rules.Scope) bool {
+	draft := p.Draft(rules.AllowRule, "WebSearch", scope)
+	return p.Status(draft).Active() && draft.At.File == base.Home(scope).File
+}
+
+// safeRules is [advice.SafeRules] as text.
+func safeRules(p *rules.Policy, d *gates.Decision, scope rules.Scope) [][]string {
 	var sets [][]string
-	for level := 0; ; level++ {
-		var set []string
-		wider := false
-		for _, options := range n {
-			switch {
-			case len(options) == 0:
-				return nil
-			case !slices.ContainsFunc(options, func(text string) bool { return slices.Contains(given, text) }):
-				set = append(set, options[min(level, len(options)-1)])
-				wider = wider || level < len(options)
-			}
+	for _, set := range advice.SafeRules(p, d, scope) {
+		if slices.ContainsFunc(set, func(rule *rules.Rule) bool { return rule.Behavior != rules.AllowRule }) {
+			continue // It is safe only together with a deny rule.
 		}
-		if !wider {
-			return sets
+		texts := make([]string, len(set))
+		for i, rule := range set {
+			texts[i] = rule.Text
 		}
-		slices.Sort(set)
-		sets = append(sets, slices.Compact(set))
+		slices.Sort(texts)
+		sets = append(sets, texts)
 	}
+	return sets
 }
 
-func newPrompt(call *tallied, p *rules.Policy, d *gates.Decision) *prompt {
-	byPath := slices.ContainsFunc(d.Pieces, func(piece gates.Piece) bool { return piece.Path != "" })
-	return &prompt{tallied: call, policy: p, call: d.Call, needs: needsOf(p, d), label: labelOf(d), byPath: byPath}
+// lacking lists the prompt's sets without the rules that are chosen already.
+func (p *prompt) lacking(chosen []string) [][]string {
+	var sets [][]string
+	for _, set := range p.sets {
+		if set = slices.DeleteFunc(slices.Clone(set), func(text string) bool { return slices.Contains(chosen, text) }); len(set) > 0 {
+			sets = append(sets, set)
+		}
+	}
+	return sets
 }
 
 // labelOf names what a call has in common with others that prompt for the same reason.
@@ -133,7 +137,7 @@ type candidate struct {
 func (s *suggester) candidates() []*candidate {
 	byText := map[string]*candidate{}
 	for _, p := range s.open {
-		for _, set := range p.needs.sets(s.chosen) {
+		for _, set := range p.lacking(s.chosen) {
 			text := strings.Join(set, " and ")
 			if byText[text] == nil {
 				byText[text] = &candidate{texts: set, text: text}
@@ -277,22 +281,34 @@ func (s *suggester) rest() []Group {
 		groups[places[p.label]].add(p)
 	}
 	slices.SortStableFunc(groups, func(a, b Group) int { return b.Prompts - a.Prompts })
-	groups = groups[:min(len(groups), maxOtherGroups)]
-	for i := range groups {
-		groups[i].Obstacle = s.obstacle(firsts[groups[i].Label], groups[i].Prompts)
+	shown := groups[:min(len(groups), maxOtherGroups)]
+	for i := range shown {
+		shown[i].Obstacle = s.obstacle(firsts[shown[i].Label], shown[i].Prompts)
 	}
-	return groups
+	if others := groups[len(shown):]; len(others) > 0 {
+		all := Group{Label: prose.Count(len(others), "other kind"), Example: others[0].Example, Obstacle: "`gatewalk why -n 0` lists each."}
+		for _, group := range others {
+			all.Prompts, all.Inferred = all.Prompts+group.Prompts, all.Inferred+group.Inferred
+		}
+		shown = append(shown, all)
+	}
+	return shown
 }
 
 func (s *suggester) obstacle(p *prompt, prompts int) string {
-	d := gates.Decide(p.policy, p.call)
-	if wonBy(&d, rules.AskRule) {
+	d := new(gates.Decide(p.policy, p.call))
+	if wonBy(d, rules.AskRule) {
 		return "The ask rule at " + p.policy.Where(d.Rule.At) + " is there to prompt."
 	}
-	if obstacle := advice.Fixes(p.policy, &d, advice.LetRun).Obstacle; obstacle != "" {
-		return obstacle
+	sets := p.lacking(s.chosen)
+	switch remedies := advice.Fixes(p.policy, d, advice.LetRun); {
+	case p.unloaded:
+		return "Its session does not load " + s.base.Place().Short(s.base.Home(s.scope).File) + "."
+	case len(sets) == 0 && len(remedies.Fixes) > 0:
+		return remedies.Fixes[0].Summary + " " + remedies.Fixes[0].Effect
+	case len(sets) == 0:
+		return remedies.Obstacle
 	}
-	sets := p.needs.sets(s.chosen)
 	s.vetoDeclined(slices.Concat(sets...))
 	for _, set := range slices.Backward(sets) {
 		if veto := s.vetoOfAny(set); veto != "" {
@@ -302,10 +318,10 @@ func (s *suggester) obstacle(p *prompt, prompts int) string {
 	switch {
 	case prompts < leastSaved:
 		return "It prompted only once."
-	case len(s.chosen) >= maxSuggestions && len(sets) > 0:
+	case len(s.chosen) >= maxSuggestions:
 		return "The rules above save more."
 	}
-	return "No rule that is narrow enough covers these calls."
+	return "No one safe rule covers two of these calls."
 }
 
 // lintWarning returns what lint would say against a new rule, or "".
