@@ -46,10 +46,16 @@ func (w *why) explain(ctx context.Context, limit int) error {
 	if w.call == nil {
 		w.scan.Keep = func(o history.Outcome) bool { return o.Notable() || o == history.Pending }
 	}
+	if !w.named && !w.all && !w.demo { // Those logs may be streams, or other projects'.
+		w.replayer.Recent = recentCalls(ctx, w.logs)
+	}
 	full := false
 	for record := range w.scan.Records(ctx, w.logs...) {
 		if w.version = cmp.Or(w.version, record.Version); !w.concerns(record) {
 			continue
+		}
+		if t.shown == mostWithHistory {
+			w.replayer.Recent = nil
 		}
 		t.refused = t.refused || record.Outcome.Refused()
 		if err := t.tell(record, !full); err != nil {
@@ -61,6 +67,23 @@ func (w *why) explain(ctx context.Context, limit int) error {
 		}
 	}
 	return t.conclude(ctx, full)
+}
+
+// mostWithHistory is how many of the newest calls get their fixes weighed against the recent ones.
+// That decides each of those again.
+const mostWithHistory = 20
+
+// recentCalls returns the newest calls of some logs, but none that was declined.
+func recentCalls(ctx context.Context, logs []history.Log) []rules.Call {
+	const mostBytes = 8 << 20
+	var calls []rules.Call
+	scan := history.Scan{MaxBytes: mostBytes, Keep: func(o history.Outcome) bool { return o != history.Declined }}
+	for record := range scan.Records(ctx, logs...) {
+		if calls = append(calls, record.Call); len(calls) == advice.MostRecent {
+			break
+		}
+	}
+	return calls
 }
 
 // concerns reports whether a record is of the call that was asked about: the same tool, with the

@@ -2,13 +2,15 @@ package advice
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
-	"gatewalk/rules/advice/example"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell/programs"
 )
 
 // summary says all that a fix takes, in one sentence.
@@ -52,46 +54,99 @@ func summary(p *rules.Policy, fix Fix) string {
 		})
 		steps = append(steps, "add "+list(texts, "and")+" to "+string(first.Behavior)+" in "+p.Where(first.At))
 	}
-	if len(flags) > 0 {
+	if len(flags) > 0 && len(fix.Change.Set) == 0 {
 		steps = append(steps, "start claude with `"+ShellWords(flags)+"`")
 	}
 	return prose.Capital(strings.Join(steps, ", and ")) + "."
 }
 
-// effect says what else the rules of a fix change.
-func (f *fixer) effect(fix Fix, reached bool) string {
+// effect says what else a fix changes.
+func (f *fixer) effect(fix Fix) string {
 	var sentences []string
-	if !reached && !slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Behavior == rules.AskRule }) {
-		sentences = append(sentences, "The call then "+future(fix.Verdict)+".")
+	say := func(text string) {
+		if text != "" {
+			sentences = append(sentences, text)
+		}
 	}
-	report := compare.Change(f.p, rules.Change{Add: fix.Change.Add, Off: fix.Change.Off}, f.ownCalls()...)
+	if !f.reaches(fix.Verdict) && fix.Verdict != f.d.Verdict && !slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Behavior == rules.AskRule }) {
+		say("The call then " + future(fix.Verdict) + ".")
+	}
+	say(fix.Effect)
+	say(f.ruleEffect(fix))
+	if fix.Verdict == rules.Allow && f.d.Cause == gates.NoRule && len(fix.Calls) == 0 && len(fix.Change.Add) > 0 && strings.Contains(f.d.Call.Argument, "$(cat <<") {
+		say("The here-document is no obstacle.")
+	}
+	// An exact rule opens only what it says.
+	if i := slices.IndexFunc(fix.Opens, func(risk Risk) bool { return !f.isOwn(risk.Example) }); i >= 0 {
+		if risk := fix.Opens[i]; risk.Can == programs.Unknown {
+			say("gatewalk does not know what " + code(programs.Read(risk.Example.Argument).Name) + " can do.")
+		} else {
+			say("Careful: " + risk.Why() + ", as by " + code(risk.Example.String()) + ".")
+		}
+	}
+	if len(fix.Change.Off) == 0 && slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Source.Scope == rules.User }) {
+		say("That file holds for all your projects.")
+	}
+	if len(fix.Lessons) > 0 {
+		say("So that it lasts, add to CLAUDE.md: “" + strings.Join(fix.Lessons, " ") + "”")
+	}
+	if fix.Saves > 1 {
+		say("It would have saved " + strconv.Itoa(fix.Saves) + " of your last " + prose.Count(len(f.recent), "prompt") + ".")
+	}
+	return strings.Join(sentences, " ")
+}
+
+// ruleEffect says what the rules that come and go with a fix change.
+func (f *fixer) ruleEffect(fix Fix) string {
+	added, removed := fix.Change.Add, fix.Change.Off
+	if len(added)+len(removed) == 0 {
+		return ""
+	}
+	if len(removed) == 0 && !slices.ContainsFunc(added, func(rule *rules.Rule) bool { return rule.Behavior != rules.AllowRule || isExact(rule) }) {
+		return "It allows " + f.subjects(added) + "." // Patterns that only come say all there is to say.
+	}
+	var sentences []string
+	report := compare.Change(f.p, rules.Change{Add: added, Off: removed}, f.ownCalls()...)
 	differences := slices.Concat(report.Looser, report.Tighter)
 	if i := slices.IndexFunc(differences, func(d compare.Difference) bool { return d.Old && !d.Same }); i >= 0 {
 		sentences = append(sentences, "Other calls change too: "+code(differences[i].Call.String())+" "+future(differences[i].After)+".")
 	}
-	for _, rule := range fix.Change.Add {
+	if len(sentences) == 0 && slices.ContainsFunc(removed, func(rule *rules.Rule) bool {
+		return rule.Behavior != rules.AllowRule && !isExact(rule) && Flaw(rule) == "" && !slices.ContainsFunc(added, func(other *rules.Rule) bool { return other.Behavior != rules.AllowRule })
+	}) {
+		sentences = append(sentences, "Other calls under that rule are left to the remaining rules and the mode.")
+	}
+	for _, rule := range added {
 		if rule.Negates() && len(f.p.Anchors(rule)) > 1 {
 			sentences = append(sentences, "The exception holds in each working directory.")
 		}
-		isMoved := slices.ContainsFunc(fix.Change.Off, func(old *rules.Rule) bool { return old.Text == rule.Text && old.Behavior != rule.Behavior })
-		i := slices.IndexFunc(differences, func(d compare.Difference) bool { return d.Rule == rule && !d.Same })
-		isInDoubt := slices.ContainsFunc(slices.Concat(report.MayBeLooser, report.MayBeTighter), func(o compare.Origin) bool { return o.Rule == rule })
-		switch {
-		case isMoved || rule.Negates() || i < 0 && !isInDoubt:
-		case i >= 0 && example.IsUsual(differences[i].Call) && differences[i].Call.Argument != commandHead(rule.Specifier):
-			sentences = append(sentences, "It "+verb(rule.Behavior)+" "+subject(f.p, rule)+", such as "+code(differences[i].Call.String())+".")
-		default:
+		isMoved := slices.ContainsFunc(removed, func(old *rules.Rule) bool { return old.Text == rule.Text && old.Behavior != rule.Behavior })
+		reachesFurther := slices.ContainsFunc(differences, func(d compare.Difference) bool { return d.Rule == rule && !d.Same }) ||
+			slices.ContainsFunc(slices.Concat(report.MayBeLooser, report.MayBeTighter), func(o compare.Origin) bool { return o.Rule == rule })
+		if reachesFurther && !isMoved && !rule.Negates() {
 			sentences = append(sentences, "It "+verb(rule.Behavior)+" "+subject(f.p, rule)+".")
 		}
 	}
-	if len(sentences) == 0 && fix.Effect == "" {
-		sentences = append(sentences, f.smallEffect(fix, report))
+	if len(sentences) == 0 {
+		return f.smallEffect(report)
 	}
-	sentences = sentences[:min(len(sentences), 3)]
-	if len(fix.Change.Off) == 0 && slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Source.Scope == rules.User }) {
-		sentences = append(sentences, "That file holds for all your projects.")
+	return strings.Join(sentences[:min(len(sentences), mostLeading)], " ")
+}
+
+// subjects says which calls some rules are about, with the plain prefixes of commands together.
+func (f *fixer) subjects(added []*rules.Rule) string {
+	var prefixes, others []string
+	for _, rule := range added {
+		if stem, ok := pattern.Stem(rule.Specifier); ok && isShell(rule.Tool) {
+			prefixes = append(prefixes, code(stem))
+		} else {
+			others = append(others, subject(f.p, rule))
+		}
 	}
-	return strings.Join(sentences, " ")
+	if len(prefixes) > 0 {
+		others = append(others, list(prefixes, "and")+" with any arguments")
+	}
+	return strings.Join(others, ", and ")
 }
 
 // ownCalls lists the call that a fix is for, with its commands and the files that they stop at.
@@ -108,18 +163,25 @@ func (f *fixer) ownCalls() []rules.Call {
 	return calls
 }
 
+// isOwn reports whether a call does what the one that a fix is for does.
+func (f *fixer) isOwn(call rules.Call) bool {
+	return slices.ContainsFunc(f.ownCalls(), func(own rules.Call) bool {
+		return own.Argument == call.Argument || pathTool(own.Tool) != "" && f.p.Place().Abs(own.Argument) == call.Argument
+	})
+}
+
 // smallEffect words a change that none of its rules describes. It says "only" where that is proven.
-func (f *fixer) smallEffect(fix Fix, report compare.Report) string {
+func (f *fixer) smallEffect(report compare.Report) string {
 	differences := slices.Concat(report.Looser, report.Tighter)
 	switch other := slices.IndexFunc(differences, func(d compare.Difference) bool { return !d.Same }); {
-	case len(fix.Change.Add)+len(fix.Change.Off) == 0:
-		return "No setting changes."
 	case f.goal == LetRun && f.d.Cause == gates.TooComplex && strings.ContainsAny(f.d.Call.Argument, "$`"):
 		return "It covers only this exact line, but whatever its variables and substitutions come to."
 	case other >= 0:
 		return "Other calls change too: " + code(differences[other].Call.String()) + " " + future(differences[other].After) + "."
 	case len(report.MayBeLooser)+len(report.MayBeTighter) > 0:
 		return "Other calls under that rule are left to the remaining rules and the mode."
+	case len(differences) > 0 && f.goal == LetRun:
+		return "It is for this file only, but for other commands and tools too."
 	case len(differences) > 0:
 		return "It is for this file only, but also by other routes: " + code(differences[0].Call.String()) + " " + future(differences[0].After) + "."
 	case f.goal == LetRun && isShell(f.d.Call.Tool):
@@ -138,4 +200,9 @@ func (f *fixer) ownSubject() string {
 		return "this tool, with any input"
 	}
 	return "this call"
+}
+
+// isExact reports whether a rule is written for one command, file or MCP tool.
+func isExact(rule *rules.Rule) bool {
+	return !strings.Contains(rule.Text, "*") && (rule.Specifier != "" && rule.Tool != "WebFetch" || strings.Count(rule.Tool, "__") > 1)
 }

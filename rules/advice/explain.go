@@ -40,7 +40,8 @@ type Way struct {
 
 // Recent is what the person's logs add to the advice. The zero value will do.
 type Recent struct {
-	Tools []string // MCP tools that are known to exist.
+	Tools []string     // MCP tools that are known to exist.
+	Calls []rules.Call // The calls made in this project, the newest first.
 }
 
 // Explain decides a call. It is quick enough for every keystroke.
@@ -66,7 +67,7 @@ func (e Explanation) Advised(recent Recent) *Explanation {
 		e.Modes = append(e.Modes, in)
 	}
 	for _, goal := range Goals(d, e.Misses) {
-		e.Ways = append(e.Ways, Way{goal, FixesAfter(p, d, goal, e.Misses)})
+		e.Ways = append(e.Ways, Way{goal, FixesAfter(p, d, goal, e.Misses, recent.Calls...)})
 	}
 	return &e
 }
@@ -90,6 +91,7 @@ type Caveat struct {
 	Text   string        // For LacksInput, what is lacking: "a path". For Assumed and Noted, a sentence.
 	Fault  *rules.Fault  // For WouldNotStart.
 	Source *rules.Source // For FileIgnored.
+	Idle   IdleSetting   // For SettingIdle.
 }
 
 // CaveatKind says what a caveat is about.
@@ -101,6 +103,7 @@ const (
 	LacksInput                      // The verdict means little, as for a Read without a path.
 	Assumed                         // What gatewalk cannot know could change the verdict.
 	FileIgnored                     // A file that someone may take to be in effect is not.
+	SettingIdle                     // A setting that seems to bear on the call does not.
 	Noted
 )
 
@@ -137,6 +140,9 @@ func (e *Explanation) findCaveats() []Caveat {
 		if e.isSilentlyIgnored(source) {
 			caveats = append(caveats, Caveat{Kind: FileIgnored, Source: source})
 		}
+	}
+	for _, idle := range idleSettings(e.Policy, &e.Decision) {
+		caveats = append(caveats, Caveat{Kind: SettingIdle, Idle: idle})
 	}
 	for _, text := range e.Notes {
 		caveats = append(caveats, Caveat{Kind: Noted, Text: text})

@@ -7,6 +7,7 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
 )
 
 // Goal is what a fix is for.
@@ -26,25 +27,36 @@ func GoalFor(d *gates.Decision) Goal {
 	return LetRun
 }
 
-// Goals is [GoalFor] with the near misses in mind. When a call that would prompt slips past a deny
-// rule, someone probably meant to stop it, so that goal comes first.
+// Goals lists the goals that would change a decision, the likelier first. A call that prompts has both.
 func Goals(d *gates.Decision, misses []NearMiss) []Goal {
-	slips := func(m NearMiss) bool {
-		return m.Rule != nil && m.Rule.Behavior == rules.DenyRule && m.Kind != WordBoundary
+	switch {
+	case d.Verdict != rules.Allow && isStoppable(d) && meantToStop(d, misses):
+		return []Goal{Stop, LetRun}
+	case d.Verdict == rules.Allow || d.Verdict.Looseness() == 0:
+		return []Goal{GoalFor(d)}
 	}
-	if goal := GoalFor(d); goal == Stop || d.Verdict.Looseness() == 0 || !slices.ContainsFunc(misses, slips) {
-		return []Goal{goal}
-	}
-	return []Goal{Stop, LetRun}
+	return []Goal{LetRun, Stop}
+}
+
+// isStoppable reports whether a deny rule would change anything. What is denied only because nobody
+// can be asked would still prompt on a terminal.
+func isStoppable(d *gates.Decision) bool {
+	return d.Verdict.Looseness() > 0 || d.Verdict == rules.Deny && d.Finish != "" && d.Rule == nil
+}
+
+// meantToStop reports whether a call slips past a deny rule, or a hook may answer for an ask rule.
+func meantToStop(d *gates.Decision, misses []NearMiss) bool {
+	return d.Finish == gates.HookAnswers && d.Rule != nil || slices.ContainsFunc(misses, func(m NearMiss) bool {
+		return m.Rule != nil && m.Kind != WordBoundary && (m.Rule.Behavior == rules.DenyRule || m.Rule.Behavior == rules.AskRule && d.Verdict == rules.Allow)
+	})
 }
 
 // Remedies are the ways to reach a goal.
 type Remedies struct {
 	Obstacle string // A sentence that says why no rule can help; empty if one can.
-	// Fixes starts with what puts right a slip, since its author has said what they want. Then come
-	// the narrowest: another spelling, and a rule for this call. What lets more through follows, the
-	// written before the new: what the repository grants, a rule for the call's kind, a directory, a mode.
-	Fixes []Fix
+	Fixes    []Fix  // The best first: see docs/fixes.md.
+	// Aside is true if nothing suggests that anyone wants the goal, as with stopping a harmless call.
+	Aside bool
 }
 
 // Fix is one change, proven by deciding again.
@@ -54,14 +66,14 @@ type Fix struct {
 	Effect  string        // What else it changes, as a sentence or two.
 	Verdict rules.Verdict // What becomes of the call.
 
-	Change rules.Change // Rules to add and to remove.
-	Flags  []string     // Words to add to the claude command line.
+	Change  rules.Change // What changes in the settings.
+	Flags   []string     // Words for the claude command line: what it takes, or what does as well as Change.
+	Calls   []rules.Call // What to call instead, in order, if the spelling changes.
+	Lessons []string     // Lines for CLAUDE.md that make the model keep to that spelling.
+	Mode    rules.Mode   // For ChangeMode.
 
-	Call      rules.Call    // For Respell, the call to make instead.
-	Source    *rules.Source // For RepairFile.
-	Directory string        // For AddDirectory; absolute.
-	Mode      rules.Mode    // For ChangeMode.
-	Tool      string        // For OfferTool.
+	Opens []Risk // What its allow rules let happen besides, the worst first.
+	Saves int    // How many of the recent prompts it would have spared.
 }
 
 // FixKind is a stable name for what a fix changes. Those after ChangeFlags may change rules too.
@@ -73,51 +85,83 @@ const (
 	ChangeByHand FixKind = "by-hand" // Rules elsewhere, such as in a skill.
 	ChangeFlags  FixKind = "flags"   // Rules on the command line.
 	Respell      FixKind = "respell"
+	UseSandbox   FixKind = "sandbox"
+	PluginOff    FixKind = "plugin"
 	TrustFolder  FixKind = "trust"
 	RepairFile   FixKind = "repair"
 	AddDirectory FixKind = "directory"
 	ChangeMode   FixKind = "mode"
 	OfferTool    FixKind = "tool"
+	KeepAsking   FixKind = "keep" // Nothing: the call deserves a person's look. It stands before fixes that waive that.
 )
 
-// Editable reports whether writing Change to the settings files is all that the fix takes.
-func (f Fix) Editable() bool { return f.Kind == ChangeRules }
-
-// Try returns the policy and the call as they are with the fix made.
-func (f Fix) Try(p *rules.Policy, call rules.Call) (*rules.Policy, rules.Call) {
-	change := f.Change
+// Editable reports whether gatewalk can make the whole fix by writing files.
+func (f Fix) Editable() bool {
 	switch f.Kind {
-	case Respell:
-		call = f.Call
-	case ChangeMode:
-		p = p.InMode(f.Mode)
-	case OfferTool:
-		change.Tools = []string{f.Tool}
-	case TrustFolder:
-		change.Trust = true
-	case AddDirectory:
-		change.Directories = []string{f.Directory}
-	case RepairFile:
-		change.Repair = []*rules.Source{f.Source}
+	case ChangeRules, Respell, UseSandbox, PluginOff, AddDirectory, RepairFile:
+		return kindOf(f.Change) == ChangeRules && len(f.Change.Directories) == 0 && (f.changesSettings() || len(f.Lessons) > 0)
 	default:
+		return false
 	}
-	return p.With(change), call
+}
+
+func (f Fix) changesSettings() bool {
+	return len(f.Change.Add)+len(f.Change.Off)+len(f.Change.Set)+len(f.Change.Repair) > 0
+}
+
+// Directories lists the working directories that the fix adds.
+func (f Fix) Directories() []string {
+	return append(slices.Clone(f.Change.Directories), f.sets(rules.KeyDirectories)...)
+}
+
+// sets lists the values that the fix gives a key.
+func (f Fix) sets(key rules.Key) []string {
+	var texts []string
+	for _, value := range f.Change.Set {
+		if value.Key == key {
+			texts = append(texts, value.Text)
+		}
+	}
+	return texts
+}
+
+// Try returns the policy and the calls as they are with the fix made.
+func (f Fix) Try(p *rules.Policy, call rules.Call) (*rules.Policy, []rules.Call) {
+	if f.Mode != "" {
+		p = p.InMode(f.Mode)
+	}
+	if len(f.Calls) > 0 {
+		return p.With(f.Change), f.Calls
+	}
+	return p.With(f.Change), []rules.Call{call}
+}
+
+// strictest returns the verdict of the call that gets least far.
+func strictest(p *rules.Policy, calls []rules.Call) rules.Verdict {
+	worst := rules.Allow
+	for _, call := range calls {
+		if verdict, _ := gates.Verdict(p, call); verdict.Looseness() < worst.Looseness() {
+			worst = verdict
+		}
+	}
+	return worst
 }
 
 const (
 	mostFixes = 4
 	// longestLine is the most commands that a line may have to get fixes. Proving one decides the
-	// whole line again, some thirty times.
+	// whole line again, some twenty times.
 	longestLine = 100
 )
 
-// Fixes finds the narrowest changes that reach a goal. It finds none if the goal is reached already.
+// Fixes finds the changes that reach a goal, the best first. It finds none if the goal is reached already.
 func Fixes(p *rules.Policy, d *gates.Decision, goal Goal) Remedies {
 	return FixesAfter(p, d, goal, NearMisses(p, d))
 }
 
-// FixesAfter is [Fixes] for a caller that has the near misses already.
-func FixesAfter(p *rules.Policy, d *gates.Decision, goal Goal, misses []NearMiss) Remedies {
+// FixesAfter is [Fixes] for a caller that has the near misses already. recent are calls that the
+// person has made in this project, the newest first: they choose how wide the first rule is.
+func FixesAfter(p *rules.Policy, d *gates.Decision, goal Goal, misses []NearMiss, recent ...rules.Call) Remedies {
 	f := &fixer{p: p, d: d, goal: goal, misses: misses}
 	switch {
 	case d.Cause == gates.TooComplex && isBrokenBash(d.Call):
@@ -125,8 +169,9 @@ func FixesAfter(p *rules.Policy, d *gates.Decision, goal Goal, misses []NearMiss
 	case len(d.Pieces) > longestLine:
 		f.Obstacle = "It has " + prose.Count(len(d.Pieces), "command") + ", too many to try fixes on. Check the one that matters alone."
 	case goal == LetRun && d.Verdict != rules.Allow:
+		f.recent = prompting(p, recent)
 		f.letRun()
-	case goal == Stop && d.Verdict.Looseness() > 0:
+	case goal == Stop && isStoppable(d):
 		f.stop()
 	}
 	return f.Remedies
@@ -139,6 +184,8 @@ type fixer struct {
 	d      *gates.Decision
 	goal   Goal
 	misses []NearMiss
+	recent []rules.Call // The recent calls that would prompt today.
+	opened map[string][]Risk
 }
 
 // offer adds a fix if deciding again shows that it reaches the goal, or gives a verdict that is
@@ -147,39 +194,70 @@ func (f *fixer) offer(fix Fix, enough ...rules.Verdict) bool {
 	if slices.ContainsFunc(fix.Change.Add, f.unfit) || slices.ContainsFunc(fix.Change.Off, isManaged) {
 		return false
 	}
-	q, call := fix.Try(f.p, f.d.Call)
-	fix.Verdict, _ = gates.Verdict(q, call)
-	reached := fix.Verdict == rules.Allow && f.goal == LetRun || fix.Verdict.Looseness() == 0 && f.goal == Stop
-	if !reached && (fix.Verdict == f.d.Verdict || !slices.Contains(enough, fix.Verdict)) {
+	q, calls := fix.Try(f.p, f.d.Call)
+	fix.Verdict = strictest(q, calls)
+	if f.goal == Stop && f.d.Verdict == rules.Deny {
+		if _, winner := gates.Verdict(q, f.d.Call); winner == nil || winner.Behavior != rules.DenyRule {
+			return false
+		}
+	}
+	if !f.reaches(fix.Verdict) && (fix.Verdict == f.d.Verdict || !slices.Contains(enough, fix.Verdict)) {
 		return false
 	}
-	if len(f.Fixes) == mostFixes {
-		return true
+	f.add(q, fix)
+	return true
+}
+
+func (f *fixer) reaches(verdict rules.Verdict) bool {
+	return verdict == rules.Allow && f.goal == LetRun || verdict.Looseness() == 0 && f.goal == Stop
+}
+
+// add words a proven fix and lists it. q is the policy with the fix made.
+func (f *fixer) add(q *rules.Policy, fix Fix) {
+	if len(f.Fixes) == mostFixes || slices.ContainsFunc(f.Fixes, fix.repeats) {
+		return
 	}
 	fix.Flags = slices.Concat(fix.Flags, ruleFlags(fix.Change.Add))
 	if fix.Kind == "" {
 		fix.Kind = kindOf(fix.Change)
 	}
-	fix.Summary = summary(f.p, fix)
-	if slices.ContainsFunc(f.Fixes, func(other Fix) bool { return other.Summary == fix.Summary || f.repeats(fix, other) }) {
-		return true
+	for _, rule := range fix.Change.Add {
+		fix.Opens = append(fix.Opens, f.opens(rule)...)
 	}
-	fix.Effect = strings.TrimSpace(fix.Effect + " " + f.effect(fix, reached))
+	slices.SortStableFunc(fix.Opens, func(a, b Risk) int { return int(a.Can) - int(b.Can) })
+	fix.Saves = f.saves(q, fix)
+	fix.Summary, fix.Effect = summary(f.p, fix), f.effect(fix)
 	f.Fixes = append(f.Fixes, fix)
-	return true
 }
 
-// repeats reports whether a fix adds, in other words, what an earlier one of its kind does.
-func (f *fixer) repeats(fix, earlier Fix) bool {
-	return fix.Kind == earlier.Kind && len(fix.Change.Off) == 0 && len(fix.Change.Add) > 0 &&
-		slices.EqualFunc(fix.Change.Add, earlier.Change.Add, func(a, b *rules.Rule) bool { return sentence(f.p, a) == sentence(f.p, b) })
+// repeats reports whether a fix changes what an earlier one does, if perhaps in other words.
+func (f Fix) repeats(earlier Fix) bool {
+	same := func(a, b *rules.Rule) bool {
+		return a.Behavior == b.Behavior && a.Source.Scope == b.Source.Scope && a.Tool == b.Tool && pattern.Starred(a.Specifier) == pattern.Starred(b.Specifier)
+	}
+	return (f.Kind == earlier.Kind || f.Kind == "" && earlier.Kind == kindOf(f.Change)) && f.Mode == earlier.Mode &&
+		slices.Equal(f.Change.Off, earlier.Change.Off) && slices.EqualFunc(f.Change.Add, earlier.Change.Add, same)
+}
+
+// opens is [Opens], worked out once for each rule.
+func (f *fixer) opens(rule *rules.Rule) []Risk {
+	risks, known := f.opened[rule.Text]
+	if !known && rule.Behavior == rules.AllowRule {
+		if f.opened == nil {
+			f.opened = map[string][]Risk{}
+		}
+		risks = slices.DeleteFunc(Opens(f.p, rule), f.isConfined)
+		f.opened[rule.Text] = risks
+	}
+	return risks
 }
 
 // unfit reports whether a rule must never be proposed.
 func (f *fixer) unfit(rule *rules.Rule) bool {
 	// In a flag, the client takes a rule to end at its first closing parenthesis.
 	torn := isFlagRule(rule) && strings.Count(rule.Text, ")") > 1
-	return torn || isManaged(rule) || Flaw(rule) != "" || !isFit(f.p, rule)
+	return torn || isManaged(rule) || Flaw(rule) != "" || !isPlainText(rule.Text) ||
+		!isExact(rule) && slices.ContainsFunc(f.opens(rule), isUnbounded)
 }
 
 func isManaged(rule *rules.Rule) bool  { return rule.Source.Scope == rules.Managed }
@@ -225,6 +303,16 @@ func (f *fixer) home(behavior rules.Behavior, scopes ...rules.Scope) (rules.Scop
 	for _, scope := range scopes {
 		draft := f.p.Draft(behavior, "WebSearch", scope)
 		if f.p.Status(draft).Active() && (scope == rules.CLI || draft.Source.File != "") {
+			return scope, true
+		}
+	}
+	return "", false
+}
+
+// valueHome returns the most personal settings file in which a key would be read.
+func (f *fixer) valueHome(key rules.Key) (rules.Scope, bool) {
+	for _, scope := range []rules.Scope{rules.Local, rules.User, rules.Project} {
+		if value := f.p.DraftValue(key, "", scope); value.Source.File != "" && f.p.Ignores(value) == "" {
 			return scope, true
 		}
 	}

@@ -1,10 +1,14 @@
 package advice_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/advice/example"
+	"gatewalk/rules/gates"
 )
 
 func TestFixes(t *testing.T) {
@@ -22,12 +26,15 @@ func TestFixes(t *testing.T) {
 		want []string // The start of the obstacle, if there is one, and of the first fixes, each with its effect.
 	}{
 		{none, "npm run build --silent", advice.LetRun, []string{
+			"Add Bash(npm run build *) to allow" + local + " It allows `npm run build` with any arguments.",
 			"Add Bash(npm run build --silent) to allow" + local + " It allows only this call.",
-			"Add Bash(npm run build *) to allow" + local + " It allows `npm run build`, with or without arguments.",
 		}},
 		{none, "make a && ls && timeout 5 make b", advice.LetRun, []string{"Add Bash(make a) and Bash(make b) to allow"}},
-		{none, "Edit(src/[id].ts)", advice.LetRun, []string{`Add Edit(/src/\\[id\\].ts) to allow`, "Add Edit(/src/**) to allow", "Start claude with `--permission-mode acceptEdits`."}},
-		{none, "cat /srv/data/a", advice.LetRun, []string{"Add Read(//srv/data/a) to", "Add Read(//srv/data/**) to", "Start claude with `--add-dir /srv/data`."}},
+		{none, "Edit(src/[id].ts)", advice.LetRun, []string{"Add Edit(/src/**) to allow", `Add Edit(/src/\\[id\\].ts) to allow`, "Start claude with `--permission-mode acceptEdits`."}},
+		{none, "cat /srv/data/a/b.txt", advice.LetRun, []string{"Add Read(//srv/data/**) to", "Add Read(//srv/data/a/b.txt) to", "Add /srv/data to additionalDirectories"}},
+		{none.with(home+"/code/lib/.git/HEAD", "").with(home+"/code/lib/.env", ""), "cat ~/code/lib/src/a.go", advice.LetRun, []string{
+			"Add Read(~/code/lib/**) to allow" + strings.TrimSuffix(local, ".") + ", and add Read(~/code/lib/**/.env*) to deny",
+		}},
 		{none.started("-p"), "mcp__github__get_issue", advice.LetRun, []string{"Start claude with `--allowedTools mcp__github__get_issue`."}},
 		{none.started("--tools", "Read"), "ls", advice.LetRun, []string{"No allow rule can help", "Start claude with `--tools Bash`."}},
 		{none.started("--setting-sources", "user"), "make", advice.LetRun, []string{"Add Bash(make) to allow in ~/.claude/settings.json."}},
@@ -38,31 +45,34 @@ func TestFixes(t *testing.T) {
 		{none.with(projectFile, `{"permissions": {"deny": ["Bash(make *)",]}}`), "make", advice.Stop, []string{"Repair .claude/settings.json"}},
 		{none.with(projectFile, `{"allow": ["Bash(make *)"]}`), "make", advice.LetRun, []string{"Move Bash(make *) at .claude/settings.json:1 into permissions.allow. It allows `make`"}},
 		{none.with(home+"/.claude/settings.local.json", permissions("deny Bash(ls *)")), "ls", advice.Stop, []string{"Add Bash(ls *) to deny in ~/.claude/settings.json."}},
-		{inProject("deny Bash(aws *)", "allow Bash(aws ec2 *)"), "aws ec2 x", advice.LetRun, []string{
-			"Remove Bash(aws *) from deny at .claude/settings.json:7. Other calls change too: `aws ec2 describe-instances` would run without asking.",
-			"Move Bash(aws *) from deny to ask",
+		{inProject("deny Bash(aws *)", "allow Bash(aws ec2 *)"), "aws ec2 describe-images", advice.LetRun, []string{
+			"Remove Bash(aws *) from deny at .claude/settings.json:7. Other calls change too:", "Move Bash(aws *) from deny to ask",
 		}},
+		{inProject("deny Bash(go *)"), "go test", advice.LetRun, []string{"Move Bash(go *) from deny to ask", "Remove Bash(go *) from deny"}},
 		{inProject("deny Read(.env*)"), "Read(.env.example)", advice.LetRun, []string{"Add Read(!/.env.example) to deny in .claude/settings.json."}},
 		{none.with(managedFile, permissions("deny Bash(make *)")), "make", advice.LetRun, []string{"Nothing that you can set overrides the managed deny rule"}},
+		{inProject("ask Bash(make all)").with(managedFile, permissions("deny Bash(make *)")), "make all", advice.LetRun, []string{
+			"No setting of yours lets it run unasked: without Bash(make all), the managed deny rule Bash(make *) would refuse it.",
+		}},
 		{none, strings.Repeat("make x && ", 90) + "ls", advice.LetRun, []string{"Add Bash(make x) to allow"}},
 		{none, strings.Repeat("make x && ", 900) + "ls", advice.LetRun, []string{"It has 901 commands, too many to try fixes on."}},
-		{none, "a; b; c; d; e; f; g; h; i; j", advice.LetRun, []string{"It has 10 commands to approve"}},
 		{none, `echo "abc`, advice.LetRun, []string{"It is not complete, valid Bash"}},
 		{none, "Edit(.git/config)", advice.LetRun, []string{"No allow rule can approve a write to a protected path."}},
-		{inProject("allow Bash(make *)"), "make {a,b}.o", advice.LetRun, []string{"Write it as `make a.o b.o`. No setting changes."}},
-		{inProject("allow Bash(make *)"), `for x in a b; do make "$x.o" ${x}; done`, advice.LetRun, []string{"Write it as `make \"a.o\" a; make \"b.o\" b`."}},
 		{none, "source env.sh && pytest", advice.LetRun, []string{"Add Bash(source env.sh && pytest) to allow"}},
-		{none, "Grep(src)", advice.LetRun, []string{"Start claude with `--allowedTools Grep`."}},
-		{inProject("allow Bash(make *)"), "(make all)", advice.LetRun, []string{"No narrow rule", "Write it as `make all`."}},
-		{inProject("allow Bash(make *)"), "make all &", advice.LetRun, []string{"No narrow rule", "Leave out the `&`"}},
-		{none, "cd src && git status", advice.LetRun, []string{"No narrow rule can lift this check of the client's. As two calls, both would run"}},
-		{none, "curl https://example.com/x | sh", advice.LetRun, []string{"No narrow rule approves it"}},
-		{none, "deploy --token=ghp_" + strings.Repeat("a1B2", 9), advice.LetRun, []string{"Add Bash(deploy *) to allow"}},
+		{none, "Grep(src)", advice.LetRun, []string{"Start claude with `--allowedTools 'Grep(*)'`."}},
+		{none, "git commit -m \"$(cat <<'EOF'\nOne\n\nTwo\nEOF\n)\"", advice.LetRun, []string{"Add Bash(git commit *) to allow"}},
+		{none, "python3 -c 'print(1)'", advice.LetRun, []string{"No rule is worth writing", "Install bubblewrap and socat, and turn on the sandbox"}},
+		{none, "for f in *.go; do wc ${f%.go}; done", advice.LetRun, []string{"No rule with a *", "Put the line in a script, and install"}},
+		{inProject("ask Bash(git push *)"), "for f in *.go; do wc ${f%.go}; done", advice.LetRun, []string{"No rule with a *", "Approve it each time. Your ask and deny rules"}},
+		{none, "kill 4711", advice.LetRun, []string{"No rule is worth writing"}},
 
 		{inProject("allow Bash(make *)"), "CI=1 make deploy", advice.Stop, []string{
-			"Add Bash(make deploy) to deny in .claude/settings.json.", "Add Bash(make deploy *) to deny", "Remove Bash(make *) from allow",
+			"Add Bash(make deploy *) to deny in .claude/settings.json.", "Add Bash(make deploy) to deny", "Add Bash(make deploy *) to ask", "Remove Bash(make *) from allow",
 		}},
-		{none, "Read(~/.ssh/key)", advice.Stop, []string{"Add Read(~/.ssh/key) to deny in ~/.claude/settings.json.", "Add Read(~/.ssh/**) to deny"}},
+		{none, "git push --force origin main", advice.Stop, []string{"Add Bash(git push --force *) to deny"}},
+		{none, "cd src && git push origin main --force", advice.Stop, []string{"Add Bash(git push * --force*) to deny"}},
+		{none, "cat .env", advice.Stop, []string{"Add Read(.env) to deny", "Add Read(.env*) to deny"}},
+		{none, "Read(~/.ssh/key)", advice.Stop, []string{"Add Read(~/.ssh/**) to deny in ~/.claude/settings.json."}},
 		{inProject("deny Read(/srv/data/**)"), "Read(/srv/data/a)", advice.Stop, []string{"Change Read(/srv/data/**) to Read(//srv/data/**) at .claude/settings.json:4."}},
 	} {
 		p := c.load(t)
@@ -97,5 +107,103 @@ func TestAMisplacedRuleReallyMoves(t *testing.T) {
 	fix := advice.Fixes(p, decide(t, p, "make"), advice.LetRun).Fixes[0]
 	if moved := m.fixed(t, fix).load(t); len(moved.Rules()) != 1 || decide(t, moved, "make").Rule == nil {
 		t.Errorf("%s gives %v", fix.Summary, m.fixed(t, fix))
+	}
+}
+
+func TestARiskyCallIsFirstLeftToAPerson(t *testing.T) {
+	p := inProject().load(t)
+	for _, call := range []string{
+		"make deploy", "gh pr merge 12", "git push origin main", "rm -rf build", "sudo ls", "cat ~/.aws/credentials",
+		"mcp__github__delete_repo", "Write(~/.local/bin/x)", "docker compose exec web sh",
+	} {
+		if fixes := advice.Fixes(p, decide(t, p, call), advice.LetRun).Fixes; len(fixes) < 2 || fixes[0].Kind != advice.KeepAsking {
+			t.Errorf("%s: got %+v", call, fixes)
+		}
+	}
+}
+
+// Whoever takes the first fix that works gets no rule that opens more than the call itself.
+func TestTheFirstRulesOpenNothing(t *testing.T) {
+	p := inProject().load(t)
+	for _, call := range append(example.Everyday(p), example.Calls("Bash", "ls ~/.claude", "ls ~/.config", "find ~ -name x", "gh api user", "awk 1 a | sed 's/a/b/;s/c/d/'")...) {
+		fixes := advice.Fixes(p, new(gates.Decide(p, call)), advice.LetRun).Fixes
+		if i := slices.IndexFunc(fixes, func(fix advice.Fix) bool { return fix.Verdict == rules.Allow }); i >= 0 {
+			for _, risk := range fixes[i].Opens {
+				if risk.Severe() && (i == 0 || risk.Example.Argument != call.Argument) {
+					t.Errorf("%s: %s opens %s", call, fixes[i].Summary, risk.Example)
+				}
+			}
+		}
+	}
+}
+
+func TestRespelling(t *testing.T) {
+	p := inProject("allow Bash(make *)", "allow Bash(gh pr comment *)", "allow Bash(git commit *)", "allow Bash(.venv/bin/pytest *)", "allow Bash(git -C /srv/data log *)",
+		"allow PowerShell(npm test *)").with(userFile, `{"env": {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}}`).load(t)
+	for call, want := range map[string]string{ // Calls are parted by ¶.
+		`ls a\ b/*.go`: `ls "a b/"*.go`,
+		"make {a,b}.o": "make a.o b.o",
+		`for x in a b; do make "$x.o" ${x}; done`: `make "a.o" a; make "b.o" b`,
+		`D=src; ls "$D"`:                           `ls "src"`,
+		"(make all)":                               "make all",
+		"make all &":                               "make all",
+		`make; echo "exit $?"`:                     "make",
+		"find . -name *.go":                        "find . -name '*.go'",
+		"cat <<EOF\na\nEOF":                        "cat <<'EOF'\na\nEOF",
+		"git -C /home/user/project status":         "git status",
+		"cd src && git status":                     "cd src¶git status",
+		"cd /srv/data && git log | head -3":        "git -C /srv/data log | head -3",
+		"source .venv/bin/activate && pytest -q":   ".venv/bin/pytest -q",
+		"gh pr comment 1 --body 'a\n# b'":          "gh pr comment 1 --body-file - <<'EOF'\na\n# b\nEOF",
+		"git commit -m 'a\n# b'":                   "git commit -m \"$(cat <<'EOF'\na\n# b\nEOF\n)\"",
+		"PowerShell(cd src; npm test)":             "cd src¶npm test",
+		"PowerShell(npm test; exit $LASTEXITCODE)": "npm test",
+
+		// These would mean something else, or still need a rule.
+		"cat <<EOF\n$USER\nEOF":                      "",
+		`D="a b"; ls $D`:                             "",
+		"X=1; cd src && git log -$X":                 "",
+		"cd /srv/data && git log | grep -f list":     "",
+		"source .venv/bin/activate && make":          "",
+		"cd src && git push":                         "",
+		"PowerShell(npm test; if ($?) { npm test })": "",
+	} {
+		fix, _ := advice.Respelling(p, decide(t, p, call))
+		var calls []string
+		for _, call := range fix.Calls {
+			calls = append(calls, call.Argument)
+		}
+		if got := strings.Join(calls, "¶"); got != want || (got != "") != (len(fix.Lessons) > 0) {
+			t.Errorf("%s: got %q, want %q", call, got, want)
+		}
+	}
+}
+
+func TestHistoryChoosesTheWidth(t *testing.T) {
+	p := inProject().load(t)
+	for _, c := range []struct {
+		recent []string // The first is the call.
+		want   string
+	}{
+		{[]string{"npm run build -w api", "npm run build -w api", "npm run build -w api", "ls"}, "Add Bash(npm run build -w api) "},
+		{[]string{"npm run build -w api", "npm run build -w api", "npm run build -w api", "npm run build"}, "Add Bash(npm run build *) "},
+		{[]string{"frob -x a.yml", "frob -x b.yml", "frob -y"}, "Add Bash(frob *) "},
+		{[]string{"git push origin main", "git push origin main", "git push origin main"}, "Approve it each time."},
+	} {
+		d := decide(t, p, c.recent[0])
+		first := advice.FixesAfter(p, d, advice.LetRun, nil, example.Calls("Bash", c.recent...)...).Fixes[0]
+		if !strings.HasPrefix(first.Summary, c.want) || first.Kind != advice.KeepAsking && first.Saves < 3 {
+			t.Errorf("%q: got %s, which saves %d", c.recent, first.Summary, first.Saves)
+		}
+	}
+}
+
+func TestStoppingIsAnAsideUnlessTheCallIsHarmful(t *testing.T) {
+	p := inProject("allow Bash(git *)").load(t)
+	for call, want := range map[string]bool{"ls": true, "git commit -m x": true, "make": true, "git push -f": false, "cat .env": false} {
+		stop := advice.Explain(p, decide(t, p, call).Call).Advised(advice.Recent{}).To(advice.Stop)
+		if stop.Aside != want || len(stop.Fixes) == 0 {
+			t.Errorf("%s: got %+v", call, stop)
+		}
 	}
 }

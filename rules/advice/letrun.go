@@ -2,71 +2,91 @@ package advice
 
 import (
 	"cmp"
+	"path"
 	"slices"
-	"strings"
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
+	"gatewalk/rules/shell/programs"
 )
 
-// mostRounds bounds how often a fix is decided again, each time clearing what then stands in the way.
-const mostRounds = 8
+const (
+	// mostRounds bounds how often a fix is decided again, each time clearing what then stands in the way.
+	mostRounds = 8
+	// mostLeading is how many new rules the first fix may have. A call that needs more is a one-off.
+	mostLeading = 3
+	// longestEveryday is how many commands an everyday line has. The next longer one will trip over
+	// something else, so the first fix changes less for it: its spelling or the rules, and past twice
+	// that length one rule at most.
+	longestEveryday = 4
+)
 
+// letRun lists the fixes in the order that docs/fixes.md gives.
 func (f *fixer) letRun() {
-	if f.tooLong() {
-		return
-	}
 	homes := f.allowHomes()
-	narrowly := func(fix Fix) bool { return f.offerCleared(fix, homes[0], exact) }
+	cleared := func(fix Fix, w width) bool { return f.offerCleared(fix, homes[0], w) }
 	slips, grants := f.writtenFixes()
-	for _, fix := range slips {
-		narrowly(fix)
+	for _, fix := range slices.Concat(slips, f.pluginsOff()) {
+		cleared(fix, lasting)
 	}
 	if i := slices.IndexFunc(f.d.Pieces, func(piece gates.Piece) bool { return piece.Rule != nil && piece.Rule.Behavior != rules.AllowRule }); i >= 0 {
 		f.liftRule(f.d.Pieces[i], homes[0])
 		return
 	}
-	for _, fix := range f.otherSpellings() {
-		if f.offer(fix) || f.d.Cause != gates.NoRule && f.d.Cause != gates.Outside && narrowly(fix) {
-			break
-		}
+	spelling, respelt := respell(f.p, f.d)
+	spelt := respelt && f.offer(spelling)
+	byRule := f.offerLasting(spelling, homes[0], respelt && !spelt)
+	settled := len(f.Fixes) > 0
+	if !settled && f.editsOnly() {
+		f.offer(acceptEdits())
 	}
-	byRule := narrowly(Fix{})
 	for _, fix := range grants {
-		narrowly(fix)
+		cleared(fix, lasting)
 	}
-	byRule = f.offerCleared(Fix{}, homes[0], family) || byRule
+	if !settled || f.p.IsOn(rules.KeySandbox) || len(f.recent) > 0 {
+		f.offerSandbox(spelling)
+	}
+	byRule = cleared(Fix{}, exact) || byRule
+	if !settled && respelt && !byRule {
+		byRule = cleared(spelling, exact)
+	}
 	for _, fix := range f.otherChanges() {
 		if !f.offer(fix) && !byRule {
-			narrowly(fix)
+			cleared(fix, lasting)
 		}
 	}
+	byRule = cleared(Fix{}, wide) || !settled && respelt && cleared(spelling, wide) || byRule
 	if f.d.Verdict == rules.Hidden { // Naming some tools in --allowedTools also offers them.
 		homes = append(homes[:1], rules.CLI)
 	}
 	if len(homes) > 1 {
-		byRule = f.offerCleared(Fix{}, homes[1], exact) || byRule
+		byRule = f.offerCleared(Fix{}, homes[1], lasting) || byRule
 	}
-	if !byRule {
+	f.heedHistory()
+	if !settled {
+		f.advisePrompt()
+	}
+	if !byRule && !spelt {
 		f.Obstacle = f.obstacle()
 	}
 }
 
-// tooLong gives up on a line with more commands to approve than anyone wants rules for. Each would
-// take deciding the whole line again.
-func (f *fixer) tooLong() bool {
-	held := map[string]bool{}
-	for _, piece := range f.d.Pieces {
-		if piece.Verdict != rules.Allow {
-			held[piece.Text] = true
+// offerLasting offers lasting rules: for the call as it is, or else respelt. A rule for the whole line comes last.
+func (f *fixer) offerLasting(spelling Fix, scope rules.Scope, mayRespell bool) bool {
+	fix, q, ok := f.cleared(Fix{}, scope, lasting)
+	if mayRespell && (!ok || f.d.Cause == gates.TooComplex) && len(shell.Parse(f.d.Call.Argument, f.p.Place().Home).Commands) <= longestEveryday {
+		if other, r, works := f.cleared(spelling, scope, lasting); works {
+			fix, q, ok = other, r, true
 		}
 	}
-	if len(held) > mostPieces {
-		f.Obstacle = "It has " + prose.Count(len(held), "command") + " to approve, too many for a rule each. Put them in a script, and allow that."
+	if ok {
+		fix.Verdict = rules.Allow
+		f.add(q, fix)
 	}
-	return f.Obstacle != ""
+	return ok
 }
 
 // allowHomes says where new allow rules belong: in the personal file for this project, or for a
@@ -82,138 +102,178 @@ func (f *fixer) allowHomes() []rules.Scope {
 	return []rules.Scope{file}
 }
 
-// offerCleared completes a fix with what else the call needs, and offers it: the deny and ask rules
-// in its way go, and each piece that still needs approval gets an allow rule.
+// offerCleared offers a fix together with what else the call needs.
 func (f *fixer) offerCleared(fix Fix, scope rules.Scope, w width) bool {
+	fix, q, ok := f.cleared(fix, scope, w)
+	if !ok {
+		return false
+	}
+	// Whoever takes the first fix that works must not get a rule that opens more than the call does.
+	if w == wide && !slices.ContainsFunc(f.Fixes, func(other Fix) bool { return other.Verdict == rules.Allow }) &&
+		slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return !isExact(rule) && slices.ContainsFunc(f.opens(rule), Risk.Severe) }) {
+		return false
+	}
+	fix.Verdict = rules.Allow
+	f.add(q, fix)
+	return true
+}
+
+// cleared completes a fix until the call runs: the deny and ask rules in its way go, if it has
+// begun to remove those, and each piece that still needs approval gets allow rules of a width.
+func (f *fixer) cleared(fix Fix, scope rules.Scope, w width) (Fix, *rules.Policy, bool) {
 	lifts := len(fix.Change.Off) > 0 && fix.Change.Off[0].Behavior != rules.AllowRule
-	given := len(fix.Change.Add)
-	for range mostRounds {
-		q, call := fix.Try(f.p, f.d.Call)
-		d := gates.Decide(q, call)
-		if d.Verdict == rules.Allow {
-			return f.offer(f.pruned(fix, given))
+	most := len(fix.Change.Add) + mostPieces
+	if w == lasting {
+		most = len(fix.Change.Add) + mostLeading
+		if len(f.d.Pieces) > 2*longestEveryday {
+			most = len(fix.Change.Add) + 1
 		}
-		before := len(fix.Change.Add) + len(fix.Change.Off)
-		tried := map[string]bool{}
-		for i, piece := range d.Pieces {
-			switch {
-			case piece.Verdict == rules.Allow || tried[piece.Text]:
-			case piece.Rule != nil && (!lifts || isManaged(piece.Rule)):
-				return false
-			case piece.Rule != nil:
-				fix.Change.Off = appendNew(fix.Change.Off, piece.Rule)
-			case len(fix.Change.Add) > mostPieces || len(tried) > mostPieces:
-				return false
-			default:
-				tried[piece.Text] = true
-				for _, rule := range f.allowing(q, &d, i, scope, w) {
+	}
+	for range mostRounds {
+		if len(fix.Change.Add) > most || slices.ContainsFunc(fix.Change.Add, f.unfit) || slices.ContainsFunc(fix.Change.Off, isManaged) {
+			break
+		}
+		q, calls := fix.Try(f.p, f.d.Call)
+		before, held := len(fix.Change.Add)+len(fix.Change.Off), false
+		for n, call := range calls {
+			d := f.d
+			if fix.Kind != "" || before > 0 {
+				d = new(gates.Decide(q, call))
+			}
+			for _, piece := range inTheWay(d) {
+				if held = true; piece.Rule != nil && lifts {
+					fix.Change.Off = appendNew(fix.Change.Off, piece.Rule)
+					continue
+				}
+				added := f.rulesFor(need{d.Call, piece, n > 0}, scope, w)
+				if piece.Rule != nil || len(added) == 0 {
+					return fix, nil, false
+				}
+				for _, rule := range added {
 					fix.Change.Add = appendNew(fix.Change.Add, rule)
 				}
 			}
+		}
+		if !held {
+			return fix, q, true
 		}
 		if len(fix.Change.Add)+len(fix.Change.Off) == before {
 			break
 		}
 	}
-	return false
+	return fix, nil, false
 }
 
-// pruned drops the added rules, after the given ones, that turn out not to be needed: a rule for
-// the whole line makes those for its commands idle.
-func (f *fixer) pruned(fix Fix, given int) Fix {
-	line := rules.RuleText(f.d.Call.Tool, strings.TrimSpace(cmp.Or(fix.Call.Argument, f.d.Call.Argument)))
-	i := slices.IndexFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Text == line })
-	if i < given || len(fix.Change.Add) == given+1 {
-		return fix
+// inTheWay lists the pieces that are not approved. If the client objects to the line itself, only a
+// rule for the whole line helps, and that makes rules for its commands idle.
+func inTheWay(d *gates.Decision) []gates.Piece {
+	if i := slices.IndexFunc(d.Pieces, func(piece gates.Piece) bool { return piece.Cause == gates.TooComplex }); i >= 0 && d.Rule == nil {
+		return d.Pieces[i : i+1]
 	}
-	shorter := fix
-	shorter.Change.Add = append(slices.Clone(fix.Change.Add[:given]), fix.Change.Add[i])
-	q, call := shorter.Try(f.p, f.d.Call)
-	if verdict, _ := gates.Verdict(q, call); verdict == rules.Allow {
-		return shorter
-	}
-	return fix
+	return slices.DeleteFunc(slices.Clone(d.Pieces), func(piece gates.Piece) bool { return piece.Verdict == rules.Allow })
 }
 
 func appendNew(list []*rules.Rule, rule *rules.Rule) []*rules.Rule {
 	if slices.ContainsFunc(list, func(other *rules.Rule) bool {
-		return other.Text == rule.Text && other.At == rule.At && other.Behavior == rule.Behavior
+		isSame := other.Text == rule.Text || other.Tool == rule.Tool && pathTool(rule.Tool) != "" && other.Specifier+"/**" == rule.Specifier
+		return isSame && other.At == rule.At && other.Behavior == rule.Behavior
 	}) {
 		return list
 	}
 	return append(slices.Clip(list), rule)
 }
 
-// allowing returns the allow rule that gets a piece further, of the width wanted if there is one.
-func (f *fixer) allowing(q *rules.Policy, d *gates.Decision, piece int, scope rules.Scope, w width) []*rules.Rule {
-	var links []string
-	if target := d.Pieces[piece].Path; target != "" {
-		links = q.Place().Files.Links(target)
-	}
-	for _, w := range []width{w, family - w} {
-		for _, text := range ruleTexts(q, d, piece, scope, w) {
-			added := f.withLinks(f.p.Draft(rules.AllowRule, text, scope), links, scope, w)
-			if !slices.ContainsFunc(added, f.unfit) && advances(q, d, piece, added...) {
-				return added
-			}
-		}
-	}
-	return nil
-}
-
-// withLinks returns a rule and, for a path rule, one for each path that symbolic links lead on to:
-// allow rules must cover them all.
-func (f *fixer) withLinks(rule *rules.Rule, links []string, scope rules.Scope, w width) []*rules.Rule {
-	added := []*rules.Rule{rule}
-	if rule.Tool != pathTool(rule.Tool) {
-		return added
-	}
-	for _, link := range links {
-		for _, text := range pathRules(f.p, rule.Tool, link, scope, w) {
-			added = append(added, f.p.Draft(rules.AllowRule, text, scope))
-		}
-	}
-	return added
-}
-
-// advances reports whether allow rules approve a piece, or leave only another obstacle.
-func advances(p *rules.Policy, d *gates.Decision, piece int, added ...*rules.Rule) bool {
-	q, call := Fix{Change: rules.Change{Add: added}}.Try(p, d.Call)
-	after := gates.Decide(q, call)
-	if len(after.Pieces) != len(d.Pieces) {
-		return true
-	}
-	was, is := d.Pieces[piece], after.Pieces[piece]
-	return is.Verdict == rules.Allow || is.Cause != was.Cause || is.Path != was.Path
-}
-
 // liftRule offers ways past a deny or ask rule. No allow rule is one.
 func (f *fixer) liftRule(piece gates.Piece, scope rules.Scope) {
-	for _, m := range f.d.Matches {
-		if isManaged(m.Rule) && m.Rule.Behavior != rules.AllowRule && m.Status.Active() {
-			f.Fixes = nil
-			f.Obstacle = "Nothing that you can set overrides the managed " + string(m.Rule.Behavior) + " rule " + m.Rule.Text +
-				". Only your administrator can change it, at " + f.p.Where(m.Rule.At) + "."
-			return
-		}
+	if f.Obstacle = f.managedObstacle(); f.Obstacle != "" {
+		f.Fixes = nil
+		return
+	}
+	cleared := func(change rules.Change) bool {
+		return f.offerCleared(Fix{Change: change}, scope, lasting) || f.offerCleared(Fix{Change: change}, scope, exact)
 	}
 	rule := piece.Rule
-	if relative, inside := strings.CutPrefix(piece.Path, cmp.Or(workingDirectoryOf(f.p, piece.Path), f.p.Place().Dir)+"/"); inside && pathTool(rule.Tool) != "" && strings.Contains(rule.Specifier, "*") {
-		exception := DraftBeside(f.p, rule, rules.RuleText(rule.Tool, "!/"+pattern.EscapeGlob(relative)))
-		f.offerCleared(Fix{Change: rules.Change{Add: []*rules.Rule{exception}}}, scope, exact)
+	relative, inside := pattern.Under(piece.Path, cmp.Or(workingDirectoryOf(f.p, piece.Path), f.p.Place().Dir))
+	if inside && relative != "" && pathTool(rule.Tool) != "" && slices.Contains([]byte(rule.Specifier), '*') {
+		cleared(rules.Change{Add: []*rules.Rule{DraftBeside(f.p, rule, rules.RuleText(rule.Tool, "!/"+pattern.EscapeGlob(relative)))}})
 	}
 	removal := rules.Change{Off: []*rules.Rule{rule}}
-	removed := f.offerCleared(Fix{Change: removal}, scope, exact)
+	// Whoever wrote the rule wants a say in its other calls, so it is dropped first only where an
+	// allow rule shows that they want this one.
+	wanted := slices.ContainsFunc(f.d.Matches, func(m gates.Match) bool { return m.Rule.Behavior == rules.AllowRule })
+	if wanted {
+		cleared(removal)
+	}
 	if rule.Behavior == rules.DenyRule && rule.Source.Kind == rules.SettingsSource {
-		removal.Add = []*rules.Rule{draftIn(f.p, rule.Source, rules.AskRule, rule.Text)}
-		if verdict, _ := gates.Verdict(f.p.With(removal), f.d.Call); verdict == rules.Ask {
-			f.offer(Fix{Change: removal}, rules.Ask)
+		asking := rules.Change{Off: removal.Off, Add: []*rules.Rule{draftIn(f.p, rule.Source, rules.AskRule, rule.Text)}}
+		if verdict, _ := gates.Verdict(f.p.With(asking), f.d.Call); verdict == rules.Ask {
+			f.offer(Fix{Change: asking}, rules.Ask)
 		}
 	}
-	if !removed {
-		f.offer(Fix{Change: rules.Change{Off: removal.Off}}, rules.Ask, rules.Classifier)
+	if !cleared(removal) {
+		f.offer(Fix{Change: removal}, rules.Ask, rules.Classifier)
 		f.Obstacle = "No allow rule overrides " + rule.Text + ", and without that rule the call still would not run unasked."
 	}
+	if len(f.Fixes) > 0 && f.Fixes[0].Verdict == rules.Allow && len(f.Fixes[0].Change.Off) > 0 {
+		f.advisePrompt()
+	}
+}
+
+// advisePrompt puts first the advice to change nothing, if the call or the first fix is risky.
+// Code of the model's own is the exception: containing that is what the sandbox is for.
+func (f *fixer) advisePrompt() {
+	if len(f.Fixes) == 0 {
+		return
+	}
+	first, concern := f.Fixes[0], f.concern()
+	if first.Kind == UseSandbox && !f.hidesFromRules(first) {
+		concern.Does &^= programs.RunsCode | programs.Installs
+	}
+	var why string
+	switch can := concern.Does & (programs.Severe | programs.Installs); {
+	case can != 0:
+		why = code(concern.Name) + " " + can.Words() + "."
+	case slices.ContainsFunc(first.Opens, Risk.Severe):
+		why = "A rule for it would open more: " + first.Opens[0].Why() + "."
+	case f.opensSystemFolder(first):
+		why = "It writes where programs and their settings are kept."
+	case f.hidesFromRules(first):
+		why = "Your ask and deny rules could not see the commands in a script."
+	default:
+		return
+	}
+	keep := Fix{Kind: KeepAsking, Verdict: f.d.Verdict, Summary: "Approve it each time.", Effect: prose.Capital(why)}
+	if f.d.Rule != nil {
+		keep.Summary = "Leave the " + string(f.d.Rule.Behavior) + " rule as it is."
+	} else if f.d.Verdict != rules.Ask {
+		keep.Summary = "Leave it as it is, unless it is meant to run with nobody looking."
+	}
+	f.Fixes = slices.Insert(f.Fixes[:min(len(f.Fixes), mostFixes-1)], 0, keep)
+}
+
+// opensSystemFolder reports whether a fix lets files be written that steer other programs.
+func (f *fixer) opensSystemFolder(fix Fix) bool {
+	written := fix.sets(rules.KeySandboxAllowWrite)
+	for _, rule := range fix.Change.Add {
+		if rule.Tool == "Edit" && rule.Specifier != "" {
+			written = append(written, path.Join(f.p.Anchor(rule), rule.Path().Written()))
+		}
+	}
+	return slices.ContainsFunc(written, func(name string) bool {
+		name = f.p.Place().Abs(name)
+		return !f.p.IsWorking(name) && steersSystem(f.p, name)
+	})
+}
+
+func acceptEdits() Fix {
+	return modeFix(rules.AcceptEdits, "Every edit inside the working directories then runs without asking.")
+}
+
+// editsOnly reports whether all that holds a shell call up is that it changes files of the project.
+func (f *fixer) editsOnly() bool {
+	return f.d.Mode != rules.Auto && !slices.ContainsFunc(f.d.Pieces, func(piece gates.Piece) bool {
+		return piece.Verdict != rules.Allow && piece.Check != gates.ChangesFile && piece.Check != gates.Redirection
+	})
 }
 
 // otherChanges lists what might help besides rules.
@@ -223,30 +283,62 @@ func (f *fixer) otherChanges() []Fix {
 	switch piece := d.Pieces[d.Deciding]; {
 	case d.Verdict == rules.Hidden && p.Launch().Tools != nil && !rules.IsMCP(d.Call.Tool):
 		fixes = append(fixes, Fix{
-			Kind: OfferTool, Tool: d.Call.Tool, Flags: []string{"--tools", d.Call.Tool},
+			Kind: OfferTool, Change: rules.Change{Tools: []string{d.Call.Tool}}, Flags: []string{"--tools", d.Call.Tool},
 			Effect: "The model is then offered " + d.Call.Tool + " for any call.",
 		})
 	case (piece.Cause == gates.Outside || piece.Cause == gates.OutsideBlock) && piece.Path != "":
-		if !p.Place().Trusted {
+		if !p.Place().Trusted && len(p.Home(rules.Project).Values) > 0 {
 			fixes = append(fixes, f.trust())
 		}
 		spellings := append([]string{piece.Path}, p.Place().Files.Links(piece.Path)...)
-		if dir := folderOf(p, spellings[len(spellings)-1]); !pattern.IsUnder(p.Place().Home, dir) {
-			fixes = append(fixes, Fix{
-				Kind: AddDirectory, Directory: dir, Flags: []string{"--add-dir", dir},
-				Effect: "All of " + FromHome(p, dir) + " can then be read without asking. To keep it, list it in permissions.additionalDirectories.",
-			})
+		if dir, ok := lastingFolder(p, spellings[len(spellings)-1]); ok && p.Place().Files.Kind(dir) == rules.Folder {
+			fixes = append(fixes, f.directory(dir))
 		}
 	}
 	if d.Cause == gates.PlanBlocks {
 		fixes = append(fixes, modeFix(rules.Manual, "That ends plan mode."))
 	}
-	if verdict, _ := gates.Verdict(p.InMode(rules.AcceptEdits), d.Call); verdict == rules.Allow && d.Mode != rules.Auto {
-		fixes = append(fixes, modeFix(rules.AcceptEdits, "Every edit inside the working directories then runs without asking."))
+	if d.Mode != rules.Auto && d.Mode != rules.AcceptEdits && (pathTool(d.Call.Tool) == "Edit" || f.editsOnly()) && strictest(p.InMode(rules.AcceptEdits), []rules.Call{d.Call}) == rules.Allow {
+		fixes = append(fixes, acceptEdits())
 	}
 	return fixes
 }
 
+// directory adds a working directory: to the settings, or for a run under -p to its flags.
+func (f *fixer) directory(dir string) Fix {
+	shown := FromHome(f.p, dir)
+	fix := Fix{
+		Kind: AddDirectory, Flags: []string{"--add-dir", shown},
+		Effect: "All of " + shown + " can then be read without asking, and in acceptEdits mode changed.",
+	}
+	if scope, ok := f.valueHome(rules.KeyDirectories); ok && !f.p.Launch().Print && scope != rules.Project {
+		value := f.p.DraftValue(rules.KeyDirectories, shown, scope)
+		fix.Change.Set, fix.Summary = []rules.Value{value}, "add "+shown+" to additionalDirectories in "+f.p.Where(value.At)
+	} else {
+		fix.Change.Directories = []string{shown}
+	}
+	return fix
+}
+
 func modeFix(mode rules.Mode, effect string) Fix {
 	return Fix{Kind: ChangeMode, Mode: mode, Flags: []string{"--permission-mode", string(mode)}, Effect: effect}
+}
+
+// pluginsOff switches off each plugin whose hook answers for the call, or may.
+func (f *fixer) pluginsOff() []Fix {
+	var fixes []Fix
+	scope, ok := f.valueHome(rules.KeyPlugins)
+	for _, hook := range f.d.Hooks {
+		answers := hook.Event == rules.PermissionRequest && f.d.Finish == gates.HookAnswers || hook.Event == rules.PreToolUse && f.d.Cause == gates.ByHook
+		if source := hook.Source; ok && answers && source.PluginID != "" && source.Scope != rules.Managed &&
+			(f.goal == Stop || f.d.Cause == gates.ByHook || f.d.Verdict == rules.Deny) {
+			value := f.p.DraftValue(rules.KeyPlugins.Member(source.PluginID), "false", scope)
+			fixes = append(fixes, Fix{
+				Kind: PluginOff, Change: rules.Change{Set: []rules.Value{value}},
+				Summary: "switch off the plugin " + source.PluginID + " in " + f.p.Where(value.At),
+				Effect:  "Its " + string(hook.Event) + " hook then no longer answers for you. Its skills, agents and servers go too.",
+			})
+		}
+	}
+	return fixes
 }

@@ -1,15 +1,41 @@
 package advice
 
 import (
-	"strings"
-
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/shell/programs"
 )
 
-// obstacle says why no allow rule is offered.
+// managedObstacle says that a managed deny or ask rule stands in the way, or returns "".
+func (f *fixer) managedObstacle() string {
+	for _, m := range f.d.Matches {
+		rule := m.Rule
+		if !isManaged(rule) || rule.Behavior == rules.AllowRule || !m.Status.Active() {
+			continue
+		}
+		ending := ". Only your administrator can change it, at " + f.p.Where(rule.At) + "."
+		if winner := f.d.Pieces[m.Piece].Rule; winner != nil && winner.Behavior == rules.AskRule && rule.Behavior == rules.DenyRule {
+			return "No setting of yours lets it run unasked: without " + winner.Text + ", the managed deny rule " + rule.Text + " would refuse it" + ending
+		}
+		return "Nothing that you can set overrides the managed " + string(rule.Behavior) + " rule " + rule.Text + ending
+	}
+	return ""
+}
+
+// obstacle says why no allow rule is offered, and what is left to do if nothing else is.
 func (f *fixer) obstacle() string {
+	why := f.whyNoRule()
+	switch {
+	case f.d.Verdict == rules.Classifier:
+		why += " To steer the classifier, describe such calls under autoMode.allow in your user settings."
+	case len(f.Fixes) == 0 && f.d.Verdict == rules.Ask:
+		why += " Otherwise, approve it when it comes up."
+	}
+	return why
+}
+
+func (f *fixer) whyNoRule() string {
 	p, d := f.p, f.d
 	if managedOnly := p.Value(rules.KeyManagedRulesOnly); managedOnly.Text == "true" && (d.Cause == gates.NoRule || d.Cause == gates.Outside) {
 		return "No rule of yours can help: managed settings allow only their own rules (" + p.Where(managedOnly.At) + "). Ask your administrator."
@@ -24,15 +50,13 @@ func (f *fixer) obstacle() string {
 	case gates.NotOffered:
 		return "No allow rule can help, because the model is not offered the tool."
 	case gates.ProtectedPath:
-		return "No allow rule can approve a write to a protected path. It needs approval each time."
+		return "No allow rule can approve a write to a protected path. Where you can, keep such files in another folder."
 	case gates.DangerousRm:
 		return "No allow rule can approve this removal. Name a narrower path."
-	case gates.TooComplex:
-		return "No narrow rule can approve shell that the client cannot analyse. Use simpler commands, or put it in a script and allow that."
-	case gates.ShellCheck:
-		return "No narrow rule can lift this check of the client's." + f.separately()
+	case gates.TooComplex, gates.ShellCheck:
+		return "No rule with a * gets past the client's check of this line."
 	case gates.ByHook:
-		return "No rule overrides the hook's answer. Change the hook."
+		return "No rule overrides the hook's answer. Change the hook at " + p.Where(d.Hooks[0].At) + "."
 	case gates.PlanBlocks:
 		return "No allow rule approves a change in plan mode."
 	case gates.NeedsPerson:
@@ -40,22 +64,16 @@ func (f *fixer) obstacle() string {
 	case gates.OutsideBlock:
 		return "No allow rule lifts the block on paths outside the working directories."
 	case gates.Outside:
-		return "No narrow rule takes this call outside the working directories."
+		if isMixed(p, piece.Path) {
+			return "A rule for " + FromHome(p, piece.Path) + " would cover all that is in it."
+		}
 	default:
 		if secret.Holds(piece.Text) {
 			return "A rule for it would hold a credential. Pass that through the environment or a file instead."
 		}
 	}
-	return "No narrow rule approves it, and a broad one would let too much else run."
-}
-
-// separately says so if a line's first command and the rest would each run as a call of its own.
-func (f *fixer) separately() string {
-	first, rest, ok := strings.Cut(f.d.Call.Argument, " && ")
-	for _, part := range []string{first, rest} {
-		if verdict, _ := gates.Verdict(f.p, rules.Call{Tool: f.d.Call.Tool, Argument: part}); !ok || verdict != rules.Allow {
-			return ""
-		}
+	if concern := f.concern(); concern.Does&programs.Risky != 0 {
+		return "No rule is worth writing: the call is unlikely to come again unchanged, and " + code(concern.Name) + " " + concern.Does.Words() + "."
 	}
-	return " As two calls, both would run: " + code(first) + ", then " + code(rest) + "."
+	return "No rule is worth writing: the call is unlikely to come again unchanged, and a wider rule would let too much else run."
 }

@@ -10,6 +10,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/shell/programs"
 	"gatewalk/settings/edit"
 )
 
@@ -84,9 +85,12 @@ func (m machine) fixed(t testing.TB, fix advice.Fix) machine {
 	case advice.TrustFolder:
 		m.untrusted = false
 	case advice.RepairFile:
-		_, rest, _ := strings.Cut(m.files[fix.Source.File], "\n")
-		m = m.with(fix.Source.File, rest)
+		_, rest, _ := strings.Cut(m.files[fix.Change.Repair[0].File], "\n")
+		m = m.with(fix.Change.Repair[0].File, rest)
 	default:
+	}
+	if len(fix.Change.Set) > 0 {
+		return m
 	}
 	return m.started(slices.Concat(m.args, fix.Flags)...)
 }
@@ -105,13 +109,18 @@ func TestEveryFixGivesItsVerdict(t *testing.T) {
 		}
 		for _, fix := range remedies.Fixes {
 			kinds[fix.Kind]++
-			_, call := fix.Try(p, d.Call)
-			got, _ := gates.Verdict(m.fixed(t, fix).load(t), call)
-			if step := got.Looseness() - d.Verdict.Looseness(); got != fix.Verdict || step == 0 || (step > 0) != (goal == advice.LetRun) {
-				t.Errorf("%s, %s: %s gives %s, not %s, under %v", text, goal, fix.Summary, got, fix.Verdict, m)
+			_, calls := fix.Try(p, d.Call)
+			fixed := m.fixed(t, fix).load(t).With(rules.Change{Installed: fix.Change.Installed})
+			for _, call := range calls {
+				got, _ := gates.Verdict(fixed, call)
+				step := got.Looseness() - d.Verdict.Looseness()
+				mayStay := fix.Kind == advice.KeepAsking || goal == advice.Stop && got.Looseness() == 0
+				if got != fix.Verdict || step == 0 && !mayStay || step != 0 && (step > 0) != (goal == advice.LetRun) {
+					t.Errorf("%s, %s: %s gives %s, not %s, under %v", text, goal, fix.Summary, got, fix.Verdict, m)
+				}
 			}
 			for _, rule := range fix.Change.Add {
-				if advice.RiskOf(p, rule).Risky() || secret.Holds(rule.Text) || rule.Source.Scope == rules.Managed {
+				if advice.RiskOf(p, rule).Can == programs.RunsCode && strings.Contains(rule.Text, "*") || secret.Holds(rule.Text) || rule.Source.Scope == rules.Managed {
 					t.Errorf("%s: unfit: %s", text, fix.Summary)
 				}
 			}
@@ -119,6 +128,7 @@ func TestEveryFixGivesItsVerdict(t *testing.T) {
 	}
 	for _, kind := range []advice.FixKind{
 		advice.ChangeRules, advice.ChangeFlags, advice.Respell, advice.TrustFolder, advice.RepairFile, advice.AddDirectory, advice.ChangeMode, advice.OfferTool,
+		advice.UseSandbox, advice.KeepAsking,
 	} {
 		if kinds[kind] == 0 {
 			t.Errorf("no fix of the kind %s was tried", kind)

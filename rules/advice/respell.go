@@ -4,41 +4,25 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/example"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
-	"gatewalk/rules/shell"
 )
 
-// longestRespelling is the length past which another spelling is no use to read.
-const longestRespelling = 400
+const (
+	longestRespelling = 4000 // In bytes. Past that, a line is not worth rewriting.
+	longestShown      = 70   // Past that, the summary names the change instead of showing the line.
+	mostRewrites      = 5    // One can lay another bare.
+)
 
-// otherSpellings returns the call with what the client trips over written out, meaning the same.
-// It never looks for a way round a deny or ask rule.
-func (f *fixer) otherSpellings() []Fix {
-	line := strings.TrimSpace(f.d.Call.Argument)
-	if f.d.Call.Tool != "Bash" || len(line) > longestRespelling || secret.Holds(line) ||
-		slices.ContainsFunc(f.d.Matches, func(m gates.Match) bool { return m.Rule.Behavior != rules.AllowRule }) {
-		return nil
-	}
-	if command, ok := strings.CutSuffix(line, " &"); ok && !strings.ContainsAny(command, ";\n#") {
-		call := example.WithParam(example.Calls("Bash", command), "run_in_background", "true")[0]
-		return []Fix{{Kind: Respell, Call: call, Summary: "leave out the `&` (the tool's run_in_background does the same)"}}
-	}
-	var fixes []Fix
-	for range 3 { // One rewrite can lay another bare.
-		next := simplified(f.p.Place(), line)
-		if next == line || len(next) > longestRespelling {
-			break
-		}
-		line = next
-		fixes = append(fixes, Fix{Kind: Respell, Call: rules.Call{Tool: "Bash", Argument: line}, Summary: "write it as `" + line + "`"})
-	}
-	return fixes
+// speller is one way to write a line so that the client no longer trips over it. It means the same.
+type speller struct {
+	checks  []gates.Check // What it helps with; "" is the mere lack of a rule.
+	does    string        // What to do, as a clause.
+	lesson  string        // A line for CLAUDE.md.
+	rewrite func(*shellText)
 }
 
 // rewrite replaces a stretch of a line.
@@ -47,185 +31,106 @@ type rewrite struct {
 	text string
 }
 
-type simplifier struct {
-	place    rules.Place
-	line     string
-	moves    bool // The line changes folder, so the start folder may not be the current one.
-	rewrites []rewrite
+// callBreak stands in a rewritten line where a new call starts.
+const callBreak = "\x00"
+
+// Respelling returns a spelling under which a call runs with no change to any setting, if there is
+// one: then all its commands are approved, and only the spelling is the cause. It takes a few decisions.
+func Respelling(p *rules.Policy, d *gates.Decision) (Fix, bool) {
+	f := &fixer{p: p, d: d, goal: LetRun}
+	if fix, ok := respell(p, d); ok && f.offer(fix) {
+		return f.Fixes[0], true
+	}
+	return Fix{}, false
 }
 
-func simplified(place rules.Place, line string) string {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
-	if err != nil {
-		return line
+// respell rewrites what the client trips over, as far as it can. The commands may still need rules.
+// It never looks for a way round a deny or ask rule.
+func respell(p *rules.Policy, d *gates.Decision) (Fix, bool) {
+	line := d.Call.Argument
+	if d.Verdict == rules.Allow || d.Call.Tool != "Bash" && d.Call.Tool != "PowerShell" || len(line) > longestRespelling || strings.Contains(line, callBreak) ||
+		slices.ContainsFunc(d.Matches, func(m gates.Match) bool { return m.Rule.Behavior != rules.AllowRule }) {
+		return Fix{}, false
 	}
-	s := &simplifier{place: place, line: line, moves: strings.Contains(line, "cd ") || strings.Contains(line, "pushd")}
-	if len(file.Stmts) == 1 {
-		s.whole(file.Stmts[0])
+	fix := Fix{Kind: Respell}
+	var steps []string
+	pending, background := []rules.Call{d.Call}, false
+	for rewrites := 0; len(pending) > 0; {
+		call, now := pending[0], d
+		if rewrites > 0 {
+			now = new(gates.Decide(p, call))
+		}
+		text, by := rewritten(p, now)
+		if by == nil || rewrites == mostRewrites {
+			fix.Calls, pending = append(fix.Calls, call), pending[1:]
+			continue
+		}
+		rewrites++
+		background = background || slices.Contains(by.checks, gates.Background)
+		pending = append(example.Calls(call.Tool, strings.Split(text, callBreak)...), pending[1:]...)
+		if !slices.Contains(fix.Lessons, by.lesson) {
+			fix.Lessons, steps = append(fix.Lessons, by.lesson), append(steps, by.does)
+		}
 	}
-	if len(s.rewrites) == 0 {
-		syntax.Walk(file, s.visit)
+	if len(steps) == 0 || secret.Holds(line) {
+		return Fix{}, false
 	}
-	return s.rewritten()
+	fix.Summary = list(steps, "and")
+	if text := fix.Calls[0].Argument; background {
+		example.WithParam(fix.Calls[len(fix.Calls)-1:], "run_in_background", "true")
+	} else if len(fix.Calls) == 1 && len(text) <= longestShown && !strings.Contains(text, "\n") {
+		fix.Summary = "write it as `" + text + "`"
+	} else if len(fix.Calls) == 1 && len(text) <= 2*longestShown && !strings.Contains(text, "\n") {
+		fix.Effect = "It then reads `" + text + "`."
+	}
+	return fix, true
 }
 
-func (s *simplifier) rewritten() string {
-	slices.SortFunc(s.rewrites, func(a, b rewrite) int { return b.Start - a.Start })
-	line, end := s.line, len(s.line)
+// rewritten applies the first speller that does something about what holds a call up.
+func rewritten(p *rules.Policy, d *gates.Decision) (string, *speller) {
+	spellers := bashSpellers
+	if d.Call.Tool == "PowerShell" {
+		spellers = powerShellSpellers
+	}
+	s := &shellText{p: p, line: d.Call.Argument}
+	for i := range spellers {
+		by := &spellers[i]
+		var marks []pattern.Span
+		applies := false
+		for _, piece := range d.Pieces {
+			if piece.Verdict != rules.Allow && slices.Contains(by.checks, piece.Check) {
+				applies = true
+				if piece.Check == gates.UnclearSyntax {
+					marks = append(marks, piece.Marks...)
+				}
+			}
+		}
+		if !applies || d.Call.Tool == "Bash" && !s.parse() {
+			continue
+		}
+		s.rewrites = nil
+		by.rewrite(s)
+		if slices.ContainsFunc(s.rewrites, func(r rewrite) bool {
+			return len(marks) == 0 || r.Start <= marks[0].End && marks[0].Start <= r.End
+		}) {
+			if text := strings.TrimSpace(s.result()); len(text) <= longestRespelling {
+				return text, by
+			}
+		}
+	}
+	return "", nil
+}
+
+// result makes the rewrites. Of two that overlap, the outer one counts.
+func (s *shellText) result() string {
+	slices.SortStableFunc(s.rewrites, func(a, b rewrite) int { return a.Start - b.Start })
+	var text strings.Builder
+	at := 0
 	for _, r := range s.rewrites {
-		if r.End <= end {
-			line, end = line[:r.Start]+r.text+line[r.End:], r.Start
+		if r.Start >= at {
+			text.WriteString(s.line[at:r.Start] + r.text)
+			at = r.End
 		}
 	}
-	return line
-}
-
-func spanOfNodes(first, last syntax.Node) pattern.Span {
-	return pattern.Span{Start: int(first.Pos().Offset()), End: int(last.End().Offset())}
-}
-
-func (s *simplifier) source(first, last syntax.Node) string {
-	span := spanOfNodes(first, last)
-	return s.line[span.Start:min(span.End, len(s.line))]
-}
-
-func (s *simplifier) replace(first, last syntax.Node, text string) {
-	s.rewrites = append(s.rewrites, rewrite{spanOfNodes(first, last), text})
-}
-
-// whole simplifies a line that is one statement: needless parentheses, a loop over a fixed list,
-// a cd to where the client already is, or a cd for the sake of one git command.
-func (s *simplifier) whole(stmt *syntax.Stmt) {
-	if len(stmt.Redirs) > 0 || stmt.Background || stmt.Negated || strings.Contains(s.line, "<<") {
-		return
-	}
-	switch command := stmt.Cmd.(type) {
-	case *syntax.Subshell:
-		if len(command.Stmts) > 0 && (!s.moves || len(command.Stmts) == 1 && s.gitElsewhere(command.Stmts[0]) != "") {
-			s.replace(stmt, stmt, s.source(command.Stmts[0], command.Stmts[len(command.Stmts)-1]))
-		}
-	case *syntax.ForClause:
-		if text := s.unrolled(command); text != "" {
-			s.replace(stmt, stmt, text)
-		}
-	case *syntax.BinaryCmd:
-		if first, rest, ok := strings.Cut(s.line, " && "); ok {
-			if words := wordsOf(first); len(words) == 2 && words[0].text == "cd" && words[1].End == len(first) && s.isStart(words[1].text) {
-				s.replace(stmt, stmt, rest)
-				return
-			}
-		}
-		if text := s.gitElsewhere(stmt); text != "" {
-			s.replace(stmt, stmt, text)
-		}
-	}
-}
-
-// unrolled spells a loop of one command over plain words as a list of commands, or returns "".
-func (s *simplifier) unrolled(loop *syntax.ForClause) string {
-	over, ok := loop.Loop.(*syntax.WordIter)
-	if !ok || loop.Select || len(loop.Do) != 1 || loop.Do[0].Background {
-		return ""
-	}
-	body, ok := loop.Do[0].Cmd.(*syntax.CallExpr)
-	if !ok || len(loop.Do[0].Redirs) > 0 || loop.Do[0].Negated {
-		return ""
-	}
-	var commands []string
-	for _, item := range over.Items {
-		value := item.Lit()
-		if value == "" || quoted(value) != value {
-			return ""
-		}
-		inner := &simplifier{line: s.line}
-		syntax.Walk(body, func(node syntax.Node) bool {
-			if use, ok := node.(*syntax.ParamExp); ok && strings.Trim(s.source(use, use), "${}") == over.Name.Value {
-				inner.replace(use, use, value)
-			}
-			return true
-		})
-		span, rewritten := spanOfNodes(body, body), inner.rewritten()
-		commands = append(commands, rewritten[span.Start:span.End+len(rewritten)-len(s.line)])
-	}
-	return strings.Join(commands, "; ")
-}
-
-// gitElsewhere spells `cd dir && git …` with -C, or returns "".
-func (s *simplifier) gitElsewhere(stmt *syntax.Stmt) string {
-	both, ok := stmt.Cmd.(*syntax.BinaryCmd)
-	if !ok || both.Op != syntax.AndStmt {
-		return ""
-	}
-	cd, isCall := both.X.Cmd.(*syntax.CallExpr)
-	first := both.Y
-	for pipe, ok := first.Cmd.(*syntax.BinaryCmd); ok && pipe.Op == syntax.Pipe && isFilter(s.source(pipe.Y, pipe.Y)); pipe, ok = first.Cmd.(*syntax.BinaryCmd) {
-		first = pipe.X
-	}
-	git, isGit := first.Cmd.(*syntax.CallExpr)
-	if !isCall || !isGit || len(cd.Args) != 2 || cd.Args[0].Lit() != "cd" || len(git.Assigns) > 0 || len(git.Args) < 2 || git.Args[0].Lit() != "git" {
-		return ""
-	}
-	// Whatever else names a file would name another one without the cd.
-	rest := s.source(git.Args[1], both.Y)
-	if strings.ContainsAny(strings.NewReplacer("2>&1", "", "2>/dev/null", "").Replace(rest), "*?$`<>") || cd.Args[1].Lit() == "-" {
-		return ""
-	}
-	return "git -C " + s.source(cd.Args[1], cd.Args[1]) + " " + rest
-}
-
-// isFilter reports whether a command only shortens what it is fed.
-func isFilter(command string) bool {
-	words := shell.Fields(command)
-	return slices.Contains([]string{"head", "tail", "wc", "cat"}, words[0]) && !slices.ContainsFunc(words[1:], func(text string) bool { return !isFlag(text) && strings.Trim(text, digits) != "" })
-}
-
-func (s *simplifier) isStart(text string) bool {
-	return !strings.ContainsAny(text, "$`*") && s.place.Abs(unquoted(text)) == s.place.Dir
-}
-
-func (s *simplifier) visit(node syntax.Node) bool {
-	switch node := node.(type) {
-	case *syntax.CallExpr:
-		if args := node.Args; len(args) > 3 && !s.moves && args[0].Lit() == "git" && args[1].Lit() == "-C" && s.isStart(s.source(args[2], args[2])) {
-			s.replace(args[0], args[2], "git")
-		}
-		for _, arg := range node.Args {
-			if words := expandBraces(arg.Lit()); len(words) > 1 {
-				s.replace(arg, arg, strings.Join(words, " "))
-			}
-		}
-	case *syntax.Redirect:
-		if node.Hdoc == nil && strings.HasPrefix(node.Word.Lit(), "~/") {
-			s.writeOut(node.Word, s.place.Abs(node.Word.Lit()))
-		}
-	case *syntax.ParamExp, *syntax.CmdSubst:
-		switch text := s.source(node, node); {
-		case (text == "$HOME" || text == "${HOME}") && !strings.Contains(s.line, "HOME="):
-			s.writeOut(node, s.place.Home)
-		case (text == "$PWD" || text == "${PWD}" || text == "$(pwd)") && !s.moves:
-			s.writeOut(node, s.place.Dir)
-		}
-	}
-	return true
-}
-
-// writeOut puts a path in a node's place, if it needs no quotes.
-func (s *simplifier) writeOut(node syntax.Node, absolute string) {
-	if absolute != "" && quoted(absolute) == absolute {
-		s.replace(node, node, absolute)
-	}
-}
-
-// expandBraces expands the first {a,b} of an unquoted word, unless it is nested.
-func expandBraces(text string) []string {
-	before, rest, _ := strings.Cut(text, "{")
-	choices, after, closed := strings.Cut(rest, "}")
-	if !closed || strings.Contains(choices, "{") || strings.Contains(text, `\`) {
-		return nil
-	}
-	words := strings.Split(choices, ",")
-	for i, choice := range words {
-		words[i] = before + choice + after
-	}
-	return words
+	return text.String() + s.line[at:]
 }

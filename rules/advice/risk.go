@@ -100,7 +100,7 @@ func opens(p *rules.Policy, rule *rules.Rule, wanted programs.Ability) []Risk {
 			try(programs.Destroys, target)
 		}
 	case pathTool(rule.Tool) == "Read":
-		for _, file := range secretfiles.Below(p.Anchor(rule), home) {
+		for _, file := range secretfiles.Below(fixedFolder(p, rule), home) {
 			if !pattern.IsUnder(file, p.Place().Dir) {
 				try(programs.Uncovers, file)
 			}
@@ -108,6 +108,18 @@ func opens(p *rules.Policy, rule *rules.Rule, wanted programs.Ability) []Risk {
 	}
 	slices.SortStableFunc(risks, func(a, b Risk) int { return int(a.Can) - int(b.Can) })
 	return risks
+}
+
+// fixedFolder returns the deepest folder that holds all that a path rule can match.
+func fixedFolder(p *rules.Policy, rule *rules.Rule) string {
+	if rule.Specifier == "" {
+		return "/"
+	}
+	anchor, written := p.Anchor(rule), rule.Path().Written()
+	if wild := strings.IndexAny(written, `*?[\`); wild >= 0 {
+		written = written[:wild]
+	}
+	return path.Join(anchor, path.Dir(written))
 }
 
 // isHarmless reports whether a command is known to do nothing risky.

@@ -33,3 +33,27 @@ func BenchmarkAdvice(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkFixes is the fixes alone, for calls of the kind that agents send, under 300 rules.
+func BenchmarkFixes(b *testing.B) {
+	lines := make([]string, 300)
+	for i := range lines {
+		lines[i] = fmt.Sprintf([]string{"allow Bash(tool%d *)", "allow Bash(npm run script%d)", "allow Read(//srv/part%d/**)"}[i%3], i)
+	}
+	p := inProject(lines...).load(b)
+	for name, text := range map[string]string{
+		"subcommand": "go test ./internal/... -run TestParse 2>&1 | tail -20", "outside": "grep -rn Parse /srv/data/lib/src | head",
+		"spelling": "cd src && git status --short && git log --oneline -5", "code": "python3 -c \"import json\nprint(json.load(open('a.json')))\"",
+		"risky": "git add -A && git commit -m 'Fix it' && git push origin main", "allowed": "ls -la src",
+	} {
+		d := decide(b, p, text)
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				for _, goal := range advice.Goals(d, nil) {
+					advice.FixesAfter(p, d, goal, nil)
+				}
+			}
+		})
+	}
+}

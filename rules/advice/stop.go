@@ -1,12 +1,16 @@
 package advice
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
+	"gatewalk/rules/shell/programs"
+	"gatewalk/rules/shell/secretfiles"
 )
 
 func (f *fixer) stop() {
@@ -14,20 +18,40 @@ func (f *fixer) stop() {
 	for _, fix := range slices.Concat(slips, grants) {
 		f.offer(fix, rules.Ask)
 	}
+	for _, fix := range f.pluginsOff() {
+		q, calls := fix.Try(f.p, f.d.Call)
+		if after := gates.Decide(q, calls[0]); after.Verdict != rules.Allow && len(after.Hooks) < len(f.d.Hooks) {
+			fix.Verdict = after.Verdict
+			f.add(q, fix)
+		}
+	}
+	harm := f.concern().Does & programs.Severe
+	f.Aside = len(f.Fixes) == 0 && !meantToStop(f.d, f.misses) && (f.d.Verdict != rules.Allow || harm == 0)
 	scope, ok := f.home(rules.DenyRule, f.denyHomes()...)
 	if !ok {
 		f.Obstacle = "No rule of yours is in effect here. Ask your administrator."
 		return
 	}
-	narrowest := f.offerStop(rules.DenyRule, scope, exact)
-	wider := f.offerStop(rules.DenyRule, scope, family)
-	if winner := f.d.Rule; winner != nil && winner.Behavior == rules.AllowRule && f.offer(Fix{Change: rules.Change{Off: []*rules.Rule{winner}}}, rules.Ask) {
-		return
+	texts := f.stoppingRules(scope)
+	offer := func(behavior rules.Behavior, most int) {
+		for _, text := range texts {
+			if most > 0 && f.offer(Fix{Change: rules.Change{Add: []*rules.Rule{f.p.Draft(behavior, text, scope)}}}, behavior.Verdict()) {
+				most--
+			}
+		}
 	}
-	if scope != rules.CLI && !f.offerStop(rules.AskRule, scope, family) {
-		f.offerStop(rules.AskRule, scope, exact)
+	if f.d.Verdict != rules.Allow {
+		offer(rules.DenyRule, 1)
+	} else {
+		offer(rules.DenyRule, 2)
+		if scope != rules.CLI {
+			offer(rules.AskRule, 1)
+		}
+		if winner := f.d.Rule; winner != nil && winner.Behavior == rules.AllowRule {
+			f.offer(Fix{Change: rules.Change{Off: []*rules.Rule{winner}}}, rules.Ask)
+		}
 	}
-	if !narrowest && !wider && len(f.Fixes) == 0 {
+	if len(f.Fixes) == 0 {
 		f.Obstacle = "No narrow rule matches it. Only " + f.d.Call.Tool + " as a deny rule, which removes the whole tool, would stop it."
 	}
 }
@@ -39,11 +63,11 @@ func (f *fixer) denyHomes() []rules.Scope {
 	if f.p.Launch().Print {
 		homes = append(homes, rules.CLI)
 	}
+	if _, target := f.fileToGuard(); target != "" && !pattern.IsUnder(target, f.p.Place().Dir) {
+		homes = append(homes, rules.User)
+	}
 	if winner := f.d.Rule; winner != nil && !isManaged(winner) && winner.Source.Scope != rules.CLI {
 		homes = append(homes, winner.Source.Scope)
-	}
-	if target := f.d.Pieces[f.d.Deciding].Path; pathTool(f.d.Call.Tool) != "" && !pattern.IsUnder(target, f.p.Place().Dir) {
-		homes = append(homes, rules.User)
 	}
 	if f.p.Home(rules.Project).State == rules.Loaded {
 		homes = append(homes, rules.Project)
@@ -51,31 +75,108 @@ func (f *fixer) denyHomes() []rules.Scope {
 	return append(homes, rules.Local, rules.User, rules.CLI)
 }
 
-// worthStopping returns the command of a line that a rule should be about: the deciding one, but
-// not a mere change of folder.
-func (f *fixer) worthStopping() gates.Piece {
-	for _, piece := range slices.Concat(f.d.Pieces[f.d.Deciding:], f.d.Pieces) {
-		if !strings.HasPrefix(piece.Text, "cd ") {
-			return piece
+// fileToGuard returns the file that the call is about, with the tool whose rules guard it. Stopping
+// cat is no use while head reads the same file.
+func (f *fixer) fileToGuard() (tool, absolute string) {
+	call, place := f.d.Call, f.p.Place()
+	if tool = pathTool(call.Tool); tool != "" {
+		return tool, place.Abs(call.Argument)
+	}
+	if call.Tool != "Bash" {
+		return "", ""
+	}
+	harmless := f.concern().Does&programs.Risky == 0
+	for _, c := range shell.Parse(call.Argument, place.Home).Commands {
+		for _, file := range c.Files() {
+			name := place.Abs(file.Text)
+			_, isSecret := secretfiles.Find(name, place.Home)
+			switch {
+			case file.Expands || file.Glob || file.Use&shell.Implied != 0 || c.ChangesFolder():
+			case isSecret && file.Use&shell.Reads != 0:
+				return "Read", name
+			case absolute != "" || !harmless || pattern.IsUnder(place.Dir, name):
+			case file.Use&shell.Writes != 0 && file.Redirected:
+				tool, absolute = "Edit", name
+			case file.Use == shell.Reads && len(f.d.Pieces) == 1:
+				tool, absolute = "Read", name
+			}
 		}
 	}
-	return f.d.Pieces[f.d.Deciding]
+	return tool, absolute
 }
 
-func (f *fixer) offerStop(behavior rules.Behavior, scope rules.Scope, w width) bool {
-	texts := ruleTexts(f.p, f.d, f.d.Deciding, scope, w)
-	if tool := f.d.Call.Tool; isShell(tool) {
-		command := f.worthStopping().Text
-		texts = commandRules(tool, command, w)
-		// These rules see past variables, so they are better without them.
-		if words := wordsOf(command); programIndex(words) < len(words) {
-			texts = append(commandRules(tool, command[words[programIndex(words)].Start:], w), texts...)
+// stoppingRules proposes deny or ask rules, the one that is hardest to get round first.
+func (f *fixer) stoppingRules(scope rules.Scope) []string {
+	var texts []string
+	place, call := f.p.Place(), f.d.Call
+	if tool, target := f.fileToGuard(); target != "" {
+		rule := func(glob string) { texts = append(texts, rules.RuleText(tool, glob)) }
+		switch entry, isSecret := secretfiles.Find(target, place.Home); {
+		case isSecret && entry.IsAnchored():
+			rule(entry.Pattern)
+		case isSecret && pattern.IsUnder(target, place.Dir):
+			rule(pattern.EscapeGlob(path.Base(target))) // At any depth.
+			rule(entry.Pattern)
+		case place.Files.Kind(target) == rules.Folder:
+			rule(pathRule(f.p, pattern.EscapeGlob(target)+"/**", scope))
+		default:
+			rule(pathRule(f.p, pattern.EscapeGlob(target), scope))
+			if folder := path.Dir(target); !isMixed(f.p, folder) {
+				rule(pathRule(f.p, pattern.EscapeGlob(folder)+"/**", scope))
+			}
 		}
 	}
-	for _, text := range texts {
-		if f.offer(Fix{Change: rules.Change{Add: []*rules.Rule{f.p.Draft(behavior, text, scope)}}}, behavior.Verdict()) {
-			return true
+	switch {
+	case len(texts) > 0 && f.concern().Does&programs.Risky&^programs.Uncovers == 0: // The file is all there is to it.
+	case isShell(call.Tool):
+		for _, specifier := range f.stoppingPatterns() {
+			texts = append(texts, rules.RuleText(commandTool(call.Tool), specifier))
+		}
+	case pathTool(call.Tool) == "":
+		texts = append(texts, toolRule(call, exact), toolRule(call, wide))
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+}
+
+// stoppingPatterns proposes patterns for the most harmful command of a line. Deny and ask rules
+// see past variables and wrappers, so they are better without them.
+func (f *fixer) stoppingPatterns() []string {
+	var command string
+	var use programs.Use
+	harm := func(use programs.Use) int {
+		if risky := use.Does & programs.Risky; risky != 0 {
+			return int(programs.Looks) - int(risky&-risky)
+		}
+		return min(int(use.Does&^programs.Looks), 1)
+	}
+	for _, text := range f.commands() {
+		if other := programs.Read(text); command == "" || harm(other) > harm(use) || use.Name == "cd" {
+			command, use = text, other
 		}
 	}
-	return false
+	words := wordsOf(command)
+	if programIndex(words) == len(words) {
+		return nil
+	}
+	command = command[words[programIndex(words)].Start:]
+	var patterns []string
+	prefix := programs.Read(command).Prefix
+	if prefix == "" {
+		prefix, _, _ = strings.Cut(command, " ")
+	}
+	rest := wordsOf(command[len(prefix):])
+	if i := slices.IndexFunc(rest, func(w word) bool {
+		return isFlag(w.text) && programs.Read(prefix+" "+w.text+" x").Does&programs.Severe&^programs.Read(prefix+" x").Does != 0
+	}); i == 0 {
+		patterns = append(patterns, prefix+" "+rest[0].text+" *")
+	} else if i > 0 {
+		patterns = append(patterns, prefix+" * "+rest[i].text+"*")
+	}
+	if !strings.Contains(prefix, "*") && !inCredential(command, pattern.Span{End: len(prefix)}) {
+		patterns = append(patterns, prefix+" *")
+	}
+	if !strings.Contains(command, "*") {
+		patterns = append(patterns, command)
+	}
+	return patterns
 }

@@ -15,7 +15,7 @@ func (f *fixer) writtenFixes() (slips, grants []Fix) {
 		}
 		switch fix, ok := f.putToWork(miss); {
 		case !ok:
-		case fix.Kind == TrustFolder, fix.Kind == RepairFile && f.goal == LetRun && fix.Source.Scope == rules.Project:
+		case fix.Kind == TrustFolder, fix.Kind == RepairFile && f.goal == LetRun && fix.Change.Repair[0].Scope == rules.Project:
 			grants = append(grants, fix)
 		default:
 			slips = append(slips, fix)
@@ -63,13 +63,13 @@ func (f *fixer) trust() Fix {
 		}
 	}
 	return Fix{
-		Kind: TrustFolder, Summary: "trust this folder (start `claude` here once, without -p, and accept)",
+		Kind: TrustFolder, Change: rules.Change{Trust: true}, Summary: "trust this folder (start `claude` here once, without -p, and accept)",
 		Effect: "That puts all that the repository grants into effect: " + prose.Count(held, "allow rule") + ".",
 	}
 }
 
 func (f *fixer) repair(source *rules.Source) Fix {
-	fix := Fix{Kind: RepairFile, Source: source, Summary: "repair " + f.p.Place().Short(source.File) + ": " + source.Why}
+	fix := Fix{Kind: RepairFile, Change: rules.Change{Repair: []*rules.Source{source}}, Summary: "repair " + f.p.Place().Short(source.File) + ": " + source.Why}
 	if len(source.Faults) > 0 {
 		fix.Effect = source.Faults[0].Remedy + " "
 	}

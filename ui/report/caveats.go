@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
@@ -36,6 +37,12 @@ func caveatWords(e *advice.Explanation, c advice.Caveat) (title, sentence string
 		return "Warning", e.Call.Tool + " needs " + c.Text + " between parentheses. With one, the verdict may differ.", theme.Warn
 	case advice.FileIgnored:
 		return "Warning", "Nothing in " + e.Policy.Where(rules.Position{File: c.Source.File}) + " is in effect: " + c.Source.Why + ".", theme.Warn
+	case advice.SettingIdle:
+		sentence = strings.TrimSpace(c.Idle.Message + " " + c.Idle.Remedy)
+		if c.Idle.At.File != "" {
+			sentence = e.Policy.Where(c.Idle.At) + ": " + sentence
+		}
+		return "Warning", sentence, theme.Warn
 	case advice.Assumed:
 		return "Assumption", c.Text, theme.Warn
 	default:

@@ -42,7 +42,14 @@ func (c *Check) JSON(w *bufio.Writer) {
 		b = AppendField(AppendField(b, "summary", fix.Summary), "effect", fix.Effect)
 		members := func(b []byte, rule *rules.Rule) []byte { return appendRuleMembers(b, rule, c.Policy.Status(rule)) }
 		b = appendObjects(appendObjects(b, "add", fix.Change.Add, members), "remove", fix.Change.Off, members)
-		return appendTexts(b, "flags", fix.Flags)
+		b = appendObjects(b, "set", fix.Change.Set, func(b []byte, value rules.Value) []byte {
+			return AppendField(AppendField(AppendField(b, "key", string(value.Key)), "value", value.Text), "file", value.At.File)
+		})
+		b = appendObjects(b, "opens", fix.Opens, func(b []byte, risk advice.Risk) []byte {
+			return AppendField(AppendField(b, "why", risk.Why()), "call", risk.Example.String())
+		})
+		b = appendTexts(appendTexts(b, "calls", each(fix.Calls, rules.Call.String)), "instructions", fix.Lessons)
+		return appendTexts(appendTexts(b, "flags", fix.Flags), "directories", fix.Directories())
 	})
 	WriteLines(w, string(AppendField(b, "obstacle", all.Obstacle))+"}")
 }
@@ -157,11 +164,14 @@ func (c *Check) context() section {
 
 func (c *Check) fixes(way advice.Way) section {
 	s := section{title: "To " + string(way.Goal)}
-	if way.Obstacle != "" {
+	if way.Aside && !c.Verbose {
+		return s
+	}
+	if way.Obstacle != "" && (len(way.Fixes) == 0 || c.Verbose) {
 		s.remark(plain(way.Obstacle))
 	}
 	brief := 2
-	if c.Verdict == rules.Allow || len(c.Ways) > 1 {
+	if c.Verdict == rules.Allow || c.Ways[0].Goal == advice.Stop && len(c.Ways) > 1 {
 		brief = 1
 	}
 	for i, fix := range way.Fixes[:min(len(way.Fixes), c.limit(brief))] {

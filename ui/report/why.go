@@ -55,7 +55,10 @@ func (s *Story) advise() {
 	}
 	a := e.To(advice.LetRun)
 	if s.Fix = a.Obstacle; len(a.Fixes) > 0 {
-		s.Fix = strings.TrimSpace(s.Fix + " " + a.Fixes[0].Summary + " " + a.Fixes[0].Effect)
+		s.Fix = a.Fixes[0].Summary + " " + a.Fixes[0].Effect
+		if a.Fixes[0].Kind == advice.KeepAsking {
+			s.Fix += " Or: " + a.Fixes[1].Summary
+		}
 	}
 }
 

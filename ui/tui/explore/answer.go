@@ -88,6 +88,9 @@ func (a *answer) groups(selecting bool) []group {
 	}
 	groups := []group{{verdictPart, "", winner}, {rulesPart, "Rules", append(losers, quiet...)}}
 	for i, way := range a.Ways {
+		if way.Aside && i > 0 && !selecting {
+			continue
+		}
 		if a.Verdict == rules.Allow && !selecting { // It may be just what the user wants, and then needs no fix.
 			way.Fixes = way.Fixes[:min(len(way.Fixes), 1)]
 		}

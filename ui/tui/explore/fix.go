@@ -6,10 +6,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"gatewalk/internal/tidy"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/settings"
-	"gatewalk/settings/edit"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
@@ -44,8 +44,8 @@ func (r fixRow) lines(a *answer, c columns, selected bool) []string {
 }
 
 func (r fixRow) place() (*rules.Source, rules.Position) {
-	if r.Source != nil && len(r.Source.Faults) > 0 {
-		return r.Source, r.Source.Faults[0].At
+	if broken := r.Change.Repair; len(broken) > 0 && len(broken[0].Faults) > 0 {
+		return broken[0], broken[0].Faults[0].At
 	}
 	for _, changed := range [][]*rules.Rule{r.Change.Off, r.Change.Add} {
 		if len(changed) > 0 {
@@ -58,12 +58,14 @@ func (r fixRow) place() (*rules.Source, rules.Position) {
 func (r fixRow) identity() view.RuleKey { return view.RuleKey{Text: r.Summary} }
 
 func (r fixRow) hints(*view.Session) []view.Key {
-	switch r.Kind {
-	case advice.ChangeRules:
-		return []view.Key{keyTry.As("try"), keyUse}
-	case advice.RepairFile:
+	switch {
+	case r.Kind == advice.KeepAsking:
+		return nil
+	case r.Kind == advice.RepairFile:
 		return []view.Key{keyUse.As("repair"), keyEditor}
-	case advice.ChangeByHand:
+	case r.Editable():
+		return []view.Key{keyTry.As("try"), keyUse}
+	case r.Kind == advice.ChangeByHand:
 		return []view.Key{keyTry.As("try"), keyEditor}
 	default:
 		return []view.Key{keyTry.As("try")}
@@ -73,18 +75,18 @@ func (r fixRow) hints(*view.Session) []view.Key {
 func (r fixRow) press(a *answer, msg tea.KeyPressMsg) tea.Cmd {
 	s := a.session
 	switch {
-	case !keyTry.Matches(msg) && !keyUse.Matches(msg):
+	case !keyTry.Matches(msg) && !keyUse.Matches(msg), r.Kind == advice.KeepAsking:
 		return nil
-	case r.Editable() && keyUse.Matches(msg):
-		return view.Send(view.Apply{Title: r.Summary, Change: r.Change})
-	case r.Kind == advice.Respell:
-		return view.Send(view.OpenCall{Call: r.Call})
-	case r.Kind == advice.RepairFile:
-		plan, err := edit.Revive(r.Source)
-		if err != nil {
-			return view.Fail(err)
+	case r.Editable() && (keyUse.Matches(msg) || r.Kind == advice.RepairFile):
+		return func() tea.Msg {
+			plan, err := tidy.PlanFix(s.Policy, r.Fix)
+			if err != nil {
+				return view.Fail(err)()
+			}
+			return view.Send(view.Apply{Title: r.Summary, Plan: plan})()
 		}
-		return view.Send(view.Apply{Title: "Repair " + s.Policy.Place().Short(r.Source.File) + ". " + r.Effect, Plan: plan})
+	case r.Kind == advice.Respell:
+		return view.Send(view.OpenCall{Call: r.Calls[len(r.Calls)-1]})
 	}
 	return r.try(s)
 }
@@ -97,13 +99,14 @@ func (r fixRow) try(s *view.Session) tea.Cmd {
 	case r.Kind == advice.ChangeMode:
 		also = view.Send(view.TryMode{Mode: r.Mode})
 	case r.Kind == advice.TrustFolder:
-		query.Trust = new(true)
+		query.Trust, change.Trust = new(true), false
 		also = view.Send(view.Requery{Query: query})
 	case len(r.Flags) > 0:
 		var err error
 		if query.Launch, err = settings.ParseLaunch(slices.Concat(query.Launch.Args, r.Flags)); err != nil {
 			return view.Fail(err)
 		}
+		change.Tools, change.Directories, change.Set = nil, nil, nil
 		change.Add = slices.DeleteFunc(slices.Clone(change.Add), func(rule *rules.Rule) bool { return rule.Source.Kind == rules.FlagsSource })
 		also = view.Send(view.Requery{Query: query})
 	}

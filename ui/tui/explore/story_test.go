@@ -67,7 +67,7 @@ func TestTheCauseIsMarkedWhereItStands(t *testing.T) {
 
 func TestInALongCallTheCauseStaysInSightAndWhatPassesFolds(t *testing.T) {
 	script := strings.Repeat("echo before\n", 30) + "terraform apply\n" + strings.Repeat("echo after\n", 30)
-	withSettings(t, "{}").Paste(script).Wait().Sees("⋮ terraform apply ‾‾‾", "» terraform apply", "more: ✓", "Add Bash(terraform apply")
+	withSettings(t, "{}").Paste(script).Wait().Sees("⋮ terraform apply ‾‾‾", "» terraform apply", "more: ✓", "Approve it each time")
 }
 
 func TestTheVerdictDoesNotWaitForTheWalk(t *testing.T) {
@@ -148,7 +148,7 @@ func TestTryingEachKindOfFixChangesTheVerdict(t *testing.T) {
 	for _, c := range []struct{ flags, call, fix, sign string }{
 		{"-p", "cargo build", "--allowedTools", "cargo build"},
 		{"", "Edit(README.md)", "acceptEdits", "trying acceptEdits"},
-		{"", "Read(/etc/claude-code/a.txt)", "--add-dir", "--add-dir /etc/claude-code"},
+		{"", "Read(/etc/claude-code/a.txt)", "additionalDirectories", "--add-dir /etc/claude-code"},
 		{"--tools Read", "git status", "--tools", "--tools Read --tools Bash"},
 	} {
 		u := demo(t).Resize(200, 40).Press("ctrl+f", "ctrl+u").Type(c.flags).Press("enter", "ctrl+u").Type(c.call).SeesNo("✓ ALLOWED")

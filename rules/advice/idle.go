@@ -1,0 +1,81 @@
+package advice
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
+)
+
+// IdleSetting is a key, a mode, an exclusion or a flag that misses what it names.
+type IdleSetting struct {
+	At      rules.Position
+	Message string // What is wrong, as a sentence.
+	Remedy  string // What to do, as a sentence.
+}
+
+// IdleExclusion reports an entry of sandbox.excludedCommands that names a program and takes only
+// the bare word out of the sandbox.
+func IdleExclusion(p *rules.Policy, value rules.Value) (IdleSetting, bool) {
+	meant := value.Text + " *"
+	if value.Key != rules.KeySandboxExcluded || !pattern.ParseCommand(value.Text).IsExact() || slices.ContainsFunc(p.Values(value.Key), func(other rules.Value) bool {
+		return pattern.ParseCommand(other.Text).Matches(meant)
+	}) {
+		return IdleSetting{}, false
+	}
+	return IdleSetting{
+		At: value.At, Remedy: "Write " + code(meant) + ".",
+		Message: "excludedCommands takes only exactly " + code(value.Text) + " out of the sandbox, and not when arguments follow.",
+	}, true
+}
+
+// EmptyAllowlist reports an --allowedTools without a tool, which is often meant to remove them all.
+func EmptyAllowlist(p *rules.Policy) (IdleSetting, bool) {
+	launch := p.Launch()
+	given := slices.ContainsFunc(launch.Args, func(arg string) bool {
+		flag, _, _ := strings.Cut(arg, "=")
+		return flag == "--allowedTools" || flag == "--allowed-tools"
+	})
+	return IdleSetting{
+		Message: "An empty --allowedTools approves nothing, and removes no tool.", Remedy: "To remove the tools, use `--tools \"\"`.",
+	}, given && len(launch.Allowed) == 0 && launch.Tools == nil
+}
+
+// idleSettings lists those that someone may expect to bear on a call.
+func idleSettings(p *rules.Policy, d *gates.Decision) []IdleSetting {
+	var found []IdleSetting
+	if idle, ok := EmptyAllowlist(p); ok && d.Verdict == rules.Allow {
+		found = append(found, idle)
+	}
+	for _, setting := range p.Mode().Overridden {
+		if setting.Origin != "defaultMode" || setting.Ignored == "" || strictest(p.InMode(setting.Mode), []rules.Call{d.Call}) == d.Verdict {
+			continue
+		}
+		idle := IdleSetting{At: setting.At, Message: "defaultMode " + string(setting.Mode) + " is ignored: " + setting.Ignored + "."}
+		if p.Disables(setting.Mode) == "" && (setting.Scope == rules.Project || setting.Scope == rules.Local) {
+			idle.Remedy = "Set it in your user settings, or in VS Code with claudeCode.initialPermissionMode."
+		}
+		found = append(found, idle)
+	}
+	if commandTool(d.Call.Tool) != "Bash" {
+		return found
+	}
+	for _, source := range p.Sources() {
+		for _, fault := range source.Faults {
+			if fault.Kind == rules.KeyMisplaced && strings.HasPrefix(string(fault.Meant), "sandbox.") && p.SourceStatus(source).Active() {
+				found = append(found, IdleSetting{fault.At, fault.Message, fault.Remedy})
+			}
+		}
+	}
+	for _, value := range p.Values(rules.KeySandboxExcluded) {
+		if idle, ok := IdleExclusion(p, value); ok && p.IsOn(rules.KeySandbox) && slices.ContainsFunc(shell.Parse(d.Call.Argument, p.Place().Home).Commands, func(c shell.Command) bool {
+			return strings.HasPrefix(c.ProgramText(), value.Text+" ")
+		}) {
+			found = append(found, idle)
+		}
+	}
+	return found
+}
