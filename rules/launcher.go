@@ -80,8 +80,8 @@ func (l *Launcher) Spell(flags []string) (text, place string, ok bool) {
 		}
 		return strings.Join(words, " "), "the end of the claude line at " + l.File + ":" + strconv.Itoa(l.At.Line), true
 	}
-	// An action cuts a list at every comma, and trims the pieces.
-	if slices.ContainsFunc(flags, func(word string) bool { return strings.Contains(word, ", ") || strings.Contains(word, " ,") }) {
+	// An action cuts a list at every comma, trims the pieces, and drops empty and repeated ones.
+	if slices.ContainsFunc(flags, func(word string) bool { return strings.Contains(word, ",") }) {
 		return "", "", false
 	}
 	if l.Syntax == ToolInputs {

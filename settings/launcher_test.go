@@ -217,16 +217,17 @@ func TestEndlessLaunchFilesAreRefused(t *testing.T) {
 
 // A fix is only right if the file, with its text pasted in, has the rule that was proven.
 func TestSpelledRulesReadBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		rule := "Bash(a" + rapid.StringOfN(rapid.SampledFrom([]rune(`a *$'"\#,;|`)), 0, 8, -1).Draw(t, "text") + "b)"
-		fill := rapid.SampledFrom([]func(string) string{
+	texts := rapid.StringOfN(rapid.SampledFrom([]rune(`a *$'"\#,;|`)), 0, 8, -1)
+	for seed := range 400 {
+		rule := "Bash(a" + texts.Example(seed) + "b)"
+		fill := []func(string) string{
 			func(text string) string { return agentMode("--verbose " + text) },
 			func(text string) string { return current("prompt: Go", `claude_args: "--verbose `+text+`"`) },
 			func(text string) string {
 				return workflowWith("claude-code-action@beta", "allowed_tools: |", "  Grep,"+text)
 			},
 			func(text string) string { return "jobs:\n a:\n  steps:\n  - run: |\n     claude -p " + text },
-		}).Draw(t, "file")
+		}[seed%4]
 		read := func(text string) *rules.Policy {
 			p, err := Load(machine(tree{workflowPath: fill(text)}), Query{From: "w.yml"})
 			if err != nil {
@@ -237,7 +238,7 @@ func TestSpelledRulesReadBack(t *testing.T) {
 		if text, _, ok := read("").Launch().From.Spell([]string{"--allowedTools", rule}); ok && !slices.Contains(read(text).Launch().Allowed, rule) {
 			t.Fatalf("%s, spelled %s, reads as %q", rule, text, read(text).Launch().Allowed)
 		}
-	})
+	}
 }
 
 func FuzzLaunchFile(f *testing.F) {

@@ -209,9 +209,7 @@ func (l *loader) fetchesConnectors() bool {
 			return false
 		}
 	}
-	usesKey := l.variable("ANTHROPIC_API_KEY")+l.variable("ANTHROPIC_AUTH_TOKEN") != "" && l.Launch.Print
-	return !l.Launch.Bare && !l.Launch.SafeMode && !usesKey && otherProvider(l.variable) == "" &&
-		!rules.IsFalsy(l.variable("ENABLE_CLAUDEAI_MCP_SERVERS"))
+	return !l.Launch.Bare && !l.Launch.SafeMode && l.mayBeLoggedIn() && !rules.IsFalsy(l.variable("ENABLE_CLAUDEAI_MCP_SERVERS"))
 }
 
 // blockedConnectors lists the claude.ai connectors that a file names in order to keep them out.

@@ -39,7 +39,7 @@ func appKeys() []view.KeyGroup {
 		{Title: "When not typing", Keys: []view.Key{view.KeyViews, keyHelp, keyQuit}},
 		view.ListKeys(),
 		view.InputKeys(),
-		{Title: "In the claude flags", Keys: []view.Key{keyUseFlags, keyCancel}},
+		{Title: "In the claude flags", Keys: []view.Key{keyUseFlags, keyLaunch, keyCancel}},
 		{Title: "In a preview or the help", Keys: []view.Key{keyConfirm, keyScroll, keyClose}},
 	}
 }
