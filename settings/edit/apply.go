@@ -18,14 +18,18 @@ var ErrChanged = errors.New("it has changed since it was read: look again, then 
 
 // Written is a file that a plan has written.
 type Written struct {
-	Path   string
-	Backup string // A private copy of what it held; empty if the file is new.
+	Path    string
+	Backup  string // A private copy of what it held; empty if the file is new.
+	Removed bool
 }
 
 // String says what was written and where the backup is.
 func (w Written) String() string {
-	if w.Backup == "" {
+	switch {
+	case w.Backup == "":
 		return "Created " + w.Path + "."
+	case w.Removed:
+		return "Removed " + w.Path + ". Its backup is " + w.Backup
 	}
 	return "Wrote " + w.Path + ". Its backup is " + w.Backup
 }
@@ -49,10 +53,11 @@ func (p *Plan) Apply() ([]Written, error) {
 		}
 	}()
 	var written []Written
+	defer func() { p.note(writes[:len(written)]) }()
 	replace := func(w *write) error {
 		err := w.replace()
 		if err == nil {
-			written = append(written, Written{w.Path, w.backup})
+			written = append(written, Written{w.Path, w.backup, w.removes})
 		}
 		return err
 	}
@@ -141,6 +146,9 @@ func (w *write) replace() error {
 	}
 	if !bytes.Equal(now, w.old) {
 		return ErrChanged
+	}
+	if w.removes {
+		return os.Remove(w.target)
 	}
 	return atomic.ReplaceFile(filepath.Join(w.staging, stagedName), w.target)
 }

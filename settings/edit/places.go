@@ -101,6 +101,14 @@ func (w *write) backUp() (string, error) {
 // backupFolder makes a private folder in the user's state folder. If there is none, or it lies in
 // a git checkout, as when the whole home is one, a temporary folder serves.
 func backupFolder() (string, error) {
+	if dir := stateFolder("backups"); filepath.IsAbs(dir) && !inCheckout(dir) && os.MkdirAll(dir, 0o700) == nil {
+		return dir, nil
+	}
+	return os.MkdirTemp("", "gatewalk-backup-")
+}
+
+// stateFolder names one of gatewalk's own folders. The name is relative if the user has no state folder.
+func stateFolder(name string) string {
 	state := os.Getenv("XDG_STATE_HOME")
 	if runtime.GOOS == "windows" && state == "" {
 		state = os.Getenv("LocalAppData")
@@ -108,11 +116,7 @@ func backupFolder() (string, error) {
 	if home, err := os.UserHomeDir(); err == nil && !filepath.IsAbs(state) {
 		state = filepath.Join(home, ".local", "state")
 	}
-	dir := filepath.Join(state, "gatewalk", "backups")
-	if filepath.IsAbs(dir) && !inCheckout(dir) && os.MkdirAll(dir, 0o700) == nil {
-		return dir, nil
-	}
-	return os.MkdirTemp("", "gatewalk-backup-")
+	return filepath.Join(state, "gatewalk", name)
 }
 
 func inCheckout(path string) bool {

@@ -16,6 +16,8 @@ type Plan struct {
 	// Files stand in the order of writing. Those that gain rules come first, so that a move which
 	// is cut short leaves a rule twice, never nowhere.
 	Files []File
+
+	undoes string // The note of the edit that it takes back.
 }
 
 // File is one file's part in a plan. Both texts are decoded, and may hold credentials.
@@ -23,7 +25,8 @@ type File struct {
 	Path          string
 	Before, After string
 
-	scope rules.Scope // Empty for a file that holds no settings.
+	scope   rules.Scope // Empty for a file that holds no settings.
+	removes bool
 }
 
 // Prepare plans a change: drafts of rules and values are added to their scopes' files, and the rules that it switches
