@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"maps"
 	"slices"
 
 	"gatewalk/rules"
@@ -51,4 +52,12 @@ func (l *loader) managedKey() sharedKey {
 		key.draft = l.host.abs(l.Managed)
 	}
 	return key
+}
+
+// Projects lists the folders that ~/.claude.json knew at the first load, as the client spells them.
+func (c *Cache) Projects() []string {
+	if c.state == nil {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(c.state.projects))
 }

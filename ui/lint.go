@@ -11,7 +11,7 @@ import (
 	"gatewalk/ui/report"
 )
 
-type lintOptions struct{ fix, yes, all, sarif bool }
+type lintOptions struct{ fix, yes, all, sarif, projects bool }
 
 func lintCommand(in *invocation) *cobra.Command {
 	var options lintOptions
@@ -21,11 +21,17 @@ func lintCommand(in *invocation) *cobra.Command {
 		Long: `Find rules that do not do what they seem to. After --, check a claude command line too.
 
 --fix removes duplicates, covered rules and dead allow rules, where that changes no verdict in any
-mode, for anyone. It then offers the repairs that do change verdicts, one by one.
+mode, for anyone. It then offers what does change verdicts: repairs one by one, and a group at a
+time to drop leftovers, fold one-offs into a prefix and narrow what is too broad.
+gatewalk undo takes an edit back.
+
+--projects checks every project that the client knows. With --fix, it offers to move what is
+approved in many of them to your user settings.
 
 The exit code is 1 if there is an error, and 0 for warnings and notes.`,
 		Example: `  gatewalk lint
   gatewalk lint --fix
+  gatewalk lint --projects
   gatewalk lint -- -p --allowedTools WebSearch`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return in.lint(options) },
@@ -35,6 +41,7 @@ The exit code is 1 if there is an error, and 0 for warnings and notes.`,
 	flags.BoolVarP(&options.yes, "yes", "y", false, "with --fix: write what changes no verdict without asking, and nothing else")
 	flags.BoolVar(&options.all, "all", false, "show every finding in full, repeats too")
 	flags.BoolVar(&options.sarif, "sarif", false, "answer in SARIF, for code scanning")
+	flags.BoolVar(&options.projects, "projects", false, projectsUsage)
 	return cmd
 }
 
@@ -44,12 +51,16 @@ func (in *invocation) lint(options lintOptions) error {
 		return errors.New("--yes goes with --fix")
 	case options.sarif && in.json:
 		return errors.New("choose one of --json and --sarif")
+	case options.projects && options.sarif:
+		return errors.New("SARIF is for one repository, so --projects does not take --sarif")
+	case options.projects && options.yes:
+		return errors.New("moving rules to user settings changes verdicts, so --projects does not take --yes")
 	}
-	in.query.Everything = true
-	p, found, err := in.findings()
-	if err == nil && options.fix {
-		p, found, err = in.newFixer(options).run(p, found)
+	find := in.lintHere
+	if options.projects {
+		find = in.lintProjects
 	}
+	p, found, err := find(options)
 	switch {
 	case err != nil:
 	case in.json:
@@ -63,6 +74,15 @@ func (in *invocation) lint(options lintOptions) error {
 		return exitFailed
 	}
 	return err
+}
+
+func (in *invocation) lintHere(options lintOptions) (*rules.Policy, []lint.Finding, error) {
+	in.query.Everything = true
+	p, found, err := in.findings()
+	if err == nil && options.fix {
+		return in.newFixer(options).run(p, found)
+	}
+	return p, found, err
 }
 
 // findings reads the settings and lints them.

@@ -1,62 +1,66 @@
 package ui
 
 import (
-	"bufio"
-	"fmt"
-	"os"
-	"strings"
+	"context"
+	"slices"
 
-	"gatewalk/internal/text/safe"
+	"gatewalk/internal/history"
 	"gatewalk/internal/tidy"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/settings/edit"
-	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 )
 
 // fixer is the dialogue of lint --fix.
 type fixer struct {
-	*invocation
-	yes     bool
-	talk    *bufio.Writer // Standard output, unless that is for a program.
-	answers *bufio.Reader
-	offered map[string]bool // What is not to be asked again, although the files are read again.
-	stopped bool
+	*dialogue
+	recent  map[string][]rules.Call // By project.
+	offered map[string]bool         // What is not to be asked again, although the files are read again.
 }
 
 func (in *invocation) newFixer(options lintOptions) *fixer {
-	f := &fixer{invocation: in, yes: options.yes, talk: in.out, answers: bufio.NewReader(os.Stdin), offered: map[string]bool{}}
-	if in.json || options.sarif {
-		f.talk = bufio.NewWriter(os.Stderr)
-	}
-	return f
+	return &fixer{dialogue: in.newDialogue(options.yes, in.json || options.sarif), recent: map[string][]rules.Call{}, offered: map[string]bool{}}
 }
 
 // run offers edits until none is left, and returns the policy and the findings that remain. Each
 // edit moves lines, and can bring rules to life, so the settings are read again after it.
 func (f *fixer) run(p *rules.Policy, found []lint.Finding) (*rules.Policy, []lint.Finding, error) {
 	defer f.talk.Flush()
-	for {
+	before, edits := len(p.Rules()), 0
+	for ; ; edits++ {
 		plan, err := f.offerTidying(p, found)
 		if err == nil && plan == nil && !f.yes {
-			plan = f.offerRepairs(p, found)
+			plan = f.offerTheRest(p, found)
 		}
 		if err != nil || plan == nil {
+			if edits > 0 {
+				writeWrapped(f.talk, theme.Strong, report.Tidied(before, len(p.Rules()), edits))
+				f.say("")
+			}
 			return p, found, err
 		}
-		written, err := plan.Apply()
-		for _, file := range written {
-			f.say(safe.Line(file.String()), "")
-		}
-		if err == nil {
+		if err = f.write(plan); err == nil {
 			p, found, err = f.findings()
 		}
 		if err != nil {
 			return nil, nil, err
 		}
 	}
+}
+
+// offerTheRest returns the first accepted plan that changes verdicts. The repairs of allow rules come
+// after the groups, so that a leftover is dropped and not brought to life.
+func (f *fixer) offerTheRest(p *rules.Policy, found []lint.Finding) *edit.Plan {
+	plan := f.offerRepairs(p, slices.DeleteFunc(slices.Clone(found), func(f lint.Finding) bool { return f.Check == lint.DeadAllow }))
+	if plan == nil {
+		plan = f.offerGroups(p, found)
+	}
+	if plan == nil {
+		plan = f.offerRepairs(p, found)
+	}
+	return plan
 }
 
 // offerTidying returns the plan that takes out the removable rules, if it is accepted.
@@ -76,7 +80,7 @@ func (f *fixer) offerTidying(p *rules.Policy, found []lint.Finding) (*edit.Plan,
 		if finding.Removable && finding.Repair != nil {
 			text := p.Where(finding.At) + ": " + finding.Message
 			if !f.yes {
-				text += " To mend it instead, answer n: its repair is offered next."
+				text += " To mend it instead, answer n: its repair is offered later."
 			}
 			writeWrapped(f.talk, theme.Muted, text)
 		}
@@ -90,7 +94,7 @@ func (f *fixer) offerTidying(p *rules.Policy, found []lint.Finding) (*edit.Plan,
 // offerRepairs returns the plan of the first repair that is accepted.
 func (f *fixer) offerRepairs(p *rules.Policy, found []lint.Finding) *edit.Plan {
 	for _, finding := range found {
-		if finding.Repair == nil || f.stopped || f.offered[finding.At.File+finding.Repair.Summary] {
+		if finding.Repair == nil || tidy.InGroup(finding) || f.stopped || f.offered[finding.At.File+finding.Repair.Summary] {
 			continue
 		}
 		f.offered[finding.At.File+finding.Repair.Summary] = true
@@ -110,29 +114,48 @@ func (f *fixer) offerRepairs(p *rules.Policy, found []lint.Finding) *edit.Plan {
 	return nil
 }
 
-// confirm shows a plan, and reports whether to write it.
-func (f *fixer) confirm(plan *edit.Plan) bool {
-	f.say(append(layout.DiffLines(plan.Diff(), textWidth()), "")...)
-	if f.demo {
-		f.say("The demo is only in memory, so nothing is written.", "")
-		return false
+// offerGroups returns the plan of the first group that is accepted.
+func (f *fixer) offerGroups(p *rules.Policy, found []lint.Finding) *edit.Plan {
+	for group := range tidy.Groups(p, found, f.recentCalls(p)) {
+		if f.stopped {
+			break
+		}
+		if f.offered[group.Key()] {
+			continue
+		}
+		f.offered[group.Key()] = true
+		plan, err := edit.Prepare(group.Change)
+		if err != nil || plan.Empty() {
+			continue
+		}
+		outcome := tidy.Try(p, group.Change, f.recentCalls(p)(group.Source.Scope))
+		f.say(report.GroupLines(p, group, outcome, textWidth())...)
+		if f.ask(plan, true) {
+			return plan
+		}
 	}
-	if f.yes {
-		return true
-	}
-	fmt.Fprint(f.talk, "Write this? [y/N, q to stop] ")
-	f.talk.Flush()
-	line, err := f.answers.ReadString('\n')
-	answer := strings.ToLower(strings.TrimSpace(line))
-	f.stopped = err != nil || answer == "q"
-	if f.say(""); err != nil && answer == "" {
-		f.say("No answer, so it is not written. In a script, add --yes.", "")
-	}
-	return answer == "y" || answer == "yes"
+	return nil
 }
 
-func (f *fixer) say(lines ...string) {
-	for _, line := range lines {
-		fmt.Fprintln(f.talk, line)
+// recentCalls reads the calls that ran lately where a scope's rules count, when they are first needed.
+func (f *fixer) recentCalls(p *rules.Policy) tidy.Recent {
+	const most, mostBytes = 1000, 32 << 20
+	return func(scope rules.Scope) []rules.Call {
+		project := history.Project(f.host, p.Place())
+		if scope == rules.User {
+			project = ""
+		}
+		calls, known := f.recent[project]
+		if store, ok := history.StoreOf(f.host); ok && !known {
+			logs, _ := store.Logs(project) // Without them, the offers rest on the rules alone.
+			scan := history.Scan{MaxBytes: mostBytes, Keep: func(o history.Outcome) bool { return !o.Refused() }}
+			for record := range scan.Records(context.Background(), logs...) {
+				if calls = append(calls, record.Call); len(calls) == most {
+					break
+				}
+			}
+			f.recent[project] = calls
+		}
+		return calls
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 func rulesCommand(in *invocation) *cobra.Command {
 	var overview report.Overview
-	var markdown bool
+	var markdown, projects bool
 	cmd := &cobra.Command{
 		Use:   "rules [WORD...] [flags] [-- CLAUDE-FLAGS]",
 		Short: "Show the merged scopes: sources, mode, tools and rules",
@@ -18,16 +18,23 @@ func rulesCommand(in *invocation) *cobra.Command {
 the tools that the model is offered, and every rule.
 
 With words, show only the rules that hold them all, each read out with examples.
-A word may be part of the rule, or its list, scope or mark.`,
+A word may be part of the rule, or its list, scope or mark.
+
+--projects looks across every project that the client knows: their rules, what is approved
+in many, and with words, where such rules stand.`,
 		Example: `  gatewalk rules
   gatewalk rules deny git
   gatewalk rules shadowed
+  gatewalk rules --projects curl
   gatewalk rules -- -p --allowedTools WebSearch`,
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(_ *cobra.Command, words []string) (err error) {
 			if markdown && in.json {
 				return errTwoFormats
+			}
+			if projects {
+				return in.listProjects(report.Projects{Search: strings.Join(words, " "), Verbose: overview.Verbose}, markdown)
 			}
 			in.query.Everything = true
 			if overview.Policy, err = in.policy(); err != nil {
@@ -53,5 +60,6 @@ A word may be part of the rule, or its list, scope or mark.`,
 	})
 	cmd.Flags().BoolVarP(&overview.Verbose, "verbose", "v", false, "read out every rule, and list every source")
 	cmd.Flags().BoolVar(&markdown, "markdown", false, markdownUsage)
+	cmd.Flags().BoolVar(&projects, "projects", false, projectsUsage)
 	return cmd
 }

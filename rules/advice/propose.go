@@ -80,7 +80,7 @@ func (f *fixer) rulesFor(n need, scope rules.Scope, w width) []*rules.Rule {
 	case isShell(tool) && (n.Cause == gates.NoRule || n.Check == gates.SedScript || n.Check == gates.LeavesSandbox || n.Check == gates.HostedLine):
 		text = f.commandRule(commandTool(tool), f.asRulesSeeIt(tool, n.Text), scope, w)
 	case isShell(tool): // Some checks yield to a rule for the whole line.
-		if line := strings.TrimSpace(n.call.Argument); isHabit(line) && (w != lasting || f.concern().Does&programs.Risky == 0) {
+		if line := strings.TrimSpace(n.call.Argument); IsHabit(line) && (w != lasting || f.concern().Does&programs.Risky == 0) {
 			text = rules.RuleText(commandTool(tool), line)
 		}
 	default:
@@ -128,7 +128,7 @@ func (f *fixer) commandRule(tool, command string, scope rules.Scope, w width) st
 	if use.Prefix != "" && !inCredential(command, pattern.Span{End: len(use.Prefix)}) {
 		prefix = rules.RuleText(tool, use.Prefix+" *")
 	}
-	if isHabit(command) && use.Does&programs.Installs == 0 && (use.Does&programs.RunsCode == 0 || use.Prefix != "" && use.Script == "") || f.recurs(command) || w == exact && f.p.Launch().Print && !strings.Contains(command, "*") {
+	if IsHabit(command) && use.Does&programs.Installs == 0 && (use.Does&programs.RunsCode == 0 || use.Prefix != "" && use.Script == "") || f.recurs(command) || w == exact && f.p.Launch().Print && !strings.Contains(command, "*") {
 		whole = rules.RuleText(tool, command)
 	}
 	harmless := use.Does&programs.Risky == 0 || use.Does&programs.Risky == programs.Overwrites && f.isConfined(Risk{programs.Overwrites, rules.Call{Tool: tool, Argument: command}})
@@ -164,9 +164,9 @@ func (f *fixer) read(command string) programs.Use {
 	return use
 }
 
-// isHabit reports whether a command looks like one that will come again unchanged: it is short,
+// IsHabit reports whether a command looks like one that will come again unchanged: it is short,
 // and names no message, pattern, number, page or particular file.
-func isHabit(command string) bool {
+func IsHabit(command string) bool {
 	if command == "" || len(command) > longestHabit || strings.ContainsAny(command, "*?$`\n") || setsChangingValue(command) {
 		return false
 	}

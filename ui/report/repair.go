@@ -5,6 +5,7 @@ import (
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules/advice/compare"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
 
@@ -15,11 +16,11 @@ func TidyTitle(count int) string {
 
 // Effects says which verdicts a repair changes, a sentence each, those that become looser first.
 func Effects(report compare.Report) []string {
-	const mostEach = 4
+	const mostEach, longestCall = 4, 100
 	var sentences []string
 	for _, changes := range [][]compare.Difference{report.Looser, report.Tighter} {
 		for _, change := range changes[:min(len(changes), mostEach)] {
-			call := strings.TrimSpace("`" + change.Call.String() + "` " + when(change.Session))
+			call := strings.TrimSpace("`" + layout.Excerpt(change.Call.String(), longestCall) + "` " + when(change.Session))
 			sentences = append(sentences, call+": "+theme.Word(change.Before)+" → "+theme.Word(change.After)+".")
 		}
 		if more := len(changes) - mostEach; more > 0 {

@@ -80,10 +80,12 @@ func (m machine) session(r *rand.Rand, dir, id string, at time.Time) {
 // BenchmarkProjects reports the time and the peak memory of the questions that cover every project.
 func BenchmarkProjects(b *testing.B) {
 	gatewalk, m := build(b, "gatewalk"), manyProjects(b, 1000)
-	for _, question := range []string{"prompts", "changed"} {
-		b.Run(question, func(b *testing.B) {
+	for _, question := range []struct{ name, line string }{
+		{"prompts", "why --all --prompts"}, {"changed", "why --all --changed"}, {"rules", "rules --projects"}, {"lint", "lint --projects"},
+	} {
+		b.Run(question.name, func(b *testing.B) {
 			for b.Loop() {
-				c := m.command(gatewalk, "why", "--all", "--"+question)
+				c := m.command(append([]string{gatewalk}, strings.Fields(question.line)...)...)
 				if out, err := c.CombinedOutput(); err != nil {
 					b.Fatalf("%v: %s", err, out)
 				}

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"gatewalk/rules"
@@ -14,12 +13,17 @@ import (
 
 // checkRisk reports an allow rule that grants far more than is usual, and whether it is one.
 func (l *linter) checkRisk(rule *rules.Rule) bool {
-	if isCommand(rule) && rule.Command().IsExact() { // It grants what it says.
-		return false
+	f, broad := l.tooBroad(rule)
+	if broad {
+		l.report(rule, f)
 	}
-	risk := advice.RiskOf(l.Policy, rule)
+	return broad
+}
+
+func (l *linter) tooBroad(rule *rules.Rule) (Finding, bool) {
+	risk := l.riskOf(rule)
 	if !risk.Risky() {
-		return false
+		return Finding{}, false
 	}
 	f := Finding{
 		Check:   Destruction,
@@ -31,12 +35,27 @@ func (l *linter) checkRisk(rule *rules.Rule) bool {
 	}
 	if l.Status(rule).Active() {
 		// A deny or ask rule that takes the danger out again is a sound way to write a policy.
-		if f.Proof = prove(l.Policy, risk.Example); f.Proof != nil && !f.Proof.allowed() {
-			return false
-		}
+		f.Proof = prove(l.Policy, risk.Example)
 	}
-	l.report(rule, f)
-	return true
+	return f, f.Proof == nil || f.Proof.allowed()
+}
+
+// riskOf is [advice.RiskOf], worked out once for each command pattern.
+func (l *linter) riskOf(rule *rules.Rule) advice.Risk {
+	switch {
+	case rule.Behavior != rules.AllowRule, isCommand(rule) && rule.Command().IsExact(): // It grants what it says.
+		return advice.Risk{}
+	case !isCommand(rule):
+		return advice.RiskOf(l.Policy, rule)
+	}
+	risk, known := l.risks[rule.Text]
+	if !known {
+		if risk = advice.RiskOf(l.Policy, rule); l.risks == nil {
+			l.risks = map[string]advice.Risk{}
+		}
+		l.risks[rule.Text] = risk
+	}
+	return risk
 }
 
 // readOnlyByFlags are commands that are read-only in most uses, but for which a rule still adds the others.
@@ -102,49 +121,4 @@ func (l *linter) checkFragment(rule *rules.Rule) bool {
 		Repair:  removal(rule),
 	})
 	return true
-}
-
-// fewestOneOffs is how many exact commands it takes to be worth a prefix.
-const fewestOneOffs = 3
-
-// checkOneOffs looks for exact allow rules of a source that share a program and a subcommand.
-func (l *linter) checkOneOffs(source *rules.Source) {
-	var prefixes []string
-	groups := map[string][]*rules.Rule{}
-	for _, rule := range source.Rules {
-		if !allowsCommand(rule) || l.redundant[rule] || !l.Status(rule).Active() {
-			continue
-		}
-		command, exact := pattern.Head(rule.Specifier)
-		if use := programs.Read(command); exact && use.Prefix != "" && use.Does&programs.Risky == 0 {
-			prefix := use.Prefix
-			if groups[prefix] == nil {
-				prefixes = append(prefixes, prefix)
-			}
-			groups[prefix] = append(groups[prefix], rule)
-		}
-	}
-	for _, prefix := range prefixes {
-		if group := groups[prefix]; len(group) >= fewestOneOffs {
-			l.reportOneOffs(advice.DraftBeside(l.Policy, group[0], rules.RuleText("Bash", prefix+" *")), group)
-		}
-	}
-}
-
-func (l *linter) reportOneOffs(draft *rules.Rule, group []*rules.Rule) {
-	alone := l.only(draft)
-	group = slices.DeleteFunc(group, func(rule *rules.Rule) bool {
-		verdict, winner := gates.Verdict(alone, rules.Call{Tool: rule.Tool, Argument: rule.Specifier})
-		return verdict != rules.Allow || winner == nil
-	})
-	if len(group) < fewestOneOffs || len(advice.Opens(l.Policy, draft)) > 0 || len(Draft(l.Policy, draft)) > 0 {
-		return
-	}
-	count := strconv.Itoa(len(group))
-	l.report(group[0], Finding{
-		Check:   OneOffs,
-		Message: name(group[0]) + " is one of " + count + " exact commands that " + name(draft) + " would replace.",
-		Remedy:  "Write " + name(draft) + " instead, if any arguments are fine with you.",
-		Repair:  &Repair{Summary: "Replace " + count + " exact commands with " + name(draft), Change: rules.Change{Add: []*rules.Rule{draft}, Off: group}},
-	})
 }

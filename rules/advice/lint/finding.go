@@ -65,6 +65,7 @@ const (
 	IgnoredMode     Check = "ignored-mode"
 	IgnoredSetting  Check = "ignored-setting"
 	IgnoredFile     Check = "ignored-file"
+	LostDeny        Check = "lost-deny"
 	Shadowed        Check = "shadowed-allow"
 	DeadAllow       Check = "dead-allow"
 	Duplicate       Check = "duplicate"
@@ -72,6 +73,7 @@ const (
 	ReadOnly        Check = "read-only"
 	Fragment        Check = "shell-fragment"
 	OneOffs         Check = "one-offs"
+	Common          Check = "common-allow"
 )
 
 type checkRow struct {
@@ -97,6 +99,7 @@ var checkTable = []checkRow{
 	{ArbitraryCode, Warning, "runs any code", "An allow rule lets any code run"},
 	{Destruction, Warning, "destructive", "An allow rule lets work be destroyed"},
 	{Evadable, Warning, "evadable", "An ordinary respelling gets past a deny rule"},
+	{LostDeny, Warning, "not loaded", "A package loses its repository's deny rules"},
 	{IgnoredMode, Warning, "ignored", "The client ignores a defaultMode"},
 	{IgnoredSetting, Warning, "ignored", "The client ignores a setting"},
 	{IgnoredFile, Warning, "not loaded", "The client does not use a file's rules"},
@@ -108,6 +111,7 @@ var checkTable = []checkRow{
 	{ReadOnly, Note, "not needed", "An allow rule is for a read-only command"},
 	{Fragment, Note, "fragment", "An allow rule is a piece of a shell loop or condition"},
 	{OneOffs, Note, "one-off", "One prefix would replace several exact commands"},
+	{Common, Note, "common", "A rule is approved in many projects"},
 }
 
 // Checks lists the checks, the worst first.
@@ -125,6 +129,9 @@ func (c Check) rank() int {
 
 // Severity is the same for all of a check's findings.
 func (c Check) Severity() Severity { return checkTable[c.rank()].severity }
+
+// IsTooBroad reports whether the check is about an allow rule that had better be narrowed.
+func (c Check) IsTooBroad() bool { return c == ArbitraryCode || c == Destruction }
 
 // Mark is a word or two for a list of rules.
 func (c Check) Mark() string { return checkTable[c.rank()].mark }

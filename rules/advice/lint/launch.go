@@ -111,18 +111,22 @@ func (l *linter) checkPersonal() {
 
 // checkServer reports an allow rule that gives a launch all of a server's tools.
 func (l *linter) checkServer(rule *rules.Rule) {
+	if f, whole := l.wholeServer(rule); whole {
+		l.report(rule, f)
+	}
+}
+
+func (l *linter) wholeServer(rule *rules.Rule) (Finding, bool) {
 	server, tool := rules.SplitMCP(rule.Tool)
 	if server == "" || tool != "" && tool != "*" || rule.Behavior != rules.AllowRule ||
 		rule.Source.Scope != rules.CLI && !l.Launch().Print || !l.launched.Status(rule).Active() {
-		return
+		return Finding{}, false
 	}
 	proof := prove(l.launched, rules.Call{Tool: "mcp__" + server + "__delete_anything"})
-	if proof != nil && proof.allowed() || proof == nil && rule.Source.Scope == rules.CLI {
-		l.report(rule, Finding{
-			Check:   WholeServer,
-			Message: name(rule) + " allows every tool of that server, those that write or delete and those added later too.",
-			Remedy:  "Name the tools that the run needs, as mcp__" + server + "__tool.",
-			Proof:   proof,
-		})
-	}
+	return Finding{
+		Check:   WholeServer,
+		Message: name(rule) + " allows every tool of that server, those that write or delete and those added later too.",
+		Remedy:  "Name the tools that the run needs, as mcp__" + server + "__tool.",
+		Proof:   proof,
+	}, proof != nil && proof.allowed() || proof == nil && rule.Source.Scope == rules.CLI
 }

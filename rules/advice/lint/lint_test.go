@@ -135,6 +135,8 @@ func TestFindings(t *testing.T) {
 		// Without the exact deny rule, someone's exact ask rule would beat the pattern.
 		{project("deny Bash(aws *)", "deny Bash(aws s3 ls)"), "", "covered Bash(aws s3 ls): aws s3 ls deny"},
 		{project("deny Bash(aws *)", "deny Bash(aws:*)", "deny Bash(aws s3 *)"), "", "duplicate Bash(aws *) removable; covered Bash(aws s3 *) removable: aws s3 ls deny"},
+		// What stands under a rule with a warning is what its owner is left with.
+		{project("allow Bash(gh:*)", "allow Bash(gh pr view *)"), "", "broad-destruction Bash(gh:*): gh repo delete --yes allow"},
 		// Auto mode sets the broad rule aside, and then the narrow one counts.
 		{project("allow Bash(node *)", "allow Bash(node build.js)"), "", "arbitrary-code Bash(node *): node -e 'any code' allow"},
 

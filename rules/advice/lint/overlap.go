@@ -11,13 +11,15 @@ import (
 	"gatewalk/rules/pattern"
 )
 
+// entry is a rule, wherever it stands.
+type entry struct {
+	behavior rules.Behavior
+	text     string
+}
+
 // findTwins maps each repeat of a rule in one list to its first. It takes the repeats out of the
 // set-up, where each would slow down every call that it matches.
 func (l *linter) findTwins(setup *rules.Setup) map[*rules.Rule]*rules.Rule {
-	type entry struct {
-		behavior rules.Behavior
-		text     string
-	}
 	twins := map[*rules.Rule]*rules.Rule{}
 	setup.Sources = slices.Clone(setup.Sources)
 	for i, source := range setup.Sources {
@@ -46,7 +48,8 @@ func (l *linter) checkOverlap(rule *rules.Rule) bool {
 		return other.Behavior.Verdict().Looseness() < rule.Behavior.Verdict().Looseness()
 	}
 	others := compare.Covers(l.Policy, rule, func(other *rules.Rule) bool {
-		return isStricter(other) || other.Behavior == rule.Behavior && !l.redundant[other] && mayReplace(other, rule)
+		return isStricter(other) || other.Behavior == rule.Behavior && !l.redundant[other] && mayReplace(other, rule) &&
+			(alike(rule, other) || !l.hasWarning(other))
 	})
 	if len(others) == 0 {
 		return false
@@ -61,6 +64,14 @@ func (l *linter) checkOverlap(rule *rules.Rule) bool {
 		}
 	}
 	return l.checkCovers(rule, slices.DeleteFunc(others, isStricter), calls[0])
+}
+
+// hasWarning reports whether lint asks for a rule to be narrowed. The rules under it are then what
+// its owner is left with, so it covers none of them.
+func (l *linter) hasWarning(cover *rules.Rule) bool {
+	_, broad := l.tooBroad(cover)
+	_, whole := l.wholeServer(cover)
+	return broad || whole
 }
 
 func (l *linter) reportShadowed(rule, winner *rules.Rule, call rules.Call) {

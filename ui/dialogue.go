@@ -1,0 +1,87 @@
+package ui
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"strings"
+
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
+	"gatewalk/settings/edit"
+	"gatewalk/ui/layout"
+)
+
+// dialogue shows edits, asks about them and writes them.
+type dialogue struct {
+	*invocation
+	yes     bool
+	talk    *bufio.Writer // Standard output, unless that is for a program.
+	answers *bufio.Reader
+	stopped bool
+}
+
+func (in *invocation) newDialogue(yes, forProgram bool) *dialogue {
+	d := &dialogue{invocation: in, yes: yes, talk: in.out, answers: bufio.NewReader(os.Stdin)}
+	if forProgram {
+		d.talk = bufio.NewWriter(os.Stderr)
+	}
+	return d
+}
+
+// confirm shows a plan's diff, and reports whether to write it.
+func (d *dialogue) confirm(plan *edit.Plan) bool {
+	d.showDiff(plan)
+	return d.ask(plan, false)
+}
+
+func (d *dialogue) showDiff(plan *edit.Plan) {
+	d.say(append(layout.DiffLines(plan.Diff(), textWidth()), "")...)
+}
+
+// ask reports whether to write a plan. If it has only been summed up, its diff is on offer.
+func (d *dialogue) ask(plan *edit.Plan, summedUp bool) bool {
+	if d.demo {
+		d.say("The demo is only in memory, so nothing is written.", "")
+		return false
+	}
+	if d.yes {
+		return true
+	}
+	choices, advice := "y/N, q to stop", " In a script, add --yes."
+	if summedUp {
+		choices, advice = "y/N, d for the diff, q to stop", ""
+	}
+	fmt.Fprint(d.talk, "Write this? ["+choices+"] ")
+	d.talk.Flush()
+	line, err := d.answers.ReadString('\n')
+	answer := strings.ToLower(strings.TrimSpace(line))
+	d.stopped = err != nil || answer == "q"
+	if d.say(""); err != nil && answer == "" {
+		d.say("No answer, so it is not written."+advice, "")
+	}
+	if answer == "d" && summedUp {
+		return d.confirm(plan)
+	}
+	return answer == "y" || answer == "yes"
+}
+
+// write applies a plan, and says where the backups are.
+func (d *dialogue) write(plan *edit.Plan) error {
+	const mostNamed = 5
+	written, err := plan.Apply()
+	for _, file := range written[:min(len(written), mostNamed)] {
+		d.say(safe.Line(file.String()))
+	}
+	if more := len(written) - mostNamed; more > 0 {
+		d.say("And " + prose.Count(more, "more file") + ", each with a backup.")
+	}
+	d.say("")
+	return err
+}
+
+func (d *dialogue) say(lines ...string) {
+	for _, line := range lines {
+		fmt.Fprintln(d.talk, line)
+	}
+}

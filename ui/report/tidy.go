@@ -1,0 +1,122 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"gatewalk/internal/text/prose"
+	"gatewalk/internal/text/safe"
+	"gatewalk/internal/tidy"
+	"gatewalk/rules"
+	"gatewalk/rules/advice/compare"
+	"gatewalk/rules/advice/lint"
+	"gatewalk/settings/edit"
+	"gatewalk/ui/layout"
+	"gatewalk/ui/theme"
+)
+
+// GroupTitle says what a group does, and why that may be wanted.
+func GroupTitle(g tidy.Group) (title, why string) {
+	count := prose.Count(len(g.Change.Off), "rule")
+	switch g.Kind {
+	case tidy.Fragments:
+		return "Remove " + count + " for pieces of loops and conditions.", "They are no commands. The client judges the commands inside."
+	case tidy.HereDocuments:
+		return "Remove " + count + " for here-documents and other scripts.", "Such a rule waits for the same text to come again."
+	case tidy.GonePaths:
+		return "Remove " + count + " for folders that this machine does not have.", "Keep them if you use this file on another machine too."
+	case tidy.GoneScripts:
+		return "Remove " + count + " for scripts that are gone.", "gatewalk does not find them from here. Keep those that are run from another folder."
+	case tidy.GoneServer:
+		return "Remove " + count + " for MCP servers that are gone.", "No file here configures them. Keep those of a server that you add with --mcp-config or an app."
+	case tidy.ReadOnly:
+		return "Remove " + count + " for read-only commands.", "Their usual forms run without a rule."
+	case tidy.Covered:
+		return "Remove " + count + " that others cover.", "They still count where the cover's file is not loaded, or for unusual shell syntax."
+	case tidy.OneTime:
+		return "Remove " + count + " for commands that are unlikely to come again.", "Each allows one exact line, with its message, pattern, number or file."
+	case tidy.Folded:
+		if len(g.Change.Add) == 0 {
+			return "Fold " + count + " into prefixes that the file has already.", "Those allow the same commands, behind a timeout too."
+		}
+		return "Fold " + count + " into prefixes.", "A prefix allows any arguments. gatewalk knows no risky use of the new ones."
+	case tidy.Narrowed:
+		why = "It lets work be destroyed."
+		if g.Check == lint.ArbitraryCode {
+			why = "It lets any code run."
+		}
+		return "Narrow " + g.Change.Off[0].Text + " to what was used.", why + " Its other uses will ask."
+	default:
+		return "Remove " + count + " through which any code can run, or work be destroyed.", "gatewalk found nothing narrower to put in their place. The client will ask, and you can then allow what you need."
+	}
+}
+
+// GroupLines draws an offer: its rules, a line each, and what it changes.
+func GroupLines(p *rules.Policy, g tidy.Group, outcome tidy.Outcome, width int) []string {
+	title, why := GroupTitle(g)
+	lines := slices.Concat(
+		layout.Wrap(theme.Strong, layout.OneLine(title), width),
+		layout.Wrap(theme.Muted, safe.Line(p.Where(rules.Position{File: g.Source.File}))+": "+why, width), []string{""})
+	for _, rule := range g.Change.Off {
+		lines = append(lines, theme.Bad.Paint("- "+layout.Excerpt(rule.Text, width-2)))
+	}
+	for _, rule := range g.Change.Add { // Nobody should confirm a grant that they cannot see whole.
+		lines = append(lines, layout.Hang(theme.Good.Paint("+ "), layout.Wrap(theme.Good, layout.OneLine(rule.Text), width-2))...)
+	}
+	for _, rule := range g.Kept {
+		lines = append(lines, layout.Excerpt("  "+rule.Text, width-7)+theme.Muted.Paint("  stays"))
+	}
+	lines = append(lines, "")
+	for _, sentence := range OutcomeSentences(outcome) {
+		lines = append(lines, layout.Wrap(theme.Warn, layout.OneLine(sentence), width)...)
+	}
+	return append(lines, "")
+}
+
+// OutcomeSentences says what a change of rules does: to calls in general, and to recorded ones.
+func OutcomeSentences(outcome tidy.Outcome) []string {
+	const longestCall = 56
+	quoted := func(call rules.Call) string { return "`" + layout.Excerpt(call.String(), longestCall) + "`" }
+	var sentences []string
+	for _, changes := range [][]compare.Difference{outcome.Effects.Looser, outcome.Effects.Tighter} {
+		if len(changes) > 0 {
+			// A short call with arguments says most.
+			change := changes[max(slices.IndexFunc(changes, func(d compare.Difference) bool {
+				return len(d.Call.Argument) <= longestCall && strings.Contains(d.Call.Argument, " ")
+			}), 0)]
+			sentences = append(sentences, "Some calls change, such as "+quoted(change.Call)+": "+theme.Word(change.Before)+" → "+theme.Word(change.After)+".")
+		}
+	}
+	if len(sentences) == 0 {
+		sentences = []string{"In Manual mode, no call was found whose verdict it changes."}
+	}
+	switch recorded := " of your latest " + prose.Count(outcome.Calls, "call"); {
+	case outcome.Prompts > 0:
+		return append(sentences, strconv.Itoa(outcome.Prompts)+recorded+" would now ask, such as "+quoted(outcome.Example)+".")
+	case outcome.Calls > 0:
+		return append(sentences, "It adds no prompt to any"+recorded+".")
+	}
+	return sentences
+}
+
+// Tidied sums up a run of lint --fix.
+func Tidied(before, after, edits int) string {
+	text := "From " + prose.Count(before, "rule") + " to " + strconv.Itoa(after) + ". gatewalk undo takes "
+	if edits == 1 {
+		return text + "the edit back."
+	}
+	return text + "the " + strconv.Itoa(edits) + " edits back, one at a time."
+}
+
+// UndoTitle offers to take an edit back.
+func UndoTitle(plan *edit.Plan, made time.Time) string {
+	sentences := []string{"Take back the edit of " + made.Local().Format("2 January 2006 at 15:04") + "."}
+	for _, file := range plan.Files {
+		if file.Removes() {
+			sentences = append(sentences, "That removes "+file.Path+", which it created.")
+		}
+	}
+	return strings.Join(sentences, " ")
+}

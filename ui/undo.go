@@ -1,0 +1,41 @@
+package ui
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"gatewalk/settings/edit"
+	"gatewalk/ui/report"
+	"gatewalk/ui/theme"
+)
+
+func undoCommand(in *invocation) *cobra.Command {
+	var yes bool
+	cmd := &cobra.Command{
+		Use:   "undo",
+		Short: "Take back gatewalk's last edit, after a preview",
+		Long: `Take back gatewalk's last edit, in whichever project it was made: all its files, or none if one has
+changed since. A file that the edit created is removed. Run it again for the edit before.
+
+The exit code is 1 if you decline, and 2 if there is no edit that can be taken back.`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if in.demo || in.json {
+				return errors.New("undo takes neither --demo nor --json")
+			}
+			plan, made, err := edit.Undo()
+			if err != nil {
+				return err
+			}
+			d := in.newDialogue(yes, false)
+			writeWrapped(d.talk, theme.Strong, report.UndoTitle(plan, made))
+			if !d.confirm(plan) {
+				return exitFailed
+			}
+			return d.write(plan)
+		},
+	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "write without asking")
+	return cmd
+}
