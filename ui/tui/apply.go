@@ -9,6 +9,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/settings/edit"
 	"gatewalk/ui/layout"
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
 )
@@ -27,17 +28,37 @@ func (m *Model) preview(apply view.Apply) tea.Cmd {
 		if err != nil {
 			return view.Fail(err)()
 		}
-		role, footnote, confirm := theme.Muted, "Each file is backed up first, outside the repository.", write(plan, s.Policy.Place())
+		role, footnote, confirm := theme.Muted, "Each file is backed up first. To take the edit back: "+keyUndo.Name()+", or gatewalk undo.", write(plan, s.Policy.Place())
+		if plan.IsUndo() {
+			footnote = "Each file is backed up first."
+		}
 		if !onDisk(s, plan) {
 			role, footnote, confirm = theme.Warn, "This is an example, so nothing can be written.", nil
 		}
 		d := newDialog("Preview", func(width int) []string {
 			lines := layout.Wrap(theme.Strong, layout.OneLine(apply.Title), width)
+			for _, note := range apply.Notes {
+				lines = append(lines, layout.Wrap(theme.Warn, layout.OneLine(note), width)...)
+			}
 			lines = append(lines, layout.Wrap(role, footnote, width)...)
 			return append(lines, layout.DiffLines(plan.Diff(), width)...)
 		})
 		d.confirm = confirm
 		return d
+	}
+}
+
+// undo previews taking the last edit back.
+func (m *Model) undo() tea.Cmd {
+	if m.session.Example != "" {
+		return view.Fail(m.session.NotOnDisk())
+	}
+	return func() tea.Msg {
+		plan, made, err := edit.Undo()
+		if err != nil {
+			return view.Fail(err)()
+		}
+		return view.Apply{Title: report.UndoTitle(plan, made), Plan: plan}
 	}
 }
 

@@ -20,6 +20,7 @@ var (
 // Keys that work unless a field has the cursor.
 var (
 	keyHelp = view.Key{Keys: []string{"?"}, Hint: "help", Help: "Show the help"}
+	keyUndo = view.Key{Keys: []string{"u"}, Help: "Take back gatewalk's last edit, after a preview"}
 	keyQuit = view.Key{Keys: []string{"q"}, Hint: "quit", Help: "Quit"}
 )
 
@@ -36,7 +37,7 @@ var (
 func appKeys() []view.KeyGroup {
 	return []view.KeyGroup{
 		{Title: "Always", Keys: []view.Key{view.KeyMode, keyNextView, keyJump, keyFlags, view.KeyHeadless, keyReset, view.KeySetup, keyGuide, keySuspend, keyExit}},
-		{Title: "When not typing", Keys: []view.Key{view.KeyViews, keyHelp, keyQuit}},
+		{Title: "When not typing", Keys: []view.Key{view.KeyViews, keyUndo, keyHelp, keyQuit}},
 		view.ListKeys(),
 		view.InputKeys(),
 		{Title: "In the claude flags", Keys: []view.Key{keyUseFlags, keyLaunch, keyCancel}},
@@ -89,6 +90,8 @@ func (m *Model) press(msg tea.KeyPressMsg) tea.Cmd {
 		return nil
 	case keyJump.Matches(msg), !front.Typing() && view.KeyViews.Matches(msg):
 		return m.show(min(int(msg.Code-'1'), len(m.views)-1))
+	case !front.Typing() && keyUndo.Matches(msg):
+		return m.undo()
 	case !front.Typing() && keyQuit.Matches(msg):
 		return tea.Quit
 	}

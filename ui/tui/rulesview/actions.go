@@ -2,15 +2,17 @@ package rulesview
 
 import (
 	"errors"
-	"strings"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/internal/tidy"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/settings/edit"
+	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/tui/view"
 )
@@ -21,8 +23,19 @@ func (v *View) act(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	switch {
 	case keyTidy.Matches(msg):
 		return v.tidy(s)
+	case keyFold.Matches(msg) && len(v.picked) > 0:
+		return fold(s, v.targets(s))
 	case keyFix.Matches(msg):
-		return fix(s, r.finding)
+		return v.fix(s, r)
+	case keyRemove.Matches(msg) && len(v.targets(s)) > 0:
+		return offer(s, "Remove "+describe(v.targets(s)...)+".", rules.Change{Off: v.targets(s)})
+	case keyMove.Matches(msg) && len(v.targets(s)) > 0:
+		for _, rule := range v.targets(s) {
+			if err := edit.Editable(rule.Source); err != nil {
+				return view.Fail(err)
+			}
+		}
+		v.moving = v.targets(s)
 	case keyOpen.Matches(msg):
 		return v.open(s, r)
 	case r.source == nil:
@@ -35,13 +48,6 @@ func (v *View) act(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 		return view.Send(s.Toggled(r.rule))
 	case keyWrite.Matches(msg) && r.draft:
 		return apply("Add "+describe(r.rule)+" to "+string(r.source.Scope)+" settings.", rules.Change{Add: []*rules.Rule{r.rule}})
-	case keyRemove.Matches(msg):
-		return apply("Remove "+describe(r.rule)+".", rules.Change{Off: []*rules.Rule{r.rule}})
-	case keyMove.Matches(msg) && !r.draft:
-		if err := edit.Editable(r.source); err != nil {
-			return view.Fail(err)
-		}
-		v.moving = r.rule
 	}
 	return nil
 }
@@ -50,7 +56,29 @@ func apply(title string, change rules.Change) tea.Cmd {
 	return view.Send(view.Apply{Title: title, Change: change})
 }
 
-func describe(rule *rules.Rule) string { return "the " + string(rule.Behavior) + " rule " + rule.Text }
+// offer is apply for a change that can alter verdicts, which the preview then names.
+func offer(s *view.Session, title string, change rules.Change) tea.Cmd {
+	return func() tea.Msg {
+		return view.Apply{Title: title, Change: change, Notes: report.OutcomeSentences(tidy.Try(s.Base, change, callsThatRan(s)))}
+	}
+}
+
+func callsThatRan(s *view.Session) []rules.Call {
+	var calls []rules.Call
+	for _, record := range s.Recorded.Latest {
+		if !record.Outcome.Refused() {
+			calls = append(calls, record.Call)
+		}
+	}
+	return calls
+}
+
+func describe(list ...*rules.Rule) string {
+	if len(list) > 1 {
+		return prose.Count(len(list), "rule")
+	}
+	return "the " + string(list[0].Behavior) + " rule " + layout.Excerpt(list[0].Text, 160)
+}
 
 func (v *View) positionOf(r row) rules.Position {
 	switch {
@@ -76,39 +104,67 @@ func (v *View) open(s *view.Session, r row) tea.Cmd {
 
 // move takes the key that names the new scope. Any other cancels.
 func (v *View) move(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
-	rule := v.moving
+	moving := v.moving
 	v.moving = nil
-	for _, scope := range writableScopes {
-		if !keyMoveTo(scope).Matches(msg) {
+	i := slices.IndexFunc(writableScopes, func(scope rules.Scope) bool { return keyMoveTo(scope).Matches(msg) })
+	if i < 0 {
+		return nil
+	}
+	var change rules.Change
+	var notes []string
+	scope, added := writableScopes[i], map[view.RuleKey]bool{}
+	for _, rule := range moving {
+		if rule.Source.Scope == scope && slices.ContainsFunc(moving, func(other *rules.Rule) bool { return other.Source.Scope != scope }) {
 			continue
 		}
-		change, err := edit.Move(s.Base, rule, scope)
+		one, err := edit.Move(s.Base, rule, scope)
 		if err != nil {
 			return view.Fail(err)
 		}
-		title := "Move " + describe(rule) + " to " + string(scope) + " settings."
-		if len(change.Add) > 0 {
-			v.wanted = new(view.KeyOf(change.Add[0]))
-			if text := change.Add[0].Text; text != rule.Text {
-				title += " There, " + text + " names the same files."
+		change.Off = append(change.Off, rule)
+		for _, draft := range one.Add {
+			if key := view.KeyOf(draft); !added[key] {
+				change.Add, added[key], v.wanted = append(change.Add, draft), true, &key
+			}
+			if draft.Text != rule.Text {
+				notes = append(notes, "There, "+draft.Text+" names the same files.")
 			}
 		}
-		return apply(title, change)
 	}
-	return nil
+	return view.Send(view.Apply{Title: "Move " + describe(change.Off...) + " to " + string(scope) + " settings.", Notes: notes, Change: change})
 }
 
-func fix(s *view.Session, f *lint.Finding) tea.Cmd {
-	switch {
+func fold(s *view.Session, list []*rules.Rule) tea.Cmd {
+	return func() tea.Msg {
+		group := tidy.Group{Kind: tidy.Folded, Change: tidy.Fold(s.Base, list)}
+		if len(group.Change.Off) == 0 {
+			return view.Notice{Text: "No two of these share a prefix that is known to be harmless."}
+		}
+		return offerGroup(s, group)
+	}
+}
+
+func offerGroup(s *view.Session, group tidy.Group) tea.Msg {
+	title, why := report.GroupTitle(group)
+	if len(group.Kept) > 0 {
+		why += " What stays under it: " + describe(group.Kept...) + "."
+	}
+	return offer(s, title+" "+why, group.Change)()
+}
+
+func (v *View) fix(s *view.Session, r row) tea.Cmd {
+	switch f, found := r.finding, v.found; {
 	case f == nil:
 		return view.Send(view.Notice{Text: "Lint has found nothing to fix in this row."})
+	case f.Check.IsTooBroad() && !r.draft:
+		return func() tea.Msg { return offerGroup(s, tidy.Narrow(s.Base, found, f.Rule, callsThatRan(s))) }
 	case f.Repair != nil:
 		return func() tea.Msg {
 			repair, err := tidy.Prepare(s.Host, s.Query, s.Base, *f)
 			if err != nil {
 				return view.Fail(err)()
 			}
-			return view.Apply{Title: f.Repair.Summary + ". " + strings.Join(report.Effects(repair.Effects), " "), Plan: repair.Plan}
+			return view.Apply{Title: f.Repair.Summary + ".", Notes: report.Effects(repair.Effects), Plan: repair.Plan}
 		}
 	case f.Removable:
 		return apply("Remove "+describe(f.Rule)+". That changes no verdict.", rules.Change{Off: []*rules.Rule{f.Rule}})

@@ -15,29 +15,33 @@ import (
 	"gatewalk/ui/tui/view"
 )
 
-// detailPane says all about a row, or about the rule that is being typed.
-func (v *View) detailPane(s *view.Session, r row, width, height int) []string {
-	var pane view.Pane
+// details says all about a row, or about the rule that is being typed.
+func (v *View) details(s *view.Session, r row, width, height int) []string {
 	var lines []string
-	room, rows := width-4, height-2
 	switch {
 	case v.form != nil:
-		pane = view.Pane{Title: "New rule", Focused: true}
-		lines = draftLines(s, v.form.draft(s), room, rows)
+		lines = draftLines(s, v.form.draft(s), width, height)
 	case v.page == findingsPage && r.finding != nil:
-		pane = view.Pane{Title: r.finding.Check.Title(), Note: safe.Line(s.Base.Where(r.finding.At))}
-		lines = report.FindingLines(s.Base, *r.finding, room)
+		lines = append(wholeRule(r.rule, width), report.FindingLines(s.Base, *r.finding, width)...)
 	case r.rule != nil:
-		pane = view.Pane{Title: layout.OneLine(r.rule.Text), Note: safe.Line(s.Policy.Where(r.rule.At))}
-		lines = ruleLines(s, s.Policy, r, room, rows)
+		lines = ruleLines(s, s.Policy, r, width, height)
 	case r.source != nil:
-		pane.Title = safe.Line(r.source.Label())
-		lines = layout.Wrap(theme.Plain, sourceText(s.Policy, r.source), room)
+		lines = layout.Wrap(theme.Plain, sourceText(s.Policy, r.source), width)
+	case r.gate != "":
+		lines = layout.Wrap(theme.Plain, gateText(r.gate), width)
 	case r.heading:
-		pane.Title = "The " + string(r.gate) + " gate"
-		lines = layout.Wrap(theme.Plain, gateText(r.gate), room)
+		lines = layout.Wrap(theme.Muted, keyPick.Name()+" selects the rules of this group, to remove, move or fold them together.", width)
 	}
-	return pane.Render(layout.Indent(" ", layout.Clip(lines, rows, room)), width, height)
+	return layout.Clip(lines, height, width)
+}
+
+// wholeRule spells out a rule that may be too long for its row.
+func wholeRule(rule *rules.Rule, width int) []string {
+	const columns, mostLines = 30, 3
+	if rule == nil || len(rule.Text) <= width-columns {
+		return nil
+	}
+	return layout.Clip(layout.Wrap(theme.Strong, layout.Excerpt(rule.Text, mostLines*width), width), mostLines, width)
 }
 
 func gateText(gate rules.Behavior) string {
@@ -65,7 +69,10 @@ func sourceText(p *rules.Policy, source *rules.Source) string {
 	case rules.User:
 		text = "Yours, for every project."
 	}
-	text += " The rules of all scopes merge: precedence decides only single values, such as the mode."
+	text += " The rules of all files count together. Only for a single value, such as the mode, does the file further up win."
+	if source.State == rules.Missing {
+		return "There is no such file, and none is needed. " + text
+	}
 	if status := p.SourceStatus(source); !status.Active() {
 		return "Not in effect: " + safe.Line(status.Why) + ". " + text
 	}
@@ -88,6 +95,10 @@ func draftLines(s *view.Session, draft *rules.Rule, width, height int) []string 
 func ruleLines(s *view.Session, p *rules.Policy, r row, width, height int) []string {
 	meaning := advice.Reading(p, r.rule)
 	lines := layout.Clip(layout.Wrap(theme.Plain, layout.OneLine(meaning.Text), width), max(height/3, 2), width)
+	if whole := wholeRule(r.rule, width); whole != nil && !r.draft && r.rule.Family() == rules.BashFamily && r.rule.Command().IsExact() {
+		// The reading and the examples would only repeat it.
+		lines, meaning.Matches, meaning.Misses = slices.Concat(whole, []string{"It is for this one command, as it is spelt here."}), nil, nil
+	}
 	if status := p.Status(r.rule); !status.Active() && status.Hold != rules.Malformed {
 		lines = append(lines, layout.Wrap(theme.Warn, "Not in effect: "+safe.Line(status.Why)+".", width)...)
 	} else if f := r.finding; f != nil {

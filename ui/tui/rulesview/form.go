@@ -19,12 +19,13 @@ type form struct {
 	scope    rules.Scope
 }
 
-// newForm starts in the narrowest scope in which a rule would count.
+// newForm starts in the narrowest scope in which a rule would count, and in the ask list, which
+// neither grants nor blocks.
 func newForm(p *rules.Policy) *form {
 	first := slices.IndexFunc(writableScopes, func(scope rules.Scope) bool {
 		return p.Status(p.Draft(rules.AllowRule, "Read", scope)).Active()
 	})
-	return &form{input: view.Input{Placeholder: "Bash(npm run *)"}, behavior: rules.AllowRule, scope: writableScopes[max(first, 0)]}
+	return &form{input: view.Input{Placeholder: "Bash(npm run *)"}, behavior: rules.AskRule, scope: writableScopes[max(first, 0)]}
 }
 
 // draft returns the rule so far, or nil.
@@ -42,7 +43,7 @@ func (v *View) pressInForm(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	case keyCancel.Matches(msg):
 		v.form = nil
 	case keyBehavior.Matches(msg):
-		f.behavior = step(rules.Behaviors(), f.behavior, -1)
+		f.behavior = step(rules.Behaviors(), f.behavior, 1)
 	case keyNewScope.Matches(msg) && msg.Code == tea.KeyUp:
 		f.scope = step(writableScopes, f.scope, -1)
 	case keyNewScope.Matches(msg):
@@ -65,7 +66,14 @@ func step[T comparable](ring []T, from T, by int) T {
 }
 
 func (f *form) line(width int) string {
-	lead := "Try " + theme.Of(f.behavior.Verdict()).Paint(layout.Fit(string(f.behavior), 5)) + " in " +
-		theme.Strong.Paint(layout.Fit(string(f.scope), 7)) + theme.Accent.Paint(" ❯ ")
+	lead := "Try "
+	for _, behavior := range rules.Behaviors() {
+		if behavior == f.behavior {
+			lead += theme.Loud(behavior.Verdict()).Paint("[" + string(behavior) + "]")
+		} else {
+			lead += theme.Muted.Paint(" " + string(behavior) + " ")
+		}
+	}
+	lead += " in " + theme.Strong.Paint(layout.Fit(string(f.scope), 7)) + theme.Accent.Paint(" ❯ ")
 	return lead + f.input.Render(width-layout.Width(lead), true)
 }

@@ -1,6 +1,8 @@
 package rulesview
 
 import (
+	"slices"
+
 	"gatewalk/rules"
 	"gatewalk/ui/tui/view"
 )
@@ -14,15 +16,19 @@ var (
 	keyScope    = view.Key{Keys: []string{"s"}, Hint: "scope off/on", Help: "Switch the rule's whole scope off or on, in memory"}
 	keyTry      = view.Key{Keys: []string{"a"}, Hint: "try a rule", Help: "Try a new rule, in memory"}
 	keyWrite    = view.Key{Keys: []string{"w"}, Hint: "write", Help: "Write the rule being tried to its file, after a preview"}
-	keyGroup    = view.Key{Keys: []string{"b"}, Help: "List the rules by scope, or by gate"}
+	keyGroup    = view.Key{Keys: []string{"b"}, Hint: "group", Help: "Group the rules by gate, by program or by file"}
 	keyEdit     = view.Key{Keys: []string{"e"}, Hint: "edit", Help: "Open the file in your editor, at this line"}
-	keyRemove   = view.Key{Keys: []string{"x", "delete"}, Hint: "remove", Help: "Remove the rule from its file, after a preview"}
-	keyMove     = view.Key{Keys: []string{"m"}, Hint: "move", Help: "Move the rule to another scope, after a preview"}
-	keyFix      = view.Key{Keys: []string{"f"}, Hint: "fix", Help: "Fix the finding, after a preview"}
+	keyRemove   = view.Key{Keys: []string{"x", "delete"}, Hint: "remove", Help: "Remove the rule, or those selected, after a preview"}
+	keyMove     = view.Key{Keys: []string{"m"}, Hint: "move", Help: "Move the rule, or those selected, to another scope, after a preview"}
+	keyFix      = view.Key{Keys: []string{"f"}, Hint: "fix", Help: "Fix the finding, or narrow a rule that is too broad, after a preview"}
 	keyTidy     = view.Key{Keys: []string{"F"}, Hint: "tidy all", Help: "Remove all the rules that no verdict depends on, after a preview"}
+	keyPick     = view.Key{Keys: []string{"v"}, Hint: "select", Help: "Select the rule, or leave it out again; on a heading, its whole group"}
+	keyPickAll  = view.Key{Keys: []string{"V"}, Hint: "select all", Help: "Select all the rules that are listed, as after a search"}
+	keyFold     = view.Key{Keys: []string{"f"}, Hint: "fold", Help: "Fold the selected commands into careful prefixes, after a preview"}
+	keyUnpick   = view.Key{Keys: []string{"esc"}, Hint: "select none", Help: "Select none"}
 	keyCancel   = view.Key{Keys: []string{"esc"}, Hint: "cancel", Help: "Cancel"}
 	keyAdd      = view.Key{Keys: []string{"enter"}, Hint: "try it", Help: "Add the rule to the what-if"}
-	keyBehavior = view.Key{Keys: []string{"tab"}, Hint: "allow/ask/deny", Help: "Put it in the next list"}
+	keyBehavior = view.Key{Keys: []string{"tab"}, Hint: "deny/ask/allow", Help: "Put it in the next list"}
 	keyNewScope = view.Key{Keys: []string{"down", "up"}, Label: "↑↓", Hint: "scope", Help: "Put it in another scope"}
 	keyScroll   = view.KeySelect.As("scroll")
 )
@@ -40,6 +46,7 @@ func (*View) Keys() []view.KeyGroup {
 	return []view.KeyGroup{
 		{Title: "Looking", Keys: []view.Key{keyNextPage, keyPreviousPage, view.KeySearch, view.KeyClearSearch, keyGroup, keyOpen}},
 		{Title: "What if", Keys: []view.Key{keySwitch, keyScope, keyTry}},
+		{Title: "Several rules at once", Keys: []view.Key{keyPick, keyPickAll, keyFold, keyUnpick}},
 		{Title: "Changing files", Keys: []view.Key{keyEdit, keyFix, keyTidy, keyRemove, keyMove, keyWrite}},
 		{Title: "Typing a new rule", Keys: []view.Key{keyBehavior, keyNewScope, keyAdd, keyCancel}},
 		{Title: "Moving a rule", Keys: []view.Key{keyMoveTo(rules.Local), keyMoveTo(rules.Project), keyMoveTo(rules.User), keyCancel}},
@@ -56,13 +63,17 @@ func (v *View) Hints() []view.Key {
 	case v.moving != nil:
 		var hints []view.Key
 		for _, scope := range writableScopes {
-			if scope != v.moving.Source.Scope {
+			if slices.ContainsFunc(v.moving, func(rule *rules.Rule) bool { return rule.Source.Scope != scope }) {
 				hints = append(hints, keyMoveTo(scope))
 			}
 		}
 		return append(hints, keyCancel)
 	case v.page.isText():
 		return []view.Key{keyScroll, keyNextPage, view.KeyViews}
+	case len(v.picked) > 0 && v.search.Active():
+		return []view.Key{keyRemove, keyMove, keyFold, keyPick, view.KeyClearSearch}
+	case len(v.picked) > 0:
+		return []view.Key{keyRemove, keyMove, keyFold, keyPick, keyUnpick}
 	}
 	selected := v.selected()
 	var hints []view.Key
@@ -72,8 +83,10 @@ func (v *View) Hints() []view.Key {
 		}
 	}
 	finding := selected.finding
-	offer(v.search.Active(), view.KeyClearSearch)
+	offer(v.search.Active(), view.KeyClearSearch, keyPickAll)
 	offer(finding != nil && (finding.Removable || finding.Repair != nil), keyFix)
+	offer(finding != nil && !selected.draft && finding.Check.IsTooBroad(), keyFix.As("narrow"))
+	offer(selected.heading && selected.count > 0, keyPick.As("select these"))
 	if v.page == findingsPage {
 		offer(finding != nil && finding.Proof != nil, keyOpen.As("explore the proof"))
 		offer(finding != nil && finding.At.File != "", keyEdit)
@@ -83,7 +96,8 @@ func (v *View) Hints() []view.Key {
 	offer(selected.draft, keyWrite, keySwitch.As("drop"))
 	offer(selected.rule != nil && !selected.draft, keySwitch)
 	offer(selected.rule == nil && selected.source != nil, keySwitch.As("scope off/on"), keyEdit)
-	offer(true, keyTry.As("try"), view.KeySearch)
-	offer(selected.rule != nil && !selected.draft, keyRemove, keyMove, keyEdit, keyOpen, keyScope)
+	offer(selected.rule != nil && !selected.draft, keyPick, keyRemove)
+	offer(true, view.KeySearch, keyTry.As("try"))
+	offer(selected.rule != nil && !selected.draft, keyMove, keyEdit, keyOpen, keyScope)
 	return hints
 }

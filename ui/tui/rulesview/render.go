@@ -1,6 +1,7 @@
 package rulesview
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,21 +23,23 @@ func (v *View) Render(s *view.Session, width, height int) []string {
 	lines := []string{" " + v.tabs(s, width-2), " " + v.prompt(s, width-2)}
 	height -= len(lines)
 	if v.page.isText() {
-		return append(lines, v.setupPane(s, width, height)...)
+		return append(lines, v.textLines(s, width, height)...)
 	}
 	selected := v.selected()
 	if width < sideBySide {
 		// The details keep their height from row to row, so that the list does not jump.
-		below := min(10, height/2)
-		return append(append(lines, v.listPane(s, width, height-below)...), v.detailPane(s, selected, width, below)...)
+		below := min(7, height/2)
+		return slices.Concat(lines, v.listLines(s, width, height-below-1), []string{v.divider(s, selected, width)},
+			layout.Indent(" ", v.details(s, selected, width-2, below)))
 	}
 	left := width * 11 / 20
 	var file []string
 	if selected.source != nil && v.form == nil {
 		file = v.source.Render(s.Policy, selected.source, v.positionOf(selected), width-left, height-min(max(height*3/5, 12), 18))
 	}
-	right := append(v.detailPane(s, selected, width-left, height-len(file)), file...)
-	return append(lines, view.Beside(v.listPane(s, left, height), right)...)
+	right := layout.Fill(layout.Indent("  ", v.details(s, selected, width-left-3, height-len(file))), height-len(file))
+	list := append(v.listLines(s, left, height-1), v.divider(s, row{}, left))
+	return append(lines, view.Beside(list, append(right, file...))...)
 }
 
 func (v *View) tabs(s *view.Session, width int) string {
@@ -63,102 +66,101 @@ func (v *View) tabs(s *view.Session, width int) string {
 	return layout.Spread(line.String(), view.HintLine([]view.Key{keyNextPage.As("next page")}, width/4), width)
 }
 
-// prompt is the line under the tabs: what is being typed or asked, or else a summary.
+// prompt is the line under the tabs: what is being typed or asked, or else what the page shows.
 func (v *View) prompt(s *view.Session, width int) string {
-	switch {
+	var picked string
+	if len(v.picked) > 0 {
+		picked = theme.Accent.Paint(prose.Count(len(v.picked), "rule") + " selected")
+	}
+	switch p := s.Policy; {
 	case v.form != nil:
 		return v.form.line(width)
 	case v.moving != nil:
-		return theme.Strong.Paint("Move it to which scope? ") + view.HintLine(v.Hints(), width)
+		return theme.Strong.Paint("Move to which settings? ") + view.HintLine(v.Hints(), width)
 	case v.search.Active():
-		return v.search.Line(width)
+		return layout.Spread(v.search.Line(width-layout.Width(picked)-1), picked, width)
+	case picked != "":
+		return picked
 	case v.page == findingsPage && v.isAbout(s) && len(v.found) > 0:
-		return theme.Muted.Paint(report.FindingCounts(v.found) + ", the worst first. gatewalk lint prints the same.")
-	}
-	return summary(s.Policy)
-}
-
-// summary says in one line what else decides calls, besides the rules.
-func summary(p *rules.Policy) string {
-	offered := 0
-	for _, offer := range p.Tools() {
-		if offer.Offered() {
-			offered++
-		}
-	}
-	mode := p.Mode().Mode.Label() + " mode"
-	if p.Mode().Assumed {
-		mode += ", assumed"
-	}
-	text := theme.Muted.Paint(mode + " · " + prose.Count(offered, "tool") + " offered, ")
-	switch {
-	case !p.Offer("Bash").Offered():
-		text += theme.Muted.Paint("not Bash")
-	case len(p.Launch().Allowed) > 0 && p.Launch().Tools == nil:
-		text += theme.Warn.Paint("Bash too: --allowedTools removes none")
+		return theme.Muted.Paint(report.FindingCounts(v.found) + ", the worst first.")
+	case v.page != rulesPage:
+		return ""
 	default:
-		text += theme.Muted.Paint("Bash among them")
+		text := theme.Muted.Paint("The rules of all your files count together.")
+		if len(p.Launch().Allowed) > 0 && p.Launch().Tools == nil && p.Offer("Bash").Offered() {
+			text = theme.Warn.Paint("--allowedTools removes no tool: Bash is still offered.")
+		}
+		return layout.Spread(text, view.HintLine([]view.Key{keyGroup.As(groupingNames[(v.grouping+1)%groupings])}, width/4), width)
 	}
-	return text
 }
 
-func (v *View) setupPane(s *view.Session, width, height int) []string {
+// divider ends the list. It says where the selected row is written, and how far down the list it is.
+func (v *View) divider(s *view.Session, r row, width int) string {
+	var place, position string
+	if r.source != nil && !r.heading && v.form == nil {
+		place = " " + layout.TruncateLeft(safe.Line(s.Policy.Where(v.positionOf(r))), width-20) + " "
+	}
+	if list := v.lists[v.page]; list.Position(len(v.rows)) != "" {
+		position = " " + strconv.Itoa(max(entries(v.rows[:list.Cursor+1]), 1)) + " of " + strconv.Itoa(entries(v.rows)) + " "
+	}
+	line := func(cells int) string { return theme.Faint.Paint(strings.Repeat("─", max(cells, 0))) }
+	return " " + line(2) + theme.Muted.Paint(place) + line(width-6-layout.Width(place+position)) + theme.Muted.Paint(position) + line(2) + " "
+}
+
+func (v *View) textLines(s *view.Session, width, height int) []string {
 	if v.setup == nil || v.setupWidth != width {
 		v.setup, v.setupWidth = nil, width
 		lines := report.Overview.SetupLines
 		if v.page == runsPage {
 			lines = report.Overview.RunLines
 		}
-		for _, line := range lines(report.Overview{Policy: s.Policy, Client: s.Recorded.Client}, width-5) {
-			v.setup = append(v.setup, layout.Wrap(theme.Plain, line, width-5)...)
+		for _, line := range lines(report.Overview{Policy: s.Policy, Client: s.Recorded.Client}, width-2) {
+			v.setup = append(v.setup, layout.Wrap(theme.Plain, line, width-2)...)
 			if line == "" {
 				v.setup = append(v.setup, "")
 			}
 		}
 	}
 	// Here the cursor is the first line in sight, so that each key scrolls.
-	top := &v.lists[v.page]
-	top.Render(max(len(v.setup)-(height-2), 0)+1, height-2, func(int) string { return "" })
-	pane := view.Pane{Focused: true}
-	if more := len(v.setup) - top.Cursor - (height - 2); more > 0 {
-		pane.Note = "↓ " + prose.Count(more, "more line")
+	top, room := &v.lists[v.page], max(height-1, 0)
+	top.Render(max(len(v.setup)-room, 0)+1, room, func(int) string { return "" })
+	lines := layout.Fill(v.setup[min(top.Cursor, len(v.setup)):], room)
+	if more := len(v.setup) - top.Cursor - room; more > 0 {
+		lines = append(lines, theme.Muted.Paint("↓ "+prose.Count(more, "more line")))
 	}
-	return pane.Render(layout.Indent(" ", v.setup[min(top.Cursor, len(v.setup)):]), width, height)
+	return layout.Indent(" ", lines)
 }
 
-func (v *View) listPane(s *view.Session, width, height int) []string {
-	list := &v.lists[v.page]
-	pane := view.Pane{Focused: v.form == nil}
-	switch {
-	case v.page == findingsPage && !v.isAbout(s):
-		return pane.Render([]string{"  Checking the rules…"}, width, height)
-	case v.page == findingsPage:
-	case v.byScope:
-		pane.Title = "By scope, highest precedence first (b: by gate)"
-	default:
-		pane.Title = "By gate (b: by scope)"
-	}
-	lines := list.Render(len(v.rows), height-2, func(i int) string {
-		switch r := v.rows[i]; {
-		case r.heading:
-			return headingLine(s.Policy, r, width-5)
-		case v.page == findingsPage:
-			return findingLine(r, width-5)
-		default:
-			return ruleLine(s, r, width-5)
+// listLines draws the rows in sight, each exactly as wide as the list.
+func (v *View) listLines(s *view.Session, width, height int) []string {
+	room := width - 4
+	lines := v.lists[v.page].Render(len(v.rows), height, func(i int) string {
+		r := v.rows[i]
+		if r.heading {
+			return headingLine(s.Policy, r, room)
 		}
+		lead := "  "
+		if v.picked[r.rule] {
+			lead = theme.Accent.Paint("● ")
+		}
+		return lead + v.entryLine(s, r, room-2)
 	})
 	switch {
 	case len(v.rows) > 0:
+	case v.page == findingsPage && !v.isAbout(s):
+		lines = []string{"Checking the rules…"}
 	case v.search.Text() != "":
-		lines = []string{"  Nothing holds these words."}
+		lines = []string{"Nothing holds these words."}
+	case v.page == findingsPage:
+		lines = []string{"Lint finds nothing wrong."}
 	default:
-		lines = []string{"  Lint finds nothing wrong."}
+		lines = []string{"There are no rules, so the mode decides every call."}
 	}
-	if len(v.rows) > len(lines) {
-		pane.Note = strconv.Itoa(max(entries(v.rows[:list.Cursor+1]), 1)) + "/" + strconv.Itoa(entries(v.rows))
+	lines = layout.Fill(lines, height)
+	for i, line := range lines {
+		lines[i] = layout.Fit(" "+line, width)
 	}
-	return pane.Render(lines, width, height)
+	return lines
 }
 
 // entries counts the rows that are not headings.
@@ -173,42 +175,59 @@ func entries(rows []row) (count int) {
 
 func headingLine(p *rules.Policy, r row, width int) string {
 	count := theme.Muted.Paint(prose.Count(r.count, "rule"))
-	if r.source == nil {
+	switch {
+	case r.check != "":
+		severity := r.check.Severity()
+		return layout.Spread(theme.Strong.Paint(r.title), report.SeverityRole(severity).Paint(prose.Count(r.count, severity.String())), width)
+	case r.gate != "":
 		order := map[rules.Behavior]string{rules.DenyRule: "first", rules.AskRule: "next", rules.AllowRule: "last"}
-		return layout.Spread(theme.Strong.Paint(strings.ToUpper(string(r.gate)))+theme.Muted.Paint(" is checked "+order[r.gate]), count, width)
+		return layout.Spread(theme.Strong.Paint(prose.Capital(string(r.gate)))+theme.Muted.Paint(" is checked "+order[r.gate]), count, width)
+	case r.source == nil:
+		return layout.Spread(theme.Strong.Paint(layout.Excerpt(r.title, width)), count, width)
 	}
-	switch status := p.SourceStatus(r.source); {
-	case r.source.State == rules.Missing && r.count == 0:
-		count = theme.Muted.Paint("missing")
-	case !status.Active() && r.source.State != rules.Missing:
+	if status := p.SourceStatus(r.source); !status.Active() && r.source.State != rules.Missing {
 		count = theme.Warn.Paint(string(status.Hold))
+	} else if r.count == 0 {
+		count = theme.Muted.Paint("no rules")
 	}
 	return layout.Spread(theme.Strong.Paint(safe.Line(r.source.Label()))+" "+theme.Muted.Paint(safe.Line(p.Where(rules.Position{File: r.source.File}))), count, width)
 }
 
-// The widths of the columns after a rule.
-const placeWidth, markWidth = 13, 13
-
-func ruleLine(s *view.Session, r row, width int) string {
-	role := theme.Plain
-	if !s.Policy.Status(r.rule).Active() {
-		role = theme.Struck
+// entryLine draws a rule or a finding. It repeats nothing that its heading says, and the rule has
+// all the room that the rest does not need.
+func (v *View) entryLine(s *view.Session, r row, width int) string {
+	var lead, text, tail string
+	if v.page == findingsPage || v.grouping != byFile {
+		tail = theme.Muted.Paint(layout.Fit(ownerOf(r.source), len("managed")))
 	}
-	mark, markRole := markOf(s, r)
-	room := width - 8 - placeWidth - markWidth - 2
-	return "  " + theme.Of(r.rule.Behavior.Verdict()).Paint(layout.Fit(string(r.rule.Behavior), 6)) +
-		layout.Fit(role.Paint(layout.Truncate(layout.OneLine(r.rule.Text), room)), room) + " " +
-		theme.Muted.Paint(layout.Fit(view.ShortPlace(r.source, r.rule.At), placeWidth)) + " " + markRole.Paint(mark)
+	if r.rule == nil {
+		return layout.Spread(layout.Excerpt(r.finding.Message, width), tail, width)
+	}
+	role := theme.Plain
+	if v.page == rulesPage {
+		if !s.Policy.Status(r.rule).Active() {
+			role = theme.Struck
+		}
+		if mark, markRole := markOf(s, r); mark != "" && tail != "" {
+			tail = markRole.Paint(mark) + "  " + tail
+		} else if mark != "" {
+			tail = markRole.Paint(mark)
+		}
+	}
+	if v.page == findingsPage || v.grouping != byGate {
+		lead = theme.Of(r.rule.Behavior.Verdict()).Paint(layout.Fit(string(r.rule.Behavior), 6))
+	}
+	text = role.Paint(layout.Excerpt(r.rule.Text, width-layout.Width(lead+tail)-2))
+	return layout.Spread(lead+text, tail, width)
 }
 
-func findingLine(r row, width int) string {
-	const checkWidth = 22
-	f := r.finding
-	text := f.Message
-	if f.Rule != nil {
-		text = f.Rule.Text
+// ownerOf says in a word where something is written. The divider has the file and the line.
+func ownerOf(source *rules.Source) string {
+	switch {
+	case source == nil, source.Scope == rules.CLI:
+		return "flags"
+	case source.Kind == rules.SkillSource, source.Kind == rules.AgentSource, source.Kind == rules.PluginSource:
+		return string(source.Kind)
 	}
-	severity := f.Check.Severity()
-	return report.SeverityRole(severity).Paint(layout.Fit(severity.String(), 8)) + layout.Fit(string(f.Check), checkWidth) + " " +
-		layout.Fit(layout.OneLine(text), width-8-checkWidth-placeWidth-2) + " " + theme.Muted.Paint(view.ShortPlace(r.source, f.At))
+	return string(source.Scope)
 }

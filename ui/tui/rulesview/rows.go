@@ -11,7 +11,7 @@ import (
 	"gatewalk/ui/tui/view"
 )
 
-// row is a line of a list: a rule, a finding, or a heading for a gate or a source.
+// row is a line of a list: a rule, a finding, or a heading for a gate, a source, a program or a check.
 type row struct {
 	rule    *rules.Rule
 	finding *lint.Finding // On a rule's row, its worst.
@@ -20,6 +20,8 @@ type row struct {
 	heading bool
 	gate    rules.Behavior
 	source  *rules.Source
+	title   string // A program, a tool, or what a check finds.
+	check   lint.Check
 	count   int
 
 	words string // What a search looks in, made when it first does.
@@ -53,8 +55,8 @@ func (v *View) sync(s *view.Session) {
 		return func(r row) bool { return r.rule != nil && view.KeyOf(r.rule) == key }
 	}
 	switch {
-	case v.page != rulesPage:
-	case v.wanted != nil && find(named(*v.wanted)):
+	case v.page != rulesPage && list.Cursor > 0:
+	case v.page == rulesPage && v.wanted != nil && find(named(*v.wanted)):
 		v.wanted = nil
 	case was.rule != nil:
 		_ = find(func(r row) bool { return r.rule == was.rule }) || find(named(view.KeyOf(was.rule)))
@@ -86,11 +88,18 @@ func (v *View) ruleRows(s *view.Session) []row {
 		}
 		rows[start-1].count = len(rows) - start
 	}
-	if !v.byScope {
+	switch v.grouping {
+	case byGate:
 		for _, behavior := range rules.Behaviors() {
 			group(row{gate: behavior}, all, behavior)
 		}
 		return rows
+	case byProgram:
+		for _, program := range programsOf(all) {
+			group(row{title: program.name}, program.rules, rules.Behaviors()...)
+		}
+		return rows
+	case byFile, groupings:
 	}
 	for _, source := range s.Policy.Sources() {
 		members := slices.Clone(source.Rules)
@@ -124,14 +133,17 @@ func (v *View) findingRows(s *view.Session) []row {
 	if !v.isAbout(s) {
 		return nil
 	}
-	rows := make([]row, len(v.found))
-	for i := range v.found {
-		f := &v.found[i]
-		rows[i] = row{rule: f.Rule, finding: f}
-		if f.Rule != nil {
-			rows[i].source = f.Rule.Source
-		} else if j := slices.IndexFunc(s.Base.Sources(), func(source *rules.Source) bool { return source.File == f.At.File }); j >= 0 {
-			rows[i].source = s.Base.Sources()[j]
+	var rows []row
+	for _, alike := range report.Runs(v.found, func(f lint.Finding) lint.Check { return f.Check }) {
+		rows = append(rows, row{heading: true, check: alike[0].Check, title: alike[0].Check.Title(), count: len(alike)})
+		for i := range alike {
+			r := row{rule: alike[i].Rule, finding: &alike[i]}
+			if r.rule != nil {
+				r.source = r.rule.Source
+			} else if j := slices.IndexFunc(s.Base.Sources(), func(source *rules.Source) bool { return source.File == r.finding.At.File }); j >= 0 {
+				r.source = s.Base.Sources()[j]
+			}
+			rows = append(rows, r)
 		}
 	}
 	return rows

@@ -24,14 +24,15 @@ func (p page) isText() bool { return p >= setupPage }
 
 // View is the Rules view.
 type View struct {
-	page    page
-	byScope bool
-	search  view.Search
-	lists   [pages]view.List
-	source  view.SourcePane
+	page     page
+	grouping grouping
+	search   view.Search
+	lists    [pages]view.List
+	source   view.SourcePane
 
-	form   *form       // Not nil while a new rule is typed.
-	moving *rules.Rule // Not nil while its new scope is chosen.
+	form   *form                // Not nil while a new rule is typed.
+	moving []*rules.Rule        // Not empty while their new scope is chosen.
+	picked map[*rules.Rule]bool // The rules that the next action is for, if any are.
 
 	// Linting waits until the view is first shown, and then runs in the background.
 	shown   bool
@@ -65,7 +66,7 @@ func New() *View { return &View{} }
 func (*View) Title() string { return "Rules" }
 
 // Typing implements [view.View].
-func (v *View) Typing() bool { return v.form != nil || v.search.Typing }
+func (v *View) Typing() bool { return v.form != nil || v.search.Typing || v.moving != nil }
 
 // Update implements [view.View].
 func (v *View) Update(s *view.Session, msg tea.Msg) tea.Cmd {
@@ -95,7 +96,7 @@ func (v *View) lint(s *view.Session) tea.Cmd {
 	if !v.shown || v.linting == s.Base {
 		return nil
 	}
-	v.linting, v.moving = s.Base, nil
+	v.linting, v.moving, v.picked = s.Base, nil, nil
 	return func() tea.Msg {
 		found := lint.Run(s.Base)
 		return linted{s.Base, found, lint.Marks(found), len(lint.Tidy(found).Off)}
@@ -111,6 +112,8 @@ func (v *View) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	case !v.page.isText() && v.search.Update(msg):
 		v.filter()
 		v.lists[v.page].Cursor = v.firstEntry()
+	case keyUnpick.Matches(msg):
+		v.picked = nil
 	case keyNextPage.Matches(msg):
 		v.turnTo(s, (v.page+1)%pages)
 	case keyPreviousPage.Matches(msg):
@@ -119,8 +122,12 @@ func (v *View) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 		v.lists[v.page].Update(msg, len(v.setup))
 	case v.lists[v.page].Update(msg, len(v.rows)):
 	case keyGroup.Matches(msg) && v.page == rulesPage:
-		v.byScope, v.session = !v.byScope, nil
+		v.grouping, v.session = (v.grouping+1)%groupings, nil
 		v.sync(s)
+	case keyPick.Matches(msg):
+		v.pickHere(s)
+	case keyPickAll.Matches(msg):
+		v.toggle(s, v.rows)
 	case keyTry.Matches(msg):
 		v.form = newForm(s.Policy)
 	default:
@@ -130,7 +137,7 @@ func (v *View) press(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 }
 
 func (v *View) turnTo(s *view.Session, to page) {
-	v.page, v.search, v.session, v.rows = to, view.Search{}, nil, nil
+	v.page, v.search, v.session, v.rows, v.picked = to, view.Search{}, nil, nil, nil
 	v.sync(s)
 }
 

@@ -36,7 +36,7 @@ func find(u *tuitest.User, words string) *tuitest.User {
 
 func TestScreens(t *testing.T) {
 	u := demo(t).Golden("by-gate")
-	u.Press("b").Golden("by-scope").Press("b")
+	u.Press("b").Golden("by-program").Press("b").Golden("by-scope").Press("b")
 	u.Resize(132, 36).Golden("wide").Resize(80, 24)
 	u.Press("tab").Golden("findings")
 	u.Press("tab").Sees("Sources, highest precedence first", "dropped whole").Press("G").Sees("Bash is still offered")
@@ -44,7 +44,7 @@ func TestScreens(t *testing.T) {
 
 func TestEveryPageFitsAnyWindow(t *testing.T) {
 	u := demo(t)
-	for _, key := range []string{"b", "tab", "tab", "tab", "a"} {
+	for _, key := range []string{"v", "b", "b", "tab", "tab", "tab", "a"} {
 		for _, size := range [][2]int{{1, 1}, {20, 6}, {40, 10}, {60, 14}, {120, 12}, {200, 60}} {
 			lines := strings.Split(strings.TrimSuffix(u.Resize(size[0], size[1]).Screen(), "\n"), "\n")
 			for _, line := range lines {
@@ -58,31 +58,51 @@ func TestEveryPageFitsAnyWindow(t *testing.T) {
 }
 
 func TestAllowedToolsLeavesBash(t *testing.T) {
-	withSettings(t, "{}", "-p", "--allowedTools", "WebSearch").Sees("Bash too: --allowedTools removes none").
+	withSettings(t, "{}", "-p", "--allowedTools", "WebSearch").Sees("--allowedTools removes no tool: Bash is still offered").
 		Press("tab").Sees("Bash is not on the list", "cat README.md ✓ allowed")
 }
 
 func TestMarksCanBeSearched(t *testing.T) {
 	u := withSettings(t, `{"permissions": {"deny": ["Bash(aws *)"], "allow": ["Bash(make)", "Bash(make)", "Bash(aws s3 ls)", "Bash(x"]}}`)
-	find(u, "duplicate").Sees("allow Bash(make) project:1 duplicate").SeesNo("aws").Press("esc")
+	find(u, "duplicate").Sees("Bash(make) duplicate project").SeesNo("aws").Press("esc")
 	find(u, "shadowed").Sees("Bash(aws s3 ls) never wins").Press("esc")
-	find(u, "inactive").Sees("Bash(x project:1 malformed").Press("esc")
-	u.SeesNo("unused").Send(view.Recorded{Calls: 3}).Sees("deny Bash(aws *) project:1 unused")
+	find(u, "inactive").Sees("Bash(x malformed project").Press("esc")
+	u.SeesNo("unused").Send(view.Recorded{Calls: 3}).Sees("Bash(aws *) unused project")
 }
 
 func TestWhatIfShowsTheVerdictChange(t *testing.T) {
 	u := find(demo(t), "deny aws").Press(" ").Sees("switched off", "aws s3 ls denied → ✓ allowed by Bash(aws s3 ls)")
 	u.Press(" ").SeesNo("WHAT IF").Press("s").Sees("you switched its scope off").Press("s", "esc")
-	u.Press("a", "tab", "tab").Type("Bash(git commit *)").Sees("Try deny in project", "allowed → ✗ denied").Golden("trying")
-	u.Press("enter").Sees("▶ deny Bash(git commit *) project trying", "w write").Press("w").Sees(`+ "Bash(git commit *)"`)
+	u.Press("a").Sees("deny [ask] allow").Press("tab", "tab").Type("Bash(git commit *)").Sees("Try [deny] ask allow in project", "allowed → ✗ denied").Golden("trying")
+	u.Press("enter").Sees("▶ Bash(git commit *) trying project", "w write").Press("w").Sees(`+ "Bash(git commit *)"`)
 }
 
 func TestFixSaysWhatItChanges(t *testing.T) {
 	demo(t).Press("tab", "f").Sees("trailing commas", "`docker compose exec web any-command`: asks → allowed", `+ "Bash(docker compose *)"`)
 }
 
+func TestSeveralRulesAtOnce(t *testing.T) {
+	u := withSettings(t, `{"permissions": {"allow": [
+"Bash(go test ./a)",
+"Bash(gh:*)",
+"Bash(gh pr view *)",
+"Bash(timeout 9 go test ./b)",
+"Bash(go get x)"
+]}}`)
+	u.Press("b", "g").Sees("▶ go 3 rules", "gh 2 rules").Press("v").Sees("3 rules selected", "● allow Bash(go get x)")
+	u.Press("f").Sees("Fold 2 rules into prefixes", `+"Bash(go test *)"`, "asks → allowed").Press("esc")
+	u.Press("x").Sees("Remove 3 rules.", "allowed → asks").Press("esc")
+	u.Press("m", "u").Sees("Move 3 rules to user settings.").Press("esc", "esc").SeesNo("selected")
+	find(u, "gh").Press("V").Sees("2 rules selected").Press("f").Sees("No two of these").Press("V", "esc")
+	find(u, "destructive").Press("f").Sees("Narrow Bash(gh:*) to what was used", "What stays under it:")
+}
+
+func TestAFarClientIsNamed(t *testing.T) {
+	withSettings(t, "{}").Send(view.Recorded{Client: "1.0.0"}).Press("tab", "tab").Sees("Your latest session ran Claude Code 1.0.0")
+}
+
 func TestManagedRulesStay(t *testing.T) {
-	find(demo(t), "sudo").Press("x").Sees("managed settings are never written").Press("m").SeesNo("which scope")
+	find(demo(t), "sudo").Press("x").Sees("managed settings are never written").Press("m").SeesNo("which settings")
 }
 
 func TestCredentialsAreMasked(t *testing.T) {
@@ -113,9 +133,11 @@ func TestMoveWritesBothFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	u := find(start(t, tui.Options{Host: host}), "vault").Press("m").Sees("Move it to which scope? l local · u user")
+	u := find(start(t, tui.Options{Host: host}), "vault").Press("m").Sees("Move to which settings? l local · u user")
 	u.Press("u").Sees("Read(~/shop/vault/**) names the same files.")
-	u.Press("y").Sees("▶ deny Read(~/shop/vault/**) user:4").SeesNo("Read(/vault/**)")
+	u.Press("y").Sees("▶ Read(~/shop/vault/**) user", "~/.claude/settings.json:4").SeesNo("Read(/vault/**)")
+	u.Press("u").Sees("Take back the edit", "That removes").Press("y").Sees("Read(/vault/**) project").SeesNo("Read(~/shop")
+	u.Press("u").Sees("there is no edit")
 }
 
 func BenchmarkKeys(b *testing.B) {

@@ -129,19 +129,3 @@ func cellsBefore(text string, at rules.Position) int {
 	}
 	return 0
 }
-
-// ShortPlace spells where something is written, for a column: "user:4". The source may be nil for
-// the command line.
-func ShortPlace(source *rules.Source, at rules.Position) string {
-	if source == nil || at.File == "" {
-		return string(rules.CLI)
-	}
-	place := string(source.Scope)
-	if source.Kind == rules.SkillSource || source.Kind == rules.AgentSource || source.Kind == rules.PluginSource {
-		place = string(source.Kind)
-	}
-	if at.Line > 0 {
-		place += ":" + strconv.Itoa(at.Line)
-	}
-	return place
-}

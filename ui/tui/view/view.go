@@ -83,7 +83,8 @@ type (
 
 	// Apply previews a change to the files as a diff, and writes it if the user confirms.
 	Apply struct {
-		Title  string // What the change does, such as "Remove Bash(aws *)".
+		Title  string   // What the change does, such as "Remove Bash(aws *)".
+		Notes  []string // Sentences about what else it does.
 		Change rules.Change
 		Plan   *edit.Plan // Stands in for Change, for an edit that is not about rules.
 	}
