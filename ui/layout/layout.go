@@ -37,6 +37,9 @@ func TruncateLeft(line string, width int) string {
 func TruncatePath(path string, width int) string {
 	cut := TruncateLeft(path, width)
 	if _, rest, ok := strings.Cut(cut, "/"); ok && cut != path {
+		if short := "~/…/" + rest; strings.HasPrefix(path, "~/") && Width(short) <= width {
+			return short // The home folder tells the user's settings.json from the project's.
+		}
 		return "…/" + rest
 	}
 	return cut

@@ -49,7 +49,7 @@ func causeWords(cause gates.Cause) (words string, prompts bool) {
 	case gates.DangerousRm:
 		return "dangerous removal", true
 	case gates.TooComplex:
-		return "too complex to check", true
+		return "too complex", true
 	case gates.ShellCheck:
 		return "a safety check", true
 	case gates.NeedsPerson:

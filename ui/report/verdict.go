@@ -104,9 +104,11 @@ func Standing(d *gates.Decision, m gates.Match) string {
 	case m.Rule.Behavior != rules.AllowRule:
 		return "overruled"
 	case piece.Cause == gates.Outside:
-		return "does not cover the path"
+		return "not for this path"
+	case piece.Gate == gates.SafetyGate:
+		return "safety check wins"
 	}
-	return "cannot lift this check"
+	return "another check wins"
 }
 
 // OtherModes says in which modes the verdict is another, or that it is the same verdict in all. It is safe.

@@ -121,9 +121,12 @@ func (m *Model) launchLine() string {
 	}
 	supposed := layout.TruncateLeft(safe.Line(strings.Join(notes, " · ")), m.width/2)
 	var line string
-	if args := m.session.Policy.Launch().Args; len(args) > 0 || from != "" {
-		hint := "  " + view.HintLine([]view.Key{keyFlags}, m.width/4)
-		line = theme.Muted.Paint(layout.Excerpt(prompt+advice.ShellWords(args), m.width-layout.Width(hint+supposed)-2)) + hint
+	if launch := m.session.Policy.Launch(); len(launch.Args) > 0 || launch.From != nil {
+		words, hint := advice.ShellWords(launch.Args), "  "+view.HintLine([]view.Key{keyFlags}, m.width/4)
+		if launch.From != nil {
+			words = strings.TrimSpace("(as in " + launch.From.Name + ") " + words)
+		}
+		line = theme.Muted.Paint(layout.Excerpt(prompt+words, m.width-layout.Width(hint+supposed)-2)) + hint
 	}
 	if supposed == "" {
 		return line

@@ -3,6 +3,7 @@ package tui_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -115,4 +116,33 @@ func TestAFullHeaderStillSaysHowToEditTheFlags(t *testing.T) {
 	u.Sees("$ claude --allowedTools", "… ctrl+f flags", "acceptEdits mode")
 	u.Press("down", "h", "t", "shift+tab").Sees("$ claude", "ctrl+f flags", "trying plan mode")
 	u.Resize(60, 18).Sees("$ claude", "ctrl+f flags", "plan mode")
+}
+
+// selectFix moves down to the fix that starts with some words.
+func selectFix(t *testing.T, u *tuitest.User, words string) *tuitest.User {
+	t.Helper()
+	u.Press("down", "f")
+	for range 4 {
+		if regexp.MustCompile(`▶ \d ` + regexp.QuoteMeta(words)).MatchString(u.Screen()) {
+			return u
+		}
+		u.Press("down")
+	}
+	t.Fatalf("no fix starts with %q:\n%s", words, u.Screen())
+	return u
+}
+
+func TestEachKindOfFixCanBeTriedAndWritten(t *testing.T) {
+	for _, c := range []struct{ call, fix, diff, after string }{
+		{"cargo build", "Add Bash(cargo build", `"Bash(cargo build`, "✓ ALLOWED"},
+		{"aws s3 ls", "Remove", `- "Bash(aws *)",`, "✓ ALLOWED"},
+		{"(git status)", "Write it", "CLAUDE.md", "? ASKS"},
+	} {
+		t.Run(c.call, func(t *testing.T) {
+			u, _ := onDisk(t, c.call)
+			selectFix(t, u, c.fix).Press("space").Sees("✓ ALLOWED")
+			u, _ = onDisk(t, c.call)
+			selectFix(t, u, c.fix).Press("enter").Sees("Preview", c.diff).Press("y").Sees(c.after).SeesNo("Preview", "✗")
+		})
+	}
 }

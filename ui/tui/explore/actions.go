@@ -27,8 +27,8 @@ func supposeTrust(s *view.Session) tea.Cmd {
 }
 
 func writeWhatIfs(s *view.Session) tea.Cmd {
-	change := rules.Change{Add: s.WhatIf.Add, Off: s.WhatIf.Off}
-	if len(change.Add)+len(change.Off) == 0 {
+	change := rules.Change{Add: s.WhatIf.Add, Off: s.WhatIf.Off, Set: s.WhatIf.Set}
+	if len(change.Add)+len(change.Off)+len(change.Set) == 0 {
 		return view.Fail(errors.New("there is nothing to write: first switch a rule off, or try a fix, with space"))
 	}
 	return view.Send(view.Apply{Title: "Write the what-ifs", Change: change})

@@ -3,6 +3,7 @@ package explore
 import (
 	"slices"
 
+	"gatewalk/internal/history"
 	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
@@ -36,13 +37,24 @@ func newAnswer(s *view.Session, what shown) *answer {
 // withAdvice returns the answer with its own advice. That may take long, and read the disk.
 func (a answer) withAdvice() *answer {
 	s := a.session
-	a.Explanation, a.advised = a.Advised(advice.Recent{Tools: s.Recorded.Tools}), true
+	a.Explanation, a.advised = a.Advised(recentOf(s.Recorded)), true
 	if record := a.shown.record; record != nil {
 		if r, err := (&replay.Replayer{Host: s.Host, Query: s.Query, Base: s.Base}).Replay(*record); err == nil {
 			a.differs = r.Difference().Why
 		}
 	}
 	return &a
+}
+
+// recentOf leaves out the calls that the person declined, which no fix should be widened for.
+func recentOf(recorded view.Recorded) advice.Recent {
+	recent := advice.Recent{Tools: recorded.Tools}
+	for _, record := range recorded.Latest {
+		if record.Outcome != history.Declined && len(recent.Calls) < advice.MostRecent {
+			recent.Calls = append(recent.Calls, record.Call)
+		}
+	}
+	return recent
 }
 
 // goesLike reports whether two walks pass the same gates, with the same results.
@@ -84,11 +96,13 @@ func (a *answer) groups(selecting bool) []group {
 		}
 	}
 	for _, hook := range a.Hooks {
-		losers = append(losers, hookRow{hook})
+		if selecting || a.Policy.Question().Hook != "" { // Or else a note tells of those that matter.
+			losers = append(losers, hookRow{hook})
+		}
 	}
 	groups := []group{{verdictPart, "", winner}, {rulesPart, "Rules", append(losers, quiet...)}}
 	for i, way := range a.Ways {
-		if way.Aside && i > 0 && !selecting {
+		if way.Aside && !selecting {
 			continue
 		}
 		if a.Verdict == rules.Allow && !selecting { // It may be just what the user wants, and then needs no fix.
@@ -111,7 +125,7 @@ func (a *answer) groups(selecting bool) []group {
 func wayGroup(way advice.Way, part part) group {
 	g := group{part: part, label: "Fixes"}
 	if way.Goal == advice.Stop {
-		g.label = "To stop"
+		g.label = "Stop"
 	}
 	for i, fix := range way.Fixes {
 		g.rows = append(g.rows, fixRow{fix, i + 1, way.Goal})

@@ -161,6 +161,9 @@ func (v *View) keepSelection(change func()) bool {
 	}
 	row := slices.IndexFunc(v.answer.rows(), func(r row) bool { return r.identity() == before.identity() })
 	v.list.Cursor = max(row, 0)
+	if _, wasFix := before.(fixRow); wasFix && row < 0 && len(v.answer.Matches) == 0 {
+		v.list.Cursor = -1 // The first row may now be the fix that undoes this one.
+	}
 	return row >= 0
 }
 
@@ -187,7 +190,7 @@ func isSame(a *history.Record, b history.Record) bool {
 
 // selected returns the row under the cursor, or nil.
 func (v *View) selected() row {
-	if v.answer == nil || !v.inList {
+	if v.answer == nil || !v.inList || v.list.Cursor < 0 {
 		return nil
 	}
 	if rows := v.answer.rows(); v.list.Cursor < len(rows) {

@@ -3,6 +3,7 @@ package explore
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -24,7 +25,6 @@ type fixRow struct {
 
 // lines gives the best way to let a call run with what else it does, and the others in brief.
 func (r fixRow) lines(a *answer, c columns, selected bool) []string {
-	const briefly = 2
 	lead := strconv.Itoa(r.rank)
 	switch {
 	case c.labelled:
@@ -83,10 +83,8 @@ func (r fixRow) press(a *answer, msg tea.KeyPressMsg) tea.Cmd {
 			if err != nil {
 				return view.Fail(err)()
 			}
-			return view.Send(view.Apply{Title: r.Summary, Plan: plan})()
+			return view.Send(view.Apply{Title: r.Summary + " " + r.Effect, Plan: plan})()
 		}
-	case r.Kind == advice.Respell:
-		return view.Send(view.OpenCall{Call: r.Calls[len(r.Calls)-1]})
 	}
 	return r.try(s)
 }
@@ -96,12 +94,14 @@ func (r fixRow) try(s *view.Session) tea.Cmd {
 	change, query := r.Change, s.Query
 	var also tea.Cmd
 	switch {
-	case r.Kind == advice.ChangeMode:
+	case len(r.Calls) > 0:
+		also = r.openCalls()
+	case r.Mode != "":
 		also = view.Send(view.TryMode{Mode: r.Mode})
 	case r.Kind == advice.TrustFolder:
 		query.Trust, change.Trust = new(true), false
 		also = view.Send(view.Requery{Query: query})
-	case len(r.Flags) > 0:
+	case len(r.Flags) > 0 && !r.Editable():
 		var err error
 		if query.Launch, err = settings.ParseLaunch(slices.Concat(query.Launch.Args, r.Flags)); err != nil {
 			return view.Fail(err)
@@ -111,4 +111,18 @@ func (r fixRow) try(s *view.Session) tea.Cmd {
 		also = view.Send(view.Requery{Query: query})
 	}
 	return tea.Batch(view.Send(s.Trying(change)), also)
+}
+
+// openCalls shows the new spelling. Of several calls it shows the last, and names the others.
+func (r fixRow) openCalls() tea.Cmd {
+	last := len(r.Calls) - 1
+	open := view.Send(view.OpenCall{Call: r.Calls[last]})
+	if last == 0 {
+		return open
+	}
+	var earlier []string
+	for _, call := range r.Calls[:last] {
+		earlier = append(earlier, "`"+call.String()+"`")
+	}
+	return tea.Batch(open, view.Send(view.Notice{Text: "This call comes after " + strings.Join(earlier, ", then ") + "."}))
 }

@@ -45,8 +45,8 @@ var (
 	rest       = []grant{
 		{walkPart, 2}, {fixesPart, 1}, {callPart, 2}, {recordPart, 1}, {fixesPart, 2}, {verdictPart, 3}, {callPart, 4},
 		{walkPart, 3}, {rulesPart, 1}, {notesPart, 1}, {verdictPart, 4}, {fixesPart, 3}, {gapBelowWalk, 1}, {walkPart, 4},
-		{callPart, 5}, {gapAboveCall, 1}, {gapAboveWalk, 1}, {otherFixesPart, 1}, {fixesPart, 4}, {modesPart, 1}, {walkPart, 6},
-		{recordPart, 3}, {verdictPart, 6}, {callPart, 6}, {rulesPart, 2}, {gapAboveFixes, 1}, {gapAtEnd, 1}, {notesPart, 2}, {fixesPart, 6},
+		{callPart, 6}, {gapAboveCall, 1}, {gapAboveWalk, 1}, {otherFixesPart, 1}, {fixesPart, 4}, {modesPart, 1}, {walkPart, 6},
+		{recordPart, 3}, {verdictPart, 6}, {callPart, 7}, {rulesPart, 2}, {gapAboveFixes, 1}, {gapAtEnd, 1}, {notesPart, 2}, {fixesPart, 6},
 		{walkPart, 9}, {gapAboveNotes, 1}, {rulesPart, 4}, {otherFixesPart, 3}, {notesPart, 4}, {modesPart, 2}, {callPart, 12},
 		{fixesPart, 10}, {walkPart, 16}, {rulesPart, 8}, {verdictPart, unlimited}, {fixesPart, unlimited}, {otherFixesPart, unlimited},
 		{notesPart, unlimited}, {modesPart, unlimited}, {recordPart, unlimited}, {walkPart, unlimited}, {callPart, unlimited},

@@ -73,7 +73,7 @@ func (v *View) pressInList(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	}
 	v.endReplay()
 	switch {
-	case keyType.Matches(msg), msg.Code == tea.KeyUp && v.list.Cursor == 0:
+	case keyType.Matches(msg), msg.Code == tea.KeyUp && v.list.Cursor <= 0:
 		v.inList, v.list.Cursor = false, 0
 	case view.KeyClear.Matches(msg):
 		v.recall.keep(v.shown)
@@ -88,7 +88,7 @@ func (v *View) pressInList(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	case v.answer == nil:
 		examples := v.start.examples(s)
 		if !v.list.Update(msg, len(examples)) && keyUse.Matches(msg) && v.list.Cursor < len(examples) {
-			return v.open(s, examples[v.list.Cursor].shown)
+			return v.open(s, examples[max(v.list.Cursor, 0)].shown)
 		}
 	default:
 		return v.pressOnRow(s, msg)

@@ -71,3 +71,12 @@ func TestARecordedCallKeepsItsMode(t *testing.T) {
 func TestARefusalThatTheSettingsDoNotExplainSaysSo(t *testing.T) {
 	logged(withSettings(t, "{}"), made("ls", history.HookDenied, time.Minute)).Sees("denied by a hook", "✓ ALLOWED")
 }
+
+func TestFixesKnowTheRecentCalls(t *testing.T) {
+	var calls []history.Record
+	for i := range 5 {
+		calls = append(calls, made(fmt.Sprint("cargo build -p crate", i), history.Approved, time.Hour))
+	}
+	logged(withSettings(t, "{}"), append(calls, made("cargo build --release", history.Declined, time.Hour))...).
+		Type("cargo build -p cart").Sees("would have saved", "5 prompts")
+}

@@ -71,7 +71,7 @@ func (v *View) column(groups []group, selected row, source func(width, height in
 	var texts [parts][]string
 	var lists [parts]*list
 	texts[recordPart] = a.recordLines(width)
-	texts[verdictPart] = a.verdictLines(width, v.inList && v.list.Cursor < len(groups[0].rows), selected)
+	texts[verdictPart] = a.verdictLines(width, selected != nil && v.list.Cursor < len(groups[0].rows), selected)
 	wanted := heights{
 		gapAboveCall: 1, recordPart: len(texts[recordPart]), callPart: v.input.Wrapped(width - 2).Height(marks),
 		verdictPart: len(texts[verdictPart]), gapAboveWalk: 1, walkPart: len(a.Pieces) + 1, gapBelowWalk: 1, gapAtEnd: 1,

@@ -51,7 +51,10 @@ type columns struct {
 	labelled           bool // Whether the group has room for its label.
 }
 
-const kindWidth = 6
+const (
+	kindWidth = 6
+	briefly   = 2 // Lines for what matters less, until it is selected.
+)
 
 func columnsFor(a *answer, rows []row, width int) columns {
 	c, standing := columns{width: width}, 0
@@ -65,7 +68,7 @@ func columnsFor(a *answer, rows []row, width int) columns {
 	// A place keeps its file's name and line, and a rule enough to be known by.
 	room := width - kindWidth - standing - 4
 	c.place = min(c.place, max(room-c.text, 25))
-	if room-c.place < min(c.text, 14) {
+	if room-c.place < min(c.text, 12) {
 		c.place, room = 0, room+2
 	}
 	c.text = min(c.text, max(room-c.place, 12))
@@ -239,9 +242,14 @@ type noteRow struct {
 	role theme.Role
 }
 
-func (r noteRow) lines(_ *answer, c columns, _ bool) []string {
-	return paragraph(r.role, r.text, c.width)
+func (r noteRow) lines(_ *answer, c columns, selected bool) []string {
+	lines := paragraph(r.role, r.text, c.width)
+	if r.role == theme.Muted && !selected {
+		return layout.Clip(lines, briefly, c.width)
+	}
+	return lines
 }
+
 func (r noteRow) identity() view.RuleKey { return view.RuleKey{Text: r.text} }
 
 // modesRow is the verdict in the other modes.

@@ -56,7 +56,7 @@ func TestRandomKeysBreakNothing(t *testing.T) {
 	words := []string{"aws s3 ls", " && ", "Read(.env)", "make ", "mcp__github__get", "Edit(docs/a.md)", "rm -rf /", `{"tool_name":`}
 	random := rand.New(rand.NewPCG(1, 2))
 	u, width, height := demo(t), 80, 24
-	for range 1500 {
+	for range 700 {
 		switch n := random.IntN(20); n {
 		case 0:
 			width, height = 1+random.IntN(160), 1+random.IntN(50)

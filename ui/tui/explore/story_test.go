@@ -62,7 +62,7 @@ func TestTheCauseIsMarkedWhereItStands(t *testing.T) {
 	if want := "lexer 2>&1 |\n   " + strings.Repeat("‾", len("cd crates/parser")) + "\n"; !strings.Contains(u.Screen(), want) {
 		t.Errorf("the cd is not underlined:\n%s", u.Screen())
 	}
-	u.Sees("? git after cd", "allow Bash(git add *)", "cannot lift this check", "cd crates/parser ○").Golden("git-after-cd")
+	u.Sees("? git after cd", "allow Bash(git add *)", "safety check wins", "cd crates/parser ○").Golden("git-after-cd")
 }
 
 func TestInALongCallTheCauseStaysInSightAndWhatPassesFolds(t *testing.T) {
@@ -148,10 +148,10 @@ func TestTryingEachKindOfFixChangesTheVerdict(t *testing.T) {
 	for _, c := range []struct{ flags, call, fix, sign string }{
 		{"-p", "cargo build", "--allowedTools", "cargo build"},
 		{"", "Edit(README.md)", "acceptEdits", "trying acceptEdits"},
-		{"", "Read(/etc/claude-code/a.txt)", "additionalDirectories", "--add-dir /etc/claude-code"},
+		{"", "Read(/etc/claude-code/a.txt)", "additionalDirectories", "WHAT IF"},
 		{"--tools Read", "git status", "--tools", "--tools Read --tools Bash"},
 	} {
-		u := demo(t).Resize(200, 40).Press("ctrl+f", "ctrl+u").Type(c.flags).Press("enter", "ctrl+u").Type(c.call).SeesNo("✓ ALLOWED")
+		u := demo(t).Resize(200, 40).Press("ctrl+f", "ctrl+u").Type(c.flags).Press("enter", "ctrl+u").Paste(c.call).SeesNo("✓ ALLOWED")
 		selectRow(t, u, c.fix).Press(" ").Sees("✓ ALLOWED", c.sign)
 	}
 }
@@ -168,7 +168,7 @@ func TestANearMiss(t *testing.T) {
 
 func TestACallThatSlipsPastADenyRuleCanBeStoppedOrLetRun(t *testing.T) {
 	withSettings(t, `{"permissions": {"deny": ["Bash(terraform destroy)"]}}`).Resize(160, 40).
-		Type("terraform destroy -auto-approve").Sees("? ASKS", "nearly matches", "To stop 1 Change", "Fixes 1")
+		Type("terraform destroy -auto-approve").Sees("? ASKS", "nearly matches", "Stop 1 Change", "Fixes 1")
 }
 
 func TestABrokenFileIsNotedOnAnyCall(t *testing.T) {
@@ -189,8 +189,8 @@ func TestWhatAStarConsumed(t *testing.T) {
 
 func TestAHookIsAnAssumptionThatCanBeChanged(t *testing.T) {
 	u := withSettings(t, `{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "./guard.sh"}]}]}}`)
-	u.Type("ls").Sees("✓ ALLOWED", "hook ./guard.sh", "Note The user hook")
-	u.Press("down", "h", "h", "h").Sees("✗ DENIED", "hooks say deny")
+	u.Type("ls").Sees("✓ ALLOWED", "Note The user hook")
+	u.Press("down", "h", "h", "h").Sees("✗ DENIED", "hook ./guard.sh", "hooks say deny")
 	u.Press("h").Sees("✓ ALLOWED").SeesNo("hooks say")
 }
 
@@ -283,4 +283,13 @@ func TestAToolWithoutItsInputHasNoVerdictYet(t *testing.T) {
 	}
 	u.Press("left").Type(".env").Sees("✗ DENIED")
 	withSettings(t, `{"permissions": {"deny": ["WebFetch"]}}`).Type("WebFetch(").Sees("∅ HIDDEN")
+}
+
+func TestASettingCanBeTriedAsAWhatIf(t *testing.T) {
+	u := withSettings(t, "{}").Paste("for f in *.txt; do wc -l ${f%.txt}; done").Resize(120, 30)
+	selectRow(t, u, "sandbox").Press("space").Sees("WHAT IF").Press("esc", "w").Sees("Preview", `"sandbox"`)
+	u.Press("esc", "ctrl+p").Sees("WHAT IF").Press("ctrl+r").SeesNo("WHAT IF")
+
+	u = demo(t).Press("ctrl+u").Paste("Read(/etc/claude-code/a.txt)").Resize(120, 30)
+	selectRow(t, u, "additionalDirectories").Press("space").Sees("✓ ALLOWED", "WHAT IF 1 change").SeesNo("▶")
 }

@@ -157,7 +157,7 @@ func (v *View) show(s *view.Session, msg read) tea.Cmd {
 		for i, e := range msg.lists.all {
 			msg.recorded.Latest[i] = e.Record
 		}
-		msg.recorded.Client = history.Version(msg.lists.all[0].Version)
+		msg.recorded.Client = msg.lists.all[0].Version
 		cmds = append(cmds, view.Send(msg.recorded))
 	}
 	if !msg.complete {

@@ -51,7 +51,7 @@ func (s Session) With(whatIf rules.Change, mode rules.Mode) *Session {
 // policy's rules, less what the files have caught up with.
 func (s Session) Reloaded(query settings.Query, base *rules.Policy) *Session {
 	s.Query, s.Base = query, base
-	whatIf := rules.Change{OffScopes: s.WhatIf.OffScopes}
+	whatIf := rules.Change{OffScopes: s.WhatIf.OffScopes, Installed: s.WhatIf.Installed}
 	if s.WhatIfs() == 0 {
 		return s.With(whatIf, s.Mode)
 	}
@@ -68,12 +68,17 @@ func (s Session) Reloaded(query settings.Query, base *rules.Policy) *Session {
 			whatIf.Add = append(whatIf.Add, base.Draft(draft.Behavior, draft.Text, draft.Source.Scope))
 		}
 	}
+	for _, value := range s.WhatIf.Set {
+		if !slices.ContainsFunc(base.Values(value.Key), func(set rules.Value) bool { return set.Text == value.Text && set.At.File == value.At.File }) {
+			whatIf.Set = append(whatIf.Set, base.DraftValue(value.Key, value.Text, value.Source.Scope))
+		}
+	}
 	return s.With(whatIf, s.Mode)
 }
 
-// WhatIfs counts the rules and scopes that are being tried or are switched off.
+// WhatIfs counts the rules, settings and scopes that are being tried or are switched off.
 func (s *Session) WhatIfs() int {
-	return len(s.WhatIf.Add) + len(s.WhatIf.Off) + len(s.WhatIf.OffScopes)
+	return len(s.WhatIf.Add) + len(s.WhatIf.Off) + len(s.WhatIf.OffScopes) + len(s.WhatIf.Set) + min(len(s.WhatIf.Installed), 1)
 }
 
 // IsDraft reports whether a rule exists only in the what-if.
@@ -93,6 +98,7 @@ func (s *Session) ToggledScope(scope rules.Scope) WhatIf {
 func (s *Session) Trying(more rules.Change) WhatIf {
 	change := s.WhatIf
 	change.Add, change.OffScopes = slices.Concat(change.Add, more.Add), slices.Concat(change.OffScopes, more.OffScopes)
+	change.Set, change.Installed = slices.Concat(change.Set, more.Set), slices.Concat(change.Installed, more.Installed)
 	for _, rule := range more.Off {
 		if !slices.Contains(change.Off, rule) {
 			change = withToggled(change, rule)
