@@ -61,10 +61,14 @@ func (p *Policy) agent() string {
 	return cmp.Or(p.setup.Question.Agent, p.setup.Launch.Agent, p.Value(KeyAgent).Text)
 }
 
-// Tools that some agents never get.
+// Tools that some agents never get, and the only built-in ones that others do.
 var (
-	notInSubagents  = []string{"AskUserQuestion", "EndConversation", "EnterPlanMode", "ExitPlanMode", "ScheduleWakeup", "TaskOutput", "Workflow"}
-	notInResearch   = []string{"Agent", "Edit", "ExitPlanMode", "NotebookEdit", "Write"} // Explore and Plan.
+	notInSubagents = []string{"AskUserQuestion", "EndConversation", "EnterPlanMode", "ExitPlanMode", "ScheduleWakeup", "TaskOutput", "Workflow"}
+	notInResearch  = []string{"Agent", "Edit", "ExitPlanMode", "NotebookEdit", "Write"} // Explore and Plan.
+	inBackground   = []string{
+		"Agent", "Artifact", "Bash", "Edit", "EnterWorktree", "ExitPlanMode", "ExitWorktree", "Glob", "Grep", "Monitor", "NotebookEdit",
+		"PowerShell", "Read", "SendMessage", "Skill", "TaskStop", "TodoWrite", "ToolSearch", "WebFetch", "WebSearch", "Write",
+	}
 	statusLineTools = []string{"Edit", "Read"}
 )
 
@@ -80,8 +84,14 @@ func (p *Policy) agentWithholds(tool string) string {
 	if agent == "" {
 		return ""
 	}
-	if p.setup.Question.Agent != "" && slices.Contains(notInSubagents, tool) && (tool != "ExitPlanMode" || p.Value(KeyAgentMode).Text != string(Plan)) {
+	switch {
+	case p.setup.Question.Agent == "":
+	case slices.Contains(notInSubagents, tool) && (tool != "ExitPlanMode" || p.Value(KeyAgentMode).Text != string(Plan)):
 		return "no subagent gets it"
+	case tool == "Agent" && p.variable(envSpawnDepth) == "1":
+		return "CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH keeps a subagent from starting another"
+	case p.IsOn(KeyAgentBackground) && !IsMCP(tool) && !slices.Contains(inBackground, tool):
+		return "the agent " + agent + " runs in the background (" + p.Where(p.Value(KeyAgentBackground).At) + "), where no subagent gets it"
 	}
 	if p.named(AgentSource, agent) == nil {
 		if (agent == "Explore" || agent == "Plan") && slices.Contains(notInResearch, tool) ||
@@ -139,8 +149,11 @@ func (p *Policy) subagentMode(session Mode) ModeSetting {
 		return ModeSetting{}
 	}
 	setting := ModeSetting{Mode: mode, Origin: "permissionMode", Scope: value.Source.Scope, At: value.At, Ignored: p.Disables(mode)}
-	if session == Bypass || session == AcceptEdits || session == Auto {
+	switch {
+	case session != Manual && session != DontAsk:
 		setting.Ignored = "a subagent cannot leave the session's " + string(session) + " mode"
+	case mode == Bypass: // Contrary to the documentation (subagent/bypassPermissions-in-default).
+		setting.Ignored = "a subagent gets bypassPermissions only from its session"
 	}
 	return setting
 }

@@ -46,6 +46,7 @@ const (
 	KeyAgentTools        Key = "tools"
 	KeyAgentRemovedTools Key = "disallowedTools"
 	KeyAgentMode         Key = "permissionMode"
+	KeyAgentBackground   Key = "background"
 	KeyAgentMemory       Key = "memory"
 )
 

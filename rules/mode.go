@@ -19,6 +19,7 @@ type ModeChoice struct {
 
 	Classifies bool // Whether prompts go to auto mode's classifier.
 	Bypasses   bool // Whether prompts are skipped.
+	NeverAsks  bool // Whether a subagent's dontAsk denies prompts, although it cannot leave plan mode.
 }
 
 // ModeSetting is one place that names a mode.
@@ -68,18 +69,20 @@ func (p *Policy) chooseMode() ModeChoice {
 	} else {
 		choice = p.unsetMode(settings)
 	}
+	plans := choice.Mode == Plan // A subagent's own plan mode neither bypasses nor classifies.
 	switch own := p.subagentMode(choice.Mode); {
 	case own.Mode == "":
 	case own.Ignored != "":
 		choice.Overridden = append(choice.Overridden, own)
+		choice.NeverAsks = plans && own.Mode == DontAsk
 	default:
 		choice = ModeChoice{ModeSetting: own, Overridden: append([]ModeSetting{choice.ModeSetting}, choice.Overridden...)}
 	}
 	// Only the interactive client lets plan mode bypass (plan-bypass-terminal, plan-bypass-p).
 	choice.Bypasses = choice.Mode == Bypass ||
-		choice.Mode == Plan && p.setup.Launch.BypassAvailable && !p.setup.Launch.Print && p.Disables(Bypass) == ""
+		plans && p.setup.Launch.BypassAvailable && !p.setup.Launch.Print && p.Disables(Bypass) == ""
 	_, refused := p.AnyIs(KeyAutoDuringPlan, "false")
-	choice.Classifies = choice.Mode == Auto || choice.Mode == Plan && !choice.Bypasses && !refused && p.Disables(Auto) == ""
+	choice.Classifies = choice.Mode == Auto || plans && !choice.Bypasses && !refused && p.Disables(Auto) == ""
 	return choice
 }
 

@@ -20,6 +20,7 @@ const (
 	envDisableWorkflows Key = "env.CLAUDE_CODE_DISABLE_WORKFLOWS"
 	envDisableArtifact  Key = "env.CLAUDE_CODE_DISABLE_ARTIFACT"
 	envDisableMemory    Key = "env.CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+	envSpawnDepth       Key = "env.CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH"
 	envScrub            Key = "env." + scrubVariable
 )
 

@@ -22,7 +22,7 @@ var unmodelledTable = []unmodelled{
 	{"env.CLAUDE_CODE_DISABLE_BUNDLED_SKILLS", "Skill Workflow", removesBundled},
 	{"env.CLAUDE_CODE_DISABLE_EXPLORE_PLAN_AGENTS", "Agent", "removes the agents Explore and Plan"},
 	{"env.CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS", "Agent", "refuses a subagent once enough are running"},
-	{"env.CLAUDE_CODE_MAX_SUBAGENT_SPAWN_DEPTH", "Agent", "limits how deep subagents nest"},
+	{envSpawnDepth, "Agent", "limits how deep subagents nest"},
 	{"env.CLAUDE_CODE_MAX_WEB_SEARCHES_PER_SESSION", "WebSearch", "refuses a search once the session has made enough"},
 	{"env.CLAUDE_CODE_PERFORCE_MODE", "Edit NotebookEdit Write", "refuses to change a read-only file"},
 	{"env.CLAUDE_CODE_SCRIPT_CAPS", "Bash", "refuses a script once the session has run it often enough"},

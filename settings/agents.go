@@ -141,8 +141,9 @@ func (d *document) readAgent(definition *node) {
 			d.fault(rules.KeyMisplaced, member.nameOffset, "in an agent the client reads "+right+", not "+quote(name), "Rename it to "+right+".")
 		}
 	}
-	d.addValues(rules.KeyModel, definition.member("model"), "")
-	d.addValues(rules.KeyAgentMemory, definition.member("memory"), "")
+	for _, key := range []rules.Key{rules.KeyModel, rules.KeyAgentMemory, rules.KeyAgentBackground} {
+		d.addValues(key, definition.member(string(key)), "")
+	}
 	if d.Plugin != "" {
 		d.addValues(rules.KeyAgentMode, definition.member("permissionMode"), "the client ignores it in a plugin's agent")
 		return

@@ -25,6 +25,8 @@ func (w *walk) settle(prompt *ruling) ruling {
 		return finish(rules.Classifier, Classified, "In "+string(mode)+" mode a classifier decides instead of you.")
 	}
 	switch hook, answer := w.promptHook(), w.Question().Hook; {
+	case w.Mode().NeverAsks:
+		return finish(rules.Deny, DontAskDenies, "The subagent's dontAsk mode denies whatever would prompt.")
 	case w.IsOn(rules.KeyDenyPrompts):
 		return finish(rules.Deny, PromptsDenied, "denyInsteadOfPrompting at "+w.Where(w.Value(rules.KeyDenyPrompts).At)+" denies whatever would prompt.")
 	case hook != nil && (answer == rules.Allow || answer == rules.Deny):

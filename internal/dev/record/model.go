@@ -17,8 +17,12 @@ import (
 	"gatewalk/internal/dev/scenario"
 )
 
-// prompt marks the conversation in which the model makes the scenario's calls.
-const prompt = "make-the-recorded-calls"
+// prompt marks the conversation in which the model makes the scenario's calls, and task that of a
+// subagent which makes them instead.
+const (
+	prompt = "make-the-recorded-calls"
+	task   = "make-the-delegated-call"
+)
 
 // toolUse is a call by the stand-in model. Without an id, the model says "ok" instead.
 type toolUse struct{ id, tool, input string }
@@ -26,7 +30,7 @@ type toolUse struct{ id, tool, input string }
 func callID(i int) string { return fmt.Sprintf("toolu_%04d", i) }
 
 // serveModel answers the Messages API on the jail's loopback. next is asked what to do whenever the
-// client continues the marked conversation.
+// client continues a marked conversation.
 func serveModel(next func(request gjson.Result) toolUse) *httptest.Server {
 	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
@@ -36,7 +40,7 @@ func serveModel(next func(request gjson.Result) toolUse) *httptest.Server {
 		}
 		request := gjson.ParseBytes(body)
 		var use toolUse
-		if request.Get("stream").Bool() && strings.Contains(request.Get("messages").Raw, prompt) {
+		if messages := request.Get("messages").Raw; request.Get("stream").Bool() && (strings.Contains(messages, prompt) || strings.Contains(messages, task)) {
 			use = next(request)
 		}
 		reply(w, request, use)
@@ -69,6 +73,11 @@ func reply(w http.ResponseWriter, request gjson.Result, use toolUse) {
 	} {
 		fmt.Fprintf(w, "event: %s\ndata: {\"type\":%[1]q%s}\n\n", event[0], event[1])
 	}
+}
+
+// resultIn finds the result of a call in a request.
+func resultIn(request gjson.Result, id string) gjson.Result {
+	return request.Get(`messages.#.content|@flatten|#(tool_use_id=="` + id + `")`)
 }
 
 // announced lists the tools that a request offers the model, sorted.

@@ -30,11 +30,12 @@ type stream struct {
 	watchdog *time.Timer
 	pending  chan toolUse  // The call that the model is to make next.
 	offered  chan []string // The tools that it was offered when it did.
+	launch   chan toolUse  // The call that starts a subagent to make the pending one.
 }
 
 // observeStream fills in a scenario's answers, playing the SDK host unless the scenario has -p.
 func observeStream(s *scenario.Scenario) error {
-	c := &stream{scenario: s, pending: make(chan toolUse, 1), offered: make(chan []string, 1)}
+	c := &stream{scenario: s, pending: make(chan toolUse, 1), offered: make(chan []string, 1), launch: make(chan toolUse, 1)}
 	model := serveModel(c.nextUse)
 	defer model.Close()
 	args := strings.Fields("--input-format stream-json --output-format stream-json --verbose")
@@ -57,9 +58,15 @@ func observeStream(s *scenario.Scenario) error {
 }
 
 func (c *stream) nextUse(request gjson.Result) toolUse {
+	next := c.pending
+	if c.scenario.Agent != "" && strings.Contains(request.Get("messages").Raw, prompt) {
+		next = c.launch
+	}
 	select {
-	case use := <-c.pending:
-		c.offered <- announced(request)
+	case use := <-next:
+		if next == c.pending {
+			c.offered <- announced(request)
+		}
 		return use
 	default:
 		return toolUse{}
@@ -111,6 +118,9 @@ func (c *stream) control(subtype string) (gjson.Result, error) {
 func (c *stream) observe(call *scenario.Call, id string) error {
 	s := c.scenario
 	c.pending <- toolUse{id, call.Tool, string(call.Input)}
+	if s.Agent != "" {
+		c.launch <- toolUse{"launch_" + id, "Agent", fmt.Sprintf(`{"subagent_type":%q,"description":"d","prompt":%q,"run_in_background":false}`, s.Agent, task)}
+	}
 	var asked, denied, result gjson.Result
 	listed, byID := false, `#(tool_use_id=="`+id+`")`
 	err := c.until(`{"type":"user","message":{"role":"user","content":"`+prompt+`"}}`, func(event gjson.Result) bool {
@@ -128,12 +138,15 @@ func (c *stream) observe(call *scenario.Call, id string) error {
 			result = event.Get("message.content." + byID)
 		case strings.HasPrefix(kind, "result/"):
 			listed = event.Get("permission_denials." + byID).Exists()
-			return result.Exists()
+			return result.Exists() || event.Get(`permission_denials.#(tool_use_id=="launch_`+id+`")`).Exists()
 		}
 		return false
 	})
 	if err != nil {
 		return err
+	}
+	if len(c.pending) > 0 {
+		return errors.New("the subagent did not start")
 	}
 	offered := <-c.offered
 	s.Tools = cmp.Or(s.Tools, strings.Join(offered, " "))
@@ -149,14 +162,18 @@ func (c *stream) observe(call *scenario.Call, id string) error {
 	case denied.Exists() || listed:
 		call.Verdict, call.By = rules.Deny, by
 	default:
-		call.Verdict = verdictInWords(*call, result, false)
+		call.Verdict = verdictInWords(*call, result, s.Agent != "")
 	}
 	return nil
 }
 
 // noteReasons copies from the transcript whose rule decided each call, and the client's reason.
 func noteReasons(s *scenario.Scenario) error {
-	files, err := filepath.Glob(cmp.Or(s.Env["CLAUDE_CONFIG_DIR"], scenario.Home+"/.claude") + "/projects/*/*.jsonl")
+	logs := "/projects/*/*.jsonl"
+	if s.Agent != "" {
+		logs = "/projects/*/*/subagents/*.jsonl"
+	}
+	files, err := filepath.Glob(cmp.Or(s.Env["CLAUDE_CONFIG_DIR"], scenario.Home+"/.claude") + logs)
 	for _, file := range files {
 		data, readErr := os.ReadFile(file)
 		err = errors.Join(err, readErr)

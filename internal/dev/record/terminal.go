@@ -93,7 +93,7 @@ func (t *session) nextUse(request gjson.Result) toolUse {
 // judge gives the last call its verdict, if the request carries its result.
 func (t *session) judge(request gjson.Result) bool {
 	call := &t.scenario.Calls[t.made-1]
-	result := request.Get(`messages.#.content|@flatten|#(tool_use_id=="` + callID(t.made-1) + `")`)
+	result := resultIn(request, callID(t.made-1))
 	if !result.Exists() {
 		return false
 	}

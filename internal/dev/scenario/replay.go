@@ -40,7 +40,7 @@ func (s Scenario) Policy(root string) (*rules.Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	query := settings.Query{Launch: launch, Question: rules.Question{Hook: s.Hook}, Everything: true}
+	query := settings.Query{Launch: launch, Question: rules.Question{Hook: s.Hook, Agent: s.Agent}, Everything: true}
 	if s.Hosted() {
 		query.Question.DefaultMode = rules.Manual
 	}
@@ -109,7 +109,11 @@ func (s Scenario) facts() facts {
 }
 
 func (s Scenario) viewDifferences(policy *rules.Policy) []string {
-	ours := facts{"mode " + string(policy.Mode().Mode): true}
+	mode := policy.Mode().Mode
+	if s.Agent != "" { // The client reports only the session's mode.
+		mode = s.Mode
+	}
+	ours := facts{"mode " + string(mode): true}
 	for _, offer := range policy.Tools() {
 		if offer.Offered() {
 			ours["tool "+offer.Tool] = true

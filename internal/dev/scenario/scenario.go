@@ -39,6 +39,7 @@ type Scenario struct {
 	MCP      map[string][]string     `json:"mcp,omitempty"`    // Tools by server; a final ! needs the user.
 	Hook     rules.Verdict           `json:"hook,omitempty"`   // What its hooks answer.
 	Args     []string                `json:"args,omitempty"`
+	Agent    string                  `json:"agent,omitempty"`    // The calls are made inside this subagent, and Tools are its own.
 	Terminal bool                    `json:"terminal,omitempty"` // Recorded from the interactive client.
 	// Windows makes it a Windows machine, and lists its shells: bash, powershell. Drive C: is written /c.
 	Windows []string `json:"windows,omitempty"`
