@@ -93,6 +93,9 @@ func wouldNotStart(p *rules.Policy) error {
 		fmt.Errorf("%s: %s", p.Where(fault.At), strings.TrimSpace(fault.Message+" "+fault.Remedy)))
 }
 
+// maxSoughtSkills is how many unknown skills of a series are searched for in subfolders.
+const maxSoughtSkills = 32
+
 // policyFor returns the policy that decides a call: p, unless that is nil or has not read the skill
 // or agent that the call starts. In a series, all are then read, so as not to load again for each.
 func (in *invocation) policyFor(call rules.Call, p *rules.Policy) (*rules.Policy, error) {
@@ -100,6 +103,8 @@ func (in *invocation) policyFor(call rules.Call, p *rules.Policy) (*rules.Policy
 	switch {
 	case unread && p == nil && call.Tool == "Skill":
 		in.query.Skills = []string{call.Argument}
+	case call.Tool == "Skill" && (p == nil || p.Skill(call.Argument) == nil) && !slices.Contains(in.query.Skills, call.Argument) && len(in.query.Skills) < maxSoughtSkills:
+		in.query.Everything, in.query.Skills = true, append(in.query.Skills, call.Argument)
 	case unread:
 		in.query.Everything = true
 	case p != nil:

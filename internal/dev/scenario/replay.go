@@ -41,6 +41,11 @@ func (s Scenario) Policy(root string) (*rules.Policy, error) {
 		return nil, err
 	}
 	query := settings.Query{Launch: launch, Question: rules.Question{Hook: s.Hook, Agent: s.Agent}, Everything: true}
+	for _, call := range s.Calls {
+		if call.Tool == "Skill" {
+			query.Skills = append(query.Skills, call.Call().Argument)
+		}
+	}
 	if s.Hosted() {
 		query.Question.DefaultMode = rules.Manual
 	}
@@ -110,8 +115,8 @@ func (s Scenario) facts() facts {
 
 func (s Scenario) viewDifferences(policy *rules.Policy) []string {
 	mode := policy.Mode().Mode
-	if s.Agent != "" { // The client reports only the session's mode.
-		mode = s.Mode
+	if s.Agent != "" { // The client reports only the session's mode and rules.
+		mode, s.Rules = s.Mode, nil
 	}
 	ours := facts{"mode " + string(mode): true}
 	for _, offer := range policy.Tools() {
