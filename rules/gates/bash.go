@@ -97,7 +97,7 @@ func (s *bashWalk) checkCommand(p *piece, i int) {
 		}
 	}
 	switch {
-	case files.verdict == rules.Deny && len(s.changes) > 0: // After a cd, the client names the path rule.
+	case files.verdict == rules.Deny && len(s.changes) > 0 && !c.ChangesFolder(): // After a cd, the client names the path rule.
 		p.set(files)
 	case files.check == ChangesFile: // A rule for the command approves that.
 		p.add(files)
@@ -169,6 +169,10 @@ func (s *bashWalk) checkUnanalysed() {
 	}
 	if s.line.Has(shell.Background) {
 		p.add(inBackground())
+	} else if s.line.Unparsed && strings.Contains(s.line.Text, "&") {
+		doubt := inBackground()
+		doubt.why = "The client cannot parse this line, and so takes any `&` in it for a background job, which no rule approves."
+		p.add(doubt)
 	}
 	p.add(byRule(exact.allow.rule))
 }

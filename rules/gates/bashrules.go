@@ -120,6 +120,9 @@ func (s *bashWalk) exactRules() commandHits {
 	s.tryRules(&found, text, func(rule *rules.Rule) bool {
 		return rule.Command().SpellsOut(text) && (rule.Behavior != rules.AskRule || s.line.Obstacle != "")
 	})
+	for _, stage := range s.longStages() {
+		s.tryRules(&found, stage, func(rule *rules.Rule) bool { return rule.Behavior == rules.DenyRule && rule.Command().SpellsOut(stage) })
+	}
 	if s.line.Obstacle != "" && found.allow.rule != nil {
 		// The client takes the first rule that names the line without its redirections, too. If
 		// that is a prefix rule such as Bash(cat:*), it hides the exact one.
@@ -131,12 +134,25 @@ func (s *bashWalk) exactRules() commandHits {
 	return found.withTwins(s.matches[from:])
 }
 
+// longStages returns the stages of a pipeline that hold more than one command.
+func (s *bashWalk) longStages() []string {
+	if !s.line.Has(shell.Pipe) || s.line.Obstacle != "" {
+		return nil
+	}
+	return slices.DeleteFunc(s.line.Stages(), func(stage string) bool {
+		return slices.ContainsFunc(s.commands, func(c *shell.Command) bool { return c.Text == stage })
+	})
+}
+
 // spanningRules finds the deny and ask rules that match the line across its commands.
 func (s *bashWalk) spanningRules() commandHits {
 	var found commandHits
 	bare, from := s.line.Bare(), len(s.matches)
 	defer s.fileUnderWholeCall(from)
 	s.tryRules(&found, bare, restricts)
+	for _, stage := range s.longStages() {
+		s.tryRules(&found, stage, restricts)
+	}
 	if s.line.Has(shell.Background) {
 		s.tryRules(&found, s.line.Text, restrictsExactly)
 	}

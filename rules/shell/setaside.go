@@ -74,6 +74,11 @@ func (o openReader) line(text string) bool {
 	if _, substitution, _ := strings.Cut(text, "$("); open && strings.Contains(substitution, ")") {
 		return true
 	}
+	for before, after, ok := strings.Cut(text, "\\\n"); ok; before, after, ok = strings.Cut(after, "\\\n") {
+		if end := strings.TrimSpace(before); end != "" && strings.ContainsAny(end[len(end)-1:], ";&|") {
+			return true // The client takes the backslash for the next command's name.
+		}
+	}
 	for token := range ScanWords(text, ")") { // As in a case statement, a command may follow a ).
 		if token.Leads && token.At.Start > 0 && strings.IndexByte(";|&<>", token.Raw[0]) < 0 {
 			if o.line(text[token.At.Start:]) {

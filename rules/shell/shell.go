@@ -49,6 +49,8 @@ type Line struct {
 
 	// Uses is the first variable that it sets to a known text and then uses.
 	Uses string
+	// Unparsed is true if the obstacle is that the client's parser fails.
+	Unparsed bool
 	// Ambiguity is a clause that says why the client distrusts its own reading of the line.
 	Ambiguity string
 
@@ -162,7 +164,7 @@ func read(text, home string) *Line {
 	file, err := parse(text)
 	if err != nil {
 		message := syntaxError(err)
-		line.Obstacle = "it is not complete, valid Bash (" + message + ")"
+		line.Obstacle, line.Unparsed = "it is not complete, valid Bash ("+message+")", true
 		switch {
 		case strings.Contains(message, "EOF") && (strings.Contains(message, "$(") || strings.Contains(message, "${")), strings.HasSuffix(line.Text, "${"):
 			line.Ambiguity = "a `$(` or `${` is never closed"
@@ -263,19 +265,38 @@ func mendings(text, message string) []string {
 
 // Bare returns the line as rules with a * see it: without redirections and comments, and with a
 // space on each side of an operator.
-func (l *Line) Bare() string {
+func (l *Line) Bare() string { return strings.TrimSpace(strings.Join(l.stretches(), " | ")) }
+
+// Stages returns the stretches of that text between its pipes, each of which the client also checks
+// as a line of its own.
+func (l *Line) Stages() []string {
+	stages := l.stretches()
+	for i, stage := range stages {
+		stages[i] = strings.TrimSpace(stage)
+	}
+	return stages
+}
+
+func (l *Line) stretches() []string {
+	var stretches []string
 	var bare strings.Builder
 	at := 0
 	for _, c := range l.cuts {
-		if c.from >= at && c.to <= len(l.source) {
-			bare.WriteString(strings.TrimRight(l.source[at:c.from], " \t") + c.replacement)
-			at = c.to
-			if c.replacement != "" {
-				at = len(l.source) - len(strings.TrimLeft(l.source[at:], " \t\n"))
-			}
+		if c.from < at || c.to > len(l.source) {
+			continue
+		}
+		bare.WriteString(strings.TrimRight(l.source[at:c.from], " \t"))
+		if at = c.to; c.replacement != "" {
+			at = len(l.source) - len(strings.TrimLeft(l.source[at:], " \t\n"))
+		}
+		if c.replacement == " | " {
+			stretches = append(stretches, bare.String())
+			bare.Reset()
+		} else {
+			bare.WriteString(c.replacement)
 		}
 	}
-	return strings.TrimSpace(bare.String() + l.source[at:])
+	return append(stretches, bare.String()+l.source[at:])
 }
 
 // syntaxError drops the position from the parser's message.

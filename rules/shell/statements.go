@@ -225,6 +225,7 @@ func (r *reader) list(list *syntax.BinaryCmd) {
 		r.pipe(list, gap)
 	}
 	if list.Op != syntax.Pipe && strings.Contains(gap, "#") {
+		r.Unparsed = true
 		r.opaque("it has a comment after " + Quoted(list.Op.String()))
 	}
 	r.joined = true

@@ -54,11 +54,20 @@ func (g generator) scenario(name string, calls int) scenario.Scenario {
 		s.Calls = append(s.Calls, scenario.Call{Tool: call.Tool, Input: withRequiredInput(call)})
 	}
 	files := g.settings(&s)
+	if !g.windows {
+		s.Calls = append(warmUp(), s.Calls...)
+	}
 	s.Settings = map[rules.Scope]scenario.Content{}
 	for scope, file := range files {
 		s.Settings[scope] = content(file)
 	}
 	return s
+}
+
+// warmUp returns calls that get a session under way: until a command has run, the client prompts for
+// any line that sets a variable. The second is for the recorder's run without a host.
+func warmUp() []scenario.Call {
+	return []scenario.Call{{Tool: "Bash", Input: json.RawMessage(`{"command":"true"}`)}, {Tool: "Bash", Input: json.RawMessage(`{"command":"true\ntrue"}`)}}
 }
 
 // settings chooses the rules, the mode and the rest, and puts each in a file or on the command line.
