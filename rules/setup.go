@@ -18,6 +18,8 @@ type Setup struct {
 type Launch struct {
 	Args    []string // As given, without a leading "claude".
 	Unknown []string // Flags that gatewalk does not know.
+	// Unmodelled lists the flags whose effect on a verdict no file shows. See [IsUnmodelledFlag].
+	Unmodelled []string
 	// From is the workflow or script that holds the line, or nil. Args then has only what was added to it.
 	From *Launcher
 

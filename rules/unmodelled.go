@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// unmodelled is a setting, a variable or a flag that can change a verdict in a way that depends on
+// unmodelled is a setting or a variable that can change a verdict in a way that depends on
 // more than files show.
 type unmodelled struct {
 	key    Key
@@ -41,10 +41,13 @@ const (
 	classifiedTools = "(classified)"
 )
 
-// Unmodelled returns a sentence for each setting or variable that is set, could change the verdict
+// Unmodelled returns a sentence for each setting, variable or flag that is set, could change the verdict
 // on a call, and is not taken into account.
 func (p *Policy) Unmodelled(tool string, verdict Verdict, hooked bool) []string {
 	var sentences []string
+	for _, flag := range p.setup.Launch.Unmodelled {
+		sentences = append(sentences, flag+" is not modelled: it "+flagEffect(flag)+".")
+	}
 	for _, row := range unmodelledTable {
 		if !slices.Contains(strings.Fields(row.tools), tool) && (row.tools != hookedTools || !hooked) && (row.tools != classifiedTools || verdict != Classifier) {
 			continue
@@ -62,3 +65,19 @@ func (p *Policy) Unmodelled(tool string, verdict Verdict, hooked bool) []string 
 	}
 	return sentences
 }
+
+// flagEffect returns, for a flag whose effect no file shows, a clause that follows "it".
+func flagEffect(flag string) string {
+	switch flag {
+	case "-c", "--continue", "-r", "--resume", "--from-pr", "--teleport":
+		return "brings back the earlier session's agent and, unless a flag sets one, its mode"
+	case "--bg", "--background":
+		return "moves the session to a worktree before it may edit"
+	case "--cloud", "--remote", "--environment":
+		return "runs the session on another machine, with that machine's settings"
+	}
+	return ""
+}
+
+// IsUnmodelledFlag reports whether a flag of the client can change a verdict in a way that no file shows.
+func IsUnmodelledFlag(flag string) bool { return flagEffect(flag) != "" }

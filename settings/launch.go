@@ -168,6 +168,8 @@ func applyFlag(launch *rules.Launch, flag string, values []string) (err error) {
 		return fmt.Errorf("the claude flag %s needs a value", flag)
 	case len(values) > 0 && takes == noValue && flag != "--tmux":
 		return fmt.Errorf("the claude flag %s takes no value", flag)
+	case rules.IsUnmodelledFlag(flag):
+		launch.Unmodelled = append(launch.Unmodelled, flag)
 	}
 	switch flag {
 	case "-p", "--print":

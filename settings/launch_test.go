@@ -10,14 +10,14 @@ import (
 
 func TestParseLaunch(t *testing.T) {
 	for line, want := range map[string]rules.Launch{
-		"claude|-cp|fix it":                       {Print: true},
+		"claude|-cp|fix it":                       {Print: true, Unmodelled: []string{"-c"}},
 		"--allowed-tools|Bash(a, b) Edit|Read|-p": {Print: true, Allowed: []string{"Bash(a, b)", "Edit", "Read"}},
 		"--allowedTools=Read|Edit":                {Allowed: []string{"Read"}},
 		"--disallowedTools|Bash(a(b) c)":          {Disallowed: []string{"Bash(a(b)", "c)", "Bash(a(b) c)"}},
 		"--tools|":                                {Tools: []string{}},
 		"--tools|default":                         {},
 		"--system-prompt|--bare|--model=opus":     {Model: "opus"},
-		"--resume|--bare":                         {Bare: true},
+		"--resume|--bare":                         {Bare: true, Unmodelled: []string{"--resume"}},
 		"--setting-sources|":                      {SettingSources: []rules.Scope{}},
 		"--new-flag|x|--permission-mode|manual":   {Unknown: []string{"--new-flag"}, Mode: rules.Manual},
 		"--|--bare":                               {},

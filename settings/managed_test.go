@@ -106,3 +106,28 @@ func TestADropInReplacesSingleValues(t *testing.T) {
 	}), Query{})
 	expect(t, "rules", active(p), "Main Late User")
 }
+
+func TestAManagedSourceCanAskForTheOthers(t *testing.T) {
+	server := `{"managedSourcesBehavior": "merge", "permissions": {"deny": ["Server"], "defaultMode": "plan"}}`
+	p := load(t, machine(tree{cachePath: server, managedPath: `{"permissions": {"deny": ["File"], "defaultMode": "dontAsk"}}`}), Query{})
+	expect(t, "rules", active(p), "Server File")
+	expect(t, "mode", p.Mode().Mode, rules.Plan)
+}
+
+func TestWSLTakesWindowsPolicyOnlyIfThatAsks(t *testing.T) {
+	for _, c := range []struct {
+		distribution, windows, want string
+		unread                      int
+	}{
+		{"Ubuntu", `{"wslInheritsWindowsSettings": true, "permissions": {"deny": ["Windows"]}}`, "Windows", 1},
+		{"Ubuntu", `{"wslInheritsWindowsSettings": true}`, "Linux", 1},
+		{"Ubuntu", denying("Windows"), "Linux", 0},
+		{"", `{"wslInheritsWindowsSettings": true, "permissions": {"deny": ["Windows"]}}`, "Linux", 0},
+	} {
+		host := machine(tree{windowsFromWSL + "/" + managedName: c.windows, managedPath: denying("Linux")})
+		host.getenv = lookup(map[string]string{"HOME": home, "WSL_DISTRO_NAME": c.distribution})
+		p := load(t, host, Query{})
+		expect(t, c.windows, active(p), c.want)
+		expect(t, "sources reported as unread", len(p.Unread()), c.unread)
+	}
+}

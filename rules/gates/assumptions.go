@@ -77,6 +77,8 @@ func (w *walk) sessionAssumptions(d *Decision) []string {
 	switch {
 	case w.kind == rules.SkillTool && d.Cause == Preapproved && w.Skill(w.skillName()) == nil:
 		assumed = append(assumed, "No skill of that name was found. It is assumed to come with the client or your account, and to bring no rules.")
+	case w.runsBash() && d.Verdict == rules.Allow && w.needsSessionUnderWay():
+		assumed = append(assumed, "The session is assumed to have run a command already. Until it has, nothing counts as read-only in a line that sets a variable.")
 	case d.Verdict == rules.Allow || file == "":
 	case w.isScratch(file) && strings.Contains(file, "/scratchpad/"):
 		assumed = append(assumed, "This is assumed not to be the session's own scratchpad, which some accounts have and may write without asking.")
@@ -84,6 +86,13 @@ func (w *walk) sessionAssumptions(d *Decision) []string {
 		assumed = append(assumed, "This is assumed not to be the session's own plan file, which it writes without asking.")
 	}
 	return assumed
+}
+
+// needsSessionUnderWay reports whether an approval rests on the client knowing which variables are
+// exported, which it learns as its first command runs.
+func (w *walk) needsSessionUnderWay() bool {
+	return !w.Mode().Bypasses && !w.sandboxStandsIn() && w.anyPiece(func(f *ruling) bool { return f.cause == ReadOnly }) &&
+		w.shellLine().SetsQuietly(func(_ string, harmless bool) bool { return !harmless }) != ""
 }
 
 // couldChange reports whether a source is of a kind that bears on the call. What a broken one holds
