@@ -147,7 +147,7 @@ func (l *Line) OnlyLooks() bool {
 	for i := range l.Commands {
 		c := &l.Commands[i]
 		varies := func(w Word) bool {
-			return w.Glob || strings.ContainsAny(w.Raw, "$`{}") || strings.HasPrefix(w.Text, "~") && w.Raw[0] != '~' || slices.Contains(strings.Split(w.Text, "/"), "..")
+			return w.Glob || strings.ContainsAny(w.Raw, "$`{}") || startsWithAny(w.Text, "~=") && w.Raw[0] != '~' || slices.Contains(strings.Split(w.Text, "/"), "..")
 		}
 		if ok, _ := c.readOnly(); !ok || len(c.Assigns) > 0 || wordlist.Has("xargs [ [[", c.Name()) || slices.ContainsFunc(c.Words, varies) ||
 			slices.ContainsFunc(c.Redirects, func(r Redirect) bool { return r.Target.Text != "/dev/null" }) {
