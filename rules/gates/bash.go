@@ -86,6 +86,10 @@ func (s *bashWalk) checkCommand(p *piece, i int) {
 		p.prevail(approved(ReadOnly, "It changes to the folder that the client is already in, so it is skipped."), idleCdSkipped)
 		return
 	}
+	if c.Text == "cd "+s.Place().Dir && s.line.Has(shell.Pipe) { // A pipeline's stages are checked without their redirections.
+		p.waive(DenyGate, idleCdSkipped)
+		p.waive(AskGate, idleCdSkipped)
+	}
 	if found.ask.exact && !found.deny.exact && s.triesExactFirst() {
 		p.waive(DenyGate, exactAskFirst)
 	}
@@ -97,8 +101,9 @@ func (s *bashWalk) checkCommand(p *piece, i int) {
 		}
 	}
 	switch {
-	case files.verdict == rules.Deny && len(s.changes) > 0 && !c.ChangesFolder(): // After a cd, the client names the path rule.
+	case files.verdict == rules.Deny && (len(s.changes) > 0 || s.lost) && !c.ChangesFolder(): // After a cd, the client names the path rule.
 		p.set(files)
+		p.leads = true
 	case files.check == ChangesFile: // A rule for the command approves that.
 		p.add(files)
 	default:

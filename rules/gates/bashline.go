@@ -62,7 +62,10 @@ func (s *bashWalk) yieldsTo(rule *rules.Rule, structural ruling) bool {
 	case structural.verdict != "":
 		return false
 	}
-	held := slices.DeleteFunc(slices.Clone(s.pieces), func(p *piece) bool { return p.verdict == rules.Allow })
+	// Auto mode first checks the line as Manual does.
+	held := slices.DeleteFunc(slices.Clone(s.pieces), func(p *piece) bool {
+		return p.verdict == rules.Allow && (p.cause != EditsAccepted || s.Mode().Mode != rules.Auto)
+	})
 	if len(held) == 1 {
 		return isUnmatched(held[0].ruling)
 	}

@@ -15,6 +15,7 @@ type piece struct {
 
 	evidence [len(order)]*ruling
 	remarks  []remark
+	leads    bool // The client comes to its ruling before it checks the line's commands one by one.
 
 	// ruling is where the evidence so far would stop it. The client's checks of a whole line depend on that.
 	*ruling

@@ -21,6 +21,8 @@ func (p *piece) winner() *rules.Rule {
 func (w *walk) deciding() *piece {
 	firmness := func(p *piece) int {
 		switch {
+		case p.leads:
+			return 4
 		case p.rule != nil && p.rule.Specifier != "":
 			return 3
 		case p.rule != nil:

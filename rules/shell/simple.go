@@ -22,6 +22,7 @@ func (r *reader) simple(s *syntax.Stmt) {
 	if r.joined && len(s.Redirs) > 1 && isHereDocument(s.Redirs[len(s.Redirs)-1]) {
 		r.opaque("after `&&`, `||` or `|`, the client's parser takes no other redirection before a here-document (start a new line)")
 	}
+	redirectedAlone := len(s.Redirs) > 0 && !r.redirectsList(s)
 	r.fed, r.joined, r.resolved = false, false, false
 	switch command := s.Cmd.(type) {
 	case *syntax.CallExpr:
@@ -37,7 +38,7 @@ func (r *reader) simple(s *syntax.Stmt) {
 	for _, redirect := range s.Redirs {
 		r.redirect(&c, s, redirect)
 	}
-	r.noteEffects(&c, s)
+	r.noteEffects(&c, redirectedAlone)
 	c.Inner = len(r.Commands) - at - 1
 	r.Commands[at], r.resolved = c, outerResolved
 }
@@ -157,7 +158,7 @@ func (r *reader) assigned(node *syntax.Word) Word {
 }
 
 // noteEffects follows what a builtin does to variables, and notes the forms that the client rejects.
-func (r *reader) noteEffects(c *Command, s *syntax.Stmt) {
+func (r *reader) noteEffects(c *Command, redirectedAlone bool) {
 	if len(c.Assigns) > 0 && wordlist.Has("export declare local readonly typeset unset", c.Name()) {
 		r.opaque("it sets a variable before " + Quoted(c.Name()))
 	}
@@ -184,7 +185,7 @@ func (r *reader) noteEffects(c *Command, s *syntax.Stmt) {
 	case "[":
 		r.outlineUnclear = true
 		joins := slices.ContainsFunc(c.Words[min(2, len(c.Words)):], func(w Word) bool { return w.Raw == "-a" || w.Raw == "-o" })
-		if joins || len(s.Redirs) > 0 || c.Words[len(c.Words)-1].Raw != "]" {
+		if joins || redirectedAlone || c.Words[len(c.Words)-1].Raw != "]" {
 			r.opaque("its test in brackets uses `-a` or `-o`, is redirected or is not closed")
 		} else if len(c.Assigns) == 0 && !isExpression(c.Words[1:len(c.Words)-1]) {
 			r.opaque("its test in brackets is no expression that the client's parser knows")
@@ -283,6 +284,13 @@ func (r *reader) fileRedirect(c *Command, node *syntax.Redirect) {
 		r.obstacle("the file in " + Quoted(r.raw(node)) + " is not known until it runs")
 	}
 	c.Redirects = append(c.Redirects, Redirect{target, node.Op != syntax.RdrIn && node.Op != syntax.DplIn})
+}
+
+// redirectsList reports whether the client's parser gives a statement's redirections to the list or
+// pipeline that it ends. It then accepts them where it would not on the statement alone.
+func (r *reader) redirectsList(s *syntax.Stmt) bool {
+	rest := r.restOfLine(s.Redirs[len(s.Redirs)-1])
+	return r.joined && (r.fed || !strings.HasPrefix(rest, "|") || strings.HasPrefix(rest, "||"))
 }
 
 // restOfLine returns what follows a redirection on its line.

@@ -169,10 +169,7 @@ func (r *reader) statement(s *syntax.Stmt) {
 		if r.within == "" {
 			r.Compounds = append(r.Compounds, r.raw(command))
 		}
-		r.compound(command)
-		if len(s.Redirs) > 0 {
-			r.opaque("it redirects a whole loop, condition, test or group")
-		}
+		r.redirectedCompound(s)
 	}
 	if s.Background {
 		r.forms |= Background
@@ -250,6 +247,19 @@ func (r *reader) pipe(list *syntax.BinaryCmd, gap string) {
 		r.TornPipe = "a `|` inside " + r.within
 	case strings.HasSuffix(left, "\\\n"), strings.Contains(gap, "\\\n"):
 		r.TornPipe = "a backslash that continues the line next to a `|`"
+	}
+}
+
+func (r *reader) redirectedCompound(s *syntax.Stmt) {
+	_, isTest := s.Cmd.(*syntax.TestClause)
+	accepted, from := len(s.Redirs) > 0 && r.redirectsList(s) && (r.fed || isTest), len(r.Commands)
+	r.compound(s.Cmd)
+	for _, redirect := range s.Redirs {
+		if accepted && from < len(r.Commands) && !isHereDocument(redirect) && redirect.Op != syntax.WordHdoc {
+			r.fileRedirect(&r.Commands[from], redirect)
+		} else {
+			r.opaque("it redirects a whole loop, condition, test or group")
+		}
 	}
 }
 
