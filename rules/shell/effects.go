@@ -146,15 +146,20 @@ func (c *Command) UsesNetwork() bool {
 func (l *Line) OnlyLooks() bool {
 	for i := range l.Commands {
 		c := &l.Commands[i]
-		varies := func(w Word) bool {
-			return w.Glob || strings.ContainsAny(w.Raw, "$`{}") || startsWithAny(w.Text, "~=") && w.Raw[0] != '~' || slices.Contains(strings.Split(w.Text, "/"), "..")
-		}
 		if ok, _ := c.readOnly(); !ok || len(c.Assigns) > 0 || wordlist.Has("xargs [ [[", c.Name()) || slices.ContainsFunc(c.Words, varies) ||
 			slices.ContainsFunc(c.Redirects, func(r Redirect) bool { return r.Target.Text != "/dev/null" }) {
 			return false
 		}
 	}
 	return !l.Has(Nesting)
+}
+
+// varies reports whether the client doubts that a word is fixed. It takes a quoted ~ or a = at the
+// start of a word or a value for an expansion, and so trips over echo "=== a ===".
+func varies(w Word) bool {
+	_, value, _ := strings.Cut(w.Text, "=")
+	return w.Glob || strings.ContainsAny(w.Raw, "$`{}") || startsWithAny(w.Text, "~=") && !startsWithAny(w.Raw, "~") || startsWithAny(value, "~=") ||
+		slices.Contains(strings.Split(w.Text, "/"), "..")
 }
 
 // IsReadOnly reports whether the line as a whole changes nothing, wherever its paths lead.
