@@ -241,21 +241,36 @@ func findOperands(args []Word) []Word {
 }
 
 // gitOperands returns the paths of git diff and git grep, which can read outside the repository.
+// gitOperands returns the paths of git diff and git grep, below the folder that -C names (fixes/git-elsewhere).
 func gitOperands(args []Word) []Word {
+	var dir string
+	below := func(name string) string {
+		if dir == "" || startsWithAny(name, "/~") {
+			return name
+		}
+		return strings.TrimSuffix(dir, "/") + "/" + name
+	}
 	for len(args) > 0 && isFlag(args[0].Text) {
 		skip := 1
 		if wordlist.Has("-C -c --git-dir --work-tree", args[0].Text) {
 			skip = min(2, len(args))
 		}
+		if args[0].Text == "-C" && skip == 2 {
+			dir = below(args[1].Text)
+		}
 		args = args[skip:]
 	}
+	var operands []Word
 	switch first(args) {
 	case "diff":
-		return operandsOf(args[1:], "")
+		operands = slices.Clone(operandsOf(args[1:], ""))
 	case "grep":
-		return afterPattern(args[1:], "-e", "-f", grepValued)
+		operands = slices.Clone(afterPattern(args[1:], "-e", "-f", grepValued))
 	}
-	return nil
+	for i := range operands {
+		operands[i].Text = below(operands[i].Text)
+	}
+	return operands
 }
 
 // transferFiles returns the paths of cp or mv. The last may be a folder that the others land in.
