@@ -204,6 +204,7 @@ func (l *loader) readMarkdown(m markdown, kind rules.SourceKind, what string) *d
 	d := l.read(rules.Source{Scope: m.scope, Kind: kind, Name: m.qualified(m.name), NeedsTrust: m.scope == rules.Project}, m.file, rules.FileDropped)
 	if kind == rules.SkillSource {
 		d.readInlineShell()
+		d.at(0) // Positions are counted from the last one, and the body is about to be cut off.
 	}
 	d.parseFrontMatter()
 	if m.plugin != nil {
