@@ -77,6 +77,9 @@ func (l *loader) readManaged() error {
 				if d.delivers() {
 					d.skip("the client uses only one managed source, and " + l.label(winner) + " comes first")
 				}
+				if i < chosen && d.State == rules.Loaded && d.Name == serverManagedName {
+					d.skip("it sets no policy, so " + l.label(winner) + " counts")
+				}
 				if i == files || d.State != rules.Loaded && d.State != rules.Missing {
 					l.keep(d)
 				}

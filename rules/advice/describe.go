@@ -26,9 +26,9 @@ func summary(p *rules.Policy, fix Fix) string {
 		})
 		switch where := p.Where(old.At); {
 		case isFlagRule(old) && len(fix.Change.Add) == 1 && isFlagRule(fix.Change.Add[0]) && fix.Change.Add[0].Behavior == old.Behavior:
-			steps, flags = append(steps, "change "+old.Text+" to "+fix.Change.Add[0].Text+" in "+flagFor(old.Behavior)), nil
+			steps, flags = append(steps, "change "+old.Text+" to "+fix.Change.Add[0].Text+" in "+listHolding(p, old)), nil
 		case isFlagRule(old):
-			steps = append(steps, "take "+old.Text+" out of "+flagFor(old.Behavior))
+			steps = append(steps, "take "+old.Text+" out of "+listHolding(p, old))
 		case i < 0:
 			steps = append(steps, "remove "+old.Text+" from "+string(old.Behavior)+" at "+where)
 		case added[i].Text != old.Text:
@@ -55,7 +55,7 @@ func summary(p *rules.Policy, fix Fix) string {
 		steps = append(steps, "add "+list(texts, "and")+" to "+string(first.Behavior)+" in "+p.Where(first.At))
 	}
 	if len(flags) > 0 && len(fix.Change.Set) == 0 {
-		steps = append(steps, "start claude with `"+ShellWords(flags)+"`")
+		steps = append(steps, passFlags(p, flags))
 	}
 	return prose.Capital(strings.Join(steps, ", and ")) + "."
 }
@@ -181,7 +181,7 @@ func (f *fixer) smallEffect(report compare.Report) string {
 	case len(report.MayBeLooser)+len(report.MayBeTighter) > 0:
 		return "Other calls under that rule are left to the remaining rules and the mode."
 	case len(differences) > 0 && f.goal == LetRun:
-		return "It is for this file only, but for other commands and tools too."
+		return "It is for this path, with what lies below it, and for other commands and tools too."
 	case len(differences) > 0:
 		return "It is for this file only, but also by other routes: " + code(differences[0].Call.String()) + " " + future(differences[0].After) + "."
 	case f.goal == LetRun && isShell(f.d.Call.Tool):

@@ -144,6 +144,10 @@ func (e *Explanation) findCaveats() []Caveat {
 	for _, idle := range idleSettings(e.Policy, &e.Decision) {
 		caveats = append(caveats, Caveat{Kind: SettingIdle, Idle: idle})
 	}
+	if rule := e.Rule; rule != nil && rule.Tool == "PowerShell" && e.Verdict == rules.Allow && strings.Contains(rule.Text, `\\`) {
+		text := "In a rule, a doubled backslash stands for one. That holds for Claude Code " + rules.ClientVersion + ": if the call still prompts, yours may be older."
+		caveats = append(caveats, Caveat{Kind: Noted, Text: text})
+	}
 	for _, text := range e.Notes {
 		caveats = append(caveats, Caveat{Kind: Noted, Text: text})
 	}

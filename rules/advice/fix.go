@@ -191,7 +191,7 @@ type fixer struct {
 // offer adds a fix if deciding again shows that it reaches the goal, or gives a verdict that is
 // named as good enough. Its Summary and Effect need to say only what Change does not.
 func (f *fixer) offer(fix Fix, enough ...rules.Verdict) bool {
-	if slices.ContainsFunc(fix.Change.Add, f.unfit) || slices.ContainsFunc(fix.Change.Off, isManaged) {
+	if !f.isPossible(fix) {
 		return false
 	}
 	q, calls := fix.Try(f.p, f.d.Call)
@@ -206,6 +206,11 @@ func (f *fixer) offer(fix Fix, enough ...rules.Verdict) bool {
 	}
 	f.add(q, fix)
 	return true
+}
+
+// isPossible reports whether the person can make a fix, and may be told to.
+func (f *fixer) isPossible(fix Fix) bool {
+	return !slices.ContainsFunc(fix.Change.Add, f.unfit) && !slices.ContainsFunc(fix.Change.Off, isManaged) && fitsLaunch(f.p, fix)
 }
 
 func (f *fixer) reaches(verdict rules.Verdict) bool {
@@ -269,7 +274,7 @@ func kindOf(change rules.Change) FixKind {
 	case slices.ContainsFunc(touched, isFlagRule):
 		return ChangeFlags
 	case slices.ContainsFunc(touched, func(rule *rules.Rule) bool {
-		return rule.Source.Kind != rules.SettingsSource || rule.Source.Scope == rules.CLI
+		return rule.Source.Kind != rules.SettingsSource || rule.Source.Scope == rules.CLI || rule.Source.Within != ""
 	}):
 		return ChangeByHand
 	}

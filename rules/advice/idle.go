@@ -1,10 +1,12 @@
 package advice
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice/example"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
@@ -60,6 +62,9 @@ func idleSettings(p *rules.Policy, d *gates.Decision) []IdleSetting {
 		}
 		found = append(found, idle)
 	}
+	if d.Call.Tool == "Skill" && d.Verdict != rules.Deny && d.Verdict != rules.Hidden {
+		found = append(found, refusedInline(p, d.Call.Argument)...)
+	}
 	if commandTool(d.Call.Tool) != "Bash" {
 		return found
 	}
@@ -74,6 +79,37 @@ func idleSettings(p *rules.Policy, d *gates.Decision) []IdleSetting {
 		if idle, ok := IdleExclusion(p, value); ok && p.IsOn(rules.KeySandbox) && slices.ContainsFunc(shell.Parse(d.Call.Argument, p.Place().Home).Commands, func(c shell.Command) bool {
 			return strings.HasPrefix(c.ProgramText(), value.Text+" ")
 		}) {
+			found = append(found, idle)
+		}
+	}
+	return found
+}
+
+// refusedInline lists the commands that a skill runs as it loads, and that are not approved. They
+// never prompt: one that would aborts the skill.
+func refusedInline(p *rules.Policy, skill string) []IdleSetting {
+	var found []IdleSetting
+	for _, source := range p.Sources() {
+		if source.Kind != rules.SkillSource || !source.Answers(skill) || source.State != rules.Loaded {
+			continue
+		}
+		question := p.Question()
+		question.Skill = skill
+		variables := strings.NewReplacer("${CLAUDE_SKILL_DIR}", path.Dir(p.Place().Abs(source.File)), "${CLAUDE_PROJECT_DIR}", p.Place().Dir)
+		for _, run := range source.Runs {
+			command := variables.Replace(run.Command)
+			if run.Kind != rules.SkillShellRun || strings.Contains(command, "${CLAUDE_") || strings.Contains(command, "$ARGUMENTS") {
+				continue
+			}
+			if verdict := strictest(p.Asking(question), example.Calls("Bash", command)); verdict != rules.Ask && verdict != rules.Deny {
+				continue
+			}
+			idle := IdleSetting{run.At, "The skill starts, and then its inline command " + code(run.Command) + " is refused, which aborts it.", "Allow that in its allowed-tools."}
+			for _, rule := range source.Rules {
+				if slip := pattern.CommandSlip(rule.Specifier); rule.Tool == "Bash" && slip.Why != "" && !slip.MayBeMeant {
+					idle.Remedy = rule.Text + " misses it: " + slip.Why + "."
+				}
+			}
 			found = append(found, idle)
 		}
 	}

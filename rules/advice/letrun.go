@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
@@ -130,7 +131,7 @@ func (f *fixer) cleared(fix Fix, scope rules.Scope, w width) (Fix, *rules.Policy
 		}
 	}
 	for range mostRounds {
-		if len(fix.Change.Add) > most || slices.ContainsFunc(fix.Change.Add, f.unfit) || slices.ContainsFunc(fix.Change.Off, isManaged) {
+		if len(fix.Change.Add) > most || !f.isPossible(fix) {
 			break
 		}
 		q, calls := fix.Try(f.p, f.d.Call)
@@ -233,6 +234,8 @@ func (f *fixer) advisePrompt() {
 	switch can := concern.Does & (programs.Severe | programs.Installs); {
 	case can != 0:
 		why = code(concern.Name) + " " + can.Words() + "."
+	case concern.Does&programs.Overwrites != 0 && strings.HasPrefix(concern.Name, "git "): // What git discards, it has no copy of.
+		why = code(concern.Name) + " " + programs.Overwrites.Words() + "."
 	case slices.ContainsFunc(first.Opens, Risk.Severe):
 		why = "A rule for it would open more: " + first.Opens[0].Why() + "."
 	case f.opensSystemFolder(first):

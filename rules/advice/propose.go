@@ -251,6 +251,9 @@ func (f *fixer) concern() programs.Use {
 	}
 	for _, text := range f.commands() {
 		use := f.read(text)
+		if wrapper, _, _ := strings.Cut(text, " "); use.Inner > 0 && programs.Read(wrapper).Does&programs.ChangesSystem != 0 {
+			use.Name = wrapper + " " + use.Name
+		}
 		note(use.Name, use.Does)
 	}
 	if worst&programs.Severe != 0 {

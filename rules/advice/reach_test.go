@@ -30,7 +30,7 @@ func TestSurprisingReach(t *testing.T) {
 	} {
 		p := c.load(t)
 		reading := advice.Reading(p, firstRule(p))
-		said := reading.Text + "\n" + explanation(p, decide(t, p, c.call))
+		said := reading.Text + "\n" + explanation(p, decide(t, p, c.call).Call)
 		for _, call := range reading.Matches {
 			said += "\nmatches " + call.String()
 		}

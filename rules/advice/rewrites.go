@@ -344,7 +344,7 @@ func (s *shellText) dropAmpersand() {
 
 func (s *shellText) dropStartFolder() {
 	isStart := func(folder string) bool { return folder != "" && s.p.Place().Abs(folder) == s.p.Place().Dir }
-	if steps := s.steps(); len(steps) > 1 && isStart(s.destination(steps[0])) && s.source(steps[0]) != "cd "+s.p.Place().Dir {
+	if steps := s.steps(); len(steps) > 1 && isStart(s.destination(steps[0])) && s.destination(steps[0]) != s.p.Place().Dir {
 		s.replaceRange(0, s.span(steps[1]).Start, "")
 	}
 	each(s.file, func(call *syntax.CallExpr) {

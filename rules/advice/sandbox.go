@@ -26,7 +26,7 @@ const (
 // offerSandbox offers to let the sandbox approve the call: as it is, respelt, or as a script.
 func (f *fixer) offerSandbox(spelling Fix) {
 	fix, ok := f.sandboxFix()
-	if !ok {
+	if !ok || !f.isPossible(fix) {
 		return
 	}
 	script := Fix{Summary: "put the line in a script", Calls: example.Calls("Bash", scriptCall), Lessons: []string{scriptLesson}}

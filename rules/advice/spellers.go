@@ -66,14 +66,6 @@ var bashSpellers = []speller{
 		"You are already in the project's folder: use neither `cd` nor `git -C` to get there.", (*shellText).dropStartFolder,
 	},
 	{
-		[]gates.Check{"", gates.Redirection, gates.PathAfterCd}, "write `/dev/null` for `nul`",
-		"In Bash, discard output with `/dev/null`: `nul` makes a file of that name.", (*shellText).discardOutput,
-	},
-	{
-		[]gates.Check{"", gates.UnclearPath, gates.PathAfterCd}, "write the path as `C:/…`",
-		"In Bash, write Windows paths as `C:/a/b`: no doubled backslashes, and no `/c/a/b` after `cd`.", (*shellText).slashDrivePaths,
-	},
-	{
 		[]gates.Check{gates.GitAfterCd, gates.PathAfterCd, gates.SeveralCds}, "run `cd` in a call of its own",
 		"Run `cd` in a Bash call of its own; the folder stays for later calls.", (*shellText).splitAtCd,
 	},

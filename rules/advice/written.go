@@ -1,8 +1,11 @@
 package advice
 
 import (
+	"path"
+
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // writtenFixes returns the fixes that put rules which are already written to work. Slips do what
@@ -48,7 +51,11 @@ func (f *fixer) putToWork(miss NearMiss) (Fix, bool) {
 			scope = rules.User
 		}
 		_, ok := f.home(rule.Behavior, scope)
-		return Fix{Change: rules.Change{Add: []*rules.Rule{f.p.Draft(rule.Behavior, rule.Text, scope)}}}, ok
+		text := rule.Text
+		if rule.Family().IsPath() && rule.Path().Anchor() == pattern.AtSource { // In the other file, / means another folder.
+			text = rules.RuleText(rule.Tool, pathRule(f.p, path.Join(pattern.EscapeGlob(f.p.Anchor(rule)), rule.Path().Written()), scope))
+		}
+		return Fix{Change: rules.Change{Add: []*rules.Rule{f.p.Draft(rule.Behavior, text, scope)}}}, ok
 	case hold == rules.NotLoaded && rule.Source.State == rules.Loaded:
 		return Fix{Change: replace(rule.Text)}, true
 	}

@@ -93,7 +93,7 @@ func Editable(source *rules.Source) error {
 		return errors.New("that rule belongs to the command line: change it where claude is started")
 	case source.File == "":
 		return fmt.Errorf("there is no file for %s settings here", source.Scope)
-	case source.Kind != rules.SettingsSource:
+	case source.Kind != rules.SettingsSource || source.Within != "":
 		return fmt.Errorf("%s is not a settings file: change it in an editor", source.File)
 	}
 	return nil

@@ -33,6 +33,14 @@ func NewStory(r replay.Replay) *Story {
 		s.Fix = "Allow the host in sandbox.network.allowedDomains, or the path in sandbox.filesystem.allowWrite. No permission rule was in the way."
 	case r.Outcome == history.HookDenied:
 		s.Fix = "Change the hook: no rule or mode overrides its denial."
+	case r.Outcome == history.ClassifierDenied && r.Today.Verdict == rules.Allow:
+		s.Fix = "If it is refused again: the classifier follows autoMode.environment and autoMode.allow in your user settings."
+	case r.Call.Tool == "Skill" && r.Today.Verdict == rules.Allow && r.Outcome != history.Allowed:
+		for _, caveat := range s.Advised().Caveats {
+			if caveat.Kind == advice.SettingIdle {
+				s.Fix = caveat.Idle.Message + " " + caveat.Idle.Remedy
+			}
+		}
 	case r.Outcome == history.Declined && r.Today.Rule != nil, r.Unplaced():
 	case s.Difference.Kind == replay.ServerDown:
 		s.Fix = "Get the server to start; claude mcp list shows its state."
@@ -59,6 +67,9 @@ func (s *Story) advise() {
 		if a.Fixes[0].Kind == advice.KeepAsking {
 			s.Fix += " Or: " + a.Fixes[1].Summary
 		}
+	}
+	if s.Outcome == history.ClassifierDenied && a.Obstacle == "" {
+		s.Fix += " The classifier itself follows autoMode.allow in your user settings."
 	}
 }
 

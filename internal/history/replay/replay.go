@@ -4,6 +4,7 @@ package replay
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -191,8 +192,8 @@ func (r *Replayer) load(s situation, launch rules.Launch) (*rules.Policy, error)
 	if s.dir != r.Host.Dir {
 		query.Cache = &r.cache
 	}
-	if query.Managed != "" && s.dir != r.Host.Dir { // The same draft for every project.
-		query.Managed = r.Host.Abs(query.Managed)
+	if query.Managed != "" && s.dir != r.Host.Dir && !filepath.IsAbs(query.Managed) { // The same draft for every project.
+		query.Managed = filepath.Join(r.Host.Dir, query.Managed)
 	}
 	switch s.omission {
 	case withoutTrust:

@@ -14,6 +14,9 @@ func (l *linter) checkLaunch() {
 		return
 	}
 	l.checkPushScript()
+	if idle, ok := advice.EmptyAllowlist(l.Policy); ok {
+		l.findings = append(l.findings, Finding{Check: NotALimit, Message: idle.Message, Remedy: idle.Remedy})
+	}
 	if l.launched.Mode().Mode == rules.Bypass {
 		l.checkBypass()
 		return // Every other way to get more than was meant is beside the point.

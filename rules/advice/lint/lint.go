@@ -39,7 +39,8 @@ func Run(p *rules.Policy) []Finding {
 	l.Policy = l.launched.InMode(rules.Manual)
 
 	for _, source := range p.Sources() {
-		if source.Plugin != "" || source.AddedBy != "" { // Its author has to mend it, not its user.
+		// Its author has to mend it, not its user. Whoever passes --plugin-dir is likely the author.
+		if source.Plugin != "" && source.Scope != rules.CLI || source.AddedBy != "" {
 			continue
 		}
 		l.checkSource(source)

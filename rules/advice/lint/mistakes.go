@@ -84,9 +84,25 @@ func hostMistake(rule *rules.Rule) mistake {
 	return mistake{why: "a domain has no path, port or space", meant: []string{"WebFetch(domain:" + rules.Host(host) + ")"}}
 }
 
+// pluginServer returns how rules must spell a plugin's server that has a name, unless another has it too.
+func (l *linter) pluginServer(name string) (prefix string) {
+	for _, server := range l.Servers() {
+		switch own := rules.ServerPrefix(server.Name); {
+		case own == "mcp__"+name:
+			return ""
+		case server.Source.Plugin != "" && strings.HasSuffix(server.Name, ":"+name):
+			prefix = own
+		}
+	}
+	return prefix
+}
+
 func (l *linter) serverMistake(rule *rules.Rule) mistake {
 	server, tool := rules.SplitMCP(rule.Tool)
 	proper := rules.ServerPrefix(server)
+	if meant := l.pluginServer(server); meant != "" {
+		return mistake{why: "no server is named " + server + ", and the plugin's goes by " + strings.TrimPrefix(meant, "mcp__"), meant: []string{meant + strings.TrimPrefix(rule.Tool, "mcp__"+server)}}
+	}
 	if strings.Contains(server, "*") || rule.Specifier != "" || strings.HasPrefix(rule.Tool, proper) {
 		return mistake{}
 	}

@@ -53,7 +53,11 @@ func (l *linter) checkValue(value rules.Value) {
 		f.Message = "The directory " + value.Text + " grants nothing: only in a rule does an absolute path start with two slashes."
 		f.Remedy = "Change it to /" + strings.TrimLeft(value.Text, "/") + "."
 	default:
-		return
+		idle, ok := advice.IdleExclusion(l.Policy, value)
+		if !ok {
+			return
+		}
+		f.Message, f.Remedy = idle.Message, idle.Remedy
 	}
 	l.findings = append(l.findings, f)
 }
