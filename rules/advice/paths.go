@@ -28,14 +28,6 @@ func workingDirectoryOf(p *rules.Policy, absolute string) string {
 	return ""
 }
 
-// folderOf returns a path if it is a folder, or else the folder that holds it.
-func folderOf(p *rules.Policy, absolute string) string {
-	if p.Place().Files.Kind(absolute) == rules.Folder {
-		return absolute
-	}
-	return path.Dir(absolute)
-}
-
 // pathRule spells an absolute pattern so that it means just that in a scope.
 func pathRule(p *rules.Policy, absolute string, scope rules.Scope) string {
 	if relative, _ := pattern.Under(absolute, p.Place().Dir); relative != "" && scope != rules.User {

@@ -85,7 +85,7 @@ func TestFiles(t *testing.T) {
 		"grep -r /api":               ".",
 		"cut -d / -f1 a > b < c":     "b c a",
 		"find src -newer a -name /b": "src a",
-		"timeout 5 git -C x diff a":  "a",
+		"timeout 5 git -C x diff a":  "x/a",
 		"cp a/b c":                   "a/b c c/b",
 		"du /etc 2>/dev/null":        "",
 		"sudo cat /etc/shadow":       "",
