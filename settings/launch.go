@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/shell"
 )
@@ -84,7 +85,14 @@ func ParseLaunch(args []string) (rules.Launch, error) {
 		}
 	}
 	settleTools(&launch)
+	rememberCredentials(args, launch)
 	return launch, nil
+}
+
+// rememberCredentials keeps a credential of the command line masked in the pieces that reading has
+// torn it into, where nothing marks it as one any more.
+func rememberCredentials(args []string, launch rules.Launch) {
+	secret.RememberFlags(args, slices.Concat(launch.Allowed, launch.Disallowed, launch.Tools, launch.Unknown))
 }
 
 // settleTools takes --tools default for no flag at all.

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 )
 
@@ -43,6 +44,28 @@ func TestReadLaunch(t *testing.T) {
 	for line, want := range map[string]string{"--allowedTools Bash(ls)": "in quotes", "--add-dir $HOME": "nothing is expanded", "--model": "needs a value"} {
 		if _, err := ReadLaunch(line, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", line, err)
+		}
+	}
+}
+
+func TestATornCredentialStaysMasked(t *testing.T) {
+	for password, read := range map[string]func(list string) rules.Launch{
+		"Tr0ub4dorTyped": func(list string) rules.Launch {
+			launch, _ := ParseLaunch([]string{"--allowedTools", list})
+			return launch
+		},
+		"Tr0ub4dorWritten": func(list string) rules.Launch {
+			host := InMemory(tree{project + "/run.sh": "claude -p --allowedTools '" + list + "'\n"}, project, nil)
+			p, err := Load(host, Query{From: "run.sh"})
+			if err != nil {
+				t.Fatal(err)
+			}
+			return p.Launch()
+		},
+	} {
+		pieces := read("mysql -u root -p" + password).Allowed
+		if len(pieces) != 4 || strings.Contains(secret.Mask(pieces[3]), password) {
+			t.Errorf("the last of %q is not masked", pieces)
 		}
 	}
 }

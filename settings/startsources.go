@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 )
 
@@ -38,7 +37,7 @@ func (l *loader) readStart() *document {
 			}
 		}
 	}
-	secret.RememberFlags(maskedWords(s.args), slices.Concat(l.Launch.Allowed, l.Launch.Disallowed, l.Launch.Tools))
+	rememberCredentials(maskedWords(s.args), l.Launch)
 	if len(s.added.Rules) > 0 {
 		l.keep(&document{Source: s.added})
 	}

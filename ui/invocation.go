@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"gatewalk/internal/text/safe"
-	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/settings"
 	"gatewalk/ui/demo"
@@ -64,7 +63,6 @@ func (in *invocation) prepare() (err error) {
 }
 
 func (in *invocation) reportUnknown(launch rules.Launch) {
-	secret.RememberFlags(launch.Args, slices.Concat(launch.Allowed, launch.Disallowed, launch.Tools, launch.Unknown))
 	for _, flag := range launch.Unknown {
 		in.notice("the claude flag " + flag + " is unknown here, and assumed to have no bearing on permissions")
 	}

@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -175,6 +177,31 @@ func TestAnEditClearsWhatAKilledOneLeft(t *testing.T) {
 	must(m.plan(rules.Local).Apply())
 	if left := must(os.ReadDir(m.path("shop/.claude"))); len(left) != 1 || m.read("shop/mine/new") != plain {
 		t.Errorf("the folder holds %v", left)
+	}
+}
+
+func TestATrackedLocalFileCountsAsShared(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not installed")
+	}
+	m := newMachine(t)
+	m.write("shop/.claude/settings.local.json", plain)
+	git := func(args ...string) {
+		command := exec.Command("git", args...)
+		command.Dir = m.path("shop")
+		// Inside a git hook, these would point at the project's own repository.
+		command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
+		m.ok(command.Run())
+	}
+	git("init")
+	p := must(settings.Load(must(settings.System(m.path("shop"))), settings.Query{}))
+	draft := p.Draft(rules.AllowRule, "Bash(PGPASSWORD=postgres psql *)", rules.Local)
+	plan, err := edit.Prepare(rules.Change{Add: []*rules.Rule{draft}})
+	m.ok(err)
+
+	git("add", "--force", ".claude/settings.local.json")
+	if _, err := plan.Apply(); !errors.Is(err, edit.ErrShared) || m.read("shop/.claude/settings.local.json") != plain {
+		t.Errorf("a credential for a tracked file gave %v", err)
 	}
 }
 

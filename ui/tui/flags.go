@@ -5,7 +5,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/settings"
@@ -47,7 +46,6 @@ func (m *Model) launch(launch rules.Launch, err error) tea.Cmd {
 	if err != nil {
 		return view.Fail(err)
 	}
-	secret.RememberFlags(launch.Args, slices.Concat(launch.Allowed, launch.Disallowed, launch.Tools, launch.Unknown))
 	m.flags = nil
 	query := m.wanted
 	query.Launch = launch
