@@ -173,7 +173,7 @@ func (l *loader) approve(servers []server) []server {
 		}
 	}
 	for _, d := range l.settings {
-		consult(d, d.root, l.place.Trusted || d.Scope != rules.Project && d.Scope != rules.Local)
+		consult(d, d.root, l.place.Trusted || !inRepository(d.Scope))
 	}
 	consult(l.state.document, l.state.project, true)
 	for i, s := range servers {

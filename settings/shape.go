@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"gatewalk/internal/text/prose"
 )
 
 // shape is what a value must look like. The zero shape takes anything.
@@ -101,7 +103,7 @@ func (s shape) String() string {
 		for i, word := range words {
 			words[i] = quote(word)
 		}
-		return either(words)
+		return prose.List(words, "or")
 	case s.bounds.inWords != "":
 		return s.bounds.inWords
 	}
@@ -134,14 +136,7 @@ func (k kinds) String() string {
 			names = append(names, name)
 		}
 	}
-	return either(names)
-}
-
-func either(names []string) string {
-	if last := len(names) - 1; last > 0 {
-		return strings.Join(names[:last], ", ") + " or " + names[last]
-	}
-	return strings.Join(names, "")
+	return prose.List(names, "or")
 }
 
 func quote(name string) string { return `"` + name + `"` }

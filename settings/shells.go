@@ -55,20 +55,10 @@ func (l *loader) loneBashGuard() *rules.Rule {
 	return guard
 }
 
-// namedBash returns the path that CLAUDE_CODE_GIT_BASH_PATH gives. A project's files cannot set it.
-func (l *loader) namedBash() string {
-	const name = "CLAUDE_CODE_GIT_BASH_PATH"
-	for _, d := range l.settings {
-		if value := d.setting("env." + name); value != nil && d.Scope != rules.Project && d.Scope != rules.Local {
-			return l.host.abs(value.text)
-		}
-	}
-	return l.host.abs(l.host.getenv(name))
-}
-
 func (l *loader) hasGitBash() bool {
 	exists := func(name string) bool { return l.files.Kind(name) == rules.PlainFile }
-	if named := l.namedBash(); slices.Contains(bashNames, strings.ToLower(path.Base(named))) && exists(named) {
+	named := l.host.abs(l.ownVariable("CLAUDE_CODE_GIT_BASH_PATH"))
+	if slices.Contains(bashNames, strings.ToLower(path.Base(named))) && exists(named) {
 		return true
 	}
 	folders := gitFolders

@@ -149,11 +149,7 @@ func (f *fixer) recentCalls(p *rules.Policy) tidy.Recent {
 		if store, ok := history.StoreOf(f.host); ok && !known {
 			logs, _ := store.Logs(project) // Without them, the offers rest on the rules alone.
 			scan := history.Scan{MaxBytes: mostBytes, Keep: func(o history.Outcome) bool { return !o.Refused() }}
-			for record := range scan.Records(context.Background(), logs...) {
-				if calls = append(calls, record.Call); len(calls) == most {
-					break
-				}
-			}
+			calls = scan.Calls(context.Background(), most, logs...)
 			f.recent[project] = calls
 		}
 		return calls

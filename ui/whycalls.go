@@ -47,7 +47,8 @@ func (w *why) explain(ctx context.Context, limit int) error {
 		w.scan.Keep = func(o history.Outcome) bool { return o.Notable() || o == history.Pending }
 	}
 	if !w.named && !w.all && !w.demo { // Those logs may be streams, or other projects'.
-		w.replayer.Recent = recentCalls(ctx, w.logs)
+		recent := history.Scan{MaxBytes: 8 << 20, Keep: func(o history.Outcome) bool { return o != history.Declined }}
+		w.replayer.Recent = recent.Calls(ctx, advice.MostRecent, w.logs...)
 	}
 	full := false
 	for record := range w.scan.Records(ctx, w.logs...) {
@@ -72,19 +73,6 @@ func (w *why) explain(ctx context.Context, limit int) error {
 // mostWithHistory is how many of the newest calls get their fixes weighed against the recent ones.
 // That decides each of those again.
 const mostWithHistory = 20
-
-// recentCalls returns the newest calls of some logs, but none that was declined.
-func recentCalls(ctx context.Context, logs []history.Log) []rules.Call {
-	const mostBytes = 8 << 20
-	var calls []rules.Call
-	scan := history.Scan{MaxBytes: mostBytes, Keep: func(o history.Outcome) bool { return o != history.Declined }}
-	for record := range scan.Records(ctx, logs...) {
-		if calls = append(calls, record.Call); len(calls) == advice.MostRecent {
-			break
-		}
-	}
-	return calls
-}
 
 // concerns reports whether a record is of the call that was asked about: the same tool, with the
 // same path or with a command that holds the same words.

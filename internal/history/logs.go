@@ -90,15 +90,22 @@ func Project(host settings.Host, place rules.Place) string {
 func (s Store) Logs(project string) ([]Log, error) {
 	var logs []Log
 	err := s.walk(project, func(folder, name string, _ fs.DirEntry) {
-		log := Log{Path: filepath.Join(s.Path, name), files: s.Files, name: name, folder: folder}
+		log, ok := s.log(folder, name)
 		if !sameSpelling(folder, folderName(project), project) {
 			log.within = project
 		}
-		if strings.HasSuffix(name, ".jsonl") && log.stat() {
+		if ok {
 			logs = append(logs, log)
 		}
 	})
 	return logs, err
+}
+
+// log returns a file below one of the store's folders, and reports whether it is a transcript.
+func (s Store) log(folder, name string) (Log, bool) {
+	log := Log{Path: filepath.Join(s.Path, name), files: s.Files, name: name, folder: folder}
+	ok := strings.HasSuffix(name, ".jsonl") && log.stat()
+	return log, ok
 }
 
 // walk visits the folders that may hold a project's transcripts, and their files.

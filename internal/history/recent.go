@@ -5,6 +5,8 @@ import (
 	"iter"
 	"maps"
 	"time"
+
+	"gatewalk/rules"
 )
 
 const (
@@ -12,8 +14,6 @@ const (
 	maxWait = 6 * time.Hour
 	// overlap is how much older than the newest known call a new one can be, since sessions write at once.
 	overlap = time.Minute
-	// maxRecent is how many bytes of transcripts count as recent. They take about 15 ms to read.
-	maxRecent = 32 << 20
 )
 
 // MayBeWaiting reports whether the call has no result, and is so recent that it may still be
@@ -22,16 +22,15 @@ func (r *Record) MayBeWaiting(now time.Time) bool {
 	return r.Outcome == Pending && now.Sub(r.Time) < maxWait
 }
 
-// LatestHeldUp returns the newest call in some transcripts that was refused or may be waiting. It
-// reads them from their ends, and gives up after the latest 32 MB.
-func LatestHeldUp(ctx context.Context, now time.Time, logs ...Log) (Record, bool) {
-	scan := Scan{MaxBytes: maxRecent, Keep: func(o Outcome) bool { return o.Refused() || o == Pending }}
-	for record := range scan.Records(ctx, logs...) {
-		if record.Outcome.Refused() || record.MayBeWaiting(now) {
-			return record, true
+// Calls returns the newest calls that the scan keeps, up to a number.
+func (s *Scan) Calls(ctx context.Context, most int, logs ...Log) []rules.Call {
+	var calls []rules.Call
+	for record := range s.Records(ctx, logs...) {
+		if calls = append(calls, record.Call); len(calls) == most {
+			break
 		}
 	}
-	return Record{}, false
+	return calls
 }
 
 // Tail reads logs that grow, and tells of each call once, or twice if it had no result at first.

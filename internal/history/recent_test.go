@@ -16,25 +16,6 @@ func unanswered(second int, command string) string {
 	return strings.SplitAfter(exchange(second, "Bash", command, "", false), "\n")[0]
 }
 
-func TestLatestHeldUp(t *testing.T) {
-	refused, ran := exchange(1, "Bash", "refused", "User rejected", true), exchange(3, "Bash", "ran", "ok", false)
-	for _, c := range []struct {
-		text string
-		now  time.Duration
-		want string
-	}{
-		{refused + ran, time.Minute, "refused"},
-		{refused + unanswered(2, "waiting") + ran, time.Minute, "waiting"},
-		{refused + unanswered(4, "abandoned"), 2 * maxWait, "refused"},
-		{ran, time.Minute, ""},
-	} {
-		got, ok := LatestHeldUp(t.Context(), time.Unix(0, 0).Add(c.now), fileLog(c.text))
-		if got.Call.Argument != c.want || ok != (c.want != "") {
-			t.Errorf("got %s, want %q", got.Call, c.want)
-		}
-	}
-}
-
 func TestAScanStopsAtItsLimit(t *testing.T) {
 	text := exchange(1, "Bash", "old", "ok", false) + strings.Repeat(`{"type":"note"}`+"\n", 1<<13) + exchange(2, "Bash", "new", "ok", false)
 	expect(t, brief(t, &Scan{MaxBytes: firstWindow}, fileLog(text)), "new: allowed")

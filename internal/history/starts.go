@@ -4,8 +4,6 @@ import (
 	"context"
 	"io/fs"
 	"path"
-	"path/filepath"
-	"strings"
 )
 
 // OtherStarts lists the folders in which recorded sessions started, besides some that are known.
@@ -33,8 +31,7 @@ func (s Store) startIn(ctx context.Context, folder string) string {
 	var logs []Log
 	entries, _ := fs.ReadDir(s.Files, folder)
 	for _, entry := range entries {
-		name := path.Join(folder, entry.Name())
-		if log := (Log{Path: filepath.Join(s.Path, name), files: s.Files, name: name, folder: folder}); strings.HasSuffix(name, ".jsonl") && log.stat() {
+		if log, ok := s.log(folder, path.Join(folder, entry.Name())); ok {
 			logs = append(logs, log)
 		}
 	}

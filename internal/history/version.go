@@ -47,7 +47,7 @@ func (s Store) Version() Version {
 	// A folder's time is that of the last session to start in it, so the others need not be listed.
 	for _, folder := range s.newest(".", "") {
 		for _, name := range s.newest(folder, ".jsonl") {
-			if log := (Log{files: s.Files, name: name}); log.stat() {
+			if log, ok := s.log(folder, name); ok {
 				if version := log.version(&scratch); version != "" {
 					return version
 				}

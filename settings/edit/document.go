@@ -25,7 +25,7 @@ type document struct {
 var errStale = errors.New("it no longer holds what was read from it")
 
 func parse(text string) (*document, error) {
-	if strings.TrimSpace(text) == "" {
+	if isBlank(text) {
 		text = "{}\n"
 	}
 	// The parser wants a line end after a final comment. String takes it off again.

@@ -20,9 +20,6 @@ import (
 // Each edit leaves a numbered note in the user's state folder, and undoing it takes the note away,
 // so one undo after another walks back. A note holds names and digests, and none of a file's text.
 
-// ErrNoEdit means that there is no edit to take back.
-var ErrNoEdit = errors.New("there is no edit of gatewalk's to take back")
-
 type note struct {
 	Time  time.Time   `json:"time"`
 	Files []notedFile `json:"files"`
@@ -80,7 +77,7 @@ func (p *Plan) note(writes []write) {
 func Undo() (*Plan, time.Time, error) {
 	dir, last := lastNote()
 	if last == 0 {
-		return nil, time.Time{}, ErrNoEdit
+		return nil, time.Time{}, errors.New("there is no edit of gatewalk's to take back")
 	}
 	var n note
 	plan := &Plan{undoes: noteName(dir, last)}

@@ -34,8 +34,8 @@ const (
 	Unexplained     DifferenceKind = "unknown"
 )
 
-// Agrees reports whether today's decision accounts for the record, or the record has no verdict.
-func (r *Replay) Agrees() bool { return r.accountedFor(&r.Today) }
+// agrees reports whether today's decision accounts for the record, or the record has no verdict.
+func (r *Replay) agrees() bool { return r.accountedFor(&r.Today) }
 
 func (r *Replay) accountedFor(d *gates.Decision) bool {
 	if r.Outcome.Verdict() == "" {
@@ -69,7 +69,7 @@ func (r *Replay) Unplaced() bool { return r.Start == "" && r.Today.Cause == gate
 // Difference returns the reason for a difference. Its kind is empty if there is none. A reason is
 // named only if the log shows it, or if deciding again with it gives what was recorded.
 func (r *Replay) Difference() Difference {
-	if r.Agrees() && !r.Unplaced() {
+	if r.agrees() && !r.Unplaced() {
 		return Difference{}
 	}
 	if r.changedByDraft() {
@@ -110,7 +110,7 @@ func (r *Replay) blindSpot() Difference {
 	d := &r.Today
 	// What approved the call then would not lift a deny or an ask rule now.
 	needsApproval := d.Rule == nil && (d.Verdict == rules.Ask || d.Finish != "")
-	switch server := r.FailedServer(); {
+	switch server := r.failedServer(); {
 	case r.Unplaced():
 		return Difference{OtherFolder, "The log does not give the run's folder, so this path may have been inside it, and refused for another reason."}
 	case r.Moved && d.Verdict != rules.Deny && d.Pieces[d.Deciding].Check == gates.WindowsPath && !r.Policy.Place().OnWindows(),
@@ -137,8 +137,8 @@ func (r *Replay) blindSpot() Difference {
 	return Difference{}
 }
 
-// FailedServer returns the MCP server of the call, if its run says that it was not connected.
-func (r *Replay) FailedServer() *history.Server {
+// failedServer returns the MCP server of the call, if its run says that it was not connected.
+func (r *Replay) failedServer() *history.Server {
 	if name, _ := rules.SplitMCP(r.Call.Tool); name != "" && r.Run != nil {
 		for i, server := range r.Run.Servers {
 			if !server.Connected() && rules.ServerPrefix(server.Name) == rules.ServerPrefix(name) {

@@ -39,7 +39,7 @@ func (d *Diagnosis) Add(r Replay) {
 
 func (r *Replay) causes() []string {
 	d, p := &r.Today, r.Policy
-	switch server := r.FailedServer(); {
+	switch server := r.failedServer(); {
 	case r.Unplaced():
 		return nil
 	case r.Outcome == history.Declined:
@@ -54,15 +54,15 @@ func (r *Replay) causes() []string {
 		return []string{"In auto mode a classifier decides what no rule allows, and it did not approve."}
 	case server != nil:
 		return []string{"The MCP server " + server.Name + " was not connected, so its tools were not offered."}
-	case r.Outcome == history.NotOffered && !r.Agrees():
+	case r.Outcome == history.NotOffered && !r.agrees():
 		return []string{r.Call.Tool + " was not offered to the model; --tools or --disallowedTools can remove a tool."}
-	case r.Outcome == history.RuleDenied && !r.Agrees():
+	case r.Outcome == history.RuleDenied && !r.agrees():
 		return []string{"A deny rule applied that is not in these settings and flags."}
 	case r.Outcome == history.SettingDenied:
 		return []string{"A setting blocks paths outside the working directories."}
 	case d.Verdict == rules.Hidden && d.Rule == nil:
 		return []string{d.Reason}
-	case wonBy(d, rules.DenyRule) && r.Agrees():
+	case wonBy(d, rules.DenyRule) && r.agrees():
 		return []string{"The deny rule " + d.Rule.Text + " (" + p.Where(d.Rule.At) + ") holds in every mode."}
 	case r.Outcome == history.SafetyDenied:
 		return []string{"A built-in safety check denied it, which no flag overrides."}
@@ -182,7 +182,7 @@ func (r *Replay) flagsMayHelp() bool {
 	case history.NobodyToAsk, history.ModeDenied, history.Denied, history.ClassifierDenied:
 		return r.Today.Verdict != rules.Allow && !r.Unplaced()
 	case history.NotOffered:
-		return r.Agrees()
+		return r.agrees()
 	default:
 		return false
 	}

@@ -127,33 +127,40 @@ func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 	declined, asked := t.declined.sorted(), t.asked.sorted()
 	s := suggester{base: r.Base, scope: r.scopeFor(asked, everywhere), blind: t.declined.full, vetoes: map[string]string{}, heeded: map[string]bool{}, drafted: map[draftKey]*rules.Rule{}}
 	calls := slices.Concat(declined, asked)
-	prompts, solved := make([]*prompt, len(calls)), make([]bool, len(calls))
-	isQuestion := make([]bool, len(calls))
+	today := make([]struct {
+		prompt             *prompt // Nil too if the call's settings cannot be read.
+		solved, isQuestion bool
+	}, len(calls))
 	r.prepareEach(calls, func(i int, p *rules.Policy, call rules.Call) {
 		if i < len(declined) {
-			prompts[i] = &prompt{policy: p, call: call}
-		} else if d := gates.Decide(p, call); d.Cause != gates.NeedsPerson { // A question to the user is no prompt to remove.
-			if solved[i] = !stillPrompts(&d, calls[i].Mode); !solved[i] {
-				prompts[i] = s.newPrompt(calls[i], p, &d)
-			}
-		} else {
-			isQuestion[i] = true
+			today[i].prompt = &prompt{policy: p, call: call}
+			return
+		}
+		switch d := gates.Decide(p, call); {
+		case d.Cause == gates.NeedsPerson:
+			today[i].isQuestion = true
+		case stillPrompts(&d, calls[i].Mode):
+			today[i].prompt = s.newPrompt(calls[i], p, &d)
+		default:
+			today[i].solved = true
 		}
 	})
+	for _, now := range today[:len(declined)] {
+		if now.prompt != nil {
+			s.declined = append(s.declined, now.prompt)
+		}
+	}
 	unread := Group{Label: "settings that cannot be read", Obstacle: "`gatewalk rules` in that project names the fault."}
-	for i, call := range calls {
-		switch {
-		case isQuestion[i], i < len(declined) && prompts[i] == nil:
+	for i, call := range asked {
+		switch now := today[len(declined)+i]; {
+		case now.isQuestion: // A question to the user is no prompt to remove.
 			continue
-		case i < len(declined):
-			s.declined = append(s.declined, prompts[i])
-			continue
-		case solved[i]:
+		case now.solved:
 			summary.Solved += call.count
-		case prompts[i] == nil:
+		case now.prompt == nil:
 			unread.add(&prompt{tallied: call})
 		default:
-			s.open = append(s.open, prompts[i])
+			s.open = append(s.open, now.prompt)
 		}
 		summary.Prompts += call.count
 		summary.Inferred += call.inferred

@@ -31,7 +31,7 @@ func (r *Replay) Standing() Standing {
 	// Counting these where they agree, and not where they do not, would flatter.
 	case r.PromptUnclear() && today != rules.Deny && today != rules.Hidden, r.Unplaced():
 		return Unclear
-	case recorded == today || r.Agrees():
+	case recorded == today || r.agrees():
 		return Same
 	case r.blindSpot().Kind != "":
 		return Unclear

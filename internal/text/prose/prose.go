@@ -14,6 +14,14 @@ func Count(n int, thing string) string {
 	return strconv.Itoa(n) + " " + thing
 }
 
+// List joins words as a sentence does: "a, b and c".
+func List(words []string, conjunction string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+	}
+	return strings.Join(words, "")
+}
+
 // Capital starts a text with a capital, if its first letter is an ASCII one.
 func Capital(text string) string {
 	if text == "" || text[0] < 'a' || text[0] > 'z' {
