@@ -58,3 +58,11 @@ func isClosedPipe(err error) bool {
 	return errors.Is(err, syscall.EPIPE) ||
 		runtime.GOOS == "windows" && (errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData))
 }
+
+// writeParagraph writes a text, if there is one, after an empty line.
+func writeParagraph(out io.Writer, role theme.Role, text string) {
+	if text != "" {
+		fmt.Fprintln(out)
+		writeWrapped(out, role, text)
+	}
+}

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"fmt"
 	"io"
 
 	"gatewalk/internal/history"
@@ -48,12 +47,4 @@ func (w *why) agreement(ctx context.Context) string {
 		return report.Reproduced(agreement) + " --changed lists the others."
 	}
 	return report.Reproduced(agreement)
-}
-
-// writeParagraph writes a text, if there is one, after an empty line.
-func writeParagraph(out io.Writer, role theme.Role, text string) {
-	if text != "" {
-		fmt.Fprintln(out)
-		writeWrapped(out, role, text)
-	}
 }

@@ -228,3 +228,35 @@ func stringOf(value hujson.Value) string {
 	literal, _ := value.Value.(hujson.Literal)
 	return gjson.ParseBytes(literal).Str
 }
+
+// set gives a key a Boolean value, or adds a text to its list.
+func (d *document) set(value rules.Value) error {
+	keys := strings.Split(string(value.Key), ".")
+	if keys[0] == string(rules.KeyPlugins) { // A plugin's name may hold dots.
+		keys = strings.SplitN(string(value.Key), ".", 2)
+	}
+	if value.Text == "true" || value.Text == "false" {
+		literal := hujson.Bool(value.Text == "true")
+		member, _, err := d.reach(keys, literal)
+		if err == nil {
+			member.Value = literal
+		}
+		return err
+	}
+	member, indent, err := d.reach(keys, &hujson.Array{})
+	if err != nil {
+		return err
+	}
+	if list := member.Value.(*hujson.Array); !slices.ContainsFunc(list.Elements, func(element hujson.Value) bool { return stringOf(element) == value.Text }) {
+		d.addRules(list, indent, []hujson.Literal{hujson.String(value.Text)}, nil)
+	}
+	return nil
+}
+
+// kindOf is the kind of a JSON value, with true and false as one.
+func kindOf(value hujson.ValueTrimmed) hujson.Kind {
+	if value.Kind() == 'f' {
+		return 't'
+	}
+	return value.Kind()
+}

@@ -1,0 +1,82 @@
+package settings
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// readStrays reads the files that look like settings and that the client never opens, so that a
+// rule in one can be pointed out.
+func (l *loader) readStrays() {
+	dir, home, config := l.place.Dir, l.place.Home, l.place.ConfigDir
+	for up := dir; up != l.checkout.root && l.checkout.root != ""; {
+		up = path.Dir(up)
+		l.stray(rules.Project, path.Join(up, projectFile), "the client reads project settings only from the folder that it starts in; start it in "+l.place.Short(l.host.native(up)))
+		l.stray(rules.Local, path.Join(up, localFile), "the client reads local settings only from the start folder and the repository's root")
+	}
+	if parent := path.Dir(dir); l.checkout.root == "" && !l.isOwn(parent) {
+		why := "outside a git repository, the client reads settings only from the folder that it starts in"
+		l.stray(rules.Project, path.Join(parent, projectFile), why)
+		l.stray(rules.Local, path.Join(parent, localFile), why)
+	}
+	if !l.isOwn(dir) {
+		l.misnamed(rules.Project, path.Join(dir, ".claude"), "settings.json or settings.local.json")
+		for _, name := range []string{stateName, "claude.json"} {
+			l.stray(rules.Project, path.Join(dir, name), "the client reads "+projectFile+", not "+name)
+		}
+	}
+	if config == "" {
+		return
+	}
+	l.readStateRules()
+	l.readEditors()
+	user := l.place.Short(l.host.native(path.Join(config, "settings.json")))
+	l.misnamed(rules.User, config, "settings.json")
+	l.stray(rules.User, path.Join(config, "settings.local.json"), "there is no local file at the user level; the client reads "+user)
+	l.stray(rules.User, within(home, projectFile), "CLAUDE_CONFIG_DIR makes the client read "+user+" instead")
+	l.stray(rules.User, within(home, ".config/claude/settings.json"), "the client reads "+user+", not a file under .config")
+}
+
+func (l *loader) misnamed(scope rules.Scope, dir, right string) {
+	if l.files.Kind(dir) != rules.Folder {
+		return
+	}
+	for _, name := range l.host.disk.list(dir) {
+		switch lower := strings.ToLower(name); lower {
+		case "settings.json", "settings.local.json":
+			// Where the disk ignores case, the client has found it.
+			if name == lower || l.files.Kind(path.Join(dir, lower)) != rules.NoFile {
+				continue
+			}
+		case "settings.jsonc", "settings.json5", "settings.local.jsonc", "settings.json.txt", "setting.json", "setting.local.json",
+			"local.settings.json", "settings-local.json", "settings_local.json", "settings.json.local", "permissions.json", "config.json":
+		default:
+			continue
+		}
+		l.stray(scope, path.Join(dir, name), "the client reads "+right+", not "+name)
+	}
+}
+
+// stray keeps a file in view as skipped, if it has rules or a mode and is not a source already.
+func (l *loader) stray(scope rules.Scope, name, why string) {
+	file := l.host.native(name)
+	if name == "" || slices.ContainsFunc(l.sources, func(s *rules.Source) bool { return s.File == file }) {
+		return
+	}
+	d := l.open(rules.Source{Scope: scope, Kind: rules.SettingsSource}, name, rules.FileDropped)
+	if d.root == nil || d.Text == "" && len(l.files.Links(name)) > 0 {
+		return
+	}
+	if d.readSettings().skip(why); len(d.Rules) > 0 || d.setting(string(rules.KeyDefaultMode)) != nil {
+		// Where its /path rules were meant to start.
+		if scope == rules.User {
+			d.Anchor = l.place.ConfigDir
+		} else if dir, ok := strings.CutSuffix(name, "/"+projectFile); ok {
+			d.Anchor = dir
+		}
+		l.keep(d)
+	}
+}
