@@ -64,7 +64,7 @@ Exit code: 1 if a LOG has a refusal, 2 for an error, otherwise 0.`,
 			case w.prompts:
 				return w.summarise(cmd.Context())
 			case w.changed:
-				return w.rehearse(cmd.Context(), cmd.Flags().Changed("number"))
+				return w.listChanges(cmd.Context(), cmd.Flags().Changed("number"))
 			}
 			return w.explain(cmd.Context(), w.mostShown(cmd.Flags().Changed("number")))
 		},

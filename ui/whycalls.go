@@ -20,20 +20,20 @@ import (
 	"gatewalk/ui/theme"
 )
 
-// telling is the state of an answer that is written call by call.
-type telling struct {
+// callWriter is the state of an answer that is written call by call.
+type callWriter struct {
 	*why
-	width   int
-	shown   int
-	repeats int
-	refused bool
-	said    map[sameStory]bool
-	runs    []*tellingOfRun
-	differs replay.Difference // The last that was written out.
+	width          int
+	shown          int
+	repeats        int
+	refused        bool
+	written        map[repeatKey]bool
+	runs           []*runDiagnosis
+	lastDifference replay.Difference // The last that was written out.
 }
 
-// sameStory is what makes a second call not worth a second explanation.
-type sameStory struct {
+// repeatKey is what makes a second call not worth a second explanation.
+type repeatKey struct {
 	call    string
 	start   string
 	mode    rules.Mode
@@ -42,7 +42,7 @@ type sameStory struct {
 
 // explain writes each call as soon as it is found.
 func (w *why) explain(ctx context.Context, limit int) error {
-	t := &telling{why: w, width: textWidth(), said: map[sameStory]bool{}}
+	c := &callWriter{why: w, width: textWidth(), written: map[repeatKey]bool{}}
 	if w.call == nil {
 		w.scan.Keep = func(o history.Outcome) bool { return o.Notable() || o == history.Pending }
 	}
@@ -55,19 +55,19 @@ func (w *why) explain(ctx context.Context, limit int) error {
 		if w.version = cmp.Or(w.version, record.Version); !w.concerns(record) {
 			continue
 		}
-		if t.shown == mostWithHistory {
+		if c.shown == mostWithHistory {
 			w.replayer.Recent = nil
 		}
-		t.refused = t.refused || record.Outcome.Refused()
-		if err := t.tell(record, !full); err != nil {
+		c.refused = c.refused || record.Outcome.Refused()
+		if err := c.add(record, !full); err != nil {
 			return err
 		}
 		// The exit code, and the summary of a run, need more than the calls that are shown.
-		if full = limit > 0 && t.shown >= limit; full && (!w.named || t.refused && record.Run == nil) {
+		if full = limit > 0 && c.shown >= limit; full && (!w.named || c.refused && record.Run == nil) {
 			break
 		}
 	}
-	return t.conclude(ctx, full)
+	return c.conclude(ctx, full)
 }
 
 // mostWithHistory is how many of the newest calls get their fixes weighed against the recent ones.
@@ -101,35 +101,35 @@ func holdsWords(command, words string) bool {
 	return strings.Contains(spaced(command), spaced(words))
 }
 
-func (t *telling) tell(record history.Record, show bool) error {
-	same := sameStory{record.Call.String(), record.Start, record.Mode, record.Outcome}
-	repeat := !t.json && t.said[same]
+func (c *callWriter) add(record history.Record, show bool) error {
+	same := repeatKey{record.Call.String(), record.Start, record.Mode, record.Outcome}
+	repeat := !c.json && c.written[same]
 	if repeat && record.Run == nil {
-		t.repeats++
+		c.repeats++
 		return nil
 	}
-	r, err := t.replayer.Replay(record)
+	r, err := c.replayer.Replay(record)
 	if err != nil {
 		return err
 	}
-	if t.call == nil && isRoutine(&r) {
+	if c.call == nil && isRoutine(&r) {
 		return nil
 	}
-	t.diagnose(r)
+	c.diagnose(r)
 	switch {
 	case !show:
 		return nil
 	case repeat:
-		t.repeats++
+		c.repeats++
 		return nil
-	case t.json:
-		_, _ = t.out.Write(report.NewStory(r).AppendJSON(t.out.AvailableBuffer())) // Flush reports an error.
+	case c.json:
+		_, _ = c.out.Write(report.NewStory(r).AppendJSON(c.out.AvailableBuffer())) // Flush reports an error.
 	default:
-		t.writeStory(report.NewStory(r))
-		t.remember(same)
+		c.writeStory(report.NewStory(r))
+		c.remember(same)
 	}
-	t.shown++
-	return t.out.Flush()
+	c.shown++
+	return c.out.Flush()
 }
 
 // isRoutine reports whether a call that may have prompted needs no explanation: it is a question
@@ -138,32 +138,32 @@ func isRoutine(r *replay.Replay) bool {
 	return !r.Outcome.Refused() && r.Today.Cause == gates.NeedsPerson || r.Outcome == history.Pending && r.Today.Verdict != rules.Ask
 }
 
-func (t *telling) remember(same sameStory) {
+func (c *callWriter) remember(same repeatKey) {
 	const most, longest = 10_000, 1000
-	if len(t.said) < most && len(same.call) < longest {
-		t.said[same] = true
+	if len(c.written) < most && len(same.call) < longest {
+		c.written[same] = true
 	}
 }
 
-func (t *telling) writeStory(s *report.Story) {
-	if t.shown > 0 {
-		fmt.Fprintln(t.out)
+func (c *callWriter) writeStory(s *report.Story) {
+	if c.shown > 0 {
+		fmt.Fprintln(c.out)
 	}
 	var aside []string
-	if base := t.replayer.Base; t.all || !t.named && s.Policy.Place().Dir != base.Place().Dir {
+	if base := c.replayer.Base; c.all || !c.named && s.Policy.Place().Dir != base.Place().Dir {
 		aside = append(aside, safe.Line(advice.FromHome(base, s.Start)))
 	}
 	if !s.Time.IsZero() {
 		aside = append(aside, when(s.Time, time.Now()))
 	}
-	if s.Difference.Kind != "" && s.Difference == t.differs {
+	if s.Difference.Kind != "" && s.Difference == c.lastDifference {
 		s.Difference.Why = "As above."
 	} else if s.Difference.Kind != "" {
-		t.differs = s.Difference
+		c.lastDifference = s.Difference
 	}
 	mark, role := report.OutcomeMark(s.Outcome)
-	fmt.Fprintln(t.out, strings.TrimSpace(role.Paint(mark)+" "+theme.Strong.Paint(report.CallText(s.Record))+"   "+theme.Muted.Paint(strings.Join(aside, " · "))))
-	writeIndented(t.out, s.Lines(t.width-2, 4*t.width))
+	fmt.Fprintln(c.out, strings.TrimSpace(role.Paint(mark)+" "+theme.Strong.Paint(report.CallText(s.Record))+"   "+theme.Muted.Paint(strings.Join(aside, " · "))))
+	writeIndented(c.out, s.Lines(c.width-2, 4*c.width))
 }
 
 func when(at, now time.Time) string {
@@ -179,39 +179,39 @@ func when(at, now time.Time) string {
 	}
 }
 
-func (t *telling) conclude(ctx context.Context, full bool) error {
+func (c *callWriter) conclude(ctx context.Context, full bool) error {
 	// With --json, standard output is a line for each call and nothing else.
-	out := io.Writer(t.out)
-	if t.json {
+	out := io.Writer(c.out)
+	if c.json {
 		out = os.Stderr
 	}
 	var remarks []string
-	if t.repeats > 0 {
-		remarks = append(remarks, "Left out "+prose.Count(t.repeats, "repeat")+" of these calls.")
+	if c.repeats > 0 {
+		remarks = append(remarks, "Left out "+prose.Count(c.repeats, "repeat")+" of these calls.")
 	}
-	if full && t.limit == 0 {
+	if full && c.limit == 0 {
 		remarks = append(remarks, "For older calls, add -n 20; for what prompts most, --prompts.")
 	}
 	writeParagraph(out, theme.Muted, strings.Join(remarks, " "))
-	if t.call == nil {
-		t.writeRuns(out)
+	if c.call == nil {
+		c.writeRuns(out)
 	}
-	if err := t.out.Flush(); err != nil {
+	if err := c.out.Flush(); err != nil {
 		return err
 	}
-	if err := t.reportSkipped(); err != nil {
+	if err := c.reportSkipped(); err != nil {
 		return err
 	}
 	switch {
-	case t.shown == 0 && t.call != nil:
-		return t.explainUnrecorded()
-	case t.shown == 0 && len(t.scan.Runs) == 0:
-		t.writeNothing(out, "No refusal or prompt")
+	case c.shown == 0 && c.call != nil:
+		return c.explainUnrecorded()
+	case c.shown == 0 && len(c.scan.Runs) == 0:
+		c.writeNothing(out, "No refusal or prompt")
 	}
-	if t.call == nil {
-		writeParagraph(out, theme.Muted, t.agreement(ctx))
+	if c.call == nil {
+		writeParagraph(out, theme.Muted, c.agreement(ctx))
 	}
-	if t.writeVersion(out); t.named && t.refused {
+	if c.writeVersion(out); c.named && c.refused {
 		return exitFailed
 	}
 	return nil

@@ -8,8 +8,8 @@ import (
 	"gatewalk/ui/report"
 )
 
-// rehearse answers why --changed.
-func (w *why) rehearse(ctx context.Context, limitChosen bool) error {
+// listChanges answers why --changed.
+func (w *why) listChanges(ctx context.Context, limitChosen bool) error {
 	var changes replay.Changes
 	progress := newProgress()
 	defer progress.clear()

@@ -101,7 +101,7 @@ func (t tidier) offer(source *rules.Source, yield func(Group) bool) bool {
 	// projects and on machines of which nothing is known here.
 	local := source.Scope == rules.Local
 	return drop(Fragments, marked(lint.Fragment)) &&
-		drop(HereDocuments, isScript) &&
+		drop(HereDocuments, spansLines) &&
 		drop(GonePaths, t.namesGoneFolder) &&
 		(!local || drop(GoneScripts, t.runsGoneScript) && drop(GoneServer, t.namesGoneServer)) &&
 		drop(ReadOnly, marked(lint.ReadOnly)) &&

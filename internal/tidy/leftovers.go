@@ -19,7 +19,7 @@ func isCommand(rule *rules.Rule) bool {
 	return rule.Family() == rules.BashFamily || rule.Family() == rules.PowerShellFamily
 }
 
-func isScript(rule *rules.Rule) bool {
+func spansLines(rule *rules.Rule) bool {
 	return isCommand(rule) && (strings.Contains(rule.Specifier, "\n") || strings.Contains(rule.Specifier, "__NEW_LINE_"))
 }
 

@@ -88,7 +88,7 @@ func Survey(ctx context.Context, host settings.Host, query settings.Query, withL
 	return m, nil
 }
 
-func isOwn(source *rules.Source) bool {
+func belongsToProject(source *rules.Source) bool {
 	return source.Scope == rules.Local || source.Scope == rules.Project
 }
 
@@ -97,15 +97,15 @@ func isHome(p *rules.Policy) bool { return p.Home(rules.Project).File == p.Home(
 
 func withoutProject(p *rules.Policy) *rules.Policy {
 	setup := p.Setup()
-	setup.Sources = slices.DeleteFunc(slices.Clone(setup.Sources), isOwn)
+	setup.Sources = slices.DeleteFunc(slices.Clone(setup.Sources), belongsToProject)
 	setup.Place.Dir, setup.Place.Root, setup.Place.MainRoot, setup.Place.Trusted = cmp.Or(setup.Place.Home, "/"), "", "", true
 	return rules.Merge(setup)
 }
 
 func projectOf(dir string, p *rules.Policy) Project {
-	project := Project{Dir: dir, Trusted: p.Place().Trusted, Broken: slices.ContainsFunc(p.Dropped(), isOwn)}
+	project := Project{Dir: dir, Trusted: p.Place().Trusted, Broken: slices.ContainsFunc(p.Dropped(), belongsToProject)}
 	for _, source := range p.Sources() {
-		if isOwn(source) && source.Kind == rules.SettingsSource && source.State == rules.Loaded && source.File != p.Home(rules.User).File {
+		if belongsToProject(source) && source.Kind == rules.SettingsSource && source.State == rules.Loaded && source.File != p.Home(rules.User).File {
 			project.Rules = append(project.Rules, source.Rules...)
 			if p.Mode().At.File == source.File {
 				project.Mode = p.Mode().Mode

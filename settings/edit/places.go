@@ -41,14 +41,14 @@ func (f File) resolve() (string, error) {
 	switch {
 	case !inside:
 		return "", fmt.Errorf("a symbolic link leads out of the project, to %s: if that is your file, change it in an editor", target)
-	case reached != named && (slices.Contains(folders, ".git") || !f.isAtHome(target)):
+	case reached != named && (slices.Contains(folders, ".git") || !f.isSameKind(target)):
 		return "", fmt.Errorf("a symbolic link leads to %s, which is another kind of file", target)
 	}
 	return target, nil
 }
 
-// isAtHome reports whether the end of a link is the kind of file that the link's name promises.
-func (f File) isAtHome(target string) bool {
+// isSameKind reports whether the end of a link is the kind of file that the link's name promises.
+func (f File) isSameKind(target string) bool {
 	if f.scope == "" {
 		return filepath.Base(target) == filepath.Base(f.Path)
 	}
