@@ -98,7 +98,7 @@ func TestLimits(t *testing.T) {
 
 func TestAnyCallReadsBackAsItWasWritten(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		argument := rapid.SliceOfN(rapid.SampledFrom([]string{"ls", " ", "\n", "\r", "(", ")", "#", "Read", `{"`, "mcp__a", "https://a", "\u2028", "\x1b"}), 1, 6)
+		argument := rapid.SliceOfN(rapid.SampledFrom([]string{"ls", " ", "\n", "\r", "(", ")", "#", "Read", `{"`, "mcp__a", "https://a", "\u2028", "\x1b", "\U000e0041"}), 1, 6)
 		call := rules.Call{
 			Tool:     rapid.SampledFrom([]string{"Bash", "Read", "WebFetch"}).Draw(t, "tool"),
 			Argument: strings.Join(argument.Draw(t, "argument"), ""),
@@ -106,6 +106,9 @@ func TestAnyCallReadsBackAsItWasWritten(t *testing.T) {
 		line, err := lineFor(rules.Deny, call)
 		if err != nil {
 			t.Fatal(err)
+		}
+		if !isPrintable(line) {
+			t.Fatalf("%q holds a character that cannot be seen", line)
 		}
 		sections, err := Parse("f", line)
 		if err != nil || len(sections[0].Expectations) != 1 {

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/syntax"
 
+	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/settings"
@@ -35,7 +36,8 @@ func portable(p *rules.Policy, call rules.Call) rules.Call {
 func lineFor(verdict rules.Verdict, call rules.Call) (string, error) {
 	text := call.String()
 	if same, err := parseCall(strings.TrimSpace(text)); err != nil || same != call || !isPrintable(text) {
-		text = printableJSON(`{"tool_name":` + string(gjson.AppendJSONString(nil, call.Tool)) + `,"tool_input":` + gjson.Get(call.JSON(), "@ugly").Raw + "}")
+		// People cat the file, so no control stays raw.
+		text = safe.JSON(`{"tool_name":` + string(gjson.AppendJSONString(nil, call.Tool)) + `,"tool_input":` + gjson.Get(call.JSON(), "@ugly").Raw + "}")
 	}
 	if _, err := parseCall(strings.TrimSpace(text)); err != nil {
 		return "", err
@@ -45,19 +47,6 @@ func lineFor(verdict rules.Verdict, call rules.Call) (string, error) {
 
 func isPrintable(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
-}
-
-// printableJSON escapes the controls that JSON allows in a string, because people cat the file.
-func printableJSON(compact string) string {
-	var text strings.Builder
-	for _, r := range compact {
-		if strconv.IsPrint(r) || r > 0xffff {
-			text.WriteRune(r)
-		} else {
-			fmt.Fprintf(&text, `\u%04x`, r)
-		}
-	}
-	return text.String()
 }
 
 // heading spells the section's claude or from line.
