@@ -51,6 +51,8 @@ func (in *invocation) prepare() (err error) {
 	switch {
 	case !in.demo:
 		in.host, err = settings.System(in.dir)
+		typed := in.query.Launch
+		in.host = in.host.Sharing(slices.Concat([]string{in.query.Managed, typed.Settings}, typed.MCPConfigs, typed.PluginDirs, typed.AddDirs)...)
 	case in.dir != "" || in.query.Managed != "":
 		err = errors.New("--demo reads no files, so it takes neither -C nor --managed")
 	default:

@@ -156,6 +156,8 @@ func (w *walk) fileTarget(p *piece) rules.Target {
 		}
 		if posix := w.Place().POSIX(pattern); path.IsAbs(posix) {
 			pattern = posix
+		} else if (w.Place().OnWindows() || strings.HasPrefix(pattern, "./")) && !strings.Contains(pattern, "..") {
+			pattern = "" // The client does not follow these (windows/glob-folders).
 		}
 		folder, _ := path.Split(pattern)
 		if !path.IsAbs(folder) {

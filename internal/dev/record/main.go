@@ -17,6 +17,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/natefinch/atomic"
 
@@ -74,6 +75,10 @@ func rerecord(j jail, file string, write bool) (int, error) {
 	before, err := scenario.Read(file)
 	if err != nil {
 		return 0, err
+	}
+	if slices.ContainsFunc(before, func(s scenario.Scenario) bool { return s.Windows != nil }) {
+		fmt.Printf("%s: skipped, because it has Windows machines\n", file)
+		return 0, nil
 	}
 	after, err := j.recordAll(before)
 	if err != nil {
