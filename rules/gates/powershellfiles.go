@@ -84,7 +84,8 @@ func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) r
 // C:\a is a file's and so is a stream, but not C:a, whose folder PowerShell keeps for each drive.
 func (w *walk) namesProvider(name string) bool {
 	drive, _, found := strings.Cut(name, ":")
-	return found && !(w.Place().OnWindows() && (rules.IsDrivePath(name) || strings.ContainsAny(drive, "./")))
+	isFile := w.Place().OnWindows() && (rules.IsDrivePath(name) || strings.ContainsAny(drive, "./"))
+	return found && !isFile
 }
 
 // cmdletPlace returns the prompt or the refusal for where a file lies, if any.

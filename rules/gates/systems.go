@@ -37,7 +37,7 @@ func (w *walk) isTopLevel(absolute string) bool {
 func (w *walk) mayNameShare(text string) bool {
 	for i := 0; w.Place().OnWindows() && i+2 < len(text); i++ {
 		pair := text[i : i+2]
-		if (pair == `\\` || pair == "//" && (i == 0 || text[i-1] != ':')) && !strings.Contains(" \t\r\n", text[i+2:i+3]) {
+		if (pair == `\\` || pair == "//" && (i == 0 || text[i-1] != ':')) && !strings.ContainsAny(text[i+2:i+3], " \t\r\n") {
 			return true
 		}
 	}
