@@ -78,7 +78,8 @@ func (h Host) Sharing(paths ...string) Host {
 // mounted tells the disk what the host knows of its system.
 func (h Host) mounted() Host {
 	if disk, ok := h.disk.(realDisk); ok {
-		disk.volumes, disk.ignoresCase = h.volumes, h.os == "windows" || h.os == "darwin"
+		disk.volumes = h.volumes
+		disk.ignoresCase = (h.os == "windows" || h.os == "darwin") && runtime.GOOS != "windows" // There it needs no imitation.
 		h.disk = disk
 	}
 	return h
