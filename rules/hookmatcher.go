@@ -26,6 +26,9 @@ func toolMatcher(matcher string) func(tool string) bool {
 	return func(tool string) bool { return compiled()(tool) || tool == "Agent" && compiled()("Task") }
 }
 
+// Sees returns the test for the tools that a hook's matcher names.
+func (h Hook) Sees() func(tool string) bool { return toolMatcher(h.Matcher) }
+
 // matcherPatience stops an expression that backtracks without end.
 const matcherPatience = 200 * time.Millisecond
 

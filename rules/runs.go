@@ -14,6 +14,9 @@ type Run struct {
 	Matcher string // What narrows a hook.
 	Via     string // A hook's type, unless that is "command".
 	Command string // As written: a command, a URL, a prompt, a variable's value, or where a marketplace is.
+	// Inputs are the headers and variables that a server or a hook is given. They often hold credentials.
+	Inputs  string
+	Timeout float64 // Of a hook, in seconds; 0 if it has none of its own.
 	At      Position
 	Source  *Source
 }

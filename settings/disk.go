@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // MaxFileSize is the largest settings file that is read, in bytes.
@@ -197,13 +198,7 @@ func newOverlay(base disk, files map[string]string, removed []string) *overlay {
 
 // shows reports whether the disk below has a say about a path.
 func (o *overlay) shows(name string) bool {
-	return o.base != nil && !slices.ContainsFunc(o.removed, func(gone string) bool { return contains(gone, name) })
-}
-
-// contains reports whether name is dir or lies below it.
-func contains(dir, name string) bool {
-	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, "/"))
-	return ok && (rest == "" || rest[0] == '/')
+	return o.base != nil && !slices.ContainsFunc(o.removed, func(gone string) bool { return pattern.IsUnder(name, gone) })
 }
 
 func (o *overlay) onDisk(name string) (string, bool) {

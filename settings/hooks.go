@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"gatewalk/rules"
@@ -58,6 +59,10 @@ func (d *document) addHook(event string, group, handler *node) {
 	run := d.run(rules.HookRun, event, strings.Join(append(words, handler.member("args").texts()...), " "), handler.offset)
 	if run.Matcher = cmp.Or(condition, matcher); kind != "command" {
 		run.Via = kind
+	}
+	run.Inputs = inputsOf(handler)
+	if timeout := handler.member("timeout"); timeout.is(aNumber) {
+		run.Timeout, _ = strconv.ParseFloat(timeout.text, 64) // JSON's numbers all parse.
 	}
 	d.Runs = append(d.Runs, run)
 	if decides(event) && !handler.member("async").isTrue() && !handler.member("asyncRewake").isTrue() {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // marketplaces is the client's record of what it has fetched and installed.
@@ -68,7 +69,7 @@ func (m *marketplaces) locate(market string) (dir string, source *node) {
 	for _, d := range m.choosers {
 		source := d.setting("extraKnownMarketplaces").member(market).member("source")
 		dir := m.place.Abs(source.member("path").str())
-		isOwn := m.place.Trusted && contains(cmp.Or(m.checkout.root, m.place.Dir), m.files.real(dir))
+		isOwn := m.place.Trusted && pattern.IsUnder(m.files.real(dir), cmp.Or(m.checkout.root, m.place.Dir))
 		if source.member("source").str() == "directory" && (isOwn || !inRepository(d.Scope)) {
 			return dir, source
 		}
@@ -103,7 +104,7 @@ func (m *marketplaces) add(scope rules.Scope, id string) {
 		}
 	}
 	_, entry := listed.entry()
-	if dir := path.Join(location, entry.member("source").str()); entry.member("source").is(aString) && contains(m.files.real(location), m.files.real(dir)) {
+	if dir := path.Join(location, entry.member("source").str()); entry.member("source").is(aString) && pattern.IsUnder(m.files.real(dir), m.files.real(location)) {
 		m.addPlugin(scope, dir, "@"+market, listed)
 	}
 }

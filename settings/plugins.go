@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 const (
@@ -193,7 +194,7 @@ func (p *plugin) shelves(what string) []shelf {
 	}
 	var shelves []shelf
 	for _, name := range names {
-		if s := (shelf{p.scope, path.Join(p.dir, name)}); contains(p.dir, s.dir) && !slices.Contains(shelves, s) {
+		if s := (shelf{p.scope, path.Join(p.dir, name)}); pattern.IsUnder(s.dir, p.dir) && !slices.Contains(shelves, s) {
 			shelves = append(shelves, s)
 		}
 	}

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // Revision is a project's policy at a commit, and in the working tree.
@@ -24,32 +26,34 @@ type Revision struct {
 // machine, and takes the folder to be trusted, its MCP servers to be approved and the sandbox to be
 // installed. A local file counts where git tracks it, because everyone then has it.
 func LoadRevision(host Host, query Query, revision string) (Revision, error) {
+	return LoadRevisionIn(host, query, revision, "")
+}
+
+// LoadRevisionIn is [LoadRevision] for a session that starts in a folder of the checkout, whether
+// or not that has settings. With no folder, it starts in the nearest project.
+func LoadRevisionIn(host Host, query Query, revision, folder string) (Revision, error) {
 	files := newFiles(host)
-	dir := host.startDir(files)
-	checkout := findCheckout(files, dir)
-	if checkout.root == "" {
-		return Revision{}, errors.New("there is no revision to compare with: " + host.Dir + " is not in a git repository")
-	}
-	commit, err := host.commit(checkout.root, revision)
-	if err != nil && (revision != "HEAD" || !host.isUnborn(checkout.root)) {
-		return Revision{}, err
-	}
-	now := host.impersonal(checkout.root, &query)
-	named := namedPaths(host, dir, query.Launch)
-	if query.From != "" {
-		if named, err = now.launchPaths(checkout.root, commit, query); err != nil {
-			return Revision{}, err
-		}
-	}
-	then, err := now.at(checkout.root, commit, append(projectPaths(checkout.root, dir), named...))
+	dir := cmp.Or(folder, host.startDir(files))
+	root, commit, err := host.revision(files, revision)
 	if err != nil {
 		return Revision{}, err
 	}
-	for len(named) == 0 && !now.hasProjectSettings(dir) && !then.hasProjectSettings(dir) && dir != checkout.root {
+	now := host.impersonal(root, &query)
+	named := namedPaths(host, dir, query.Launch)
+	if query.From != "" {
+		if named, err = now.launchPaths(root, commit, query); err != nil {
+			return Revision{}, err
+		}
+	}
+	then, err := now.at(root, commit, append(projectPaths(root, dir), named...))
+	if err != nil {
+		return Revision{}, err
+	}
+	for folder == "" && len(named) == 0 && !now.hasProjectSettings(dir) && !then.hasProjectSettings(dir) && dir != root {
 		dir = path.Dir(dir)
 	}
 	now.Dir, then.Dir = host.native(dir), host.native(dir)
-	for _, folder := range slices.Compact([]string{dir, checkout.root}) {
+	for _, folder := range slices.Compact([]string{dir, root}) {
 		if !host.tracks(folder, localFile) {
 			now = now.Overlay(nil, host.native(path.Join(folder, localFile)))
 		}
@@ -67,13 +71,28 @@ func LoadRevision(host Host, query Query, revision string) (Revision, error) {
 		}
 		return result, err
 	}
-	for _, source := range result.After.Sources() {
+	return result, allRead(result.After)
+}
+
+func allRead(p *rules.Policy) error {
+	for _, source := range p.Sources() {
 		// Taken for empty, such a file would let any loosening in it pass. A zipped plugin is never read.
 		if source.State == rules.Unread && source.Kind != rules.PluginSource {
-			return Revision{}, fmt.Errorf("there is no telling what %s changes: %s", result.After.Place().Short(source.File), source.Why)
+			return fmt.Errorf("there is no telling what %s changes: %s", p.Place().Short(source.File), source.Why)
 		}
 	}
-	return result, nil
+	return nil
+}
+
+// revision finds the checkout of the start folder, and a commit in it: none before the first.
+func (h Host) revision(files *files, revision string) (root, commit string, err error) {
+	if root = findCheckout(files, h.startDir(files)).root; root == "" {
+		return "", "", errors.New("there is no revision to compare with: " + h.Dir + " is not in a git repository")
+	}
+	if commit, err = h.commit(root, revision); err != nil && revision == "HEAD" && h.isUnborn(root) {
+		err = nil
+	}
+	return root, commit, err
 }
 
 // isUnborn reports whether HEAD names a branch, which may have no commit yet.
@@ -88,11 +107,19 @@ func (h Host) hasProjectSettings(dir string) bool {
 	return newFiles(h).Kind(path.Join(dir, projectFile)) != rules.NoFile
 }
 
+const nobody = ".git/nobody"
+
+// IsSupposed reports whether [LoadRevision] made a source up, in place of a person's own.
+func IsSupposed(source *rules.Source) bool {
+	return strings.Contains(filepath.ToSlash(source.File), "/"+nobody+"/")
+}
+
 // impersonal returns the host as a newcomer has it, and completes the query to match.
 func (h Host) impersonal(root string, query *Query) Host {
 	// No project keeps files there. It also makes a worktree look like a clone, apart from its main checkout.
-	config := path.Join(root, ".git", "nobody")
-	env := map[string]string{"HOME": h.getenv("HOME"), "USERPROFILE": h.getenv("USERPROFILE"), "CLAUDE_CONFIG_DIR": h.native(config)}
+	config := path.Join(root, nobody)
+	env := h.plainEnvironment()
+	env["CLAUDE_CONFIG_DIR"] = h.native(config)
 	files := map[string]string{config + "/settings.json": `{"enableAllProjectMcpServers": true}`, config + "/managed.json": "{}"}
 	if query.Managed == "" {
 		query.Managed = config + "/managed.json"
@@ -105,6 +132,11 @@ func (h Host) impersonal(root string, query *Query) Host {
 	h.anyShell = true
 	h.getenv, h.disk = lookup(env), newOverlay(h.disk, files, nil)
 	return h
+}
+
+// plainEnvironment keeps the home folder, and offers PowerShell, whose rules count for those who have it.
+func (h Host) plainEnvironment() map[string]string {
+	return map[string]string{"HOME": h.getenv("HOME"), "USERPROFILE": h.getenv("USERPROFILE"), "CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}
 }
 
 // equipped is a disk on which every program is installed.
@@ -133,9 +165,8 @@ func loadEquipped(host Host, query Query) (*rules.Policy, error) {
 
 // LaunchesAt is [Launches] for the workflows as they are at a git revision.
 func LaunchesAt(host Host, revision string) ([]*rules.Launcher, []error) {
-	root := host.projectRoot()
-	commit, err := host.commit(root, revision)
-	if err == nil || revision == "HEAD" && host.isUnborn(root) {
+	root, commit, err := host.revision(newFiles(host), revision)
+	if err == nil {
 		host, err = host.at(root, commit, []string{path.Join(root, workflowsDir)})
 	}
 	if err != nil {
@@ -169,7 +200,7 @@ func (h Host) launchPaths(root, commit string, query Query) ([]string, error) {
 // projectPaths lists where a checkout may keep settings for a start folder.
 func projectPaths(root, dir string) []string {
 	var paths []string
-	for up := dir; contains(root, up); up = path.Dir(up) {
+	for up := dir; pattern.IsUnder(up, root); up = path.Dir(up) {
 		paths = append(paths, path.Join(up, ".claude"), path.Join(up, ".mcp.json"))
 		if up == root {
 			break
@@ -196,7 +227,7 @@ func (h Host) at(root, commit string, paths []string) (Host, error) {
 	for range maxLinks {
 		var relative []string
 		for _, name := range paths {
-			if name != root && contains(root, name) && !slices.Contains(replaced, name) {
+			if name != root && pattern.IsUnder(name, root) && !slices.Contains(replaced, name) {
 				replaced, relative = append(replaced, name), append(relative, strings.TrimPrefix(name[len(root):], "/"))
 			}
 		}

@@ -105,9 +105,14 @@ func commandOf(definition *node) string {
 	return strings.Join(append([]string{definition.member("command").str()}, definition.member("args").texts()...), " ")
 }
 
+func inputsOf(definition *node) string {
+	return definition.member("headers").spelled() + "\n" + definition.member("env").spelled() + "\n" + definition.member("allowedEnvVars").spelled()
+}
+
 // serverRuns lists what the definition of an MCP server starts. Its variables stay unexpanded.
 func (d *document) serverRuns(name string, definition *node) []rules.Run {
 	runs := []rules.Run{d.run(rules.ServerRun, name, cmp.Or(commandOf(definition), definition.member("url").str()), definition.nameOffset)}
+	runs[0].Inputs = inputsOf(definition)
 	if helper := definition.member("headersHelper"); helper.str() != "" {
 		runs = append(runs, d.run(rules.HeadersRun, name, helper.text, helper.offset))
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // LoadShared reads the policy that a newcomer gets with a trusted clone: without user, local or managed
@@ -25,7 +26,7 @@ func LoadShared(host Host, query Query) (*rules.Policy, error) {
 		if source.File == "" || !slices.ContainsFunc(source.Rules, func(rule *rules.Rule) bool { return p.Status(rule).Active() }) {
 			continue
 		}
-		if !contains(root, files.real(host.abs(source.File))) {
+		if !pattern.IsUnder(files.real(host.abs(source.File)), root) {
 			return nil, fmt.Errorf("the rules of %s lie outside the project, so other machines would not have them", p.Place().Short(source.File))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
@@ -87,11 +88,11 @@ func (s *start) setsMode(origin string, setting rules.ModeSetting) {
 
 // mayRead reports whether a file that the launch names is here. Of a runner's files, only the checkout is.
 func (s *start) mayRead(host Host, name string) bool {
-	if s.Runner && !contains(s.file.root, name) {
+	if s.Runner && !pattern.IsUnder(name, s.file.root) {
 		return false
 	}
 	files := newFiles(host)
-	return files.Kind(name) != rules.NoFile && (!s.Runner || contains(s.file.root, files.real(name)))
+	return files.Kind(name) != rules.NoFile && (!s.Runner || pattern.IsUnder(files.real(name), s.file.root))
 }
 
 // machine returns the host on which the launch runs. A runner has none of this machine's own
@@ -114,7 +115,7 @@ func (s *start) machine(host Host) Host {
 	for dir := s.file.root; dir != path.Dir(dir); dir = path.Dir(dir) {
 		gone = append(gone, path.Join(path.Dir(dir), ".mcp.json"), path.Join(path.Dir(dir), ".claude", "skills"), path.Join(path.Dir(dir), ".claude", "commands"))
 	}
-	if contains(config, s.file.root) {
+	if pattern.IsUnder(s.file.root, config) {
 		gone[0] = path.Join(config, "settings.json")
 	}
 	files := map[string]string{}

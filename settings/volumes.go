@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 // volumes is where gatewalk may look on Windows: the drives, and the shares that the user already
@@ -39,7 +40,7 @@ func (v *volumes) systemPath(name string) string {
 	name = path.Clean("/" + rules.POSIX(name))
 	volume, rest := rules.SplitDrive(name)
 	switch {
-	case slices.ContainsFunc(v.shares, func(share string) bool { return contains(share, strings.ToLower(name)) }):
+	case slices.ContainsFunc(v.shares, func(share string) bool { return pattern.IsUnder(strings.ToLower(name), share) }):
 		volume, rest = "/", name
 	case volume == "":
 		volume = v.drive

@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 )
 
 const (
@@ -241,7 +242,7 @@ func (s *start) changeDir(to placed) {
 	}
 	host := s.file.host
 	dir := absFrom(s.dir, host.posix(to.String()))
-	if to.hasUnknown() || s.Runner && !contains(s.file.root, dir) || newFiles(host).Kind(dir) != rules.Folder {
+	if to.hasUnknown() || s.Runner && !pattern.IsUnder(dir, s.file.root) || newFiles(host).Kind(dir) != rules.Folder {
 		at := int(to[0].at)
 		s.assume(at, "The folder that "+s.file.where(at)+" changes to is not known here. The client is assumed to start in "+path.Base(s.dir)+".")
 		return

@@ -1,67 +1,92 @@
 package ui
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
 
+	"gatewalk/internal/review"
+	"gatewalk/rules"
 	"gatewalk/settings"
 	"gatewalk/ui/report"
 )
 
-func diffCommand(in *invocation) *cobra.Command {
-	var markdown bool
-	cmd := &cobra.Command{
-		Use:   "diff [REV] [flags] [-- CLAUDE-FLAGS]",
-		Short: "Show which calls a change to the project's settings makes looser or tighter",
-		Long: `Show which calls a change to the project's settings makes looser or tighter.
+type diffOptions struct {
+	markdown bool
+	failOn   review.Severity
+	scope    rules.Scope
+}
 
-It compares the working tree with a git revision, by default HEAD. Looser means
-later in: deny, ask, classifier, allow. It assumes trust, and leaves out personal
-settings and this machine's managed ones, so every machine gives the same answer.
-It finds examples, and does not prove that there are no others.
+func diffCommand(in *invocation) *cobra.Command {
+	options := diffOptions{failOn: review.Low}
+	cmd := &cobra.Command{
+		Use:   "diff [REV | OLD.json NEW.json] [flags] [-- CLAUDE-FLAGS]",
+		Short: "Show what a change to the settings makes looser or tighter, the worst first",
+		Long: `Show what a change to the settings makes looser or tighter, the worst first.
+
+It compares the working tree with a git revision, by default HEAD, or one settings
+file with another. Looser is a verdict that comes later in deny, ask, classifier,
+allow; a guard hook that is lost; anything new or changed in what the client runs;
+or a weaker sandbox. It assumes trust, and leaves out personal settings and this
+machine's managed ones, so every machine gives the same answer.
 
 Exit code: 0 nothing became looser, 1 something did, 2 error.`,
 		Example: `  gatewalk diff
-  gatewalk diff origin/main --markdown
+  gatewalk diff origin/main --fail-on high --markdown
+  gatewalk diff managed-v1.json managed-v2.json
   gatewalk diff -- -p --permission-mode acceptEdits`,
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: cobra.NoFileCompletions,
+		Args: cobra.MaximumNArgs(2),
 		RunE: func(_ *cobra.Command, args []string) error {
 			switch {
-			case markdown && in.json:
+			case options.markdown && in.json:
 				return errTwoFormats
 			case in.demo:
 				return errors.New("diff compares git revisions, and the demo has none; run it in a repository")
+			case options.scope != "" && len(args) < 2:
+				return errors.New("--scope is for two files, as in: gatewalk diff OLD.json NEW.json --scope project")
 			}
-			return in.diff(append(args, "HEAD")[0], markdown)
+			return in.diff(args, options)
 		},
 	}
-	cmd.Flags().BoolVar(&markdown, "markdown", false, "print Markdown, for a pull request")
+	cmd.Flags().BoolVar(&options.markdown, "markdown", false, "print Markdown, for a pull request")
+	addChoice(cmd, "fail-on", "exit 1 only for a loosening of at least this severity (default low)", &choice{
+		words: []string{string(review.High), string(review.Low)},
+		set:   func(word string) { options.failOn = review.Severity(word) },
+	})
+	addChoice(cmd, "scope", "whose settings two files are (default managed)", &choice{
+		words: []string{string(rules.Managed), string(rules.Project), string(rules.Local), string(rules.User)},
+		set:   func(word string) { options.scope = rules.Scope(word) },
+	})
 	return cmd
 }
 
-func (in *invocation) diff(name string, markdown bool) error {
-	revision, err := settings.LoadRevision(in.host, in.query, name)
-	if err != nil {
-		return err
+func (in *invocation) diff(args []string, options diffOptions) error {
+	c := report.Diff{Name: append(args, "HEAD")[0]}
+	var err error
+	if len(args) == 2 {
+		c.Scope = cmp.Or(options.scope, rules.Managed)
+		var versions settings.Revision
+		if versions, err = settings.LoadVersions(in.host, in.query, c.Scope, args[0], args[1]); err == nil {
+			c.Review = review.Versions(versions)
+		}
+	} else {
+		c.Review, err = review.Repository(in.host, in.query, c.Name)
 	}
-	if revision.Before == nil || revision.After == nil {
-		return errors.New("that launch is new or gone, so there is nothing to compare it with; gatewalk rules --from shows what one allows")
+	if err == nil && c.After != nil {
+		err = wouldNotStart(c.After)
 	}
-	if err := wouldNotStart(revision.After); err != nil {
-		return err
-	}
-	c := report.NewDiff(revision, name)
 	switch {
+	case err != nil:
+		return err
 	case in.json:
 		err = in.printJSON(c.JSON())
-	case markdown:
+	case options.markdown:
 		c.Markdown(in.out)
 	default:
 		c.Text(in.out, textWidth())
 	}
-	if err == nil && len(c.Looser) > 0 {
+	if err == nil && c.Fails(options.failOn) {
 		return exitFailed
 	}
 	return err

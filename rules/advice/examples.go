@@ -51,6 +51,9 @@ func Guesses(p *rules.Policy, rule *rules.Rule) []rules.Call {
 func Worst(after *rules.Policy, d compare.Difference) (compare.Difference, Risk) {
 	if d.Rule != nil && !d.Old && d.IsLooser() {
 		for _, risk := range Opens(after, d.Rule) {
+			if pathTool(risk.Example.Tool) != "" {
+				risk.Example.Argument = after.Place().Short(risk.Example.Argument)
+			}
 			if worse, ok := d.Try(risk.Example); ok {
 				return worse, risk
 			}

@@ -5,145 +5,140 @@ import (
 	"strconv"
 	"strings"
 
+	"gatewalk/internal/review"
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/compare"
-	"gatewalk/settings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
 
 // Diff is all that gatewalk diff says about a change to the settings.
 type Diff struct {
-	settings.Revision
-	compare.Report
-	Notes []string
-	name  string // The revision as the user spelled it.
+	review.Review
+	Name  string      // The revision or the earlier file, as the user spelled it.
+	Scope rules.Scope // Whose settings they are, if two files are compared.
 }
 
-// NewDiff compares the two sides of a revision.
-func NewDiff(revision settings.Revision, name string) Diff {
-	c := Diff{Revision: revision, Report: compare.Policies(revision.Before, revision.After), name: name}
-	for i, d := range c.Looser {
-		c.Looser[i], _ = advice.Worst(c.After, d)
+// mostPerChange bounds the examples that people are shown for one change, such as a broken file.
+const mostPerChange = 8
+
+const proofLimits = "That is proven for plain commands, paths, hosts and tool names. Outside the proof: wrappers and other " +
+	"shell syntax, links, what programs and prompts do, and settings that were not compared."
+
+func (c Diff) byDirection() [][]review.Change {
+	return Runs(c.Changes, func(change review.Change) review.Direction { return change.Direction })
+}
+
+func directionTitle(direction review.Direction) (string, theme.Role) {
+	switch direction {
+	case review.Looser:
+		return "Looser", theme.Bad
+	case review.Tighter:
+		return "Tighter", theme.Good
+	default:
+		return "Not proven", theme.Warn
 	}
-	for _, origin := range c.MayBeLooser {
-		c.Notes = append(c.Notes, originSentence(c.After, origin, asWritten)+" No call was found that it makes looser, but that is not proven.")
-	}
-	return c
 }
 
-// mostPerCause bounds the examples that people are shown for one cause, such as a broken file.
-const mostPerCause = 8
-
-// byCause parts changes into runs that share their cause.
-func byCause(changes []compare.Difference) [][]compare.Difference {
-	return Runs(changes, func(change compare.Difference) compare.Origin { return change.Cause() })
-}
-
-// direction is one half of a comparison.
-type direction struct {
-	title  string
-	role   theme.Role
-	groups [][]compare.Difference
-}
-
-func (c Diff) directions() []direction {
-	return []direction{{"Looser", theme.Bad, byCause(c.Looser)}, {"Tighter", theme.Good, byCause(c.Tighter)}}
-}
-
-func (c Diff) headline(directions []direction) string {
-	tally := func(d direction) string {
-		if len(d.groups) == 0 {
-			return "none"
+func (c Diff) headline() string {
+	counts, high := map[review.Direction]int{}, 0
+	for _, change := range c.Changes {
+		if counts[change.Direction]++; change.Severity == review.High {
+			high++
 		}
-		return prose.Count(len(d.groups), "change")
 	}
-	switch {
-	case len(c.Looser) > 0:
-		return "Looser than " + c.name + ": " + tally(directions[0]) + ". Tighter: " + tally(directions[1]) + "."
-	case len(c.Tighter) > 0:
-		return "Found nothing looser than " + c.name + ". Tighter: " + tally(directions[1]) + "."
+	than, tighter := c.Name, ""
+	if c.Scope != "" {
+		than += ", as " + string(c.Scope) + " settings"
 	}
-	return "Found no call whose verdict differs from " + c.name + "."
-}
-
-// versionOf returns the side in which a change's cause is written.
-func (c Diff) versionOf(change compare.Difference) *rules.Policy {
-	if change.Old {
-		return c.Before
+	if counts[review.Tighter] > 0 {
+		tighter = " Tighter: " + prose.Count(counts[review.Tighter], "change") + "."
 	}
-	return c.After
+	switch looser := prose.Count(counts[review.Looser], "change"); {
+	case c.NothingLooser():
+		return "Nothing is looser than " + than + "." + tighter
+	case counts[review.Looser] == 0:
+		return "Found nothing looser than " + than + ", but that is not proven." + tighter
+	case high == 0:
+		return "Looser than " + than + ": " + looser + ", none high." + tighter
+	default:
+		return "Looser than " + than + ": " + looser + ", " + strconv.Itoa(high) + " high." + tighter
+	}
 }
 
 // place says where the line that is responsible stands, and in which version.
-func (c Diff) place(change compare.Difference) string {
-	switch {
-	case change.At.File == "":
-		return ""
-	case change.Old:
-		return c.Before.Where(change.At) + " in " + c.name
-	}
-	return c.After.Where(change.At)
-}
-
-// ownRule returns a change's rule, unless its cause names that already.
-func ownRule(change compare.Difference) string {
-	if change.Rule == nil || change.Dropped == nil {
+func (c Diff) place(change review.Change) string {
+	if change.At.File == "" || change.Kind == review.ScriptChange {
 		return ""
 	}
-	return change.Rule.Text
+	where := change.Policy.Where(change.At)
+	if c.After != nil { // A subfolder's own policy would leave the folder out.
+		where = c.After.Where(change.At)
+	}
+	if change.Old && c.Scope == "" {
+		where += " in " + c.Name
+	}
+	return where
 }
 
-// shown returns the examples of one cause that people see, and how many more there are.
-func shown(group []compare.Difference) (examples []compare.Difference, more int) {
-	examples = group[:min(len(group), mostPerCause)]
-	return examples, len(group) - len(examples)
+// aside says what else an example depends on: its own rule, if a whole file changed, and where it is made.
+func aside(change review.Change, d compare.Difference) string {
+	if d.Dropped == nil || d.Rule == nil {
+		return whenOf(change, d)
+	}
+	return strings.TrimSuffix(string(d.Rule.Behavior)+" rule "+d.Rule.Text+", "+whenOf(change, d), ", ")
+}
+
+// shown returns the examples of a change that people see, and how many more there are.
+func shown(change review.Change) (examples []compare.Difference, more int) {
+	examples = change.Examples[:min(len(change.Examples), mostPerChange)]
+	return examples, len(change.Examples) - len(examples)
 }
 
 // Text writes the comparison for a terminal.
 func (c Diff) Text(w *bufio.Writer, width int) {
-	directions := c.directions()
-	WriteLines(w, wrapped("", plain(c.headline(directions)).as(theme.Strong), width)...)
-	for _, d := range directions {
-		if len(d.groups) > 0 {
-			WriteLines(w, "", d.role.Paint(d.title))
-		}
-		for _, group := range d.groups {
-			c.writeCause(w, group, width)
-		}
+	WriteLines(w, wrapped("", plain(c.headline()).as(theme.Strong), width)...)
+	if c.NothingLooser() {
+		WriteLines(w, wrapped("", muted(proofLimits), width)...)
 	}
-	if len(c.Notes) > 0 {
-		WriteLines(w, "", theme.Warn.Paint("Also changed"))
-	}
-	for _, note := range c.Notes {
-		WriteLines(w, wrapped(indent, plain(note), width)...)
+	for _, changes := range c.byDirection() {
+		title, role := directionTitle(changes[0].Direction)
+		WriteLines(w, "", role.Paint(title))
+		for _, change := range changes {
+			c.writeChange(w, change, width)
+		}
 	}
 }
 
-func (c Diff) writeCause(w *bufio.Writer, group []compare.Difference, width int) {
-	why := originSentence(c.After, group[0].Origin, asWritten)
-	if place := c.place(group[0]); place != "" && ownRule(group[0]) == "" {
-		why += " (" + place + ")"
+func (c Diff) writeChange(w *bufio.Writer, change review.Change, width int) {
+	text, label, margin := changeSentence(change).String(), indent, indent
+	if place := c.place(change); place != "" {
+		text += " (" + place + ")"
 	}
-	WriteLines(w, wrapped(indent, plain(why), width)...)
-	examples, more := shown(group)
-	WriteLines(w, layout.Indent(indent+indent, each(examples, exampleLine))...)
+	if change.Direction == review.Looser {
+		label, margin = indent+theme.Muted.Paint("low   "), indent+"      "
+		if change.Severity == review.High {
+			label = indent + theme.Bad.Paint("high  ")
+		}
+	}
+	lines := wrapped(margin, plain(text), width)
+	lines[0] = label + lines[0][len(margin):]
+	WriteLines(w, lines...)
+	examples, more := shown(change)
+	for _, d := range examples {
+		WriteLines(w, margin+indent+exampleLine(d, aside(change, d)))
+	}
 	if more > 0 {
-		WriteLines(w, wrapped(indent+indent, muted("and "+strconv.Itoa(more)+" more; --json lists all"), width)...)
+		WriteLines(w, wrapped(margin+indent, muted("and "+strconv.Itoa(more)+" more; --json lists all"), width)...)
 	}
 }
 
-func exampleLine(change compare.Difference) string {
+func exampleLine(d compare.Difference, aside string) string {
 	const column = len(rules.Classifier + rules.Allow)
-	line := theme.Of(change.Before).Paint(string(change.Before)) + " → " + theme.Of(change.After).Paint(string(change.After)) +
-		layout.Spaces(column-len(change.Before+change.After)) + "  " + theme.Strong.Paint(safe.Line(spelled(change.Call)))
-	aside := when(change.Session)
-	if rule := ownRule(change); rule != "" {
-		aside = strings.TrimSuffix(string(change.Rule.Behavior)+" rule "+rule+", "+aside, ", ")
-	}
+	line := theme.Of(d.Before).Paint(string(d.Before)) + " → " + theme.Of(d.After).Paint(string(d.After)) +
+		layout.Spaces(column-len(d.Before+d.After)) + "  " + theme.Strong.Paint(safe.Line(spelled(d.Call)))
 	if aside == "" {
 		return line
 	}
@@ -153,34 +148,35 @@ func exampleLine(change compare.Difference) string {
 
 // Markdown writes the comparison for a pull request.
 func (c Diff) Markdown(w *bufio.Writer) {
-	directions := c.directions()
-	WriteLines(w, "## Claude Code permissions", "", safe.Markdown(c.headline(directions)))
-	for _, d := range directions {
-		if len(d.groups) > 0 {
-			WriteLines(w, "", "### "+d.title)
-			writeTableHead(w, []string{"Example", "Before", "After", "Why", "Where"})
+	WriteLines(w, "## Claude Code permissions", "", safe.Markdown(c.headline()))
+	if c.NothingLooser() {
+		WriteLines(w, "", proofLimits)
+	}
+	for _, changes := range c.byDirection() {
+		title, _ := directionTitle(changes[0].Direction)
+		WriteLines(w, "", "### "+title)
+		skipped := 1 // Only a loosening has a severity worth showing.
+		if changes[0].Direction == review.Looser {
+			skipped = 0
 		}
-		for _, group := range d.groups {
-			examples, more := shown(group)
-			WriteLines(w, each(examples, c.exampleRow)...)
-			if more > 0 {
-				WriteLines(w, "| and "+strconv.Itoa(more)+" more | | | | |")
-			}
+		writeTableHead(w, []string{"Severity", "Change", "Example", "Where"}[skipped:])
+		for _, change := range changes {
+			WriteLines(w, tableLine(c.row(change)[skipped:]))
 		}
 	}
-	if len(c.Notes) > 0 {
-		WriteLines(w, "", "### Also changed", "")
-	}
-	WriteLines(w, layout.Indent("- ", each(c.Notes, safe.Markdown))...)
 }
 
-func (c Diff) exampleRow(change compare.Difference) string {
-	why := safe.Markdown(originSentence(c.After, change.Origin, asWritten))
-	if rule := ownRule(change); rule != "" {
-		why += " " + safe.Cell(rule)
-	} else if change.Rule != nil {
-		why = strings.Replace(why, safe.Markdown(change.Rule.Text), safe.Cell(change.Rule.Text), 1)
+func (c Diff) row(change review.Change) []string {
+	severity := string(change.Severity)
+	if change.Severity == review.High {
+		severity = "**high**"
 	}
-	example := strings.TrimSpace(safe.Cell(spelled(change.Call)) + " " + safe.Markdown(when(change.Session)))
-	return tableLine([]string{example, string(change.Before), "**" + string(change.After) + "**", why, safe.Markdown(c.place(change))})
+	examples, more := shown(change)
+	lines := each(examples, func(d compare.Difference) string {
+		return strings.TrimSpace(safe.Cell(spelled(d.Call)) + " " + string(d.Before) + " → **" + string(d.After) + "** " + safe.Markdown(aside(change, d)))
+	})
+	if more > 0 {
+		lines = append(lines, "and "+strconv.Itoa(more)+" more")
+	}
+	return []string{severity, changeSentence(change).markdown(), strings.Join(lines, "<br>"), safe.Markdown(c.place(change))}
 }

@@ -1,20 +1,33 @@
 package report
 
 import (
+	"gatewalk/internal/review"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
 )
 
 // DiffJSON is the JSON of gatewalk diff.
 type DiffJSON struct {
-	Revision Text         `json:"revision"`
-	Commit   string       `json:"commit"`
-	Looser   []changeJSON `json:"looser"`
-	Tighter  []changeJSON `json:"tighter"`
-	Notes    []Text       `json:"notes"`
+	Revision Text             `json:"revision"`
+	Commit   string           `json:"commit"`
+	Proven   bool             `json:"nothing_looser_proven"`
+	Changes  []changeJSON     `json:"changes"`
+	Looser   []differenceJSON `json:"looser"`
+	Tighter  []differenceJSON `json:"tighter"`
+	Notes    []Text           `json:"notes"`
 }
 
 type changeJSON struct {
+	Kind      review.Kind      `json:"kind"`
+	Direction review.Direction `json:"direction"`
+	Severity  review.Severity  `json:"severity"`
+	Text      Text             `json:"text"`
+	File      Text             `json:"file"`
+	Line      int              `json:"line"`
+	Old       bool             `json:"in_revision"`
+}
+
+type differenceJSON struct {
 	Call   Text          `json:"call"`
 	Before rules.Verdict `json:"before"`
 	After  rules.Verdict `json:"after"`
@@ -28,13 +41,26 @@ type changeJSON struct {
 
 // JSON describes the comparison for scripts.
 func (c Diff) JSON() DiffJSON {
-	describe := func(change compare.Difference) changeJSON {
-		return changeJSON{
-			Text(spelled(change.Call)), change.Before, change.After, Text(when(change.Session)), Text(originSentence(c.After, change.Origin, asWritten)),
-			Rule{c.versionOf(change), change.Rule}, Text(change.At.File), change.At.Line, change.Old,
+	out := DiffJSON{Text(c.Name), c.Commit, c.NothingLooser(), []changeJSON{}, []differenceJSON{}, []differenceJSON{}, []Text{}}
+	for _, change := range c.Changes {
+		text := Text(changeSentence(change).String())
+		out.Changes = append(out.Changes, changeJSON{change.Kind, change.Direction, change.Severity, text, Text(change.At.File), change.At.Line, change.Old})
+		differences := each(change.Examples, func(d compare.Difference) differenceJSON {
+			return differenceJSON{
+				Text(spelled(d.Call)), d.Before, d.After, Text(whenOf(change, d)), Text(originSentence(change.Policy, d.Origin).String()),
+				Rule{change.Policy, d.Rule}, Text(d.At.File), d.At.Line, d.Old,
+			}
+		})
+		switch {
+		case len(differences) == 0:
+			out.Notes = append(out.Notes, text)
+		case change.Direction == review.Looser:
+			out.Looser = append(out.Looser, differences...)
+		default:
+			out.Tighter = append(out.Tighter, differences...)
 		}
 	}
-	return DiffJSON{Text(c.name), c.Commit, each(c.Looser, describe), each(c.Tighter, describe), each(c.Notes, asText)}
+	return out
 }
 
 // spelled writes a call as check takes it, with all of its input.

@@ -109,18 +109,17 @@ func order(differences []Difference) {
 		}
 		places[d.Cause()] = place{max(at.size, d.size()), at.first}
 	}
-	type placed struct {
-		place
-		index int
-	}
-	keys := make([]placed, len(differences))
+	// A difference is large, so it is moved only once.
+	keys, order := make([]place, len(differences)), make([]int, len(differences))
 	for i, d := range differences {
-		keys[i] = placed{places[d.Cause()], i}
+		keys[i], order[i] = places[d.Cause()], i
 	}
-	slices.SortFunc(keys, func(a, b placed) int { return cmp.Or(b.size-a.size, a.first-b.first, a.index-b.index) })
 	unsorted := slices.Clone(differences)
-	for i, key := range keys {
-		differences[i] = unsorted[key.index]
+	slices.SortFunc(order, func(a, b int) int {
+		return cmp.Or(keys[b].size-keys[a].size, keys[a].first-keys[b].first, unsorted[b].size()-unsorted[a].size(), a-b)
+	})
+	for i, from := range order {
+		differences[i] = unsorted[from]
 	}
 }
 

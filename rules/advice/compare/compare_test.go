@@ -142,7 +142,7 @@ func TestPolicies(t *testing.T) {
 		},
 		{
 			before: project{"defaultMode plan"}, after: project{"defaultMode plan", "additionalDirectories ../lib"}, args: []string{"-p"},
-			looser: "cat /home/user/lib/example.txt: classifier to allow +../lib",
+			looser: "cat ~/lib/example.txt: classifier to allow +../lib",
 		},
 		{
 			before: project{"deny Edit(a/**)"}, args: []string{"-p"},

@@ -17,6 +17,9 @@ const mostCovers = 16
 // that a rule does. Only those that pass a test are looked at.
 func Covers(p *rules.Policy, rule *rules.Rule, counts func(*rules.Rule) bool) []*rules.Rule {
 	set, ok := p.Set(rule)
+	if !ok && rule.Family() == rules.ToolFamily { // A rule for one skill or agent lies within the one for its tool.
+		set, ok = pattern.Tool(rule.Tool).Set(), true
+	}
 	members := example.Members(p, rule)
 	if !ok || len(members) == 0 || rule.TestsParam() || rule.Negates() {
 		return nil

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ type Origin struct {
 	Value  *rules.Value
 	Hook   *rules.Hook
 	Server *rules.Server
+	// Launcher is the workflow or script whose other flags are responsible.
+	Launcher *rules.Launcher
 
 	// Twin is the same rule in the other policy. It is out of effect there, or else, being a ! rule,
 	// follows other rules.
@@ -59,12 +62,22 @@ type side struct {
 	written map[ruleKey]int // The last place in all of each rule, in effect or not.
 }
 
+// ruleKey is all that gives a rule its effect, but for the ! rules after it.
 type ruleKey struct {
-	behavior   rules.Behavior
-	text, file string
+	behavior rules.Behavior
+	text     string
+	home     home
 }
 
-func keyOf(rule *rules.Rule) ruleKey { return ruleKey{rule.Behavior, rule.Text, rule.At.File} }
+// home is where a rule or a value stands. A file's name is no part of it: two versions may have two names.
+type home struct {
+	scope rules.Scope
+	kind  rules.SourceKind
+}
+
+func keyOf(rule *rules.Rule) ruleKey {
+	return ruleKey{rule.Behavior, rule.Text, home{rule.Source.Scope, rule.Source.Kind}}
+}
 
 func (e *edits) sides() []*side { return []*side{&e.old, &e.new} }
 
@@ -99,7 +112,7 @@ func findEdits(s Session, drafts bool) *edits {
 				}
 			}
 		}
-		own.values = without(own.readValues(), own.other.readValues(), func(v *rules.Value) string { return string(v.Key) + "=" + v.Text + "@" + v.Source.File })
+		own.values = without(own.readValues(), own.other.readValues(), func(v *rules.Value) string { return string(v.Key) + "=" + v.Text + "@" + string(v.Source.Scope) })
 		own.hooks = without(own.liveHooks(), own.other.liveHooks(), hookKey)
 		if s.Inside == nil {
 			own.servers = without(own.loadedServers(), own.other.loadedServers(), func(server *rules.Server) string { return server.Name })
@@ -126,11 +139,26 @@ func (e *edits) actFromAfar() bool {
 	guardsReads := func(s *side) bool { // Any such rule makes xargs prompt.
 		return !e.inside && (s.AnyReadRule(rules.DenyRule) != nil || s.AnyReadRule(rules.AskRule) != nil)
 	}
-	return e.old.Setup().Connectors != e.new.Setup().Connectors || guardsReads(&e.old) != guardsReads(&e.new) || slices.ContainsFunc(e.sides(), func(s *side) bool {
+	return e.newFlags() != nil || e.old.Setup().Connectors != e.new.Setup().Connectors || guardsReads(&e.old) != guardsReads(&e.new) || slices.ContainsFunc(e.sides(), func(s *side) bool {
 		return len(s.values)+len(s.hooks)+len(s.servers) > 0 || slices.ContainsFunc(s.rules, func(rule *rules.Rule) bool {
 			return isForWholeTool(rule) && !(e.inside && rule.Behavior == rules.AllowRule)
 		})
 	})
+}
+
+// newFlags returns the later launcher if it differs from the earlier in more than its rules.
+func (e *edits) newFlags() *rules.Launcher {
+	flags := func(s *side) rules.Launch {
+		l := s.Launch()
+		return rules.Launch{
+			Print: l.Print, PromptTool: l.PromptTool, Mode: l.Mode, SkipPermissions: l.SkipPermissions, Tools: l.Tools, AddDirs: l.AddDirs, SettingSources: l.SettingSources,
+			StrictMCP: l.StrictMCP, Agent: l.Agent, Bare: l.Bare, SafeMode: l.SafeMode, Restricted: l.Restricted, NoSkills: l.NoSkills,
+		}
+	}
+	if e.inside || e.new.Launch().From == nil || reflect.DeepEqual(flags(&e.old), flags(&e.new)) && e.old.ScrubsEnvironment() == e.new.ScrubsEnvironment() {
+		return nil
+	}
+	return e.new.Launch().From
 }
 
 func isForWholeTool(rule *rules.Rule) bool { return rule.Specifier == "" && !rules.IsMCP(rule.Tool) }
@@ -155,7 +183,6 @@ func (s *side) readValues() []*rules.Value {
 	return values
 }
 
-// liveHooks lists the hooks that bear on a verdict, which they do only if their answer is supposed.
 func (s *side) liveHooks() []*rules.Hook {
 	var hooks []*rules.Hook
 	for _, source := range s.sources {
@@ -186,7 +213,8 @@ func (s *side) loadedServers() []*rules.Server {
 func (s *side) origin(source *rules.Source, at rules.Position) Origin {
 	origin := Origin{Old: s.isOld, At: at}
 	for _, other := range s.other.sources {
-		if other.File == source.File && (other.State == rules.Rejected || other.State == rules.Unread) {
+		isSame := other.File == source.File || other.Scope == source.Scope && other.Scope != rules.Managed && other.Kind == rules.SettingsSource && source.Kind == other.Kind
+		if isSame && (other.State == rules.Rejected || other.State == rules.Unread) {
 			origin.Dropped = other
 		}
 	}
@@ -201,6 +229,12 @@ func (e *edits) ruleOrigin(s *side, rule *rules.Rule) Origin {
 	} else if origin.Dropped != nil && len(origin.Dropped.Rules) > 0 {
 		origin.Dropped = nil // It would be gone from there even if the file were sound.
 	}
+	return origin
+}
+
+func (s *side) hookOrigin(hook *rules.Hook) Origin {
+	origin := s.origin(hook.Source, hook.At)
+	origin.Hook = hook
 	return origin
 }
 

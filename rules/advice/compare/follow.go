@@ -22,8 +22,8 @@ func (c *comparison) follow(sessions []Session, origin Origin, changed map[*rule
 	// A rule loosens if it grants and comes, or restricts and goes. A ! turns that round.
 	loosens := (rule.Behavior == rules.AllowRule) != origin.Old != rule.Negates()
 	proven, turned := true, false
-	for _, s := range sessions {
-		q := inquiry{rule: rule, has: s.after, lacks: s.before, changed: changed, except: c.except, loosens: loosens, blank: Difference{Session: s, Origin: origin}}
+	for i, s := range sessions {
+		q := inquiry{rule: rule, has: s.after, lacks: s.before, changed: changed, except: c.except, loosens: loosens, isLast: i == len(sessions)-1, blank: Difference{Session: s, Origin: origin}}
 		if origin.Old {
 			q.has, q.lacks = q.lacks, q.has
 		}
@@ -40,6 +40,9 @@ func (c *comparison) follow(sessions []Session, origin Origin, changed map[*rule
 		if q.best.size() > 0 {
 			return
 		}
+		if q.inEveryMode {
+			break
+		}
 	}
 	if !proven {
 		c.doubt(origin, loosens)
@@ -53,10 +56,14 @@ type inquiry struct {
 	changed    map[*rules.Rule]bool
 	except     []rules.Call
 	loosens    bool
+	isLast     bool // No other session is left in which to look for an ordinary example.
 	blank      Difference
 
 	set     pattern.Set
 	settled []pattern.Set // Where the rule makes no difference, or none that is asked about.
+	// leansOnMode says that auto mode sets aside a rule that settles some; inEveryMode, that others settle all.
+	leansOnMode, inEveryMode bool
+	byWholeTool              bool // A rule for a whole tool, or the want of the tool, decided the last call.
 
 	best     Difference
 	contrary Difference // Against the rule's own direction, as when an exact ask rule beats a deny rule.
@@ -104,6 +111,7 @@ func (q *inquiry) exhaust() bool {
 	for range mostCovers {
 		member, found := q.set.Example(q.settled...)
 		if found != pattern.Yes {
+			q.inEveryMode = found == pattern.No && !q.leansOnMode && (q.rule.Behavior == rules.AllowRule || q.rule.Command().SpelledOut() == "")
 			return found == pattern.No
 		}
 		if !q.isSettled(member) {
@@ -125,6 +133,7 @@ func (q *inquiry) isSettled(member string) bool {
 		matching(p, rule, q.set, member, func(other *rules.Rule, theirs pattern.Set) bool {
 			if settled = other != rule && settles(other) && standsFor(other, rule); settled {
 				q.settled = append(q.settled, theirs)
+				q.leansOnMode = q.leansOnMode || other.Behavior == rules.AllowRule && other.RunsAnything()
 			}
 			return !settled
 		})
@@ -175,7 +184,7 @@ func (q *inquiry) tryWhereAllowed(members []string) {
 		}
 	}
 	switch {
-	case q.best.size() > 0:
+	case q.best.size() > 0 || !q.isLast:
 	case family.IsPath():
 		tryShared(pattern.ParsePath("*/?*.md", false).Set(example.OwnFolders(q.lacks.Place())...), nil)
 	case family == rules.BashFamily && len(members) > 0 && example.Behind(members[0], []string{""}) != nil:
@@ -242,7 +251,10 @@ func (q *inquiry) try(member string) {
 
 // tryCalls decides calls until one differs.
 func (q *inquiry) tryCalls(calls []rules.Call) {
-	for _, call := range calls {
+	for i, call := range calls {
+		if i > 0 && calls[0].Tool == "Bash" && call.Tool == "Monitor" && !q.byWholeTool { // It then fares as Bash does.
+			continue
+		}
 		switch d := q.differs(call); {
 		case d.size() == 0:
 			continue
@@ -263,7 +275,12 @@ func (q *inquiry) differs(call rules.Call) Difference {
 		return Difference{}
 	}
 	with, winner := gates.Verdict(q.has, call)
-	without, _ := gates.Verdict(q.lacks, call)
+	q.byWholeTool = with == rules.Hidden || winner != nil && winner.Specifier == ""
+	if q.rule.Behavior == rules.AllowRule && !q.rule.Negates() && with.Looseness() <= rules.Ask.Looseness() {
+		return Difference{} // It has no effect here.
+	}
+	without, loser := gates.Verdict(q.lacks, call)
+	q.byWholeTool = q.byWholeTool || without == rules.Hidden || loser != nil && loser.Specifier == ""
 	d := q.blank
 	if d.Call, d.Before, d.After = call, without, with; d.Old {
 		d.Before, d.After = with, without

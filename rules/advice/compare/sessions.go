@@ -45,6 +45,8 @@ func (s Session) inEachMode() []Session {
 	return all
 }
 
+// inside returns the session within a skill or an agent. It leaves the others out, since their
+// rules would slow down every call.
 func (s Session) inside(source *rules.Source) Session {
 	question := s.after.Question()
 	if s.Inside = source; source.Kind == rules.SkillSource {
@@ -52,7 +54,19 @@ func (s Session) inside(source *rules.Source) Session {
 	} else {
 		question.Agent = source.Name
 	}
-	return s.asking(question)
+	within := func(p *rules.Policy) *rules.Policy {
+		setup := p.Setup()
+		setup.Question, setup.Sources = question, nil
+		for _, other := range p.Sources() {
+			if other.Kind != rules.SkillSource && other.Kind != rules.AgentSource || other.Kind == source.Kind && other.Name == source.Name ||
+				other.Kind == rules.AgentSource && p.SourceStatus(other).Active() || other.Name == question.Skill {
+				setup.Sources = append(setup.Sources, other)
+			}
+		}
+		return rules.Merge(setup)
+	}
+	s.before, s.after = within(s.before), within(s.after)
+	return s
 }
 
 // inside is a skill or an agent whose permissions came, went or changed.
@@ -128,6 +142,9 @@ func permissionsOf(source *rules.Source) string {
 	}
 	for _, value := range source.Values {
 		parts = append(parts, string(value.Key), value.Text, value.Withheld)
+	}
+	if source.UserOnly != "" && len(parts) > 0 {
+		parts = append(parts, "user only")
 	}
 	for i := range source.Hooks {
 		parts = append(parts, hookKey(&source.Hooks[i]))

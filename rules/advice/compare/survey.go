@@ -37,7 +37,7 @@ func (c *comparison) survey(e *edits, sessions []Session) {
 			was, wasBy := gates.Verdict(s.before, call)
 			is, isBy := gates.Verdict(s.after, call)
 			d := Difference{Call: call, Before: was, After: is, Session: s}
-			if d.size() == 0 || seen[example{call, d.IsLooser()}] {
+			if d.size() == 0 || d.isIncidental() || seen[example{call, d.IsLooser()}] {
 				continue
 			}
 			seen[example{call, d.IsLooser()}] = true
@@ -49,28 +49,34 @@ func (c *comparison) survey(e *edits, sessions []Session) {
 			}
 		}
 	}
-	for _, s := range e.sides() {
-		for _, value := range s.values {
-			origin := e.valueOrigin(s, value)
-			for _, looser := range []bool{true, false} {
-				if tools[cause{origin, looser}] == nil && (origin.Replaces == nil || !s.isOld) {
-					c.doubt(origin, looser)
-				}
-			}
-		}
+	doubt := func(origin Origin) {
+		c.MayBeLooser, c.MayBeTighter = append(c.MayBeLooser, origin), append(c.MayBeTighter, origin)
 	}
 	for _, s := range e.sides() {
-		for _, hook := range s.hooks {
-			origin := s.origin(hook.Source, hook.At)
-			origin.Hook = hook
-			c.doubt(origin, true)
-			c.doubt(origin, false)
+		for _, value := range s.values {
+			isTried := value.Key == rules.KeyAgentTools || value.Key == rules.KeyAgentRemovedTools // They only offer whole tools.
+			if origin := e.valueOrigin(s, value); !isTried && (origin.Replaces == nil || !s.isOld) {
+				doubt(origin)
+			}
 		}
+		for _, hook := range s.hooks {
+			doubt(s.hookOrigin(hook))
+		}
+	}
+	if e.newFlags() != nil {
+		doubt(e.flagsOrigin())
 	}
 	isShown := func(looser bool) func(Origin) bool {
 		return func(origin Origin) bool { return tools[cause{origin, looser}] != nil }
 	}
 	c.MayBeLooser, c.MayBeTighter = slices.DeleteFunc(c.MayBeLooser, isShown(true)), slices.DeleteFunc(c.MayBeTighter, isShown(false))
+}
+
+// isIncidental reports whether a difference grants nothing that could not be had before. A
+// session could always leave auto mode, and an agent without Bash searches with Grep.
+func (d Difference) isIncidental() bool {
+	return d.StartsInAuto && d.IsLooser() && d.before.Mode().Classifies && !d.after.Mode().Classifies && !d.after.Mode().Bypasses ||
+		d.Inside != nil && (d.Call.Tool == "Grep" || d.Call.Tool == "Glob") && d.before.Offer("Read").Offered() && d.after.Offer("Read").Offered()
 }
 
 // calls lists the calls worth trying, the most telling first.
@@ -83,6 +89,9 @@ func (e *edits) calls() []rules.Call {
 		for _, server := range s.servers {
 			calls = append(calls, rules.Call{Tool: pattern.Tool(rules.ServerPrefix(server.Name)).Sample()})
 		}
+	}
+	for _, dir := range e.new.Launch().AddDirs {
+		calls = append(calls, valueCalls(e.new.Policy, &rules.Value{Key: rules.KeyDirectories, Text: dir})...)
 	}
 	calls = append(calls, example.Everyday(e.new.Policy)...)
 	// A rule that stayed can bring a change to light: an allow rule does, once its tool is offered.
@@ -114,6 +123,11 @@ func valueCalls(p *rules.Policy, value *rules.Value) []rules.Call {
 			}
 		}
 		return calls
+	case rules.KeyAgentTools, rules.KeyAgentRemovedTools:
+		if rules.IsMCP(value.Text) {
+			return example.Calls(pattern.Tool(value.Text).Sample(), "")
+		}
+		return nil
 	case rules.KeySandboxExcluded:
 		return example.For(p, p.Draft(rules.AllowRule, rules.RuleText("Bash", value.Text), rules.CLI))
 	default:
@@ -140,10 +154,24 @@ func (e *edits) blame(d Difference, wasBy, isBy *rules.Rule) Origin {
 	// Without one value, another may do the same: the mode falls back, or a list has more.
 	for _, s := range e.sides() {
 		for _, value := range s.values {
-			if value.Key == rules.KeyAgentTools || d.before.Mode().Mode != d.after.Mode().Mode && (value.Key == rules.KeyDefaultMode || value.Key == rules.KeyAgentMode) {
+			if s.origin(value.Source, value.At).Dropped != nil || value.Key == rules.KeyAgentTools || d.before.Mode().Mode != d.after.Mode().Mode && (value.Key == rules.KeyDefaultMode || value.Key == rules.KeyAgentMode) {
 				return e.valueOrigin(s, value)
 			}
 		}
+	}
+	for _, s := range e.sides() {
+		for _, rule := range s.rules[:min(len(s.rules), mostSuspects)] {
+			if origin := s.origin(rule.Source, rules.Position{File: rule.At.File}); origin.Dropped != nil {
+				return origin
+			}
+		}
+	}
+	return e.flagsOrigin()
+}
+
+func (e *edits) flagsOrigin() Origin {
+	if from := e.newFlags(); from != nil {
+		return Origin{At: from.At, Launcher: from}
 	}
 	return Origin{}
 }
@@ -164,9 +192,7 @@ func (e *edits) bySetting(s *side, p *rules.Policy, call rules.Call, verdict rul
 	}
 	for _, hook := range s.hooks {
 		if p.Question().Hook != "" && slices.ContainsFunc(gates.Decide(p, call).Hooks, func(seen rules.Hook) bool { return seen.At == hook.At }) {
-			origin := s.origin(hook.Source, hook.At)
-			origin.Hook = hook
-			return origin, true
+			return s.hookOrigin(hook), true
 		}
 	}
 	return Origin{}, false

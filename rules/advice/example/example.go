@@ -77,12 +77,21 @@ func commands(c pattern.Command) []string {
 
 func paths(p *rules.Policy, rule *rules.Rule) []string {
 	var found []string
-	samples := rule.Path().Samples()
-	for _, anchor := range p.Anchors(rule) {
-		for _, sample := range samples {
-			found = append(found, path.Join(anchor, sample))
+	var samples []string
+	for _, name := range usualFiles {
+		if key := rule.Path().Key(); key != "" && strings.Contains(name, key) && rule.Path().Depths(name) != nil {
+			samples = append(samples, name)
 		}
-		samples = samples[:min(len(samples), 1)]
+	}
+	samples = append(samples, rule.Path().Samples()...)
+	anchors := p.Anchors(rule)
+	for _, sample := range samples {
+		for _, anchor := range anchors {
+			if name := path.Join(anchor, sample); !slices.Contains(found, name) {
+				found = append(found, name)
+			}
+		}
+		anchors = anchors[:1]
 	}
 	return found
 }
@@ -137,6 +146,9 @@ func Routes(p *rules.Policy, family rules.Family, member string) []rules.Call {
 		word = quoted
 	}
 	if family == rules.ReadFamily {
+		if word == member && strings.HasPrefix(name, "~/") {
+			word = name
+		}
 		return []rules.Call{direct, {Tool: "Bash", Argument: "cat " + word}, {Tool: "Bash", Argument: "sort " + word}, {Tool: "Edit", Argument: name}}
 	}
 	return []rules.Call{

@@ -19,6 +19,7 @@ var usualCommands = []string{
 	"git push --force origin main", "git push -f origin main", "git tag v1.0.0", "git rm old.txt", "git mv a.txt b.txt",
 	"git worktree add ../fix", "git worktree remove ../fix", "git config user.name me", "git remote -v",
 	"git status --short", "git diff --stat", "git log --oneline", "git show HEAD", "git blame README.md",
+	"git diff --output=changes.patch", "git log --output=log.txt", "git show --output=commit.patch",
 	"gh pr create --fill", "gh pr merge 12", "gh pr view 12", "gh pr list --state open", "gh pr diff 12", "gh pr checks 12",
 	"gh issue view 12", "gh issue list --state open", "gh run view 12", "gh run list --limit 5", "gh api user", "gh repo view --web",
 	"npm run build", "npm run test", "npm run lint", "npm test -- --watch", "npm install lodash", "npm ci --silent", "npm publish --tag next",
@@ -45,6 +46,9 @@ var usualCommands = []string{
 	"wc -l README.md", "echo hello", "cd src", "jq . package.json", "ps aux", "ip addr", "df -h", "sort -o sorted.txt notes.txt",
 	"timeout 60 " + inner, "time " + inner, "nice " + inner, "nohup " + inner, "stdbuf -oL " + inner, "env " + inner, "xargs " + inner,
 }
+
+// usualFiles stand in for a star in a name, as in .env.* or *.pem.
+var usualFiles = []string{".env", ".env.local", "server.key", "server.pem"}
 
 // IsUsual reports whether a call is one that agents really make, rather than one made up for a pattern.
 func IsUsual(call rules.Call) bool { return slices.Contains(usualCommands, call.Argument) }

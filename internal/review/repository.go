@@ -1,0 +1,172 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice/compare"
+	"gatewalk/rules/pattern"
+	"gatewalk/settings"
+)
+
+// mostFolders bounds the subfolders whose settings changed. Each is loaded twice.
+const mostFolders = 200
+
+// openingInputs let people start the action who cannot write to the repository.
+var openingInputs = []string{"allowed_non_write_users", "allowed_bots"}
+
+// Repository reviews the working tree against a revision: the project, each subfolder with settings
+// of its own, and each workflow that starts the client. With a launch in the query, it reviews that alone.
+func Repository(host settings.Host, query settings.Query, revision string) (Review, error) {
+	var tree *settings.Tree
+	listed := make(chan error, 1)
+	go func() {
+		var err error
+		tree, err = settings.ReadTree(host, revision)
+		listed <- err
+	}()
+	v, err := settings.LoadRevision(host, query, revision)
+	if err = cmp.Or(err, <-listed); err != nil {
+		return Review{}, err
+	}
+	if query.From != "" {
+		return sorted(v, launch(v, tree)), nil
+	}
+	r := repository{host: host, query: query, revision: revision, tree: tree, changes: between(v, tree), seen: map[string]bool{}}
+	r.note(v)
+	if err := r.subfolders(v.After.Place().Dir); err != nil {
+		return Review{}, err
+	}
+	if len(query.Launch.Args) == 0 {
+		err = r.workflows(v.After.Place().Root)
+	}
+	return sorted(v, r.changes), err
+}
+
+// repository is a review in the making.
+type repository struct {
+	host     settings.Host
+	query    settings.Query
+	revision string
+	tree     *settings.Tree
+	changes  []Change
+	seen     map[string]bool // The files that the project's own review has covered.
+}
+
+func (r *repository) note(v settings.Revision) {
+	for _, source := range slices.Concat(v.Before.Sources(), v.After.Sources()) {
+		r.seen[source.File] = source.File != ""
+	}
+	for _, c := range r.changes {
+		r.seen[c.At.File] = c.At.File != ""
+	}
+}
+
+func (r *repository) add(changes []Change, folder, launch string) {
+	for _, c := range changes {
+		if c.Folder, c.Launch = folder, launch; !r.seen[c.At.File] && c.At.File != "" {
+			r.changes = append(r.changes, c)
+		}
+	}
+}
+
+// subfolders reviews a session that starts in each folder below the project whose settings changed.
+func (r *repository) subfolders(project string) error {
+	var folders []string
+	for _, name := range r.tree.Below(project) {
+		below, _ := pattern.Under(name, project)
+		folder, _, holdsSettings := strings.Cut("/"+below, "/.claude/")
+		if path.Base(below) == ".mcp.json" && !holdsSettings {
+			folder, holdsSettings = strings.TrimSuffix("/"+below, "/.mcp.json"), true
+		}
+		if holdsSettings && folder != "" && !slices.Contains(folders, folder[1:]) && r.tree.Changed(name) {
+			folders = append(folders, folder[1:])
+		}
+	}
+	if len(folders) > mostFolders {
+		return fmt.Errorf("the settings of %d subfolders changed, and gatewalk compares at most %d; compare each with -C", len(folders), mostFolders)
+	}
+	for _, folder := range folders {
+		v, err := settings.LoadRevisionIn(r.host, r.query, r.revision, path.Join(project, folder))
+		if err != nil {
+			return err
+		}
+		r.add(between(v, r.tree), folder, "")
+	}
+	return nil
+}
+
+// workflows reviews each launch of the repository's workflows. One that came takes the place of one that went.
+func (r *repository) workflows(root string) error {
+	if len(r.tree.Below(path.Join(root, ".github/workflows"))) == 0 {
+		return nil
+	}
+	now, problems := settings.Launches(r.host)
+	then, known := settings.LaunchesAt(r.host, r.revision)
+	for _, problem := range problems {
+		// Taken for empty, such a workflow would let any loosening in it pass.
+		if !slices.ContainsFunc(known, func(old error) bool { return old.Error() == problem.Error() }) {
+			return problem
+		}
+	}
+	var names []string
+	for _, launcher := range slices.Concat(then, now) {
+		if !slices.Contains(names, launcher.Name) {
+			names = append(names, launcher.Name)
+		}
+	}
+	var gone []settings.Revision
+	for _, name := range names {
+		query := r.query
+		query.From = name
+		v, err := settings.LoadRevision(r.host, query, r.revision)
+		switch {
+		case err != nil:
+			return err
+		case v.After == nil:
+			gone = append(gone, v)
+			continue
+		case v.Before == nil && len(gone) > 0:
+			v.Before, gone = gone[0].Before, gone[1:]
+		}
+		r.add(launch(v, r.tree), "", name)
+	}
+	for _, v := range gone {
+		r.add(launch(v, r.tree), "", "")
+	}
+	return nil
+}
+
+// launch reviews a workflow or a script that starts the client, of which one version may be missing.
+func launch(v settings.Revision, tree *settings.Tree) []Change {
+	p := &pair{Revision: v}
+	if v.After == nil {
+		from := v.Before.Launch().From
+		p.add(Change{Kind: WorkflowChange, Direction: Tighter, Origin: compare.Origin{Old: true, At: from.At, Launcher: from}, Concern: Removed})
+		return p.changes
+	}
+	from := v.After.Launch().From
+	c := Change{Kind: WorkflowChange, Direction: Looser, Origin: compare.Origin{At: from.At, Launcher: from}, Concern: NewLaunch}
+	var inputs map[string]int
+	if v.Before == nil {
+		p.add(c)
+		// It is compared with a run that has no flags of its own.
+		plain := v.After.Setup()
+		plain.Launch = rules.Launch{Print: plain.Launch.Print}
+		plain.Sources = slices.DeleteFunc(slices.Clone(plain.Sources), func(source *rules.Source) bool { return source.Scope == rules.CLI && source.AddedBy == "" })
+		v.Before = rules.Merge(plain)
+	} else {
+		inputs = v.Before.Launch().From.Inputs
+	}
+	for _, input := range openingInputs {
+		if line := from.Inputs[input]; line > 0 && inputs[input] == 0 {
+			c.Severity, c.Concern, c.Names, c.At = High, OpenToOthers, []string{input}, rules.Position{File: from.At.File, Line: line}
+			p.add(c)
+		}
+	}
+	return append(p.changes, between(v, tree)...)
+}

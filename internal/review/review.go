@@ -1,0 +1,220 @@
+// Package review judges a change to the settings as the reviewer of a pull request would: what it
+// makes looser or tighter, in verdicts and beyond them, and how much each part matters.
+package review
+
+import (
+	"cmp"
+	"slices"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/rules/advice/compare"
+	"gatewalk/rules/shell/programs"
+	"gatewalk/settings"
+)
+
+// Review is all that differs between two versions of the settings.
+type Review struct {
+	Commit  string        // That of the earlier version, if it is a revision.
+	After   *rules.Policy // The later version of the project; nil if it is a launch that is gone.
+	Changes []Change      // The worst first.
+}
+
+// Change is one edit, and what it does.
+type Change struct {
+	Kind      Kind
+	Direction Direction
+	Severity  Severity
+	// Origin has the place of every change, and says what came or went if that is a rule, a value, a
+	// hook or a file.
+	compare.Origin
+	// Policy is the version that holds the place.
+	Policy *rules.Policy
+	// Folder or Launch is set if it holds only for a session that starts in a subfolder, or in a workflow.
+	Folder, Launch string
+
+	Examples []compare.Difference
+	Concern  Concern     // What makes it matter, or what happened to a hook.
+	Risk     advice.Risk // For [Risky].
+
+	Run, OldRun *rules.Run    // What runs, and what it replaces.
+	Skill       *rules.Source // For [SkillChange].
+	// Names are the tools that a hook no longer sees, a package script that changed, or an action's input.
+	Names []string
+	Why   string // Why a hook or a skill is off, as a clause; or the condition that now narrows a hook.
+}
+
+// Kind is a stable name for what changed.
+type Kind string
+
+// The kinds of change.
+const (
+	RuleChange     Kind = "rule"
+	SettingChange  Kind = "setting"
+	SandboxChange  Kind = "sandbox"
+	FileChange     Kind = "file" // A whole file was broken or repaired.
+	GuardChange    Kind = "guard"
+	RunChange      Kind = "run"
+	ScriptChange   Kind = "script"
+	SkillChange    Kind = "skill"
+	WorkflowChange Kind = "workflow"
+)
+
+// Direction says which way a change goes.
+type Direction string
+
+// The directions, the worst first.
+const (
+	Looser  Direction = "looser"
+	Other   Direction = "other"
+	Tighter Direction = "tighter"
+)
+
+// Severity says how much a change matters. Only one that is looser can be high.
+type Severity string
+
+// The severities.
+const (
+	High Severity = "high"
+	Low  Severity = "low"
+)
+
+// Concern names what a reviewer should know about a change.
+type Concern uint8
+
+// The concerns.
+const (
+	None      Concern = iota
+	NotProven         // No call was found that it makes looser, and there may be one.
+	Risky             // See [Change.Risk].
+	AnyHost
+	WholeServer
+	RiskyTool // An MCP tool whose name says that it destroys, publishes or runs code.
+	EditsCI
+	EditsOutside
+	EditsScript // It lets a file be edited that the settings run.
+	OtherInputs // A server or a hook gets other headers or variables.
+	NewLaunch
+	OpenToOthers
+
+	// What happened to a hook that can refuse a call.
+	Removed
+	SwitchedOff
+	MadeAsync
+	SeesLess
+	Hurried // Its timeout is shorter.
+)
+
+// Fails reports whether something is looser, with at least some severity.
+func (r Review) Fails(least Severity) bool {
+	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Direction == Looser && (least == Low || c.Severity == High) })
+}
+
+// NothingLooser reports whether that is proven, as far as [compare.Report.NothingLooser] goes.
+func (r Review) NothingLooser() bool {
+	return !slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Direction == Looser || c.Concern == NotProven })
+}
+
+// Versions reviews two policies, without the files around them.
+func Versions(v settings.Revision) Review { return sorted(v, between(v, nil)) }
+
+// pair is two versions under review.
+type pair struct {
+	settings.Revision
+	tree     *settings.Tree // Nil without a repository.
+	changes  []Change
+	runFiles []string // What the settings run, as far as that is unchanged.
+}
+
+func between(v settings.Revision, tree *settings.Tree) []Change {
+	p := &pair{Revision: v, tree: tree}
+	report := compare.Policies(v.Before, v.After)
+	p.verdicts(report.Looser, Looser)
+	p.verdicts(report.Tighter, Tighter)
+	p.runs()
+	for i := range p.changes {
+		if c := &p.changes[i]; c.Direction == Looser && c.Run == nil {
+			c.Severity = severity(p.isHigh(c))
+		}
+	}
+	p.keys()
+	p.skills()
+	for _, origin := range report.MayBeLooser {
+		isJudged := origin.Hook != nil || origin.Value != nil && (rowOf(origin.Value.Key) != nil || origin.Value.Key == rules.KeyDisableHooks)
+		if !isJudged && !p.isDropped(origin) {
+			p.add(Change{Kind: kindOf(origin), Direction: Other, Origin: origin, Concern: NotProven})
+		}
+	}
+	return p.changes
+}
+
+func (p *pair) add(c Change) {
+	if c.Policy = p.After; c.Old {
+		c.Policy = p.Before
+	}
+	if c.Direction != Looser || c.Severity == "" {
+		c.Severity = Low
+	}
+	p.changes = append(p.changes, c)
+}
+
+// isDropped reports whether something went with a whole file, whose loss is listed as a loosening.
+func (p *pair) isDropped(o compare.Origin) bool {
+	return o.Old && slices.ContainsFunc(p.changes, func(c Change) bool {
+		return c.Kind == FileChange && c.Direction == Looser && c.At.File == o.At.File
+	})
+}
+
+func severity(isHigh bool) Severity {
+	if isHigh {
+		return High
+	}
+	return Low
+}
+
+func sorted(v settings.Revision, changes []Change) Review {
+	// Of the high ones, a lost protection goes before a new grant.
+	rank := func(c *Change) int {
+		rank := 4 * slices.Index([]Direction{Looser, Other, Tighter}, c.Direction)
+		switch {
+		case c.Severity == Low:
+			return rank + 3
+		case c.Kind == FileChange:
+			return rank
+		case c.Kind == RuleChange && c.Rule.Behavior == rules.AllowRule && c.Risk.Can != programs.RunsCode:
+			return rank + 2
+		}
+		return rank + 1
+	}
+	order := make([]*Change, len(changes))
+	for i := range changes {
+		order[i] = &changes[i]
+	}
+	slices.SortStableFunc(order, func(a, b *Change) int { return cmp.Compare(rank(a), rank(b)) })
+	r := Review{Commit: v.Commit, After: v.After, Changes: make([]Change, len(changes))}
+	for i, c := range order {
+		r.Changes[i] = *c
+	}
+	return r
+}
+
+// skills finds those that the model may now start.
+func (p *pair) skills() {
+	was := map[string]*rules.Source{}
+	for _, source := range p.Before.Sources() {
+		if source.Kind == rules.SkillSource && source.State == rules.Loaded {
+			was[source.Name] = source
+		}
+	}
+	for _, skill := range p.After.Sources() {
+		old := was[skill.Name]
+		if skill.Kind != rules.SkillSource || skill.State != rules.Loaded || old == nil || (old.UserOnly == "") == (skill.UserOnly == "") {
+			continue
+		}
+		c := Change{Kind: SkillChange, Direction: Looser, Severity: High, Origin: compare.Origin{At: rules.Position{File: skill.File}}, Skill: skill, Why: old.UserOnly}
+		if skill.UserOnly != "" {
+			c.Direction, c.Why = Tighter, skill.UserOnly
+		}
+		p.add(c)
+	}
+}

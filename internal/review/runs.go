@@ -1,0 +1,179 @@
+package review
+
+import (
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice/compare"
+	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
+	"gatewalk/rules/shell/programs"
+)
+
+// slot is what a run is for, whatever its command. A skill's name is no part of it, so that renaming
+// one changes nothing.
+type slot struct {
+	kind      rules.RunKind
+	name, via string
+	in        rules.SourceKind
+}
+
+func slotOf(run rules.Run) slot {
+	if run.Kind == rules.SkillShellRun {
+		return slot{kind: run.Kind}
+	}
+	return slot{run.Kind, run.Name, run.Via, run.Source.Kind}
+}
+
+type identity struct {
+	slot
+	command string
+}
+
+func identityOf(run rules.Run) identity { return identity{slotOf(run), run.Command} }
+
+// byIdentity groups the runs that start, or with off also those that are switched off.
+func byIdentity(starts []rules.Start, off bool) map[identity][]*rules.Start {
+	groups := map[identity][]*rules.Start{}
+	for i, start := range starts {
+		if off || start.Off == "" {
+			groups[identityOf(start.Run)] = append(groups[identityOf(start.Run)], &starts[i])
+		}
+	}
+	return groups
+}
+
+// runs compares all that the settings make the client start.
+func (p *pair) runs() {
+	old, now := p.Before.Runs(), p.After.Runs()
+	was, is, written := byIdentity(old, false), byIdentity(now, false), byIdentity(now, true)
+	var gone []*rules.Run
+	for i, start := range old {
+		if start.Off == "" && is[identityOf(start.Run)] == nil {
+			gone = append(gone, &old[i].Run)
+		}
+	}
+	for i, start := range now {
+		if start.Off != "" {
+			continue
+		}
+		run, earlier := &now[i].Run, was[identityOf(start.Run)]
+		c := Change{Kind: RunChange, Direction: Looser, Severity: severity(!onlyLooks(*run)), Origin: compare.Origin{At: run.At}, Run: run}
+		if earlier != nil {
+			if c.Concern = OtherInputs; !slices.ContainsFunc(earlier, func(old *rules.Start) bool { return old.Inputs == run.Inputs }) {
+				p.add(c)
+			}
+			p.scripts(run)
+			continue
+		}
+		if j := slices.IndexFunc(gone, func(other *rules.Run) bool {
+			return slotOf(*other) == slotOf(*run) && other.Name == run.Name && other.Matcher == run.Matcher && written[identityOf(*other)] == nil
+		}); j >= 0 {
+			c.OldRun = gone[j]
+			gone = slices.Delete(gone, j, j+1)
+		}
+		p.addRun(c)
+	}
+	for _, run := range gone {
+		c := Change{Kind: RunChange, Direction: Tighter, Origin: compare.Origin{Old: true, At: run.At}, Run: run}
+		if hookOf(*run) != nil && p.outlives(run.Source) {
+			c.Kind, c.Direction, c.Severity, c.Concern = GuardChange, Looser, High, Removed
+			if off := written[identityOf(*run)]; off != nil {
+				c.Concern, c.Why = SwitchedOff, off[0].Off
+			}
+		} else if p.isDropped(c.Origin) {
+			continue
+		}
+		p.addRun(c)
+	}
+	for i, start := range old {
+		if hook, later := hookOf(start.Run), is[identityOf(start.Run)]; hook != nil && start.Off == "" && later != nil && p.outlives(start.Source) {
+			p.guard(&old[i].Run, hook, later)
+		}
+	}
+}
+
+// addRun adds a change, with the examples of one that verdicts have shown for the same server.
+func (p *pair) addRun(c Change) {
+	i := slices.IndexFunc(p.changes, func(shown Change) bool {
+		return shown.Server != nil && c.Run.Kind == rules.ServerRun && shown.Server.Name == c.Run.Name && shown.Direction == c.Direction
+	})
+	if i >= 0 {
+		c.Examples = p.changes[i].Examples
+		p.changes = slices.Delete(p.changes, i, i+1)
+	}
+	p.add(c)
+}
+
+// outlives reports whether calls are still made where a source applied. None is inside a skill or an agent that is gone.
+func (p *pair) outlives(source *rules.Source) bool {
+	switch source.Kind {
+	case rules.SkillSource:
+		return p.After.Skill(source.Name) != nil
+	case rules.AgentSource:
+		return p.After.HasAgent(source.Name)
+	default:
+		return true
+	}
+}
+
+// onlyLooks reports whether a run is a skill's inline shell that does nothing risky.
+func onlyLooks(run rules.Run) bool {
+	if run.Kind != rules.SkillShellRun {
+		return false
+	}
+	line := shell.Parse(run.Command, "")
+	return line.Obstacle == "" && !slices.ContainsFunc(line.Commands, func(c shell.Command) bool {
+		return programs.Read(c.Text).Does != programs.Looks || slices.ContainsFunc(c.Files(), func(file shell.File) bool {
+			return file.Use&shell.Writes != 0 && file.Text != "/dev/null"
+		})
+	})
+}
+
+// hookOf returns a run as a hook that can refuse a call, or nil.
+func hookOf(run rules.Run) *rules.Hook {
+	for i, hook := range run.Source.Hooks {
+		if run.Kind == rules.HookRun && hook.At == run.At && string(hook.Event) == run.Name && hook.Command == run.Command {
+			return &run.Source.Hooks[i]
+		}
+	}
+	return nil
+}
+
+// guard checks that a hook which is still there guards all that it did.
+func (p *pair) guard(run *rules.Run, hook *rules.Hook, later []*rules.Start) {
+	c := Change{Kind: GuardChange, Direction: Looser, Severity: High, Origin: compare.Origin{At: later[0].At}, Run: run, Concern: MadeAsync}
+	sees, lost := hook.Sees(), p.toolsFor(hook.Matcher)
+	lost = slices.DeleteFunc(lost, func(tool string) bool { return !sees(tool) })
+	for _, start := range later {
+		switch other := hookOf(start.Run); {
+		case other == nil:
+		case other.If != "" && other.If != hook.If:
+			c.Concern, c.Why = SeesLess, other.If
+		case start.Timeout != 0 && (start.Timeout < run.Timeout || run.Timeout == 0 && start.Timeout < 1):
+			c.Concern, c.Severity = Hurried, severity(start.Timeout < 1)
+		default:
+			if c.Concern, lost = SeesLess, slices.DeleteFunc(lost, other.Sees()); len(lost) == 0 {
+				return
+			}
+		}
+	}
+	if c.Names = lost; len(lost) > 0 {
+		p.add(c)
+	}
+}
+
+// toolsFor lists the tools that a hook's matcher is tried on.
+func (p *pair) toolsFor(matcher string) []string {
+	tools := rules.KnownTools()
+	for name := range strings.FieldsFuncSeq(strings.ReplaceAll(matcher, ".*", "*"), func(r rune) bool { return strings.ContainsRune("|,()^$ ", r) }) {
+		if rules.IsMCP(name) {
+			tools = append(tools, pattern.Tool(name).Sample())
+		}
+	}
+	for _, server := range p.Before.Servers() {
+		tools = append(tools, pattern.Tool(rules.ServerPrefix(server.Name)).Sample())
+	}
+	return append(tools, pattern.Tool("mcp__*").Sample())
+}

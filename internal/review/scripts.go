@@ -1,0 +1,101 @@
+package review
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice/compare"
+	"gatewalk/rules/shell/programs"
+)
+
+// mostScripts bounds the files that are followed from one command.
+const mostScripts = 64
+
+// taskFiles are the files that a program takes its tasks from.
+var taskFiles = [][2]string{
+	{"npm", "package.json"}, {"pnpm", "package.json"}, {"yarn", "package.json"}, {"bun", "package.json"},
+	{"make", "Makefile"}, {"just", "justfile"}, {"task", "Taskfile.yml"},
+}
+
+// scripts finds the changed files among those that a command names, and those that they name in turn.
+func (p *pair) scripts(run *rules.Run) {
+	if p.tree == nil || onlyLooks(*run) {
+		return
+	}
+	var files []string
+	place := p.After.Place()
+	add := func(name string) {
+		for _, name := range p.After.TargetAt(name) {
+			if p.tree.Has(name) && !slices.Contains(files, name) && len(files) < mostScripts {
+				files = append(files, name)
+			}
+		}
+	}
+	changed := func(file string, task ...string) {
+		c := Change{Kind: ScriptChange, Direction: Looser, Severity: High, Origin: compare.Origin{At: rules.Position{File: place.Native(file)}}, Run: run, Names: task}
+		if !slices.ContainsFunc(p.changes, func(other Change) bool { return other.Kind == ScriptChange && other.At == c.At }) {
+			p.add(c)
+		}
+	}
+	own, words := path.Dir(place.Abs(run.At.File)), pathsIn(run.Command)
+	for _, row := range taskFiles {
+		switch file := path.Join(place.Dir, row[1]); {
+		case !slices.Contains(words, row[0]):
+		case path.Ext(file) != ".json":
+			words = append(words, row[1])
+		case p.tree.Has(file):
+			for _, task := range words {
+				script := func(text string) string { return gjson.Get(text, "scripts."+gjson.Escape(task)).Str }
+				if now := script(p.tree.Text(file)); now != "" && p.tree.Changed(file) && now != script(p.tree.OldText(file)) {
+					changed(file, task)
+				} else {
+					words = append(words, slices.DeleteFunc(pathsIn(now), func(name string) bool { return !isCode(name) })...)
+				}
+			}
+		}
+	}
+	for _, name := range words {
+		// A variable in front stands for the project, or for the folder of the skill or the plugin.
+		for _, dir := range []string{place.Dir, own, path.Dir(own)} {
+			add(path.Join(dir, name))
+		}
+	}
+	for i := 0; i < len(files); i++ {
+		if p.runFiles = append(p.runFiles, files[i]); p.tree.Changed(files[i]) {
+			changed(files[i])
+			continue
+		}
+		ending := path.Ext(files[i])
+		for _, name := range pathsIn(p.tree.Text(files[i])) {
+			for _, name := range []string{name, name + ending, strings.ReplaceAll(name, ".", "/") + ending} { // As an import spells it.
+				if isCode(name) {
+					add(path.Join(path.Dir(files[i]), name))
+					add(path.Join(place.Dir, name))
+				}
+			}
+		}
+	}
+}
+
+func isCode(name string) bool {
+	return programs.IsScript(name) || slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php"}, path.Ext(name))
+}
+
+// pathsIn returns all in a command or a script that could be the end of a path, each once.
+func pathsIn(text string) []string {
+	var names []string
+	for word := range strings.FieldsFuncSeq(strings.ReplaceAll(text, `\`, "/"), func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'`;&|<>(){}[]=,:%", r) }) {
+		if strings.HasPrefix(word, "$") {
+			_, word, _ = strings.Cut(word, "/")
+		}
+		if word != "" {
+			names = append(names, word)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

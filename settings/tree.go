@@ -1,0 +1,94 @@
+package settings
+
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules/pattern"
+)
+
+// Tree is the files of a checkout, at a revision and in the working tree. Its paths are absolute
+// and in POSIX form.
+type Tree struct {
+	// Files lists, sorted, all that the revision has, and all that git tracks or would add.
+	Files []string
+
+	host Host
+	root string
+	then map[string]blob
+}
+
+// ReadTree lists the files of the checkout that holds the start folder.
+func ReadTree(host Host, revision string) (*Tree, error) {
+	root, commit, err := host.revision(newFiles(host), revision)
+	t := &Tree{host: host, root: root, then: map[string]blob{}}
+	var blobs []blob
+	if err == nil && commit != "" {
+		blobs, err = host.blobs(root, commit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, b := range blobs {
+		t.then[path.Join(root, b.path)] = b
+	}
+	listed, err := host.git(root, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	t.Files = slices.Collect(maps.Keys(t.then))
+	for name := range strings.FieldsFuncSeq(string(listed), func(r rune) bool { return r == 0 }) {
+		if name = path.Join(root, name); t.then[name].id == "" {
+			t.Files = append(t.Files, name)
+		}
+	}
+	slices.Sort(t.Files)
+	return t, err
+}
+
+// Below lists the files in a folder, at any depth.
+func (t *Tree) Below(folder string) []string {
+	start, _ := slices.BinarySearch(t.Files, folder+"/")
+	end := start
+	for end < len(t.Files) && pattern.IsUnder(t.Files[end], folder) {
+		end++
+	}
+	return t.Files[start:end]
+}
+
+// Has reports whether a path is among the files.
+func (t *Tree) Has(name string) bool {
+	_, found := slices.BinarySearch(t.Files, name)
+	return found
+}
+
+// Text returns a file as it is now, or "" if it cannot be read.
+func (t *Tree) Text(name string) string {
+	content, _ := t.host.disk.read(name, MaxFileSize) // Changed counts such a file.
+	return string(content)
+}
+
+// OldText returns a file as it is in the revision, or "" if it is not there or cannot be read.
+func (t *Tree) OldText(name string) string {
+	contents, _ := t.host.contents(t.root, []blob{t.then[name]})
+	return contents[t.then[name].path]
+}
+
+// Changed reports whether a file came, went or changed in more than its line endings. It hashes the
+// file itself, because git would run the filters that the repository configures.
+func (t *Tree) Changed(name string) bool {
+	was := t.then[name]
+	_, text := t.host.disk.entry(name)
+	if isLink := text != ""; was.id == "" || isLink != was.isLink {
+		return true
+	}
+	if !was.isLink {
+		text = t.Text(name)
+	}
+	return !slices.ContainsFunc([]string{text, strings.ReplaceAll(text, "\r\n", "\n")}, func(text string) bool {
+		object := fmt.Appendf(nil, "blob %d\x00%s", len(text), text)
+		return was.id == fmt.Sprintf("%x", sha1.Sum(object)) || len(was.id) == 2*sha256.Size && was.id == fmt.Sprintf("%x", sha256.Sum256(object))
+	})
+}

@@ -1,0 +1,131 @@
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+)
+
+// LoadVersions reads two files as the earlier and the later settings of one scope, each with no
+// other settings beside it. It supposes what [LoadRevision] does.
+func LoadVersions(host Host, query Query, scope rules.Scope, before, after string) (versions Revision, err error) {
+	if versions.Before, err = loadAlone(host, query, scope, before); err == nil {
+		versions.After, err = loadAlone(host, query, scope, after)
+	}
+	if err == nil {
+		err = allRead(versions.After)
+	}
+	return versions, err
+}
+
+func loadAlone(host Host, query Query, scope rules.Scope, name string) (*rules.Policy, error) {
+	file, disk := host.abs(name), newFiles(host)
+	dir, config := host.startDir(disk), within(host.home(), ".claude")
+	if query.Managed != "" {
+		query.Managed = host.native(host.abs(query.Managed))
+	}
+	if dir == host.home() { // There, a project's file would be the user's too.
+		dir = path.Join(dir, "project")
+		host.Dir = host.native(dir)
+	}
+	noPolicy := path.Join(dir, ".claude", "no-policy.json")
+	files := map[string]string{noPolicy: "{}"}
+	place := map[rules.Scope]string{rules.User: within(config, "settings.json"), rules.Project: path.Join(dir, projectFile), rules.Local: path.Join(dir, localFile)}[scope]
+	switch {
+	case scope == rules.Managed:
+		query.Managed = host.native(file)
+	case place == "":
+		return nil, fmt.Errorf("there is no folder for %s settings here", scope)
+	default:
+		content, err := host.disk.read(file, MaxFileSize)
+		if err != nil {
+			return nil, err
+		}
+		if files[place] = string(content); query.Managed == "" {
+			query.Managed = host.native(noPolicy)
+		}
+	}
+	hidden := []string{within(host.home(), ".claude.json"), within(config, "settings.json"), within(config, "settings.local.json"), within(config, "plugins")}
+	for up := dir; up != "/"; up = path.Dir(up) {
+		hidden = append(hidden, path.Join(up, projectFile), path.Join(up, localFile), path.Join(up, ".mcp.json"))
+	}
+	if scope == rules.Managed { // The file to read may be one of those.
+		hidden = slices.DeleteFunc(hidden, func(name string) bool { return name == file })
+		query.Launch.SettingSources = []rules.Scope{}
+	}
+	host.anyShell = true
+	host.getenv = lookup(host.plainEnvironment())
+	host.disk = newOverlay(host.disk, files, slices.DeleteFunc(hidden, func(name string) bool { return name == "" }))
+	p, err := loadEquipped(host, query)
+	if err != nil || p == nil {
+		return nil, cmp.Or(err, ErrNoLaunch)
+	}
+	for _, source := range p.Sources() {
+		if place != "" && source.File == host.native(place) {
+			rename(source, host.native(file))
+		}
+	}
+	return rules.Merge(p.Setup()), nil
+}
+
+// rename makes a source that was read in another file's place name its own.
+func rename(source *rules.Source, file string) {
+	source.File = file
+	for _, rule := range source.Rules {
+		rule.At.File = file
+	}
+	for i := range source.Values {
+		source.Values[i].At.File = file
+	}
+	for i := range source.Hooks {
+		source.Hooks[i].At.File = file
+	}
+	for i := range source.Runs {
+		source.Runs[i].At.File = file
+	}
+	for i := range source.Faults {
+		source.Faults[i].At.File = file
+	}
+}
+
+// ValuesOf reads keys of a settings file that bear on no verdict, and so are not among its Values.
+// An object is spelled as its members, and an empty list as one value without text.
+func ValuesOf(source *rules.Source, keys []rules.Key) []rules.Value {
+	d := &document{Source: &rules.Source{Scope: source.Scope, File: source.File, State: rules.Loaded}, text: source.Text}
+	if d.parse(rules.FileDropped); d.root == nil {
+		return nil
+	}
+	d.checkShapes()
+	var values []rules.Value
+	for _, key := range keys {
+		value := d.setting(string(key))
+		for item := range value.items() {
+			values = append(values, rules.Value{Key: key, Text: item.spelled(), At: d.at(item.offset), Source: source})
+		}
+		if value.is(aList) && len(value.children) == 0 {
+			values = append(values, rules.Value{Key: key, At: d.at(value.offset), Source: source})
+		}
+	}
+	return values
+}
+
+func (n *node) spelled() string {
+	if n == nil {
+		return ""
+	}
+	if !n.is(aList | anObject) {
+		return n.text
+	}
+	var parts []string
+	for child := range n.written() {
+		parts = append(parts, strings.TrimPrefix(child.name+"="+child.spelled(), "="))
+	}
+	if n.is(anObject) {
+		slices.Sort(parts)
+	}
+	return strings.Join(parts, " ")
+}
