@@ -67,12 +67,13 @@ func Starter(host settings.Host, query settings.Query) (string, error) {
 func starterFor(p *rules.Policy, source *rules.Source, seen map[string]bool) []string {
 	var lines []string
 	for _, behavior := range rules.Behaviors() {
-		limit := len(lines) + starterLines
+		limit, tried := len(lines)+starterLines, map[string]bool{}
 		for _, rule := range source.Rules {
 			// A rule with a credential is lint's to report. Here it would have the whole file refused.
-			if rule.Behavior != behavior || len(lines) == limit || !p.Status(rule).Active() || secret.Holds(rule.Text) {
+			if rule.Behavior != behavior || len(lines) == limit || tried[rule.Text] || !p.Status(rule).Active() || secret.Holds(rule.Text) {
 				continue
 			}
+			tried[rule.Text] = true
 			for _, call := range advice.Examples(p, rule) {
 				call = portable(p, call)
 				verdict, winner := gates.Verdict(p, call)

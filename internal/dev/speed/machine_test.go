@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -98,6 +99,24 @@ func (m machine) extensions(skills, plugins int) {
 		m.Fatal(err)
 	}
 	m.write(".claude/settings.json", `{"enabledPlugins":{`+strings.Join(enabled, ",")+`},`+string(user[1:]))
+}
+
+// commit makes the project a repository that holds its shared settings.
+func (m machine) commit() {
+	for _, line := range []string{"init -q", "add .claude/settings.json", "-c user.name=u -c user.email=u@example.com commit -qm start"} {
+		if out, err := m.command(strings.Fields("git " + line)...).CombinedOutput(); err != nil {
+			m.Fatalf("%v: %s", err, out)
+		}
+	}
+}
+
+// denies replaces the project's shared settings with deny rules of one shape, in which # is a number.
+func (m machine) denies(shape string, from, to int) {
+	var texts []string
+	for i := from; i < to; i++ {
+		texts = append(texts, strconv.Quote(strings.ReplaceAll(shape, "#", strconv.Itoa(i))))
+	}
+	m.write("project/.claude/settings.json", `{"permissions": {"deny": [`+strings.Join(texts, ",\n")+"]}}")
 }
 
 func (m machine) write(name, text string) {

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -114,11 +115,7 @@ func BenchmarkGrowth(b *testing.B) {
 	var machines []machine
 	for _, count := range []int{100, 1000, 10_000} {
 		m := newMachine(b, count)
-		for _, line := range []string{"init -q", "add .claude/settings.json", "-c user.name=u -c user.email=u@example.com commit -qm start"} {
-			if out, err := m.command(strings.Fields("git " + line)...).CombinedOutput(); err != nil {
-				b.Fatalf("%v: %s", err, out)
-			}
-		}
+		m.commit()
 		// Every project rule changes, which is the most that diff can have to do.
 		if err := os.Rename(filepath.Join(m.project, ".claude/settings.local.json"), filepath.Join(m.project, ".claude/settings.json")); err != nil {
 			b.Fatal(err)
@@ -130,4 +127,33 @@ func BenchmarkGrowth(b *testing.B) {
 			race(b, machines[0].contestant("100", gatewalk, name), machines[1].contestant("1000", gatewalk, name), machines[2].contestant("10000", gatewalk, name))
 		})
 	}
+}
+
+// BenchmarkAlike times rules that no start tells apart, and ones that repeat.
+func BenchmarkAlike(b *testing.B) {
+	gatewalk := build(b, "gatewalk")
+	for name, shape := range map[string]string{"paths": "Read(**/*word#*)", "commands": "Bash(* word# *)", "repeats": "Bash(make *)"} {
+		var contestants []contestant
+		for _, count := range []int{300, 3000} {
+			m, size := newMachine(b, 0), strconv.Itoa(count)
+			m.denies(shape, count/2, count+count/2)
+			m.commit()
+			m.denies(shape, 0, count)
+			starter := contestant{"init" + size, func() *exec.Cmd {
+				_ = os.Remove(filepath.Join(m.project, ".claude/permissions.test")) // At first there is none.
+				return m.command(gatewalk, "test", "--init")
+			}}
+			contestants = append(contestants, m.contestant("lint"+size, gatewalk, "lint"), m.contestant("diff"+size, gatewalk, "diff"), starter)
+		}
+		b.Run(name, func(b *testing.B) { race(b, contestants...) })
+	}
+}
+
+func BenchmarkNewSkills(b *testing.B) {
+	m := newMachine(b, 300)
+	m.commit()
+	for i := range 200 {
+		m.write(fmt.Sprintf("project/.claude/skills/s%d/SKILL.md", i), fmt.Sprintf("---\ndescription: A skill\nallowed-tools: Read, Grep, Bash(git add *), Bash(tool%d *)\n---\n", i))
+	}
+	race(b, m.contestant("diff", build(b, "gatewalk"), "diff"))
 }
