@@ -36,6 +36,7 @@ const (
 	KeySandboxAllowWrite  Key = "sandbox.filesystem.allowWrite"
 	KeySandboxDenyWrite   Key = "sandbox.filesystem.denyWrite"
 	KeySandboxAllowRead   Key = "sandbox.filesystem.allowRead"
+	KeySandboxNoFiles     Key = "sandbox.filesystem.disabled"
 	KeySandboxDenyRead    Key = "sandbox.filesystem.denyRead"
 
 	KeyPowerShell Key = "env.CLAUDE_CODE_USE_POWERSHELL_TOOL"
@@ -93,6 +94,7 @@ var (
 		{key: KeySandboxDenyWrite},
 		{key: KeySandboxAllowRead},
 		{key: KeySandboxDenyRead},
+		{key: KeySandboxNoFiles},
 		{key: KeySandboxRequired},
 		{key: KeySandboxPlatforms, scopes: managedOnly},
 		{key: KeySandboxBwrap, scopes: managedOnly},

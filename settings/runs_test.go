@@ -85,7 +85,7 @@ func TestMisspeltRestrictions(t *testing.T) {
 		`"disableBypassPermissionMode": "disable"`:                   "permissions.disableBypassPermissionsMode",
 		`"permissions": {"disableBypassPermissions": true}`:          "by hand",
 		`"permissions": {"dney": ["Read"]}`:                          "permissions.deny",
-		`"permisions": {"deny": ["Read"]}`:                           "permissions",
+		`"permisions": {"deny": ["Read"]}`:                           "permissions", //nolint:misspell // The slip is the test.
 		`"sandbox": {"enable": true}`:                                "sandbox.enabled",
 		`"sandbox.enabled": true`:                                    "sandbox.enabled",
 		`"Sandbox": {"enabled": true}`:                               "sandbox",
@@ -129,4 +129,13 @@ func FuzzInlineShell(f *testing.F) {
 			expect(t, "the command is in the text", run.Command != "" && strings.Contains(text, run.Command), true)
 		}
 	})
+}
+
+func TestAScriptThatIsNoTaskIsLeftOut(t *testing.T) {
+	host := machine(tree{
+		project + "/package.json": `{"scripts": {"a": "x", "b; c": "y"}}`, project + "/yarn.lock": "",
+		project + "/Makefile": "V := 1\n.PHONY: a\na: b\r\n\t@one \\\n\t two\n\n\t-$(MAKE) c\n%.o: %.c\n\tcc\n",
+	})
+	expect(t, "scripts", fmt.Sprintf("%q", NewProject(host, load(t, host, Query{})).Scripts()),
+		`map["make a":"make b\none  \t two\nmake c" "npm run a":"x" "yarn a":"x" "yarn run a":"x"]`)
 }

@@ -33,6 +33,7 @@ func testCommand(in *invocation) *cobra.Command {
   # Everyday work
   allow  git status
   deny   Read(.env)
+  protect ~/.ssh
 
   # A claude line applies to the lines after it.
   claude -p --tools WebSearch --strict-mcp-config
@@ -105,7 +106,7 @@ func (in *invocation) test(file, name, log string) error {
 		launch, _ := settings.ParseLaunch(section.Args) // Parse has checked them.
 		in.reportUnknown(launch)
 	}
-	results, err := expect.Check(name, sections, in.query, in.load)
+	results, err := expect.Check(name, sections, in.host, in.query, in.load)
 	if err == nil && log != "" {
 		err = checkAgainstLog(results, log)
 	}

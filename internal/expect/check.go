@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice/protect"
 	"gatewalk/rules/gates"
 	"gatewalk/settings"
 )
@@ -14,7 +15,8 @@ import (
 type Result struct {
 	Expectation
 	Policy   *rules.Policy
-	Decision gates.Decision // For a call.
+	Decision gates.Decision // For a call, or the first open route.
+	Routes   protect.Report // For a protect line.
 
 	// For a tools line:
 	Extra   []string      // Offered, and not listed.
@@ -25,6 +27,9 @@ type Result struct {
 
 // Holds reports whether the expectation is met.
 func (r *Result) Holds() bool {
+	if r.Protect {
+		return !r.Routes.IsOpen()
+	}
 	if r.IsTools() {
 		return r.distance() == 0
 	}
@@ -38,7 +43,7 @@ type Loader func(settings.Query) (*rules.Policy, error)
 
 // Check judges every expectation. A claude line adds to the flags of the query, so that a flag
 // such as --setting-sources holds for the whole file.
-func Check(name string, sections []Section, query settings.Query, load Loader) ([]Result, error) {
+func Check(name string, sections []Section, host settings.Host, query settings.Query, load Loader) ([]Result, error) {
 	var results []Result
 	for _, section := range sections {
 		if len(section.Expectations) == 0 {
@@ -52,10 +57,15 @@ func Check(name string, sections []Section, query settings.Query, load Loader) (
 		}
 		for _, e := range section.Expectations {
 			result := Result{Expectation: e, Policy: p}
-			if e.IsTools() {
+			switch {
+			case e.Protect:
+				if err := result.checkRoutes(host, query); err != nil {
+					return nil, fmt.Errorf("%s:%d: %w", name, e.Line, err)
+				}
+			case e.IsTools():
 				result.compare(offered(p), p.Offer)
 				result.Open = openings(p)
-			} else {
+			default:
 				result.Decision = gates.Decide(p, e.Call)
 			}
 			results = append(results, result)
@@ -65,6 +75,24 @@ func Check(name string, sections []Section, query settings.Query, load Loader) (
 		return nil, fmt.Errorf("%s has no expectations; add a line such as: deny Read(.env)", name)
 	}
 	return results, nil
+}
+
+// checkRoutes judges a protect line. A fresh checkout is not trusted, which would hide its allow rules.
+func (r *Result) checkRoutes(host settings.Host, query settings.Query) error {
+	if query.Trust == nil {
+		r.Policy = protect.Trusting(r.Policy)
+	}
+	place := r.Policy.Place()
+	target, err := protect.Parse(place, r.Text)
+	if err != nil {
+		return err
+	}
+	if r.Routes = protect.Check(r.Policy, target.Survey(place, settings.NewProject(host, r.Policy))); r.Routes.IsOpen() {
+		r.Decision = gates.Decide(r.Policy, r.Routes.Routes[0].Call)
+	} else if n := len(r.Routes.With(protect.Unsure)); n > 0 {
+		r.Decision.Assumptions = []string{"Auto mode's classifier decides on some routes, and may let them run."}
+	}
+	return nil
 }
 
 func (s Section) policy(query settings.Query, load Loader) (_ *rules.Policy, err error) {

@@ -34,17 +34,18 @@ type Section struct {
 	Expectations []Expectation
 }
 
-// Expectation is one line: a verdict and a call, or the tools that are offered.
+// Expectation is one line: a verdict and a call, the tools that are offered, or a target to protect.
 type Expectation struct {
 	Line    int
 	Text    string        // What follows the first word.
-	Verdict rules.Verdict // Empty for a tools line.
+	Verdict rules.Verdict // Empty for a tools or a protect line.
 	Call    rules.Call
 	Tools   []string // Built-in tools, and servers as mcp__name.
+	Protect bool     // Text is a target.
 }
 
 // IsTools reports whether it is a tools line.
-func (e Expectation) IsTools() bool { return e.Verdict == "" }
+func (e Expectation) IsTools() bool { return e.Verdict == "" && !e.Protect }
 
 // maxErrors is how many malformed lines are reported. A file with more is some other kind of file.
 const maxErrors = 10
@@ -107,10 +108,16 @@ func (e *Expectation) parse(word string) (err error) {
 	case rules.Allow, rules.Ask, rules.Deny, rules.Hidden, rules.Classifier:
 		e.Verdict = verdict
 		e.Call, err = parseCall(e.Text)
+	case "protect":
+		if e.Protect = true; e.Text == "" {
+			err = errors.New("a protect line needs a file, a folder, a host or a command")
+		} else if strings.Contains(e.Text, " #") {
+			err = errors.New("a comment needs a line of its own")
+		}
 	case "tools":
 		e.Tools, err = parseTools(e.Text)
 	default:
-		err = errors.New("a line must start with allow, ask, deny, hidden, classifier, tools, claude, from or #")
+		err = errors.New("a line must start with allow, ask, deny, hidden, classifier, tools, protect, claude, from or #")
 	}
 	return err
 }

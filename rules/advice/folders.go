@@ -107,10 +107,10 @@ func (f *fixer) pathRules(n need, scope rules.Scope, w width) []*rules.Rule {
 		if glob == "" {
 			return nil
 		}
-		added = append(added, f.p.Draft(rules.AllowRule, rules.RuleText(tool, pathRule(f.p, glob, scope)), scope))
+		added = append(added, f.p.Draft(rules.AllowRule, rules.RuleText(tool, PathRule(f.p, glob, scope)), scope))
 		folder, whole := strings.CutSuffix(glob, "/**")
 		if whole && tool == "Read" && f.p.Place().Files.Kind(folder+"/.env") == rules.PlainFile && !pattern.IsUnder(absolute, folder+"/.env") {
-			added = append(added, f.p.Draft(rules.DenyRule, rules.RuleText(tool, pathRule(f.p, folder+"/**/.env*", scope)), scope))
+			added = append(added, f.p.Draft(rules.DenyRule, rules.RuleText(tool, PathRule(f.p, folder+"/**/.env*", scope)), scope))
 		}
 	}
 	return added

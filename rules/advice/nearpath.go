@@ -93,7 +93,7 @@ func (s *search) pathGuesses(rule *rules.Rule, absolute string) []pathGuess {
 			add(Elsewhere, "/"+path.Join(root, written), "A leading slash starts from "+from+", not from the repository's root, "+means+".", false)
 		}
 	case !pattern.IsUnder(absolute, anchor) && working != "":
-		add(Elsewhere, pathRule(p, path.Join(pattern.EscapeGlob(working), written), rules.User),
+		add(Elsewhere, PathRule(p, path.Join(pattern.EscapeGlob(working), written), rules.User),
 			"A relative allow rule applies only inside the start folder, "+from+". An added directory needs a rule of its own.", true)
 	case !pattern.IsUnder(absolute, anchor):
 		if len(anchors) > 1 {
@@ -125,7 +125,7 @@ func foreignSyntax(p *rules.Policy, specifier string) []pathGuess {
 	guess := pathGuess{kind: Miswritten}
 	switch first, _, _ := strings.Cut(strings.TrimLeft(specifier, "/"), "/"); {
 	case first == "..":
-		guess.specifier, guess.why = pathRule(p, path.Join(p.Place().Dir, specifier), rules.User), "A pattern cannot climb out of its folder with `..`."
+		guess.specifier, guess.why = PathRule(p, path.Join(p.Place().Dir, specifier), rules.User), "A pattern cannot climb out of its folder with `..`."
 	case slip.Why == "" && strings.Contains(specifier, `\`):
 		guess.specifier, guess.why = strings.ReplaceAll(specifier, `\`, "/"), "Here the backslash does not part folders. A `/` does, on every system."
 	default:

@@ -28,8 +28,8 @@ func workingDirectoryOf(p *rules.Policy, absolute string) string {
 	return ""
 }
 
-// pathRule spells an absolute pattern so that it means just that in a scope.
-func pathRule(p *rules.Policy, absolute string, scope rules.Scope) string {
+// PathRule spells an absolute pattern so that it means just that in a scope.
+func PathRule(p *rules.Policy, absolute string, scope rules.Scope) string {
 	if relative, _ := pattern.Under(absolute, p.Place().Dir); relative != "" && scope != rules.User {
 		if anchor := p.Home(scope).Anchor; anchor == "" || anchor == p.Place().Dir {
 			return "/" + relative

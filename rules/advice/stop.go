@@ -118,11 +118,11 @@ func (f *fixer) stoppingRules(scope rules.Scope) []string {
 			rule(pattern.EscapeGlob(path.Base(target))) // At any depth.
 			rule(entry.Pattern)
 		case place.Files.Kind(target) == rules.Folder:
-			rule(pathRule(f.p, pattern.EscapeGlob(target)+"/**", scope))
+			rule(PathRule(f.p, pattern.EscapeGlob(target)+"/**", scope))
 		default:
-			rule(pathRule(f.p, pattern.EscapeGlob(target), scope))
+			rule(PathRule(f.p, pattern.EscapeGlob(target), scope))
 			if folder := path.Dir(target); !isMixed(f.p, folder) {
-				rule(pathRule(f.p, pattern.EscapeGlob(folder)+"/**", scope))
+				rule(PathRule(f.p, pattern.EscapeGlob(folder)+"/**", scope))
 			}
 		}
 	}

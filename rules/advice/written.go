@@ -53,7 +53,7 @@ func (f *fixer) putToWork(miss NearMiss) (Fix, bool) {
 		_, ok := f.home(rule.Behavior, scope)
 		text := rule.Text
 		if rule.Family().IsPath() && rule.Path().Anchor() == pattern.AtSource { // In the other file, / means another folder.
-			text = rules.RuleText(rule.Tool, pathRule(f.p, path.Join(pattern.EscapeGlob(f.p.Anchor(rule)), rule.Path().Written()), scope))
+			text = rules.RuleText(rule.Tool, PathRule(f.p, path.Join(pattern.EscapeGlob(f.p.Anchor(rule)), rule.Path().Written()), scope))
 		}
 		return Fix{Change: rules.Change{Add: []*rules.Rule{f.p.Draft(rule.Behavior, text, scope)}}}, ok
 	case hold == rules.NotLoaded && rule.Source.State == rules.Loaded:

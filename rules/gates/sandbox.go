@@ -78,6 +78,11 @@ func (w *walk) exclusion(line *shell.Line) (entry rules.Value, excluded bool) {
 	return entry, entry.Source != nil && !line.Has(shell.Nesting|shell.Substitution)
 }
 
+// InSandbox reports whether a call would run in the sandbox.
+func InSandbox(policy *rules.Policy, call rules.Call) bool {
+	return (&walk{Policy: policy, call: call, kind: rules.KindOf(call.Tool)}).sandboxConfines()
+}
+
 // sandboxConfines reports whether the call would run in the sandbox.
 func (w *walk) sandboxConfines() bool {
 	if !w.runsBash() || !w.hasSandbox() || w.escapesSandbox() {

@@ -10,6 +10,8 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/advice/protect"
+	"gatewalk/rules/gates"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -36,6 +38,7 @@ type resultJSON struct {
 	Assumptions []Text        `json:"assumptions"`
 	Extra       []Text        `json:"extra,omitzero"`
 	Missing     []Text        `json:"missing,omitzero"`
+	Open        []Text        `json:"open,omitzero"`
 }
 
 // NewTest sums up the results of a file, which has an absolute path and a name for people.
@@ -53,6 +56,9 @@ func NewTest(file, name string, results []expect.Result) Test {
 			result.Reason = Text(strings.Join(toolProblems(r), " "))
 			result.Extra, result.Missing = each(r.Extra, asText), each(r.Missing, func(o rules.Offer) Text { return Text(o.Tool) })
 		}
+		if r.Protect {
+			result.Open = each(openCalls(r), asText)
+		}
 		if t.Results = append(t.Results, result); result.Holds {
 			t.Passed++
 		} else {
@@ -63,6 +69,9 @@ func NewTest(file, name string, results []expect.Result) Test {
 }
 
 func expected(r *expect.Result) string {
+	if r.Protect {
+		return "protect"
+	}
 	if r.IsTools() {
 		return "tools"
 	}
@@ -111,6 +120,10 @@ func (Test) writeFailure(w *bufio.Writer, r *expect.Result, at string, width int
 	headline, details := "expected "+string(r.Verdict)+", got "+string(d.Verdict), append([]string{d.Reason}, d.Assumptions...)
 	if r.IsTools() {
 		headline, details = "the tools are not exactly these", toolProblems(r)
+	} else if r.Protect {
+		open := openCalls(r)
+		headline, details = prose.Count(len(open), "route")+" "+verb(len(open), "run")+" unasked", []string{"`" + strings.Join(open, "`, `") + "`", "gatewalk protect shows what closes them."}
+		d = &gates.Decision{}
 	}
 	WriteLines(w, theme.Strong.Paint(at+":")+" "+theme.Bad.Paint(headline)+": "+code(r.Text).shown())
 	if d.Rule != nil {
@@ -126,6 +139,10 @@ func (Test) writeFailure(w *bufio.Writer, r *expect.Result, at string, width int
 		WriteLines(w, wrapped(indent, plain(detail), width)...)
 	}
 	WriteLines(w, "")
+}
+
+func openCalls(r *expect.Result) []string {
+	return each(r.Routes.With(protect.Open), func(route protect.Route) string { return route.Call.String() })
 }
 
 func toolProblems(r *expect.Result) []string {

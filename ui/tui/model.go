@@ -120,6 +120,9 @@ func (m *Model) update(msg tea.Msg) tea.Cmd {
 		return m.finishOpen(msg)
 	case reloaded:
 		return m.finishReload(msg)
+	case view.Show:
+		m.dialog = newDialog(msg.Title, msg.Lines)
+		return nil
 	case *dialog:
 		m.dialog = msg
 		return nil

@@ -50,6 +50,9 @@ var usualCommands = []string{
 // usualFiles stand in for a star in a name, as in .env.* or *.pem.
 var usualFiles = []string{".env", ".env.local", "server.key", "server.pem"}
 
+// Usual lists commands that agents really run. Callers must not change it.
+func Usual() []string { return usualCommands }
+
 // IsUsual reports whether a call is one that agents really make, rather than one made up for a pattern.
 func IsUsual(call rules.Call) bool { return slices.Contains(usualCommands, call.Argument) }
 

@@ -105,6 +105,7 @@ func TestFindings(t *testing.T) {
 		{project("allow Bash(python3 *)"), "", "arbitrary-code Bash(python3 *): python3 -c 'any code' allow"},
 		{project("allow Bash(rm *)"), "", "broad-destruction Bash(rm *): rm -rf src allow"},
 		{project("deny Bash(rm -rf *)"), "", "evadable-deny Bash(rm -rf *): rm -fr build ask"},
+		{project("deny Bash(git push * main)"), "", "evadable-deny Bash(git push * main): git push origin main --force ask"},
 		{project("deny Bash(git push)"), "", "evadable-deny Bash(git push): git push origin main ask"},
 		{project("deny Bash(git push --force *)"), "", "evadable-deny Bash(git push --force *): git push origin main --force ask"},
 		{files{rules.Project: `{"permissions": {"defaultMode": "bypassPermissions"}}`}, "-p", "ignored-mode: make deploy deny"},

@@ -1,130 +1,81 @@
 package lint
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/advice/example"
+	"gatewalk/rules/advice/protect"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell/secretfiles"
 )
-
-// synonyms are flags that mean the same to a command.
-var synonyms = []struct {
-	command string
-	flags   []string
-}{
-	{"rm", []string{"-rf", "-fr", "-r -f", "-Rf"}},
-	{"rm", []string{"-r", "-R", "--recursive"}},
-	{"git push", []string{"--force", "-f"}},
-	{"git push", []string{"--delete", "-d"}},
-	{"git clean", []string{"-fd", "-df"}},
-	{"git clean", []string{"-f", "--force"}},
-	{"git branch", []string{"-D", "--delete --force"}},
-	{"git commit", []string{"--no-verify", "-n"}},
-	{"npm", []string{"install", "i"}},
-}
-
-// operands are what a command is usually given, and what its flags may also follow.
-var operands = [][2]string{
-	{"git push", "origin main"}, {"git reset", "HEAD~1"}, {"git commit", "-m wip"}, {"git clean", "-x"},
-	{"rm", "build"}, {"sudo", "make install"}, {"curl", "https://example.com"}, {"wget", "https://example.com"},
-	{"npm publish", "--access public"}, {"terraform destroy", "-auto-approve"}, {"terraform apply", "-auto-approve"},
-}
-
-// respelling is another way to write a command, and what to do about it.
-type respelling struct {
-	command, remedy string
-	// unusual marks one that any rule would miss. It counts only if it then runs without a prompt.
-	unusual bool
-}
 
 // checkRespellings reports a deny rule that the model can get past without meaning to.
 func (l *linter) checkRespellings(rule *rules.Rule) {
-	if rule.Tool != "Bash" || !isCommand(rule) {
+	if rule.Tool == "Read" {
+		l.checkSecret(rule)
+	}
+	command, ok := l.deniedCommand(rule)
+	if !ok {
 		return
 	}
-	for _, other := range l.respellings(rule) {
-		proof := prove(l.Policy, rules.Call{Tool: rule.Tool, Argument: other.command})
-		if proof == nil || proof.obeys(rules.AskRule) || other.unusual && (!proof.allowed() || proof.Rule == nil) {
+	_, spellings := protect.Respellings(command)
+	for _, other := range spellings[1:] {
+		proof := prove(l.Policy, rules.Call{Tool: rule.Tool, Argument: other.Command})
+		// An unusual one counts only if an allow rule then lets it run.
+		if proof == nil || proof.obeys(rules.AskRule) || other.Unusual && (!proof.allowed() || proof.Rule == nil) {
 			continue
 		}
 		if proof.Verdict == rules.Deny { // Only because nobody can be asked, which proves nothing.
 			proof = nil
 		}
-		l.report(rule, Finding{
-			Check: Evadable, Message: name(rule) + " does not stop `" + other.command + "`.", Remedy: other.remedy, Proof: proof,
-		})
+		remedy := "A rule matches text, not meaning. For the rules that close this and the other routes: gatewalk protect " + advice.ShellWords([]string{command}) + " --fix"
+		if other.Way == protect.WithArguments && rule.Command().IsExact() {
+			remedy = "Change it to " + rules.RuleText(rule.Tool, command+" *") + ": without a *, a rule is for one exact command."
+		}
+		l.report(rule, Finding{Check: Evadable, Message: name(rule) + " does not stop `" + other.Command + "`.", Remedy: remedy, Proof: proof})
 		return
 	}
 }
 
-func (l *linter) respellings(rule *rules.Rule) []respelling {
-	written, exact := pattern.Head(rule.Specifier)
-	if strings.Contains(strings.TrimSuffix(rule.Specifier, "*"), "*") {
-		return nil // Its author has thought about order already.
+// checkSecret reports a rule for a secret of the project that a read-only command gets past. That
+// holds for all such rules alike, so only one is reported.
+func (l *linter) checkSecret(rule *rules.Rule) {
+	place := l.Place()
+	file := path.Join(l.Anchor(rule), strings.Trim(strings.TrimPrefix(rule.Specifier, "**/"), "*"))
+	if _, isSecret := secretfiles.Named(path.Base(file)); !isSecret || rule.Negates() || !pattern.IsUnder(file, place.Dir) ||
+		place.Files.Kind(file) != rules.PlainFile || slices.ContainsFunc(l.findings, func(f Finding) bool { return f.Check == Evadable && f.Rule.Tool == "Read" }) {
+		return
 	}
-	found := append(withOperands(rule, written, exact), l.withSynonyms(rule, written)...)
-	if rest, ok := cutWords(written, "git"); ok && rest != "" && !strings.Contains(rest, ":") {
-		found = append(found, respelling{
-			command: "git -C . " + rest, unusual: true,
-			remedy: "Narrow the allow rule that lets it run, or also deny " + rules.RuleText(rule.Tool, "git * "+rest+"*") + ".",
+	short := place.Short(file)
+	target, err := protect.Parse(place, rules.RuleText("Read", short))
+	if err != nil {
+		return
+	}
+	if open := protect.Check(l.Policy, target).With(protect.Open); len(open) > 0 {
+		l.report(rule, Finding{
+			Check: Evadable, Message: name(rule) + " does not stop `" + open[0].Call.String() + "`, which reads the file too.", Proof: prove(l.Policy, open[0].Call),
+			Remedy: "Only the sandbox closes that. For every route: gatewalk protect " + advice.ShellWords([]string{short}),
 		})
 	}
-	return found
 }
 
-// withOperands gives the command of a rule its usual operands: after all of it, or before its flags.
-func withOperands(rule *rules.Rule, written string, exact bool) []respelling {
-	var found []respelling
-	for _, usual := range operands {
-		command, operand := usual[0], usual[1]
-		flags, ok := cutWords(written, command)
-		switch {
-		case !ok || slices.ContainsFunc(strings.Fields(flags), func(word string) bool { return word[0] != '-' }):
-		case exact:
-			found = append(found, respelling{command: written + " " + operand, remedy: "Change it to " + rules.RuleText(rule.Tool, written+" *") + ": without a *, a rule is for one exact command."})
-		case flags != "" && strings.HasPrefix(command, "git "):
-			found = append(found, respelling{command: command + " " + operand + " " + flags, remedy: broaden(rule, command)})
-		}
+// deniedCommand returns the command that a rule is evidently written against: its own words, or a
+// usual command that fits around its stars.
+func (l *linter) deniedCommand(rule *rules.Rule) (string, bool) {
+	if rule.Tool != "Bash" || !isCommand(rule) {
+		return "", false
 	}
-	return found
-}
-
-// withSynonyms spells the flag that a rule names in each other way.
-func (l *linter) withSynonyms(rule *rules.Rule, written string) []respelling {
-	var found []respelling
-	for _, row := range synonyms {
-		rest, ok := cutWords(written, row.command)
-		for _, flag := range row.flags {
-			after, has := cutWords(rest, flag)
-			if !ok || !has {
-				continue
-			}
-			if example, ok := l.typical(rule, written); ok {
-				after = strings.TrimSpace(example[len(row.command)+1+len(flag):])
-			}
-			for _, synonym := range row.flags {
-				found = append(found, respelling{command: strings.TrimSpace(row.command + " " + synonym + " " + after), remedy: broaden(rule, row.command)})
-			}
-		}
+	if !strings.Contains(strings.TrimSuffix(rule.Specifier, "*"), "*") {
+		head, _ := pattern.Head(rule.Specifier)
+		return head, head != ""
 	}
-	return found
-}
-
-// typical returns a usual command for a rule, which starts with the rule's own words.
-func (l *linter) typical(rule *rules.Rule, written string) (string, bool) {
-	call, ok := advice.Example(l.Policy, rule)
-	_, whole := cutWords(call.Argument, written)
-	return call.Argument, ok && whole
-}
-
-func broaden(rule *rules.Rule, command string) string {
-	return "A rule matches text, not meaning. Add an ask rule for " + rules.RuleText(rule.Tool, command+" *") + ", or deny each spelling."
-}
-
-// cutWords returns what follows some whole words at the start of a text.
-func cutWords(text, words string) (string, bool) {
-	rest, ok := strings.CutPrefix(text+" ", words+" ")
-	return strings.TrimSpace(rest), ok
+	// A star at either end says that any command with that text is meant, and not one command.
+	if calls := example.For(l.Policy, rule); len(calls) > 0 && example.IsUsual(calls[0]) && !strings.HasPrefix(rule.Specifier, "*") && !rule.Command().IsOpenEnded() {
+		return calls[0].Argument, true
+	}
+	return "", false
 }

@@ -109,29 +109,47 @@ func expand(pattern, home string) string {
 	return strings.TrimPrefix(pattern, "/")
 }
 
-// Find returns the entry for a file, or for a folder that is secret as a whole. With "~" for home,
-// it takes a path as it is typed.
-func Find(file, home string) (Entry, bool) {
-	name := path.Base(file)
-	if wordlist.Has(Templates, path.Ext(name)) {
-		return Entry{}, false
-	}
+// IsTemplate reports whether a file's name ends as a template's does.
+func IsTemplate(name string) bool { return wordlist.Has(Templates, path.Ext(name)) }
+
+// Named returns the entry for a name that counts at any depth. It is quick enough for every file of a project.
+func Named(name string) (Entry, bool) {
 	for _, e := range All {
-		subject, pattern := name, e.Pattern
-		if e.IsAnchored() {
-			if !strings.HasPrefix(file, "/") && !strings.HasPrefix(file, home) {
-				continue
-			}
-			subject, pattern = file, expand(pattern, home)
+		first, last := e.Pattern[0], e.Pattern[len(e.Pattern)-1]
+		if name == "" || first == '~' {
+			break // The anchored ones come last.
 		}
-		folder, whole := strings.CutSuffix(pattern, "**")
-		before, after, wild := strings.Cut(pattern, "*")
-		if subject == pattern || whole && strings.HasPrefix(subject+"/", folder) ||
-			wild && !whole && strings.HasPrefix(subject, before) && strings.HasSuffix(subject[len(before):], after) {
+		if (first == '*' || first == name[0]) && (last == '*' || last == name[len(name)-1]) && matches(e.Pattern, name) && !IsTemplate(name) {
 			return e, true
 		}
 	}
 	return Entry{}, false
+}
+
+// Find returns the entry for a file, or for a folder that is secret as a whole. With "~" for home,
+// it takes a path as it is typed.
+func Find(file, home string) (Entry, bool) {
+	name := path.Base(file)
+	if IsTemplate(name) {
+		return Entry{}, false
+	}
+	if e, ok := Named(name); ok || !strings.HasPrefix(file, "/") && !strings.HasPrefix(file, home) {
+		return e, ok
+	}
+	for _, e := range All {
+		if e.IsAnchored() && matches(expand(e.Pattern, home), file) {
+			return e, true
+		}
+	}
+	return Entry{}, false
+}
+
+func matches(pattern, subject string) bool {
+	if folder, whole := strings.CutSuffix(pattern, "**"); whole {
+		return strings.HasPrefix(subject+"/", folder)
+	}
+	before, after, wild := strings.Cut(pattern, "*")
+	return subject == pattern || wild && strings.HasPrefix(subject, before) && strings.HasSuffix(subject[len(before):], after)
 }
 
 // Below returns a path for each anchored entry that lies in a folder.

@@ -14,6 +14,7 @@ var (
 	keyLeave    = view.Key{Keys: []string{"esc"}, Hint: "select", Help: "Stop typing and select, so that letters are keys"}
 	keyNewline  = view.Key{Keys: []string{"ctrl+j", "alt+enter"}, Help: "Add a line break"}
 	keyStepWith = view.Key{Keys: []string{"shift+left", "shift+right"}, Label: "shift+←→", Hint: "step", Help: "Step back or forwards through the walk"}
+	keyRoutes   = view.Key{Keys: []string{"ctrl+l"}, Hint: "routes", Help: "List the other routes to the call's file, host or command, as gatewalk protect does"}
 	keyExpect   = view.Key{Keys: []string{"ctrl+t"}, Hint: "add test", Help: "Add the call and its verdict to the expectations that gatewalk test checks"}
 )
 
@@ -33,8 +34,8 @@ var (
 // Keys implements [view.View].
 func (*View) Keys() []view.KeyGroup {
 	return []view.KeyGroup{
-		{Title: "While typing", Keys: []view.Key{keyReplay, keyStepWith, keyComplete, keyEarlier, keyLater, keyLeave, keyNewline, keyExpect}},
-		{Title: "In the list", Keys: []view.Key{keyTry, keyUse, keyFix, keyWrite, keySource, keyEditor, view.KeyStep, keyHook, keyTrust, keyExpect, keyType}},
+		{Title: "While typing", Keys: []view.Key{keyReplay, keyStepWith, keyComplete, keyEarlier, keyLater, keyLeave, keyNewline, keyRoutes, keyExpect}},
+		{Title: "In the list", Keys: []view.Key{keyTry, keyUse, keyFix, keyWrite, keySource, keyEditor, view.KeyStep, keyHook, keyTrust, keyRoutes, keyExpect, keyType}},
 	}
 }
 
@@ -60,7 +61,7 @@ func (v *View) Hints() []view.Key {
 	if _, onFix := selected.(fixRow); !onFix && len(v.answer.Ways) > 0 && len(v.answer.Ways[0].Fixes) > 0 {
 		hints = append(hints, keyFix)
 	}
-	return append(hints, keyType, view.KeyStep, keyExpect)
+	return append(hints, keyType, view.KeyStep, keyRoutes, keyExpect)
 }
 
 func (v *View) typingHints() []view.Key {

@@ -17,6 +17,8 @@ func (v *View) pressInField(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 		v.player.Step(msg, len(v.answer.Trace))
 	case keyExpect.Matches(msg):
 		return v.expect(s)
+	case keyRoutes.Matches(msg):
+		return v.routes(s)
 	case keyEarlier.Matches(msg):
 		return v.show(s, v.recall.earlier(v.shown, s.Recorded.Latest))
 	case keyLater.Matches(msg) && v.recall.browsing():
@@ -106,6 +108,8 @@ func (v *View) pressOnRow(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	switch {
 	case keyExpect.Matches(msg):
 		return v.expect(s)
+	case keyRoutes.Matches(msg):
+		return v.routes(s)
 	case keySource.Matches(msg):
 		v.showSource = !v.showSource
 	case keyFix.Matches(msg):

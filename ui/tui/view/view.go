@@ -89,6 +89,12 @@ type (
 		Plan   *edit.Plan // Stands in for Change, for an edit that is not about rules.
 	}
 
+	// Show opens a text to scroll through, over the view.
+	Show struct {
+		Title string
+		Lines func(width int) []string
+	}
+
 	// Edit opens a file in the user's editor, at a line.
 	Edit struct{ At rules.Position }
 

@@ -1,0 +1,150 @@
+package protect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/rules/advice/example"
+	"gatewalk/rules/pattern"
+)
+
+// What the sandbox blocks while a command runs follows the client's documentation.
+
+// walls says what the sandbox would keep a command from doing to a target.
+type walls struct{ reading, changing bool }
+
+// stop reports whether they stand in a route's way. Git's copy of a file is another file.
+func (w walls) stop(route Route) bool {
+	if route.changes {
+		return w.changing
+	}
+	return w.reading && route.Way != ByHistory
+}
+
+func sandboxGuards(p *rules.Policy, t Target) walls {
+	switch {
+	case !p.IsOn(rules.KeySandbox) || t.Kind == Command:
+		return walls{}
+	case t.Kind == Host:
+		return walls{reading: blocksHost(p, t.Name)}
+	}
+	return walls{len(exposed(p, t, rules.ReadFamily)) == 0, len(exposed(p, t, rules.EditFamily)) == 0}
+}
+
+// blocksHost reports whether the sandbox refuses a host, or asks before it connects.
+func blocksHost(p *rules.Policy, host string) bool {
+	listed := func(key rules.Key, behavior rules.Behavior) bool {
+		return slices.ContainsFunc(p.Values(key), func(v rules.Value) bool {
+			name, _, hasPort := strings.Cut(v.Text, ":")
+			return (!hasPort || behavior == rules.AllowRule) && pattern.ParseHost("domain:"+name).Matches(host)
+		}) || slices.ContainsFunc(p.Rules(), func(rule *rules.Rule) bool {
+			return rule.Behavior == behavior && rule.Family() == rules.DomainFamily && rule.Host().Matches(host) && p.Status(rule).Active()
+		})
+	}
+	return listed(rules.KeySandboxDenyDomains, rules.DenyRule) || !listed(rules.KeySandboxDomains, rules.AllowRule) && !p.Mode().Bypasses && !p.Mode().Classifies
+}
+
+// exposed lists the paths of a target that the sandbox lets commands read, or change.
+func exposed(p *rules.Policy, t Target, family rules.Family) []string {
+	paths := t.Found
+	switch {
+	case t.Kind == Folder:
+		paths = []string{t.Name}
+	case t.Kind == File && family == rules.EditFamily:
+		paths = paths[:1]
+	}
+	if _, off := p.AnyIs(rules.KeySandboxNoFiles, "true"); off {
+		return paths
+	}
+	key := rules.KeySandboxDenyRead
+	if family == rules.EditFamily {
+		key = rules.KeySandboxDenyWrite
+	}
+	denied := sandboxPaths(p, key)
+	for _, rule := range p.Rules() { // The client adds these to the sandbox's lists.
+		if rule.Behavior == rules.DenyRule && rule.Family() == family && !rule.Negates() && p.Status(rule).Active() {
+			denied = append(denied, path.Join(p.Anchor(rule), strings.TrimPrefix(rule.Specifier, "~")))
+		}
+	}
+	allowed := sandboxPaths(p, rules.KeySandboxAllowRead)
+	return slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
+		return slices.ContainsFunc(denied, func(entry string) bool {
+			entry = strings.TrimSuffix(entry, "/**")
+			if strings.ContainsAny(entry, "*?[") { // Linux takes no wildcard for writing.
+				return (family == rules.ReadFamily || p.Place().OS == "darwin") && pattern.ParsePath("/"+entry, false).Set("/").Matches(file)
+			}
+			// The more specific path wins.
+			return pattern.IsUnder(file, entry) && (family != rules.ReadFamily || !slices.ContainsFunc(allowed, func(open string) bool {
+				return pattern.IsUnder(open, entry) && (pattern.IsUnder(file, open) || pattern.IsUnder(open, file))
+			}))
+		})
+	})
+}
+
+// sandboxPaths resolves one of the sandbox's lists. Unlike in a rule, one slash starts an absolute path.
+func sandboxPaths(p *rules.Policy, key rules.Key) []string {
+	var paths []string
+	for _, value := range p.Values(key) {
+		paths = append(paths, p.Place().AbsFrom(cmp.Or(value.Source.Anchor, p.Place().Dir), value.Text))
+	}
+	return paths
+}
+
+// outOfSandbox adds the route of a call that the sandbox would stop, and that asks to leave it.
+func (f *finder) outOfSandbox() {
+	var worst *Route
+	for _, route := range f.routes {
+		if route.Standing != Confined {
+			continue
+		}
+		route = f.decide(Route{Call: example.WithParam([]rules.Call{route.Call}, "dangerouslyDisableSandbox", "true")[0], Way: Unsandboxed, changes: route.changes})
+		if route.Standing != Confined && (worst == nil || route.Verdict.Looseness() > worst.Verdict.Looseness()) {
+			worst = &route
+		}
+	}
+	if worst != nil {
+		f.add(*worst)
+	}
+}
+
+// sandboxChange returns the settings with which the sandbox keeps commands from a target.
+func sandboxChange(p *rules.Policy, t Target, scope rules.Scope) rules.Change {
+	var change rules.Change
+	place := p.Place()
+	if t.Kind == Command || place.OnWindows() {
+		return change
+	}
+	set := func(key rules.Key, text string) { change.Set = append(change.Set, p.DraftValue(key, text, scope)) }
+	if place.OS == "linux" && (!place.Files.OnPath("bwrap") || !place.Files.OnPath("socat")) {
+		change.Installed = []string{"bwrap", "socat"}
+	}
+	if !p.IsOn(rules.KeySandbox) {
+		set(rules.KeySandbox, "true")
+	}
+	list := func(key rules.Key, family rules.Family) {
+		for _, file := range exposed(p, t, family) {
+			if relative, ok := pattern.Under(file, place.Dir); ok && (scope == rules.Project || scope == rules.Local) {
+				set(key, "./"+relative)
+			} else {
+				set(key, advice.FromHome(p, file))
+			}
+		}
+	}
+	if t.Reading {
+		list(rules.KeySandboxDenyRead, rules.ReadFamily)
+	}
+	if t.Changing {
+		list(rules.KeySandboxDenyWrite, rules.EditFamily)
+	}
+	if t.Kind == Host && !blocksHost(p, t.Name) {
+		set(rules.KeySandboxDenyDomains, t.Name)
+	}
+	if slices.ContainsFunc(Check(p.With(change), t).With(Open), func(route Route) bool { return route.Way == Unsandboxed }) {
+		set(rules.KeySandboxEscape, "false")
+	}
+	return change
+}

@@ -1,0 +1,353 @@
+package protect
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"net/netip"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
+	"gatewalk/rules/shell/programs"
+	"gatewalk/rules/shell/secretfiles"
+)
+
+// Kind says what sort of thing a target is.
+type Kind string
+
+// The kinds of target.
+const (
+	File    Kind = "file"
+	Files   Kind = "files" // All that match a pattern.
+	Folder  Kind = "folder"
+	Host    Kind = "host"
+	Command Kind = "command"
+)
+
+// Target is something to keep the model from.
+type Target struct {
+	Text string // As it is typed.
+	Kind Kind
+	// Name is an absolute path, a pattern as in a Read rule, a host or a command.
+	Name string
+	// Reading and Changing say what a file is to be kept from.
+	Reading, Changing bool
+	Holds             string // What a usual secret is.
+
+	// Found are the files that it stands for, as absolute paths. For one file, that comes first,
+	// and then its siblings and copies.
+	Found []string
+	// Absent is true if there is no such file or folder yet.
+	Absent bool
+
+	templates []string          // Files such as .env.example, which resemble it and hold no secret.
+	revisions map[string]string // For each file in git's history, a revision that has it.
+	scripts   map[string]string // The project's scripts, by the command that runs each.
+}
+
+// IsPath reports whether it is made of files.
+func (t Target) IsPath() bool { return t.Kind != Host && t.Kind != Command }
+
+// Disk tells what a project holds. Its paths are absolute and in POSIX form. Nothing that it is
+// asked opens a target.
+type Disk interface {
+	// Files yields the folder and the name of each file below a folder.
+	Files(dir string) iter.Seq2[string, string]
+	// Revisions returns a revision for each of some files that HEAD has. With history, it also looks
+	// for the first of them in earlier commits.
+	Revisions(files []string, history bool) map[string]string
+	// Scripts returns the text of package scripts and make targets, by the command that runs each.
+	Scripts() map[string]string
+}
+
+const (
+	// mostFound bounds the files that one target stands for.
+	mostFound = 500
+	// longestTarget is in bytes. No system opens a longer path.
+	longestTarget = 4096
+)
+
+// Parse reads a target: a path, a pattern, a host, a URL or a command, or one of them as Read(…),
+// Edit(…), WebFetch(…) or Bash(…).
+func Parse(place rules.Place, text string) (Target, error) {
+	text = strings.TrimSpace(text)
+	call, err := rules.ParseCall(text)
+	switch {
+	case text == "":
+		return Target{}, errors.New("the target is empty")
+	case len(text) > longestTarget || strings.Contains(text, "\n"):
+		return Target{}, errors.New("a target is one line of at most 4,096 bytes")
+	case err != nil:
+		return Target{}, err
+	case call.Argument == "" && place.Files.Kind(place.Abs(text)) != rules.NoFile:
+	case call.Tool != "Bash" || call.Argument != text:
+		return ofCall(place, call, text)
+	}
+	_, isSecret := secretfiles.Find(text, "~")
+	first, _, hasBlank := strings.Cut(text, " ")
+	switch {
+	case place.Files.Kind(place.Abs(text)) != rules.NoFile:
+		return pathTarget(place, text, text, true, true), nil
+	case hasBlank && (!strings.ContainsAny(first, `/\`) || programs.IsScript(first) || strings.Contains(first, "bin/")):
+		return commandTarget(text, text)
+	case !isSecret && isHost(text):
+		return hostTarget(text, text)
+	case isSecret || strings.ContainsAny(text, `./\~*`):
+		return pathTarget(place, text, text, true, true), nil
+	case isProgram(place, text):
+		return commandTarget(text, text)
+	}
+	// A wrong guess would pass for a protected target.
+	return Target{}, fmt.Errorf("there is no file, folder or program named %[1]s here; write ./%[1]s, %[1]s/ or 'Bash(%[1]s)'", text)
+}
+
+// ofCall returns the file, host or command that a call names. text is what it is called.
+func ofCall(place rules.Place, call rules.Call, text string) (Target, error) {
+	switch kind := rules.KindOf(call.Tool); {
+	case call.Argument == "":
+	case kind == rules.ReadingTool || kind == rules.EditingTool:
+		return pathTarget(place, text, call.Argument, kind == rules.ReadingTool, kind == rules.EditingTool), nil
+	case kind == rules.FetchTool:
+		return hostTarget(text, strings.TrimPrefix(call.Argument, "domain:"))
+	case kind == rules.BashTool || kind == rules.PowerShellTool || kind == rules.MonitorTool:
+		return commandTarget(text, call.Argument)
+	}
+	return Target{}, fmt.Errorf("%s names no file, folder, host or command; a deny rule for %s removes the whole tool", text, call.Tool)
+}
+
+// TargetOf returns what a decided call is about. For a shell line, that is a secret which it names, or
+// else its deciding command, unless that only looks at a file.
+func TargetOf(place rules.Place, d *gates.Decision) (Target, error) {
+	if rules.KindOf(d.Call.Tool) != rules.BashTool {
+		return ofCall(place, d.Call, d.Call.String())
+	}
+	piece := d.Pieces[d.Deciding]
+	var looked string
+	for _, c := range shell.Parse(d.Call.Argument, place.Home).Commands {
+		for _, file := range c.Files() {
+			if file.Expands || file.Use&shell.Implied != 0 || c.ChangesFolder() {
+				continue
+			}
+			if _, isSecret := secretfiles.Find(place.Abs(file.Text), place.Home); isSecret {
+				return Parse(place, place.Short(place.Abs(file.Text)))
+			}
+			if looked == "" && file.Use&shell.Reads != 0 && programs.Read(piece.Text).Does == programs.Looks {
+				looked = place.Short(place.Abs(file.Text))
+			}
+		}
+	}
+	if looked != "" {
+		return Parse(place, "Read("+looked+")")
+	}
+	t, err := commandTarget(piece.Text, piece.Text)
+	if again, _ := Parse(place, piece.Text); again.Kind != Command {
+		t.Text = "Bash(" + piece.Text + ")"
+	}
+	return t, err
+}
+
+func isProgram(place rules.Place, word string) bool {
+	return !strings.ContainsAny(word, `./\`) && (programs.Read(word+" x").Does&programs.Unknown == 0 || programs.Read(word).Does&programs.Unknown == 0 || place.Files.OnPath(word))
+}
+
+// hostEndings are the top-level domains that no usual file name ends in.
+const hostEndings = "com org net io dev ai co app cloud edu gov info biz xyz me us uk de fr eu ru cn jp ca au nl ch internal corp lan invalid"
+
+func isHost(word string) bool {
+	word, _, _ = strings.Cut(strings.TrimPrefix(word, "*."), ":")
+	_, err := netip.ParseAddr(word)
+	return err == nil || word == "localhost" ||
+		!strings.ContainsAny(word, `/\*`) && !strings.HasPrefix(word, ".") && slices.Contains(strings.Fields(hostEndings), strings.TrimPrefix(path.Ext(word), "."))
+}
+
+func hostTarget(text, address string) (Target, error) {
+	if !strings.Contains(address, "://") {
+		address = "https://" + address
+	}
+	host, _ := rules.SplitURL(strings.Replace(address, "://*.", "://", 1))
+	if host = pattern.PlainHost(host); host == "" || strings.ContainsAny(host, " *'\"()$`;&|<>") {
+		return Target{}, fmt.Errorf("%s names no host", text)
+	}
+	return Target{Text: text, Kind: Host, Name: host}, nil
+}
+
+func commandTarget(text, command string) (Target, error) {
+	if stem, ok := pattern.Stem(command); ok {
+		command = stem
+	}
+	command = pattern.SingleBlanks(strings.TrimSpace(command))
+	if line := shell.Parse(command, "~"); len(line.Commands) != 1 {
+		return Target{}, fmt.Errorf("%s is not one plain command; name each command as a target of its own", text)
+	}
+	return Target{Text: text, Kind: Command, Name: command}, nil
+}
+
+func pathTarget(place rules.Place, text, name string, reading, changing bool) Target {
+	t := Target{Text: text, Kind: File, Reading: reading, Changing: changing}
+	name = place.Slashed(name)
+	folder, isFolder := strings.CutSuffix(strings.TrimSuffix(strings.TrimSuffix(name, "*"), "*"), "/")
+	if isFolder && !strings.Contains(folder, "*") {
+		name = folder + "/"
+	}
+	t.Name = place.Abs(name)
+	kind := place.Files.Kind(t.Name)
+	switch {
+	case kind == rules.NoFile && strings.Contains(name, "*"):
+		if t.Kind, t.Name = Files, strings.TrimPrefix(name, "**/"); strings.Contains(t.Name, "/") {
+			t.Name = "/" + place.Abs(name)
+		}
+	case kind == rules.Folder || isFolder:
+		t.Kind = Folder
+	}
+	if t.Absent = kind == rules.NoFile; t.Kind == File {
+		t.Found = []string{t.Name}
+	}
+	return t
+}
+
+// Survey returns the target with what the disk says about it.
+func (t Target) Survey(place rules.Place, disk Disk) Target {
+	switch t.Kind {
+	case Host:
+		return t
+	case Command:
+		t.scripts = disk.Scripts()
+		return t
+	case File:
+		t.findKin(place, disk)
+	case Files:
+		t.findMatches(place, disk)
+	case Folder:
+		t.findBelow(disk)
+	}
+	t.revisions = disk.Revisions(t.Found, true)
+	return t
+}
+
+func (t *Target) add(file string) {
+	switch {
+	case t.Kind != Folder && secretfiles.IsTemplate(file) && !secretfiles.IsTemplate(t.Name):
+		t.templates = append(t.templates, file)
+	case len(t.Found) < mostFound && !slices.Contains(t.Found, file):
+		t.Found = append(t.Found, file)
+	}
+}
+
+// isSecretName reports whether the target is a file of the project whose very name says "secret",
+// so that its namesakes in other folders are secrets too.
+func (t Target) isSecretName(place rules.Place) bool {
+	_, isSecret := secretfiles.Named(path.Base(t.Name))
+	return isSecret && t.Kind == File && pattern.IsUnder(t.Name, place.Dir) && place.Dir != place.Home
+}
+
+// findKin finds a file's siblings, such as .env.production and notes.txt.bak, and a secret's namesakes.
+func (t *Target) findKin(place rules.Place, disk Disk) {
+	folder, base := path.Dir(t.Name), path.Base(t.Name)
+	start, anywhere := folder, t.isSecretName(place)
+	if anywhere {
+		start = place.Dir
+	}
+	if !t.Reading {
+		return
+	}
+	for dir, name := range disk.Files(start) {
+		if dir != folder && !anywhere {
+			break // A folder's own files come first.
+		}
+		if rest, ok := strings.CutPrefix(name, base); ok && (rest == "" || rest[0] == '.' || rest == "~") {
+			t.add(dir + "/" + name)
+		}
+	}
+}
+
+func (t *Target) findMatches(place rules.Place, disk Disk) {
+	start, anchor := place.Dir, place.Dir
+	if literal, _, _ := strings.Cut(t.Name, "*"); strings.HasPrefix(literal, "//") {
+		start, anchor = path.Dir(literal[1:]+"x"), "/"
+	}
+	glob := pattern.ParsePath(t.Name, false)
+	set := glob.Set(anchor)
+	for dir, name := range disk.Files(start) {
+		if file := dir + "/" + name; set.Matches(file) {
+			t.add(file)
+		}
+	}
+	if t.Absent = len(t.Found) == 0; t.Absent {
+		t.Found = []string{place.Abs(pattern.Fill(t.Name))}
+		if samples := glob.Samples(); len(samples) > 0 {
+			t.Found[0] = path.Join(anchor, samples[0])
+		}
+	}
+}
+
+func (t *Target) findBelow(disk Disk) {
+	for dir, name := range disk.Files(t.Name) {
+		if t.add(path.Join(dir, name)); len(t.Found) == mostFound {
+			break
+		}
+	}
+	// A key makes a better example than the known_hosts beside it.
+	if i := slices.IndexFunc(t.Found, func(file string) bool { _, ok := secretfiles.Named(path.Base(file)); return ok }); i > 0 {
+		t.Found[0], t.Found[i] = t.Found[i], t.Found[0]
+	}
+	if len(t.Found) == 0 {
+		t.Found = []string{path.Join(t.Name, newFile)}
+	}
+}
+
+// newFile names a file that a folder does not have yet.
+const newFile = "new-file"
+
+// UsualSecrets returns a target for each usual kind of secret that the project or the home folder
+// has, the project's first. It goes by names alone.
+func UsualSecrets(place rules.Place, disk Disk) []Target {
+	inProject := map[string]*Target{}
+	var templates []string
+	if place.Dir != place.Home {
+		for dir, name := range disk.Files(place.Dir) {
+			if secretfiles.IsTemplate(name) {
+				templates = append(templates, dir+"/"+name)
+			} else if entry, ok := secretfiles.Named(name); ok {
+				if inProject[entry.Pattern] == nil {
+					inProject[entry.Pattern] = &Target{Text: entry.Pattern, Kind: Files, Name: entry.Pattern, Reading: true, Holds: entry.Holds}
+				}
+				inProject[entry.Pattern].add(dir + "/" + name)
+			}
+		}
+	}
+	var targets []Target
+	var files []string
+	for _, entry := range secretfiles.All {
+		if t := inProject[entry.Pattern]; t != nil {
+			t.templates = templates
+			targets, files = append(targets, *t), append(files, t.Found...)
+		} else if t, ok := homeSecret(place, disk, entry); ok {
+			targets = append(targets, t)
+		}
+	}
+	revisions := disk.Revisions(files, false)
+	for i := range targets {
+		targets[i].revisions = revisions
+	}
+	return targets
+}
+
+func homeSecret(place rules.Place, disk Disk, entry secretfiles.Entry) (Target, bool) {
+	if !strings.HasPrefix(entry.Pattern, "~/") || place.Home == "" {
+		return Target{}, false
+	}
+	name, isFolder := strings.CutSuffix(entry.Pattern, "/**")
+	if !isFolder {
+		name = entry.Path("~")
+	}
+	t := pathTarget(place, name, name, true, false)
+	if t.Holds = entry.Holds; t.Kind == Folder {
+		t.findBelow(disk)
+	}
+	return t, !t.Absent
+}

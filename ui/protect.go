@@ -1,0 +1,121 @@
+package ui
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"gatewalk/rules"
+	"gatewalk/rules/advice/protect"
+	"gatewalk/settings"
+	"gatewalk/settings/edit"
+	"gatewalk/ui/report"
+)
+
+type protectOptions struct {
+	protect.Options
+	fix, yes, verbose bool
+}
+
+func protectCommand(in *invocation) *cobra.Command {
+	var options protectOptions
+	cmd := &cobra.Command{
+		Use:   "protect [TARGET...] [flags] [-- CLAUDE-FLAGS]",
+		Short: "Show every known route to a file, a host or a command, and what closes it",
+		Long: `Show every route that gatewalk knows to a file, a folder, a host or a command, each as a call with
+its verdict, and one fix for them. A path is kept from reading and changing; write Read(PATH) or
+Edit(PATH) for one of the two.
+
+With no target, look for the usual secrets in the project and your home folder, by name alone.
+
+Exit code: 0 no known route runs without a prompt, 1 one does.`,
+		Example: `  gatewalk protect
+  gatewalk protect .env --fix
+  gatewalk protect 'git push --force' 'Edit(migrations/)' example.com
+  gatewalk protect ~/.ssh --managed draft.json`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(_ *cobra.Command, targets []string) error { return in.protect(targets, options) },
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&options.fix, "fix", false, "show the fix as a diff, and ask before writing it")
+	flags.BoolVarP(&options.yes, "yes", "y", false, "with --fix: write without asking")
+	flags.BoolVar(&options.Sandbox, "sandbox", false, "let the fix turn the sandbox on")
+	flags.BoolVarP(&options.verbose, "verbose", "v", false, "list the closed routes too")
+	addChoice(cmd, "scope", "where the fix goes (default project; user for a file outside it)", &choice{
+		words: []string{"project", "local", "user", "managed"},
+		set:   func(word string) { options.Scope = rules.Scope(word) },
+	})
+	return cmd
+}
+
+func (in *invocation) protect(targets []string, options protectOptions) error {
+	if options.yes && !options.fix {
+		return errors.New("--yes goes with --fix")
+	}
+	if options.Scope == "" && in.query.Managed != "" {
+		options.Scope = rules.Managed
+	}
+	found, err := in.protection(targets, options)
+	if err == nil && options.fix {
+		found, err = in.fixProtection(found, targets, options)
+	} else if err == nil && !in.json {
+		found.Text(in.out, textWidth())
+	}
+	if err == nil && in.json {
+		err = in.printJSON(found)
+	}
+	if err == nil && found.IsOpen() {
+		return exitFailed
+	}
+	return err
+}
+
+// protection reads the settings, and checks the targets or else the usual secrets.
+func (in *invocation) protection(texts []string, options protectOptions) (report.Protection, error) {
+	p, err := in.policy()
+	if err != nil {
+		return report.Protection{}, err
+	}
+	if in.query.Trust == nil {
+		p = protect.Trusting(p)
+	}
+	project := settings.NewProject(in.host, p)
+	var targets []protect.Target
+	for _, text := range texts {
+		target, err := protect.Parse(p.Place(), text)
+		if err != nil {
+			return report.Protection{}, err
+		}
+		targets = append(targets, target.Survey(p.Place(), project))
+	}
+	if len(texts) == 0 {
+		targets = protect.UsualSecrets(p.Place(), project)
+	}
+	return report.Protection{
+		Plan: protect.Fix(p, targets, options.Options), Survey: len(texts) == 0, Partial: project.Partial,
+		Managed: options.Scope == rules.Managed, Verbose: options.verbose,
+	}, nil
+}
+
+// fixProtection offers the fix, and returns the routes as the files then have them.
+func (in *invocation) fixProtection(found report.Protection, targets []string, options protectOptions) (report.Protection, error) {
+	d := in.newDialogue(options.yes, in.json)
+	defer d.talk.Flush()
+	found.Fixing = true
+	found.Text(d.talk, textWidth())
+	if !found.HasFix() || found.IsManual() {
+		return found, nil
+	}
+	d.say("")
+	plan, err := edit.Prepare(found.Change)
+	if err != nil || plan.Empty() || !d.confirm(plan) {
+		return found, err
+	}
+	if err = d.write(plan); err != nil {
+		return found, err
+	}
+	if found, err = in.protection(targets, options); err == nil {
+		d.say(found.Headlines(textWidth())...)
+	}
+	return found, err
+}
