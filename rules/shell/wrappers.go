@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"gatewalk/rules/shell/internal/wordlist"
 )
@@ -49,13 +50,22 @@ var wrappers = []wrapper{
 
 // wrapperNamed returns a program's row among the wrappers, or an empty one.
 func wrapperNamed(name string) wrapper {
-	for i := range wrappers {
-		if names := wrappers[i].names; names == name || strings.IndexByte(names, ' ') >= 0 && wordlist.Has(names, name) {
-			return wrappers[i]
-		}
+	if w := wrappersByName()[name]; w != nil {
+		return *w
 	}
 	return wrapper{}
 }
+
+// wrappersByName is an index, because a pasted script has each of its commands looked up several times.
+var wrappersByName = sync.OnceValue(func() map[string]*wrapper {
+	index := make(map[string]*wrapper, 2*len(wrappers))
+	for i := len(wrappers) - 1; i >= 0; i-- { // The first row that names a program counts.
+		for name := range strings.FieldsSeq(wrappers[i].names) {
+			index[name] = &wrappers[i]
+		}
+	}
+	return index
+})
 
 // Wraps reports whether a command is a wrapper, such as sudo or timeout. If so, inner is the index
 // of the word that names what it runs: past the end if there is none, or if that is a quoted script.
