@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -15,8 +14,7 @@ import (
 // leads to rules that a clone would not have.
 func LoadShared(host Host, query Query) (*rules.Policy, error) {
 	files := newFiles(host)
-	dir := files.real(host.abs(host.Dir))
-	root := cmp.Or(findCheckout(files, dir).root, dir)
+	dir, root := host.startDir(files), host.projectRoot()
 	locals := []string{path.Join(dir, localFile), path.Join(root, localFile)}
 	p, err := Load(host.impersonal(root, &query).Overlay(nil, host.native(locals[0]), host.native(locals[1])), query)
 	if err != nil {

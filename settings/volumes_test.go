@@ -115,6 +115,9 @@ func TestMacOS(t *testing.T) {
 	}
 	p := load(t, host, Query{Question: rules.Question{Mode: rules.Manual}})
 	expect(t, "rules", len(p.Rules()), 3)
+	if shared, err := LoadShared(host, Query{}); err != nil || len(shared.Rules()) != 3 {
+		t.Errorf("the shared rules do not load from a folder typed in another case: %v", err)
+	}
 	scratch := "/tmp/" + filepath.Base(p.Place().TempDir) + "/-Users-u-Shop/out"
 	for call, want := range map[string]rules.Verdict{
 		"Read(/Users/u/Shop/a)": rules.Allow, "Read(" + scratch + ")": rules.Allow, "Read(/private" + scratch + ")": rules.Allow,
