@@ -130,7 +130,7 @@ func TestGitRunsNothingThatTheRepositoryConfigures(t *testing.T) {
 		git("config", key, "touch '"+mark+"'; false")
 	}
 	expect(t, "tracked", active(load(t, host, Query{}, "-p")), "")
-	_, err := LoadRevision(host, Query{}, "HEAD")
+	_, err := LoadRevision(host, Query{}, "HEAD", "")
 	must(t, err)
 	if _, err := os.Stat(mark); err == nil {
 		t.Error("git ran a program from the repository's configuration")

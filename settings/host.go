@@ -117,10 +117,7 @@ func (h Host) Home() string { return h.native(h.home()) }
 func (h Host) ConfigDir() string { return h.native(h.configDir()) }
 
 // Root is the root of the git checkout that holds the start folder, or empty outside one.
-func (h Host) Root() string {
-	files := newFiles(h)
-	return h.native(findCheckout(files, h.startDir(files)).root)
-}
+func (h Host) Root() string { return h.native(h.root()) }
 
 // OnDisk returns the path under which this machine holds a file of the host. It reports false if
 // the file exists only in memory.
@@ -171,6 +168,14 @@ func (h Host) startDir(f *files) string {
 	}
 	return dir
 }
+
+func (h Host) root() string {
+	files := newFiles(h)
+	return findCheckout(files, h.startDir(files)).root
+}
+
+// projectRoot is the root of the checkout or, outside one, the start folder.
+func (h Host) projectRoot() string { return cmp.Or(h.root(), h.startDir(newFiles(h))) }
 
 // within joins a name to a folder, unless the folder is unknown.
 func within(dir, name string) string {

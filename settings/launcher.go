@@ -113,13 +113,6 @@ func PinLaunch(host Host, from string) (string, error) {
 	return strings.TrimSuffix(host.native(name)+":"+job, ":"), nil
 }
 
-// projectRoot is the root of the checkout or, outside one, the start folder.
-func (h Host) projectRoot() string {
-	files := newFiles(h)
-	dir := h.startDir(files)
-	return cmp.Or(findCheckout(files, dir).root, dir)
-}
-
 func isYAML(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	return extension == ".yml" || extension == ".yaml"

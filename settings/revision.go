@@ -25,16 +25,12 @@ type Revision struct {
 // So that every machine gets the same answer, it leaves out all that is personal or belongs to the
 // machine, and takes the folder to be trusted, its MCP servers to be approved and the sandbox to be
 // installed. A local file counts where git tracks it, because everyone then has it.
-func LoadRevision(host Host, query Query, revision string) (Revision, error) {
-	return LoadRevisionIn(host, query, revision, "")
-}
-
-// LoadRevisionIn is [LoadRevision] for a session that starts in a folder of the checkout, whether
-// or not that has settings. With no folder, it starts in the nearest project.
-func LoadRevisionIn(host Host, query Query, revision, folder string) (Revision, error) {
-	files := newFiles(host)
-	dir := cmp.Or(folder, host.startDir(files))
-	root, commit, err := host.revision(files, revision)
+//
+// The session starts in a folder of the checkout, whether or not that has settings. With no folder,
+// it starts in the nearest project.
+func LoadRevision(host Host, query Query, revision, folder string) (Revision, error) {
+	dir := cmp.Or(folder, host.startDir(newFiles(host)))
+	root, commit, err := host.revision(revision)
 	if err != nil {
 		return Revision{}, err
 	}
@@ -54,7 +50,7 @@ func LoadRevisionIn(host Host, query Query, revision, folder string) (Revision, 
 	}
 	now.Dir, then.Dir = host.native(dir), host.native(dir)
 	for _, folder := range slices.Compact([]string{dir, root}) {
-		if !host.tracks(folder, localFile) {
+		if !host.tracksLocal(folder) {
 			now = now.Overlay(nil, host.native(path.Join(folder, localFile)))
 		}
 	}
@@ -85,8 +81,8 @@ func allRead(p *rules.Policy) error {
 }
 
 // revision finds the checkout of the start folder, and a commit in it: none before the first.
-func (h Host) revision(files *files, revision string) (root, commit string, err error) {
-	if root = findCheckout(files, h.startDir(files)).root; root == "" {
+func (h Host) revision(revision string) (root, commit string, err error) {
+	if root = h.root(); root == "" {
 		return "", "", errors.New("there is no revision to compare with: " + h.Dir + " is not in a git repository")
 	}
 	if commit, err = h.commit(root, revision); err != nil && revision == "HEAD" && h.isUnborn(root) {
@@ -165,7 +161,7 @@ func loadEquipped(host Host, query Query) (*rules.Policy, error) {
 
 // LaunchesAt is [Launches] for the workflows as they are at a git revision.
 func LaunchesAt(host Host, revision string) ([]*rules.Launcher, []error) {
-	root, commit, err := host.revision(newFiles(host), revision)
+	root, commit, err := host.revision(revision)
 	if err == nil {
 		host, err = host.at(root, commit, []string{path.Join(root, workflowsDir)})
 	}

@@ -122,7 +122,7 @@ func (l *loader) suppliesLocal(dir string) bool {
 		return false
 	}
 	// Without git, the client takes the file for the user's own (windows/untrusted-without-git).
-	return len(l.files.Links(name)) > 0 || l.checkout.root != "" && hasGit() && l.host.tracks(dir, localFile)
+	return len(l.files.Links(name)) > 0 || l.checkout.root != "" && hasGit() && l.host.tracksLocal(dir)
 }
 
 // grants reports whether the settings hold anything that waits for workspace trust.

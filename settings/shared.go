@@ -35,5 +35,5 @@ func LoadShared(host Host, query Query) (*rules.Policy, error) {
 // everyone with the repository has them.
 func LocalIsTracked(dir string) bool {
 	host, err := System(dir)
-	return err == nil && host.tracks(host.abs(dir), localFile)
+	return err == nil && host.tracksLocal(host.abs(dir))
 }

@@ -128,7 +128,7 @@ func (l *loader) runnerSettings() *document {
 
 // keepOffRunner skips a local file that git does not track.
 func (l *loader) keepOffRunner(d *document, dir string) {
-	if l.onRunner() && (d.State == rules.Missing || !l.host.tracks(dir, localFile)) {
+	if l.onRunner() && (d.State == rules.Missing || !l.host.tracksLocal(dir)) {
 		d.State, d.Why, d.Faults = rules.Skipped, "git does not track "+path.Base(localFile)+", so the runner does not have it", nil
 	}
 }

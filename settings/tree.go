@@ -25,7 +25,7 @@ type Tree struct {
 
 // ReadTree lists the files of the checkout that holds the start folder.
 func ReadTree(host Host, revision string) (*Tree, error) {
-	root, commit, err := host.revision(newFiles(host), revision)
+	root, commit, err := host.revision(revision)
 	t := &Tree{host: host, root: root, then: map[string]blob{}}
 	var blobs []blob
 	if err == nil && commit != "" {

@@ -49,7 +49,7 @@ func loadAlone(host Host, query Query, scope rules.Scope, name string) (*rules.P
 			query.Managed = host.native(noPolicy)
 		}
 	}
-	hidden := []string{within(host.home(), ".claude.json"), within(config, "settings.json"), within(config, "settings.local.json"), within(config, "plugins")}
+	hidden := []string{within(host.home(), stateName), within(config, "settings.json"), within(config, "settings.local.json"), within(config, "plugins")}
 	for up := dir; up != "/"; up = path.Dir(up) {
 		hidden = append(hidden, path.Join(up, projectFile), path.Join(up, localFile), path.Join(up, ".mcp.json"))
 	}

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"gatewalk/settings/edit"
 	"gatewalk/ui/layout"
 )
+
+var errYesWithoutFix = errors.New("--yes goes with --fix")
 
 // dialogue shows edits, asks about them and writes them.
 type dialogue struct {

@@ -49,7 +49,7 @@ The exit code is 1 if there is an error, and 0 for warnings and notes.`,
 func (in *invocation) lint(options lintOptions) error {
 	switch {
 	case options.yes && !options.fix:
-		return errors.New("--yes goes with --fix")
+		return errYesWithoutFix
 	case options.sarif && in.json:
 		return errors.New("choose one of --json and --sarif")
 	case options.projects && options.sarif:

@@ -1,8 +1,6 @@
 package ui
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"gatewalk/rules"
@@ -50,7 +48,7 @@ Exit code: 0 no known route runs without a prompt, 1 one does.`,
 
 func (in *invocation) protect(targets []string, options protectOptions) error {
 	if options.yes && !options.fix {
-		return errors.New("--yes goes with --fix")
+		return errYesWithoutFix
 	}
 	if options.Scope == "" && in.query.Managed != "" {
 		options.Scope = rules.Managed

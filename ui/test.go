@@ -125,18 +125,14 @@ func (in *invocation) test(file, name, log string) error {
 	return err
 }
 
-func checkAgainstLog(results []expect.Result, name string) (err error) {
-	log := history.Stream("standard input", os.Stdin)
-	if name != "-" {
-		if log, err = history.File(name); err != nil {
-			return err
-		}
+func checkAgainstLog(results []expect.Result, name string) error {
+	log, err := openLog(name)
+	if err != nil {
+		return err
 	}
 	// No call is kept: reading to the end is what finds the runs.
 	scan := history.Scan{Keep: func(history.Outcome) bool { return false }}
-	for range scan.Records(context.Background(), log) {
-		continue
-	}
+	scan.Calls(context.Background(), 1, log)
 	err = fmt.Errorf("%s does not say which tools were offered; record a run with claude -p --output-format stream-json --verbose", log.Path)
 	for _, run := range scan.Runs {
 		if !run.Announced {

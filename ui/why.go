@@ -120,10 +120,8 @@ func (w *why) prepare(args []string) (err error) {
 // take sorts an argument into a log or the call.
 func (w *why) take(arg string, args []string) error {
 	switch {
-	case arg == "-":
-		w.logs = append(w.logs, history.Stream("standard input", os.Stdin))
-	case namesLog(arg):
-		log, err := history.File(arg)
+	case arg == "-" || namesLog(arg):
+		log, err := openLog(arg)
 		if err != nil {
 			return err
 		}
@@ -136,6 +134,13 @@ func (w *why) take(arg string, args []string) error {
 		return err
 	}
 	return nil
+}
+
+func openLog(name string) (history.Log, error) {
+	if name == "-" {
+		return history.Stream("standard input", os.Stdin), nil
+	}
+	return history.File(name)
 }
 
 // namesLog tells a log from a call. A program, such as ./deploy.sh, is a call.

@@ -64,20 +64,12 @@ func Parse(name, text string) ([]Section, error) {
 		var err error
 		switch word = strings.ToLower(word); {
 		case word == "" || word[0] == '#':
-		case (word == "claude" || word == "from") && len(sections) > maxClaudeLines:
-			return nil, fmt.Errorf("%s:%d: there are more than %d claude lines; split the file", name, i+1, maxClaudeLines)
-		case word == "claude":
-			var launch rules.Launch
-			launch, err = settings.ReadLaunch("claude "+rest, nil)
-			sections = append(sections, Section{Line: i + 1, Args: launch.Args})
-		case word == "from":
-			section := Section{Line: i + 1}
-			var launch rules.Launch
-			if launch, err = settings.ReadLaunch("claude "+rest, nil); err == nil && (len(launch.Args) == 0 || launch.Args[0] == "") {
-				err = errors.New("a from line needs a workflow or a script, as FILE or FILE:JOB")
-			} else if err == nil {
-				section.From, section.Args = launch.Args[0], launch.Args[1:]
+		case word == "claude" || word == "from":
+			if len(sections) > maxClaudeLines {
+				return nil, fmt.Errorf("%s:%d: there are more than %d claude lines; split the file", name, i+1, maxClaudeLines)
 			}
+			section := Section{Line: i + 1}
+			err = section.parse(word, rest)
 			sections = append(sections, section)
 		default:
 			e := Expectation{Line: i + 1, Text: rest}
@@ -101,6 +93,18 @@ func firstWord(line string) (word, rest string) {
 		return line, ""
 	}
 	return line[:end], strings.TrimSpace(line[end:])
+}
+
+func (s *Section) parse(word, rest string) error {
+	launch, err := settings.ReadLaunch("claude "+rest, nil)
+	if s.Args = launch.Args; err != nil || word == "claude" {
+		return err
+	}
+	if len(s.Args) == 0 || s.Args[0] == "" {
+		return errors.New("a from line needs a workflow or a script, as FILE or FILE:JOB")
+	}
+	s.From, s.Args = s.Args[0], s.Args[1:]
+	return nil
 }
 
 func (e *Expectation) parse(word string) (err error) {

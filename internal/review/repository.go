@@ -29,7 +29,7 @@ func Repository(host settings.Host, query settings.Query, revision string) (Revi
 		tree, err = settings.ReadTree(host, revision)
 		listed <- err
 	}()
-	v, err := settings.LoadRevision(host, query, revision)
+	v, err := settings.LoadRevision(host, query, revision, "")
 	if err = cmp.Or(err, <-listed); err != nil {
 		return Review{}, err
 	}
@@ -91,7 +91,7 @@ func (r *repository) subfolders(project string) error {
 		return fmt.Errorf("the settings of %d subfolders changed, and gatewalk compares at most %d; compare each with -C", len(folders), mostFolders)
 	}
 	for _, folder := range folders {
-		v, err := settings.LoadRevisionIn(r.host, r.query, r.revision, path.Join(project, folder))
+		v, err := settings.LoadRevision(r.host, r.query, r.revision, path.Join(project, folder))
 		if err != nil {
 			return err
 		}
@@ -123,7 +123,7 @@ func (r *repository) workflows(root string) error {
 	for _, name := range names {
 		query := r.query
 		query.From = name
-		v, err := settings.LoadRevision(r.host, query, r.revision)
+		v, err := settings.LoadRevision(r.host, query, r.revision, "")
 		switch {
 		case err != nil:
 			return err

@@ -35,12 +35,11 @@ func Prepare(change rules.Change) (*Plan, error) {
 	if len(change.OffScopes) > 0 {
 		return nil, errors.New("a whole scope can be switched off only as a what-if")
 	}
-	var paths []string
+	var sources []*rules.Source
 	byFile := map[string]*rules.Change{}
-	sources := map[string]*rules.Source{}
 	partFor := func(source *rules.Source) *rules.Change {
 		if byFile[source.File] == nil {
-			paths, byFile[source.File], sources[source.File] = append(paths, source.File), &rules.Change{}, source
+			sources, byFile[source.File] = append(sources, source), &rules.Change{}
 		}
 		return byFile[source.File]
 	}
@@ -57,8 +56,8 @@ func Prepare(change rules.Change) (*Plan, error) {
 		part.Off = append(part.Off, rule)
 	}
 	plan := &Plan{}
-	for _, path := range paths {
-		part, err := planFor(sources[path], func(d *document) error { return d.change(*byFile[path]) })
+	for _, source := range sources {
+		part, err := planFor(source, func(d *document) error { return d.change(*byFile[source.File]) })
 		if err != nil {
 			return nil, err
 		}
