@@ -15,19 +15,19 @@ func (l *loader) readAgents() {
 	agents := l.flagAgents() // A mistake in the flag keeps the client from starting.
 	if wanted != "" || l.Everything {
 		var files []markdown
-		for _, s := range append(l.projectShelves("agents"), l.userShelf("agents")) {
+		for _, s := range append(l.projectSubdirs("agents"), l.userSubdir("agents")) {
 			files = append(files, l.markdownFiles(s, nil)...)
 		}
 		for _, p := range l.plugins {
-			for _, s := range p.shelves("agents") {
+			for _, s := range p.dirsFor("agents") {
 				files = append(files, l.markdownFiles(s, p)...)
 			}
 		}
-		agents = slices.Concat(l.agentsIn(l.markdownFiles(l.managedShelf("agents"), nil)), agents, l.agentsIn(files))
+		agents = slices.Concat(l.agentsIn(l.markdownFiles(l.managedSubdir("agents"), nil)), agents, l.agentsIn(files))
 	}
 	winners := map[string]*document{}
 	for _, d := range agents {
-		l.shelve(d, winners)
+		l.keepByName(d, winners)
 	}
 	l.agent = winners[wanted]
 	exists := func(name string) bool {

@@ -159,3 +159,20 @@ func (n *node) texts() []string {
 func (n *node) holds(wanted kinds) bool {
 	return n != nil && slices.ContainsFunc(n.children, func(child node) bool { return child.is(wanted) })
 }
+
+func (n *node) spelled() string {
+	if n == nil {
+		return ""
+	}
+	if !n.is(aList | anObject) {
+		return n.text
+	}
+	var parts []string
+	for child := range n.written() {
+		parts = append(parts, strings.TrimPrefix(child.name+"="+child.spelled(), "="))
+	}
+	if n.is(anObject) {
+		slices.Sort(parts)
+	}
+	return strings.Join(parts, " ")
+}

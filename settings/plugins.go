@@ -37,7 +37,7 @@ func (l *loader) readPlugins() {
 		l.readPluginDir(l.place.Abs(dir))
 	}
 	l.readInstalled()
-	for _, s := range []shelf{l.userShelf("skills"), {rules.Project, path.Join(l.place.Dir, ".claude/skills")}} {
+	for _, s := range []scopedDir{l.userSubdir("skills"), {rules.Project, path.Join(l.place.Dir, ".claude/skills")}} {
 		if l.leftOut(s.scope) != "" || s.scope == rules.Project && (!l.place.Trusted || l.isOwn(l.place.Dir)) {
 			continue
 		}
@@ -185,36 +185,36 @@ func (l *loader) readPluginAgent(p *plugin) {
 	}
 }
 
-// shelves lists where a plugin keeps its "skills", "commands" or "agents": the paths in its
+// dirsFor lists where a plugin keeps its "skills", "commands" or "agents": the paths in its
 // manifest, or else the folder of that name. Skills are in both.
-func (p *plugin) shelves(what string) []shelf {
+func (p *plugin) dirsFor(what string) []scopedDir {
 	names := p.entry.member(what).texts()
 	if what == "skills" || len(names) == 0 {
 		names = append([]string{what}, names...)
 	}
-	var shelves []shelf
+	var dirs []scopedDir
 	for _, name := range names {
-		if s := (shelf{p.scope, path.Join(p.dir, name)}); pattern.IsUnder(s.dir, p.dir) && !slices.Contains(shelves, s) {
-			shelves = append(shelves, s)
+		if s := (scopedDir{p.scope, path.Join(p.dir, name)}); pattern.IsUnder(s.dir, p.dir) && !slices.Contains(dirs, s) {
+			dirs = append(dirs, s)
 		}
 	}
-	return shelves
+	return dirs
 }
 
 func (l *loader) pluginSkills(p *plugin) []markdown {
 	var found []markdown
-	shelves := p.shelves("skills")
-	if len(shelves) == 1 && !slices.Contains(p.contents, "skills") {
-		shelves[0].dir = p.dir // A plugin can be one skill.
+	dirs := p.dirsFor("skills")
+	if len(dirs) == 1 && !slices.Contains(p.contents, "skills") {
+		dirs[0].dir = p.dir // A plugin can be one skill.
 	}
-	for _, s := range shelves {
+	for _, s := range dirs {
 		if file := path.Join(s.dir, skillFile); l.files.Kind(file) == rules.PlainFile {
 			found = append(found, markdown{p.scope, file, path.Base(s.dir), p, true})
 		} else if s.dir != p.dir {
 			found = append(found, l.skillFolders(s, p)...)
 		}
 	}
-	for _, s := range p.shelves("commands") {
+	for _, s := range p.dirsFor("commands") {
 		found = append(found, l.markdownFiles(s, p)...)
 	}
 	return found

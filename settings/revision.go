@@ -34,7 +34,7 @@ func LoadRevision(host Host, query Query, revision, folder string) (Revision, er
 	if err != nil {
 		return Revision{}, err
 	}
-	now := host.impersonal(root, &query)
+	now := host.asNewcomer(root, &query)
 	named := namedPaths(host, dir, query.Launch)
 	if query.From != "" {
 		if named, err = now.launchPaths(root, commit, query); err != nil {
@@ -110,8 +110,8 @@ func IsSupposed(source *rules.Source) bool {
 	return strings.Contains(filepath.ToSlash(source.File), "/"+nobody+"/")
 }
 
-// impersonal returns the host as a newcomer has it, and completes the query to match.
-func (h Host) impersonal(root string, query *Query) Host {
+// asNewcomer returns the host as a newcomer has it, and completes the query to match.
+func (h Host) asNewcomer(root string, query *Query) Host {
 	// No project keeps files there. It also makes a worktree look like a clone, apart from its main checkout.
 	config := path.Join(root, nobody)
 	env := h.plainEnvironment()

@@ -16,7 +16,7 @@ func LoadShared(host Host, query Query) (*rules.Policy, error) {
 	files := newFiles(host)
 	dir, root := host.startDir(files), host.projectRoot()
 	locals := []string{path.Join(dir, localFile), path.Join(root, localFile)}
-	p, err := Load(host.impersonal(root, &query).Overlay(nil, host.native(locals[0]), host.native(locals[1])), query)
+	p, err := Load(host.asNewcomer(root, &query).Overlay(nil, host.native(locals[0]), host.native(locals[1])), query)
 	if err != nil {
 		return nil, err
 	}

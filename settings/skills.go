@@ -17,8 +17,8 @@ const (
 	maxEntries     = 20_000
 )
 
-// shelf is a .claude folder, or the like, that can hold skills, commands and agents.
-type shelf struct {
+// scopedDir is a .claude folder, or the like, that can hold skills, commands and agents.
+type scopedDir struct {
 	scope rules.Scope
 	dir   string
 }
@@ -32,9 +32,9 @@ type markdown struct {
 	renames bool // The name in its front matter counts too.
 }
 
-// projectShelves lists the .claude folders from the start folder up to the repository's root, and
+// projectSubdirs lists the .claude folders from the start folder up to the repository's root, and
 // those of --add-dir. A worktree that lacks a subfolder has the main checkout's.
-func (l *loader) projectShelves(subfolder string) []shelf {
+func (l *loader) projectSubdirs(subfolder string) []scopedDir {
 	var dirs []string
 	for dir := l.place.Dir; !l.isOwn(dir) && path.Dir(dir) != dir; dir = path.Dir(dir) {
 		if dirs = append(dirs, dir); dir == l.checkout.root {
@@ -49,23 +49,23 @@ func (l *loader) projectShelves(subfolder string) []shelf {
 			dirs = append(dirs, dir)
 		}
 	}
-	shelves := make([]shelf, len(dirs))
+	found := make([]scopedDir, len(dirs))
 	for i, dir := range dirs {
-		shelves[i] = shelf{rules.Project, path.Join(dir, ".claude", subfolder)}
+		found[i] = scopedDir{rules.Project, path.Join(dir, ".claude", subfolder)}
 	}
-	return shelves
+	return found
 }
 
-func (l *loader) managedShelf(subfolder string) shelf {
-	return shelf{rules.Managed, path.Join(l.managedDir(), ".claude", subfolder)}
+func (l *loader) managedSubdir(subfolder string) scopedDir {
+	return scopedDir{rules.Managed, path.Join(l.managedDir(), ".claude", subfolder)}
 }
 
-func (l *loader) userShelf(subfolder string) shelf {
-	return shelf{rules.User, within(l.place.ConfigDir, subfolder)}
+func (l *loader) userSubdir(subfolder string) scopedDir {
+	return scopedDir{rules.User, within(l.place.ConfigDir, subfolder)}
 }
 
 // skillFolders lists the skills that a folder may hold: each subfolder's SKILL.md.
-func (l *loader) skillFolders(s shelf, p *plugin) []markdown {
+func (l *loader) skillFolders(s scopedDir, p *plugin) []markdown {
 	var found []markdown
 	for _, name := range l.list(s.dir) {
 		found = append(found, markdown{s.scope, path.Join(s.dir, name, skillFile), name, p, true})
@@ -81,7 +81,7 @@ func (l *loader) list(dir string) []string {
 }
 
 // markdownFiles lists the .md files at or below a path. A subfolder's name becomes a prefix, as in git:commit.
-func (l *loader) markdownFiles(s shelf, p *plugin) []markdown {
+func (l *loader) markdownFiles(s scopedDir, p *plugin) []markdown {
 	if name, ok := strings.CutSuffix(path.Base(s.dir), ".md"); ok {
 		return []markdown{{scope: s.scope, file: s.dir, name: name, plugin: p}}
 	}
@@ -115,19 +115,19 @@ func (l *loader) markdownFiles(s shelf, p *plugin) []markdown {
 // skillFiles lists where skills and commands may be, the one that wins a name first.
 func (l *loader) skillFiles() []markdown {
 	var found []markdown
-	for _, s := range append([]shelf{l.managedShelf("skills"), l.userShelf("skills")}, l.projectShelves("skills")...) {
+	for _, s := range append([]scopedDir{l.managedSubdir("skills"), l.userSubdir("skills")}, l.projectSubdirs("skills")...) {
 		if s.scope != rules.Managed || !rules.IsTruthy(l.variable("CLAUDE_CODE_DISABLE_POLICY_SKILLS")) {
 			found = append(found, l.skillFolders(s, nil)...)
 		}
 	}
-	for _, s := range append([]shelf{l.managedShelf("commands"), l.userShelf("commands")}, l.projectShelves("commands")...) {
+	for _, s := range append([]scopedDir{l.managedSubdir("commands"), l.userSubdir("commands")}, l.projectSubdirs("commands")...) {
 		found = append(found, l.markdownFiles(s, nil)...)
 	}
 	for _, p := range l.plugins {
 		found = append(found, l.pluginSkills(p)...)
 	}
 	if !slices.ContainsFunc(l.settings, func(d *document) bool { return d.Scope != rules.Project && d.setting("syncClaudeAiSkills").isFalse() }) {
-		found = append(found, l.skillFolders(l.userShelf("skills/synced"), nil)...)
+		found = append(found, l.skillFolders(l.userSubdir("skills/synced"), nil)...)
 	}
 	return found
 }
@@ -141,7 +141,7 @@ func (l *loader) nestedSkills(names []string) []markdown {
 		dir := path.Join(l.place.Dir, queue[0])
 		for _, entry := range l.host.disk.list(dir) {
 			if budget--; entry == ".claude" && queue[0] != "." {
-				for _, m := range l.skillFolders(shelf{rules.Project, path.Join(dir, entry, "skills")}, nil) {
+				for _, m := range l.skillFolders(scopedDir{rules.Project, path.Join(dir, entry, "skills")}, nil) {
 					if qualified := queue[0] + ":" + m.name; slices.Contains(names, qualified) {
 						m.name = qualified
 					}
@@ -179,7 +179,7 @@ func (l *loader) readSkills() {
 	read := func(m markdown) {
 		if d := l.readMarkdown(m, rules.SkillSource, "skills"); d.State != rules.Missing {
 			l.readSkill(d, m)
-			l.shelve(d, winners)
+			l.keepByName(d, winners)
 			missing = slices.DeleteFunc(missing, d.Answers)
 		}
 	}
@@ -264,8 +264,8 @@ func (l *loader) userOnly(skill *document) string {
 	return ""
 }
 
-// shelve keeps a skill or an agent, as skipped if a stronger one has its name.
-func (l *loader) shelve(d *document, winners map[string]*document) {
+// keepByName keeps a skill or an agent, as skipped if a stronger one has its name.
+func (l *loader) keepByName(d *document, winners map[string]*document) {
 	if winner := winners[d.Name]; winner != nil {
 		d.skip(cmp.Or(l.place.Short(winner.File), "--agents") + " has the same name and comes first")
 	} else if d.State == rules.Loaded {

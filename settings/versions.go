@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"gatewalk/rules"
 )
@@ -111,21 +110,4 @@ func ValuesOf(source *rules.Source, keys []rules.Key) []rules.Value {
 		}
 	}
 	return values
-}
-
-func (n *node) spelled() string {
-	if n == nil {
-		return ""
-	}
-	if !n.is(aList | anObject) {
-		return n.text
-	}
-	var parts []string
-	for child := range n.written() {
-		parts = append(parts, strings.TrimPrefix(child.name+"="+child.spelled(), "="))
-	}
-	if n.is(anObject) {
-		slices.Sort(parts)
-	}
-	return strings.Join(parts, " ")
 }
