@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/shell"
@@ -271,8 +272,12 @@ func (f *finder) byScripts(spellings []Respelling, behavior rules.Behavior) {
 	}
 }
 
-// split spells a command so that the shell runs the same, and a rule for its text misses it.
+// split spells a command so that the shell runs the same, and a rule for its text misses it. A
+// credential would no longer be known for one, so such a command stays as it is.
 func split(command string) string {
+	if secret.Holds(command) {
+		return command
+	}
 	words := wordsOf(command)
 	for i, word := range words {
 		if len(word) > 1 && word[0] < utf8.RuneSelf && !strings.ContainsAny(word[:1], `'"$~\`) {

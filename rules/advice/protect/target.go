@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
@@ -180,6 +181,7 @@ func commandTarget(text, command string) (Target, error) {
 	if stem, ok := pattern.Stem(command); ok {
 		command = stem
 	}
+	secret.Remember(command) // Routes quote it inside other languages.
 	command = pattern.SingleBlanks(strings.TrimSpace(command))
 	if line := shell.Parse(command, "~"); len(line.Commands) != 1 {
 		return Target{}, fmt.Errorf("%s is not one plain command; name each command as a target of its own", text)
