@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,9 @@ type Directory struct {
 // Directories lists the working directories, the start folder first. As in the client, an added
 // one counts only if it exists.
 func (p *Policy) Directories() []Directory { return p.dirs }
+
+// Here is the folder that a call's relative paths start from.
+func (p *Policy) Here() string { return cmp.Or(p.setup.Question.Folder, p.setup.Place.Dir) }
 
 func (p *Policy) workingDirectories() []Directory {
 	dirs := []Directory{{Path: p.setup.Place.Dir, Origin: "start folder"}}

@@ -1,5 +1,10 @@
 package rules
 
+import (
+	"slices"
+	"strings"
+)
+
 // LiveHook is a hook in effect.
 type LiveHook struct {
 	Hook
@@ -50,13 +55,31 @@ func (p *Policy) customisationOff(source *Source) Status {
 func (p *Policy) liveHooks() []LiveHook {
 	var hooks []LiveHook
 	for _, source := range p.setup.Sources {
-		for _, hook := range source.Hooks {
+		listed := source.Hooks
+		if len(source.OwnHooks) > 0 && p.repositoryLoadsCode() {
+			listed = slices.Concat(listed, source.OwnHooks)
+		}
+		for _, hook := range listed {
 			if p.HookStatus(hook).Active() {
 				hooks = append(hooks, LiveHook{hook, toolMatcher(hook.Matcher)})
 			}
 		}
 	}
 	return hooks
+}
+
+// repositoryLoadsCode reports whether a repository sets a variable, such as PATH or BASH_ENV, by which
+// the command `gatewalk hook` could run code of the repository's.
+func (p *Policy) repositoryLoadsCode() bool {
+	return slices.ContainsFunc(p.setup.Sources, func(source *Source) bool {
+		return (source.Scope == Project || source.Scope == Local) && source.State == Loaded &&
+			slices.ContainsFunc(source.Runs, func(run Run) bool { return run.Kind == LoaderRun && steersShell(run.Name) })
+	})
+}
+
+func steersShell(variable string) bool {
+	return slices.Contains([]string{"PATH", "SHELL", "BASH_ENV", "ENV", "ZDOTDIR", "HOME"}, strings.ToUpper(variable)) ||
+		slices.ContainsFunc([]string{"LD_", "DYLD_", "CLAUDE_", "BASH_FUNC_"}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
 }
 
 // Hooks lists the hooks in effect that can change a verdict.

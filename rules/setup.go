@@ -113,6 +113,7 @@ type Question struct {
 	Hook        Verdict  // What a hook that fires answers: allow, ask, deny or nothing.
 	Skill       string   // The call is made inside this skill.
 	Agent       string   // The call is made inside this subagent.
+	Folder      string   // Where earlier calls have left the shell, if not in the start folder.
 	Servers     []string // MCP servers known to be loaded, for instance from a log.
 }
 

@@ -38,6 +38,7 @@ type Source struct {
 
 	// Runs is all that it makes the client start. Hooks has only the hooks that can change a verdict.
 	Runs       []Run
+	OwnHooks   []Hook   // Those that run gatewalk's hook, which decides nothing.
 	PluginsOff []string // The plugins that its enabledPlugins turns off.
 }
 

@@ -66,7 +66,11 @@ func (d *document) addHook(event string, group, handler *node) {
 	}
 	d.Runs = append(d.Runs, run)
 	if decides(event) && !handler.member("async").isTrue() && !handler.member("asyncRewake").isTrue() {
-		d.Hooks = append(d.Hooks, rules.Hook{Event: rules.HookEvent(event), Matcher: matcher, If: condition, Command: run.Command, At: run.At, Source: d.Source})
+		list := &d.Hooks
+		if d.isOwnHook(handler) {
+			list = &d.OwnHooks
+		}
+		*list = append(*list, rules.Hook{Event: rules.HookEvent(event), Matcher: matcher, If: condition, Command: run.Command, At: run.At, Source: d.Source})
 	}
 }
 

@@ -20,6 +20,8 @@ type Query struct {
 	Managed  string // A draft policy file that stands in for all managed settings.
 	// Everything also reads the skills, commands and agents that the question does not name.
 	Everything bool
+	// OnlySettings leaves out ~/.claude.json, plugins, skills, agents and MCP servers. Set Trust with it.
+	OnlySettings bool
 	// Skills names skills that a call is about to start, which must be read too.
 	Skills []string
 	// Cache, if set, spares loads for many folders from reading the same files again.
@@ -67,12 +69,16 @@ func Load(host Host, query Query) (*rules.Policy, error) {
 	l.Launch.Bare = l.Launch.Bare || rules.IsTruthy(l.ownVariable("CLAUDE_CODE_SIMPLE"))
 	l.Launch.SafeMode = l.Launch.SafeMode || rules.IsTruthy(l.ownVariable("CLAUDE_CODE_SAFE_MODE"))
 	l.place.TempDir = host.tempDir(l.ownVariable)
-	l.readStrays()
-	l.readPlugins()
-	l.readSkills()
-	l.enterCommand()
-	l.readAgents()
-	servers, connectors := l.readServers()
+	var servers []rules.Server
+	var connectors bool
+	if !l.OnlySettings {
+		l.readStrays()
+		l.readPlugins()
+		l.readSkills()
+		l.enterCommand()
+		l.readAgents()
+		servers, connectors = l.readServers()
+	}
 
 	scopes := rules.Scopes()
 	slices.SortStableFunc(l.sources, func(a, b *rules.Source) int {

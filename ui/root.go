@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"gatewalk/internal/text/safe"
@@ -37,9 +38,14 @@ func (c exitCode) Error() string { return "exit code " + strconv.Itoa(int(c)) }
 // Run carries out a command line and returns its exit code.
 func Run(args []string) int {
 	in := &invocation{out: bufio.NewWriterSize(os.Stdout, 32<<10)}
+	// The client waits for the hook on every call, so its usual line skips the tree of commands.
+	if slices.Equal(args, []string{hookName}) && !term.IsTerminal(os.Stdin.Fd()) {
+		in.answerHook()
+		return 0
+	}
 	root := rootCommand(in)
 	root.SetArgs(in.takeClaudeLine(args))
-	err := root.Execute()
+	cmd, err := root.ExecuteC()
 	if flushErr := in.out.Flush(); flushErr != nil {
 		err = flushErr
 	}
@@ -52,6 +58,10 @@ func Run(args []string) int {
 	case !isClosedPipe(err):
 		secret.RememberFlags(args, strings.Fields(err.Error())) // An error quotes single arguments, and parts of them.
 		fmt.Fprintln(os.Stderr, "gatewalk:", strings.Join(errorLines(err), "\n"))
+	}
+	// From a hook, 2 blocks the call. An unknown flag before the command's name takes that for its value.
+	if cmd.Name() == hookName || cmd == root && slices.Contains(args, hookName) {
+		return 0
 	}
 	return int(exitError)
 }
@@ -115,6 +125,7 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 		whyCommand(in),
 		testCommand(in),
 		diffCommand(in),
+		hookCommand(in),
 		learnCommand(in),
 	)
 	return root

@@ -116,8 +116,20 @@ func resultText(content gjson.Result) string {
 	return content.Str
 }
 
-// entryOf translates a transcript's entrypoint.
-func entryOf(entrypoint string) Entry {
+// Launch adds to a command line what the entry proves of it.
+func (e Entry) Launch(launch rules.Launch) rules.Launch {
+	if e == Terminal || launch.Print {
+		return launch
+	}
+	launch.Print = true
+	if e == Hosted {
+		launch.PromptTool = "stdio"
+	}
+	return launch
+}
+
+// EntryOf translates an entrypoint, as transcripts and CLAUDE_CODE_ENTRYPOINT have it.
+func EntryOf(entrypoint string) Entry {
 	switch entrypoint {
 	case "", "cli":
 		return Terminal

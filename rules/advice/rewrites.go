@@ -307,7 +307,7 @@ func (s *shellText) writeOutPaths() {
 			case (text == "$HOME" || text == "${HOME}") && !strings.Contains(s.line, "HOME="):
 				writeOut(node, place.Home)
 			case (text == "$PWD" || text == "${PWD}" || text == "$(pwd)") && !moves:
-				writeOut(node, place.Dir)
+				writeOut(node, s.p.Here())
 			}
 		}
 	})
@@ -343,6 +343,9 @@ func (s *shellText) dropAmpersand() {
 }
 
 func (s *shellText) dropStartFolder() {
+	if s.p.Here() != s.p.Place().Dir {
+		return
+	}
 	isStart := func(folder string) bool { return folder != "" && s.p.Place().Abs(folder) == s.p.Place().Dir }
 	if steps := s.steps(); len(steps) > 1 && isStart(s.destination(steps[0])) && s.destination(steps[0]) != s.p.Place().Dir {
 		s.replaceRange(0, s.span(steps[1]).Start, "")
@@ -359,7 +362,7 @@ func (s *shellText) dropStartFolder() {
 // splitAtCd makes a call of each cd. The client keeps the folder for later calls, but only within
 // the working directories, and keeps no variable.
 func (s *shellText) splitAtCd() {
-	steps, dir, keepsState := s.steps(), s.p.Place().Dir, false
+	steps, dir, keepsState := s.steps(), s.p.Here(), false
 	var breaks []rewrite
 	for i, stmt := range steps {
 		call, _ := stmt.Cmd.(*syntax.CallExpr)

@@ -113,7 +113,7 @@ func (s *shellText) splitPowerShell() {
 		if i > 0 {
 			before, gap := commands[i-1], strings.TrimSpace(s.line[at:c.Start])
 			if gap != "&&" && gap != ";" && gap != "|" && gap != "" ||
-				before.ChangesFolder() && (len(before.Args) == 0 || !s.p.IsWorking(s.p.Place().Abs(before.Args[len(before.Args)-1].Text))) {
+				before.ChangesFolder() && (len(before.Args) == 0 || !s.p.IsWorking(s.p.Place().AbsFrom(s.p.Here(), before.Args[len(before.Args)-1].Text))) {
 				return
 			}
 			if gap == "&&" || gap != "|" && before.ChangesFolder() {

@@ -54,7 +54,7 @@ func (w *walk) runsBash() bool { return w.kind == rules.BashTool || w.kind == ru
 
 // idleCd is the start of a line that the client removes before anything else sees the call, or "".
 func (w *walk) idleCd() string {
-	for _, dir := range [...]string{w.Place().Dir, w.Place().Native(w.Place().Dir)} {
+	for _, dir := range [...]string{w.Here(), w.Place().Native(w.Here())} {
 		if cd := "cd " + dir + " && "; strings.HasPrefix(w.call.Argument, cd) {
 			return cd
 		}

@@ -23,23 +23,23 @@ type folders struct {
 	either bool
 }
 
-// staysPut reports whether a command is a cd to the start folder, which the client drops.
+// staysPut reports whether a command is a cd to the folder that the shell is in, which the client drops.
 func (s *bashWalk) staysPut(c *shell.Command) bool {
 	folder, ok := strings.CutPrefix(c.Text, "cd ")
-	return ok && folder == s.Place().Dir && len(c.Redirects) == 0
+	return ok && folder == s.Here() && len(c.Redirects) == 0
 }
 
 // followFolders works out where the commands run. The client follows one cd, if it comes first,
 // names a working folder by an absolute or ./ path, and only && joins the line.
 func (s *bashWalk) followFolders() {
-	s.dir, s.likely = s.Place().Dir, s.Place().Dir
+	s.dir, s.likely = s.Here(), s.Here()
 	for i := range s.line.Commands {
 		if c := &s.line.Commands[i]; c.ChangesFolder() && !s.staysPut(c) {
 			s.changes = append(s.changes, c)
 			if words := c.Program(); len(words) > 1 {
 				s.likely = s.Place().AbsFrom(s.likely, words[len(words)-1].Text)
 			}
-			s.leaves = s.leaves || !s.isAnchored(c) || s.likely != s.Place().Dir || s.mayNameShare(c.Text)
+			s.leaves = s.leaves || !s.isAnchored(c) || s.likely != s.Here() || s.mayNameShare(c.Text)
 		}
 	}
 	if len(s.changes) == 0 {
@@ -83,7 +83,7 @@ func (s *bashWalk) isAnchored(c *shell.Command) bool {
 // dirOf returns the folder in which the client resolves a command's paths.
 func (s *bashWalk) dirOf(c *shell.Command) string {
 	if slices.Contains(s.changes, c) {
-		return s.Place().Dir
+		return s.Here()
 	}
 	return s.dir
 }

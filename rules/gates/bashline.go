@@ -97,7 +97,7 @@ func (s *bashWalk) structure() (int, ruling) {
 	case git >= 0 && s.leaves:
 		return git, s.underReadBlock(shellCheck(GitAfterCd, "The line runs git and changes to another folder, whose hooks git could run. That prompts even if both commands are allowed.",
 			append(s.cdPlaces(), s.placeOf(s.commands[git], s.commands[git].Program()[0]))...))
-	case git >= 0 && find(func(c *shell.Command) bool { return c.MakesGitInternals(s.Place().Dir) }) >= 0:
+	case git >= 0 && find(func(c *shell.Command) bool { return c.MakesGitInternals(s.Here()) }) >= 0:
 		return git, s.underReadBlock(shellCheck(GitInternals, "The line creates HEAD, objects, refs or hooks and runs git, which could take them for a repository."))
 	case s.line.TornPipe != "" && !s.anyPiece(resists):
 		return 0, s.unanalysable(TornPipe, "The client cuts a line at every `|` and checks the parts. With "+s.line.TornPipe+" they are not whole commands, so no rule approves them.")

@@ -148,7 +148,7 @@ func (w *walk) readBan(t rules.Target) *rules.Rule {
 // fileTarget resolves the path of a file tool's call.
 func (w *walk) fileTarget(p *piece) rules.Target {
 	w.noteForeignPath(w.call.Argument)
-	name := w.Place().Abs(strings.TrimSpace(w.call.Argument))
+	name := w.Place().AbsFrom(w.Here(), strings.TrimSpace(w.call.Argument))
 	if pattern, ok := w.call.Param("pattern"); ok && w.call.Tool == "Glob" {
 		// A pattern's leading folders say where Glob looks.
 		if i := strings.IndexAny(pattern, "*?[{"); i >= 0 {

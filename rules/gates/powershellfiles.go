@@ -53,7 +53,7 @@ func (w *walk) checkCmdletPath(word powershell.Word, access powershell.Access) r
 	if wild >= 0 {
 		name, _ = path.Split(name[:wild])
 	}
-	t := w.TargetAt(w.Place().Abs(name))
+	t := w.TargetAt(w.Place().AbsFrom(w.Here(), name))
 	use := shell.Reads
 	if access == powershell.Writes {
 		use = shell.Writes
@@ -116,7 +116,7 @@ func (w *walk) cmdletPlace(t rules.Target, access powershell.Access, allow *rule
 // checkRemoveItem returns the refusal or the prompt for a removal that could destroy too much.
 func (w *walk) checkRemoveItem(word powershell.Word, recurses bool) ruling {
 	name := slashed(word)
-	absolute := w.Place().Abs(name)
+	absolute := w.Place().AbsFrom(w.Here(), name)
 	refuse := func(clause string) ruling {
 		return ruling{
 			gate: SafetyGate, verdict: rules.Deny, cause: DangerousRm, resists: resistsAll,

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"gatewalk/rules"
 )
 
 var peer = flag.String("peer", "", "build/security.js of npm's context-mode, to time beside check")
@@ -81,6 +83,41 @@ func BenchmarkCheck(b *testing.B) {
 		contestants = append(contestants, plain.contestant("peer", "node", filepath.Join(plain.home, "peer.mjs"), *peer, call))
 	}
 	race(b, contestants...)
+}
+
+// BenchmarkHook times the hook as a terminal runs it, on a call that a project's rule allows and on
+// one that prompts, with a 5 MB ~/.claude.json and 1 GB of history present.
+func BenchmarkHook(b *testing.B) {
+	gatewalk, m := build(b, "gatewalk"), newMachine(b, 300)
+	m.state(5 << 20)
+	const allowed = "just build"
+	shared, err := os.ReadFile(filepath.Join(m.project, ".claude/settings.json"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	m.write("project/.claude/settings.json", strings.Replace(string(shared), `"allow": [`, `"allow": ["Bash(`+allowed+` *)",`, 1))
+	for i := range 100 { // The hook opens none of them, so they can be holes.
+		name := fmt.Sprintf(".claude/projects/%s/%d.jsonl", rules.ProjectSlug(m.project), i)
+		m.write(name, "")
+		if err := os.Truncate(filepath.Join(m.home, name), 10<<20); err != nil {
+			b.Fatal(err)
+		}
+	}
+	// Each gets its input through a pipe, the baseline too.
+	fed := func(name, command string, args ...string) contestant {
+		input := fmt.Sprintf(`{"cwd":%q,"permission_mode":"default","tool_name":"Bash","tool_input":{"command":%q}}`, m.project, command)
+		return contestant{name, func() *exec.Cmd {
+			c := m.command(args...)
+			c.Stdin, c.Env = strings.NewReader(input), append(c.Env, "CLAUDE_CODE_ENTRYPOINT=cli", "CLAUDE_PROJECT_DIR="+m.project)
+			return c
+		}}
+	}
+	runs, prompts := fed("runs", allowed+" --all 2>&1 | tail -5", gatewalk, "hook"), fed("prompts", call, gatewalk, "hook")
+	silence, _ := runs.command().Output()
+	if answer, _ := prompts.command().Output(); len(silence) > 0 || len(answer) == 0 {
+		b.Fatalf("the hook says %q and %q", silence, answer)
+	}
+	race(b, fed("baseline", call, build(b, "gatewalk/internal/dev/speed/baseline")), runs, prompts)
 }
 
 func BenchmarkBatch(b *testing.B) {

@@ -174,7 +174,7 @@ func (r *Replayer) policy(s situation) (p *rules.Policy, err error) {
 	case s.dir == r.Host.Dir && s.omission == 0 && s.entry == history.Terminal && (r.Query.Everything || !s.everything):
 		p = r.Base
 	default:
-		p, err = r.load(s, r.launch(s.entry))
+		p, err = r.load(s, s.entry.Launch(r.Query.Launch))
 	}
 	if err != nil {
 		return nil, err
@@ -202,19 +202,6 @@ func (r *Replayer) load(s situation, launch rules.Launch) (*rules.Policy, error)
 		query.Managed = ""
 	}
 	return settings.Load(host, query)
-}
-
-// launch is the command line that was given, with as much more as the log proves.
-func (r *Replayer) launch(entry history.Entry) rules.Launch {
-	launch := r.Query.Launch
-	if entry == history.Terminal || launch.Print {
-		return launch
-	}
-	launch.Print = true
-	if entry == history.Hosted {
-		launch.PromptTool = "stdio"
-	}
-	return launch
 }
 
 // suppose adds what the record shows to the question. What the person asking has said stands.

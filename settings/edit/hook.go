@@ -1,0 +1,105 @@
+package edit
+
+import (
+	"encoding/json"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+	"github.com/tidwall/gjson"
+
+	"gatewalk/rules"
+	"gatewalk/settings"
+)
+
+// hookTimeout is when the client gives up on the hook, in seconds. The hook gives up sooner itself.
+const hookTimeout = 5
+
+// OwnHook plans to add gatewalk's hook to a file, or with no command to take it out. One that is
+// there already stays as it is, unless its program is gone.
+func OwnHook(source *rules.Source, command string) (*Plan, error) {
+	return planFor(source, func(d *document) error {
+		present := false
+		d.removeHooks(func(handler gjson.Result) bool {
+			program := ownProgram(handler)
+			_, err := exec.LookPath(program)
+			works := program != "" && (err == nil || strings.HasPrefix(program, "~/") || handler.Get("command").Str == command)
+			present = present || works
+			return program != "" && (command == "" || !works)
+		})
+		if present || command == "" {
+			return nil
+		}
+		return d.addHook(command)
+	})
+}
+
+func ownProgram(handler gjson.Result) string {
+	var args []string
+	for _, arg := range handler.Get("args").Array() {
+		args = append(args, arg.Str)
+	}
+	return settings.OwnHookProgram(handler.Get("command").Str, args)
+}
+
+// addHook adds a PreToolUse hook for every tool.
+func (d *document) addHook(command string) error {
+	value, indent, err := d.reach([]string{"hooks", string(rules.PreToolUse)}, &hujson.Array{})
+	if err != nil {
+		return err
+	}
+	type handler struct {
+		Type    string `json:"type"`
+		Command string `json:"command"`
+		Timeout int    `json:"timeout"`
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if d.newline != "" {
+		encoder.SetIndent(indent+d.unit, d.unit)
+	}
+	if err := encoder.Encode(map[string][]handler{"hooks": {{"command", command, hookTimeout}}}); err != nil {
+		return err
+	}
+	group, err := hujson.Parse([]byte(strings.ReplaceAll(strings.TrimSpace(text.String()), "\n", d.newline)))
+	list := value.Value.(*hujson.Array)
+	list.Elements = appendItem(d.layout, list.Elements, &list.AfterExtra, elementEnds, group, indent)
+	return err
+}
+
+// removeHooks takes some PreToolUse handlers out, and whatever held nothing but them.
+func (d *document) removeHooks(leaves func(handler gjson.Result) bool) {
+	prune(&d.root, []string{"hooks", string(rules.PreToolUse), anyElement, "hooks", anyElement}, func(handler *hujson.Value) bool {
+		plain := handler.Clone()
+		plain.Standardize()
+		return leaves(gjson.Parse(plain.String()))
+	})
+}
+
+// anyElement is the step of a path that enters a list.
+const anyElement = "*"
+
+// prune removes the values at the end of a path that pass a test. It reports whether that has left
+// the value itself empty, or with a matcher alone.
+func prune(value *hujson.Value, steps []string, leaves func(*hujson.Value) bool) bool {
+	if len(steps) == 0 {
+		return leaves(value)
+	}
+	switch holder := value.Value.(type) {
+	case *hujson.Array:
+		before := len(holder.Elements)
+		holder.Elements = removeItems(holder.Elements, &holder.AfterExtra, elementEnds, func(element *hujson.Value) bool {
+			return steps[0] == anyElement && prune(element, steps[1:], leaves)
+		})
+		return before > 0 && len(holder.Elements) == 0
+	case *hujson.Object:
+		before := len(holder.Members)
+		holder.Members = removeItems(holder.Members, &holder.AfterExtra, memberEnds, func(member *hujson.ObjectMember) bool {
+			return stringOf(member.Name) == steps[0] && prune(&member.Value, steps[1:], leaves)
+		})
+		return len(holder.Members) < before && !slices.ContainsFunc(holder.Members, func(member hujson.ObjectMember) bool { return stringOf(member.Name) != "matcher" })
+	}
+	return false
+}

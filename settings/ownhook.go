@@ -1,0 +1,60 @@
+package settings
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"gatewalk/rules"
+	"gatewalk/rules/shell"
+)
+
+// OwnHookProgram returns the program of a hook that runs `gatewalk hook` and nothing else, or "".
+// args is nil for a command that goes to a shell. The program is a bare name, or its path is absolute
+// or starts with ~/: any other path could lead into a repository.
+func OwnHookProgram(command string, args []string) string {
+	words := slices.Concat([]string{command}, args)
+	if args == nil {
+		if !strings.Contains(command, " hook") || strings.ContainsAny(command, "\r\n") {
+			return ""
+		}
+		home := strings.NewReplacer("$HOME/", "~/", "${HOME}/", "~/")
+		words, _ = shell.Split(home.Replace(strings.TrimPrefix(command, "& ")), nil) // What is more than words gives none.
+	}
+	if len(words) < 2 || words[1] != "hook" {
+		return ""
+	}
+	program := strings.ReplaceAll(words[0], `\`, "/")
+	isAnchored := path.IsAbs(words[0]) || rules.IsDrivePath(program) || strings.HasPrefix(words[0], "~/")
+	isNamed := strings.TrimSuffix(path.Base(program), ".exe") == "gatewalk"
+	if strings.Contains(program, "$") || !(isNamed && (isAnchored || !strings.Contains(program, "/")) || isAnchored && IsThisProgram(program)) {
+		return ""
+	}
+	return program
+}
+
+// IsThisProgram reports whether a file is the running program.
+func IsThisProgram(file string) bool {
+	self, _ := os.Executable()                                                                                       // Without it, Stat fails.
+	if rules.IsDrivePath(file) || path.IsAbs(file) && !strings.HasPrefix(strings.ReplaceAll(file, `\`, "/"), "//") { // Never a network share.
+		own, ownErr := os.Stat(self)
+		other, otherErr := os.Stat(file)
+		return ownErr == nil && otherErr == nil && os.SameFile(own, other)
+	}
+	return false
+}
+
+// isOwnHook reports whether a handler is known to be gatewalk's hook, which decides nothing. A
+// repository or a plugin can ship a program of that name, so there a path must lead to this one.
+func (d *document) isOwnHook(handler *node) bool {
+	var args []string
+	if list := handler.member("args"); list != nil {
+		args = append([]string{}, list.texts()...)
+	}
+	program := OwnHookProgram(handler.member("command").str(), args)
+	if program == "" || handler.member("type").str() != "command" || d.Kind != rules.SettingsSource {
+		return false
+	}
+	return !inRepository(d.Scope) || !strings.Contains(program, "/") || IsThisProgram(program)
+}

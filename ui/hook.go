@@ -1,0 +1,174 @@
+package ui
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"gatewalk/internal/hook"
+	"gatewalk/internal/text/safe"
+	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/settings"
+	"gatewalk/settings/edit"
+	"gatewalk/ui/report"
+	"gatewalk/ui/theme"
+)
+
+const (
+	hookName = "hook"
+	// hookPatience is how long the hook may hold a call up.
+	hookPatience = 1500 * time.Millisecond
+)
+
+func hookCommand(in *invocation) *cobra.Command {
+	var install, uninstall, yes bool
+	cmd := &cobra.Command{
+		Use:   hookName + " [flags] [-- CLAUDE-FLAGS]",
+		Short: "Explain refusals and prompts inside Claude Code",
+		Long: `As a PreToolUse hook, put a line or two under a call that will be refused or will prompt:
+the cause, its file and line, and the best fix. It never decides, and is silent when a call runs.
+
+The exit code is 0 whatever happens, or 1 if --install or --uninstall does not write its edit.`,
+		Example: `  gatewalk hook --install
+  gatewalk hook --uninstall --yes`,
+		Args:              cobra.NoArgs,
+		PersistentPreRunE: func(*cobra.Command, []string) error { return nil }, // The input names the folder.
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			switch {
+			case install || uninstall:
+				err := in.editHook(install, yes)
+				if err != nil && !errors.Is(err, exitFailed) {
+					in.notice(err.Error())
+					return exitFailed
+				}
+				return err
+			case term.IsTerminal(os.Stdin.Fd()):
+				return cmd.Help()
+			}
+			in.answerHook()
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&install, "install", false, "add the hook to your user settings, after a preview")
+	cmd.Flags().BoolVar(&uninstall, "uninstall", false, "take the hook out of your user settings, after a preview")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "write without asking")
+	cmd.MarkFlagsMutuallyExclusive("install", "uninstall")
+	return cmd
+}
+
+// answerHook prints what there is to say about the call on standard input, or nothing.
+func (in *invocation) answerHook() {
+	// What cannot be recovered from would exit with 2, and to the client that is a denial.
+	debug.SetTraceback("crash")
+	if answer := within(hookPatience, in.hookAnswer); answer != "" {
+		signal.Ignore(syscall.SIGPIPE)
+		_, _ = os.Stdout.WriteString(answer + "\n") // There is nobody else to tell.
+	}
+}
+
+// within returns the result of some work, or "" if it panics or outlasts a limit.
+func within(limit time.Duration, work func() string) string {
+	done := make(chan string, 1)
+	go func() {
+		defer func() {
+			if recover() != nil {
+				done <- ""
+			}
+		}()
+		done <- work()
+	}()
+	select {
+	case result := <-done:
+		return result
+	case <-time.After(limit):
+		return ""
+	}
+}
+
+func (in *invocation) hookAnswer() string {
+	text, err := readInput(rules.MaxCallSize)
+	if err != nil {
+		_, _ = io.Copy(io.Discard, os.Stdin) // Or the client's write would fail.
+		return ""
+	}
+	input, err := hook.Parse(text)
+	if !in.demo {
+		in.dir = cmp.Or(in.dir, os.Getenv("CLAUDE_PROJECT_DIR"), input.Folder)
+	}
+	if err != nil || in.prepare() != nil {
+		return ""
+	}
+	forecast, err := hook.Foresee(in.host, in.query, input)
+	if err != nil || forecast == nil {
+		return ""
+	}
+	answer, _ := json.Marshal(report.NewHookOutput(forecast)) // It holds only strings.
+	return safe.JSON(string(answer))
+}
+
+// editHook adds the hook to the user's settings, or takes it out.
+func (in *invocation) editHook(install, yes bool) error {
+	if err := in.prepare(); err != nil {
+		return err
+	}
+	p, err := settings.Load(in.host, in.query)
+	if err != nil {
+		return err
+	}
+	user := p.DraftValue("", "", rules.User).Source
+	where := p.Where(rules.Position{File: user.File})
+	command, idle, done := "", "The hook is not in "+where+".", "The hook is removed."
+	if install {
+		if command, err = ownHookCommand(p.Place()); err != nil {
+			return err
+		}
+		idle, done = "The hook is in "+where+" already.", "Claude Code will now say why a call is refused or prompts. To stop that: gatewalk hook --uninstall"
+		if status := p.HookStatus(rules.Hook{Source: user}); !status.Active() {
+			done = "The hook does not run here, because " + status.Why + "."
+			idle += " " + done
+		}
+	}
+	plan, err := edit.OwnHook(user, command)
+	if err != nil {
+		return err
+	}
+	d := in.newDialogue(yes, false)
+	if plan.Empty() {
+		done = idle
+	} else if !d.confirm(plan) {
+		return exitFailed
+	} else if err := d.write(plan); err != nil {
+		return err
+	}
+	writeWrapped(d.talk, theme.Plain, done)
+	return nil
+}
+
+// ownHookCommand spells the hook for the client's shell. The path is absolute, because the client
+// may have another PATH; it is the one on PATH if that is this program, because that outlasts an upgrade.
+func ownHookCommand(place rules.Place) (string, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if onPath, err := exec.LookPath("gatewalk"); err == nil && settings.IsThisProgram(onPath) {
+		program = onPath
+	}
+	command := advice.ShellWords([]string{filepath.ToSlash(program), hookName})
+	if place.NoBash && command[0] == '\'' {
+		command = "& " + command // PowerShell would print a quoted word.
+	}
+	return command, nil
+}
