@@ -41,7 +41,7 @@ func proofLines(p *rules.Policy, f lint.Finding, width int) []string {
 	proof := f.Proof
 	var how []string
 	if proof.Rule != nil && proof.Rule != f.Rule {
-		how = append(how, "by "+layout.Truncate(layout.OneLine(proof.Rule.Text), 40))
+		how = append(how, "by "+code(proof.Rule.Text).shown())
 	}
 	if f.Check == lint.Covered && f.Rule.Behavior.Verdict() == proof.Verdict || f.Check == lint.ReadOnly {
 		how = append(how, "with this rule off")
@@ -49,12 +49,18 @@ func proofLines(p *rules.Policy, f lint.Finding, width int) []string {
 	if proof.Mode != p.Mode().Mode {
 		how = append(how, "in "+proof.Mode.Label()+" mode")
 	}
-	outcome := theme.Verdict(proof.Verdict) + " " + theme.Muted.Paint(strings.Join(how, ", "))
-	call := layout.Truncate(layout.OneLine(proof.Call.String()), width)
-	if layout.Width(call)+2+layout.Width(outcome) > width {
-		return []string{call, outcome}
+	verdict := theme.Verdict(proof.Verdict) + " "
+	outcome := layout.Hang(verdict, layout.Wrap(theme.Muted, strings.Join(how, ", "), width-layout.Width(verdict)))
+	call := layout.Clip(layout.Wrap(theme.Plain, layout.Excerpt(proof.Call.String(), longest), width), 3, width)
+	return joinOrStack(call, outcome, "", width)
+}
+
+// joinOrStack puts two blocks on one line if they fit, and otherwise the second below, after a margin.
+func joinOrStack(first, second []string, margin string, width int) []string {
+	if len(first) == 1 && len(second) == 1 && layout.Width(first[0])+2+layout.Width(second[0]) <= width {
+		return []string{first[0] + "  " + second[0]}
 	}
-	return []string{call + "  " + outcome}
+	return append(first, layout.Indent(margin, second)...)
 }
 
 // mostRepeats is how many more findings of a check the short text lists after the first.
@@ -69,21 +75,25 @@ func WriteFindings(w *bufio.Writer, p *rules.Policy, found []lint.Finding, width
 	WriteLines(w, layout.Wrap(theme.Plain, summary(p, found, all), width)...)
 }
 
-// checkLines draws the findings of one check, under its name.
+// checkLines draws the findings of one check, under its title and name.
 func checkLines(p *rules.Policy, found []lint.Finding, width int, all bool) []string {
 	const margin = "  "
 	check := found[0].Check
-	lines := []string{SeverityRole(check.Severity()).Paint(check.Severity().String()) + " " + theme.Strong.Paint(string(check))}
+	name := string(check)
 	if len(found) > 1 {
-		lines[0] += theme.Muted.Paint(" (" + strconv.Itoa(len(found)) + ")")
+		name += " (" + strconv.Itoa(len(found)) + ")"
 	}
+	severity := SeverityRole(check.Severity()).Paint(check.Severity().String() + ": ")
+	title := layout.Hang(severity, layout.Wrap(theme.Strong, check.Title(), width-layout.Width(severity)))
+	lines := joinOrStack(title, []string{theme.Muted.Paint(name)}, margin, width)
 	for i, f := range found {
 		where := margin + theme.Accent.Paint(safe.Line(p.Where(f.At)))
 		switch {
 		case i == 0 || all || f.Rule == nil:
 			lines = append(append(lines, where), layout.Indent(margin+margin, FindingLines(p, f, width-2*len(margin)))...)
 		case i <= mostRepeats || len(found) == mostRepeats+2:
-			lines = append(lines, where+"  "+layout.Truncate(layout.OneLine(f.Rule.Text), max(width-layout.Width(where)-2, 20)))
+			rule := layout.Wrap(theme.Plain, layout.Excerpt(f.Rule.Text, longest), width-2*len(margin))
+			lines = append(lines, joinOrStack([]string{where}, rule, margin+margin, width)...)
 		case i == mostRepeats+1:
 			lines = append(lines, margin+theme.Muted.Paint("and "+strconv.Itoa(len(found)-i)+" more"))
 		}

@@ -34,10 +34,14 @@ func (o Overview) Text(w *bufio.Writer, width int) {
 	writeText(w, width, sections...)
 }
 
-// Markdown writes the overview for a review or a wiki.
+// Markdown writes a page to hand a teammate or, for a search or by scope, the overview as tables.
 func (o Overview) Markdown(w *bufio.Writer) {
 	WriteLines(w, "## Claude Code permissions")
-	writeMarkdown(w, o.sections()...)
+	if o.Search != "" || o.ByScope {
+		writeMarkdown(w, o.sections()...)
+	} else {
+		writeMarkdown(w, o.handout()...)
+	}
 }
 
 // SetupLines is the part of [Overview.Text] that comes before what runs.
@@ -95,7 +99,7 @@ func start(p *rules.Policy) section {
 
 func (o Overview) sources() section {
 	p := o.Policy
-	s := section{title: "Sources, highest precedence first", columns: []string{"Source", "File", "State"}}
+	s := section{title: "Where the settings come from", columns: []string{"Source", "File", "State"}}
 	quiet := 0
 	for _, source := range p.Sources() {
 		// Skills, agents and lists of servers are many, and most have no bearing on permissions.
@@ -120,6 +124,7 @@ func (o Overview) sources() section {
 			}
 		}
 	}
+	s.remark(muted("The rules of all these are merged, and none counts for more because of its file. For a single value, such as the mode, the higher one in this list wins."))
 	if quiet > 0 {
 		s.remark(muted("Not listed, as they grant and block nothing: " + prose.Count(quiet, "more skill, command or agent file") + "."))
 	}
@@ -152,7 +157,7 @@ func state(p *rules.Policy, source *rules.Source) cell {
 	count := prose.Count(len(source.Rules), "rule")
 	switch source.State {
 	case rules.Missing:
-		return muted("missing")
+		return muted("none (optional)")
 	case rules.Rejected:
 		return plain("dropped whole, with " + count + ": " + source.Why).as(theme.Bad)
 	case rules.Skipped, rules.Unread:
@@ -272,7 +277,7 @@ func tools(p *rules.Policy) section {
 	}
 	s.add(plain("offered").as(theme.Good), plain(cmp.Or(strings.Join(offered, " "), "none")))
 	for _, why := range reasons {
-		s.add(muted("removed"), muted(strings.Join(removed[why], " ")+": "+why))
+		s.add(muted("left out"), muted(strings.Join(removed[why], " ")+": "+why))
 	}
 	if len(p.Launch().Allowed) > 0 && p.Launch().Tools == nil {
 		text := "--allowedTools approves calls and removes no tool"

@@ -26,6 +26,9 @@ func (o Overview) found(marks map[*rules.Rule]lint.Finding) []*rules.Rule {
 	}
 	return slices.DeleteFunc(p.Rules(), func(rule *rules.Rule) bool {
 		text := strings.ToLower(secret.Mask(rule.Text) + " " + string(rule.Behavior) + " " + rule.Source.Label() + " " + markOf(p, rule, marks).text)
+		if status := p.Status(rule); !status.Active() {
+			text += " inactive: " + string(status.Hold)
+		}
 		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 	})
 }
@@ -69,18 +72,53 @@ func (o Overview) ruleSections() []section {
 			r.detail(plain(marks[rule].Message).as(mark.role))
 		}
 	}
+	if !readOut {
+		sections = append(sections, legend(o.Policy, listed, marks))
+	}
 	return sections
 }
 
 // markOf says in a word or two what is amiss with a rule, if anything is.
 func markOf(p *rules.Policy, rule *rules.Rule, marks map[*rules.Rule]lint.Finding) cell {
 	if status := p.Status(rule); !status.Active() {
-		return plain("inactive: " + string(status.Hold)).as(theme.Warn)
+		return plain("no effect: " + holdWords(status.Hold)).as(theme.Warn)
 	}
 	if finding, marked := marks[rule]; marked {
 		return plain(finding.Check.Mark()).as(SeverityRole(finding.Check.Severity()))
 	}
 	return cell{}
+}
+
+func holdWords(hold rules.Hold) string {
+	switch hold {
+	case rules.Untrusted:
+		return "folder not trusted"
+	case rules.SetAside:
+		return "ignored in this mode"
+	case rules.ManagedOnly:
+		return "only managed rules count"
+	case rules.InsideOnly:
+		return "only inside its skill or agent"
+	default:
+		return string(hold)
+	}
+}
+
+// legend spells out the marks that stand beside some rules.
+func legend(p *rules.Policy, listed []*rules.Rule, marks map[*rules.Rule]lint.Finding) section {
+	s := section{title: "What the marks mean", columns: []string{"Mark", "Meaning"}}
+	shown := map[lint.Check]bool{}
+	for _, rule := range listed {
+		if p.Status(rule).Active() {
+			shown[marks[rule].Check] = true
+		}
+	}
+	for _, check := range lint.Checks() {
+		if shown[check] {
+			s.add(plain(check.Mark()).as(SeverityRole(check.Severity())), plain(check.Title()+"."))
+		}
+	}
+	return s
 }
 
 // SeverityRole is the colour of a finding.

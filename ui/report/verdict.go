@@ -93,10 +93,8 @@ func Causes(d *gates.Decision, text string) []layout.Mark {
 func Standing(d *gates.Decision, m gates.Match) string {
 	piece := d.Pieces[m.Piece]
 	switch {
-	case m.Status.Hold == rules.Untrusted:
-		return "folder not trusted"
-	case m.Status.Hold == rules.SetAside:
-		return "ignored in this mode"
+	case m.Status.Hold == rules.Untrusted, m.Status.Hold == rules.SetAside:
+		return holdWords(m.Status.Hold)
 	case m.Rule == d.Rule && Winner(d) == nil:
 		return "matches"
 	case !m.Status.Active() || piece.Rule != nil || !d.Beaten(m):

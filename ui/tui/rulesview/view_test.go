@@ -39,7 +39,7 @@ func TestScreens(t *testing.T) {
 	u.Press("b").Golden("by-program").Press("b").Golden("by-scope").Press("b")
 	u.Resize(132, 36).Golden("wide").Resize(80, 24)
 	u.Press("tab").Golden("findings")
-	u.Press("tab").Sees("Sources, highest precedence first", "dropped whole").Press("G").Sees("Bash is still offered")
+	u.Press("tab").Sees("Where the settings come from", "dropped whole").Press("G").Sees("Bash is still offered")
 }
 
 func TestEveryPageFitsAnyWindow(t *testing.T) {
