@@ -1,13 +1,14 @@
 package historyview
 
 import (
-	"fmt"
 	"strings"
 
 	"gatewalk/internal/history"
 	"gatewalk/internal/history/replay"
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
+	"gatewalk/rules/gates"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
@@ -26,22 +27,22 @@ func (v *View) Render(s *view.Session, width, height int) []string {
 		empty := layout.Indent(" ", layout.Wrap(theme.Plain, v.emptiness(s), width-2))
 		return append(append(lines, layout.Fill(append([]string{""}, empty...), room)...), footer...)
 	}
-	const leastList, mostDetail = 5, 12
-	detail := min(room*11/20, mostDetail)
-	if room-detail < leastList {
+	// The list keeps its height, so that nothing jumps as the cursor moves.
+	const leastList, leastDetail, mostDetail = 4, 5, 18
+	detail := min(room*13/20, mostDetail, room-leastList)
+	if detail < leastDetail {
 		detail = 0
 	}
-	pane := view.Pane{Title: "Newest first", Focused: !v.search.Typing}
-	row := func(i int) string { return callRow(v.rows[i], i == v.list.Cursor, width-4) }
+	row := func(i int) string { return callRow(v.rows[i], i == v.list.Cursor, width-3) }
 	if v.page == mostPrompts {
-		pane.Title = "Prompts, and the rule that removes them"
-		row = func(i int) string { return groupRow(&v.summary.Groups[i], width-4) }
+		row = func(i int) string { return groupRow(&v.summary.Groups[i], width-3) }
 	}
-	rows := v.list.Render(v.count(), room-detail-2, row)
-	pane.Note = v.list.Position(v.count())
-	lines = append(lines, pane.Render(rows, width, room-detail)...)
-	title, text := v.detail(s, width-4, detail-2)
-	lines = append(lines, view.Pane{Title: title}.Render(layout.Indent(" ", layout.Clip(text, detail-2, width-4)), width, detail)...)
+	lines = append(lines, layout.Fill(layout.Indent(" ", v.list.Render(v.count(), room-detail, row)), room-detail)...)
+	if detail > 0 {
+		position := theme.Muted.Paint(v.list.Position(v.count()))
+		lines = append(lines, " "+layout.Spread(theme.Faint.Paint(strings.Repeat("─", max(width-2-min(layout.Width(position), 1)-layout.Width(position), 0))), position, width-2))
+		lines = append(lines, layout.Fill(layout.Indent(" ", layout.Clip(v.detail(s, width-2, detail-1), detail-1, width-2)), detail-1)...)
+	}
 	return append(lines, footer...)
 }
 
@@ -75,18 +76,11 @@ func (v *View) footer(s *view.Session, width int) []string {
 	var text string
 	if recorded := v.read.recorded; recorded.Calls > 0 {
 		text = prose.Count(recorded.Calls, "call") + " recorded."
-		if recorded.LastMode != "" {
-			text += " Mode last used: " + recorded.LastMode.Label() + "; " + configured(s.Base.Mode()) + "."
+		if last, set := recorded.LastMode, s.Base.Mode(); last != "" && last != set.Mode {
+			text += " The latest was in " + last.Label() + " mode, not " + set.Mode.Label() + "."
 		}
 	}
 	return append(layout.Wrap(theme.Muted, text, width), layout.Wrap(theme.Warn, strings.Join(v.read.skipped, " "), width)...)
-}
-
-func configured(mode rules.ModeChoice) string {
-	if mode.Scope == "" {
-		return "none is configured"
-	}
-	return "configured: " + mode.Mode.Label()
 }
 
 func (v *View) emptiness(s *view.Session) string {
@@ -129,29 +123,48 @@ func callRow(e *entry, selected bool, width int) string {
 }
 
 func groupRow(group *replay.Group, width int) string {
-	count, label := fmt.Sprintf("%4d  ", group.Prompts), layout.OneLine(group.Label)
+	count, label := layout.Fit(prose.Count(group.Prompts, "prompt"), len("1,000 prompts")), layout.OneLine(group.Label)
 	if group.Rules == nil {
 		return layout.Spread(count+label, theme.Muted.Paint("no rule suggested "), width)
 	}
-	return layout.Spread(count+theme.Good.Paint("allow ")+label, theme.Good.Paint(fmt.Sprintf("saves %d ", group.Prompts)), width)
+	return layout.Truncate(count+theme.Good.Paint("allow ")+label, width)
 }
 
-func (v *View) detail(s *view.Session, width, height int) (title string, lines []string) {
+// detail tells of the selected row. Room goes to the story first, then to the call, then to the walk.
+func (v *View) detail(s *view.Session, width, height int) []string {
 	if group := v.selectedGroup(); group != nil {
-		return layout.OneLine(group.Label), groupDetail(s.Base, group, width)
+		return groupDetail(s.Base, group, width)
 	}
-	switch selected := v.selected(); {
+	selected := v.selected()
+	story := report.RecordLines(selected.Record, width)
+	var today *gates.Decision
+	switch {
 	case v.told.entry == nil || v.told.entry.key() != selected.key() || v.told.entry.Outcome != selected.Outcome:
-		return selected.text, report.RecordLines(selected.Record, width)
 	case v.told.err != nil:
-		return selected.text, append(report.RecordLines(selected.Record, width), report.Labelled("Today", theme.Bad, v.told.err.Error(), width)...)
+		story = append(story, report.Labelled("Today", theme.Bad, v.told.err.Error(), width)...)
 	default:
 		told := *v.told.story
-		if len(told.Lines(width, width)) > height {
-			told.NearMiss = "" // The fix matters more, and the walk shows both.
+		if today = &told.Today; len(today.Matches) <= 1 { // The headline names the only rule there is.
+			today.Reason = report.Why(&advice.Explanation{Decision: *today, Policy: told.Policy})
 		}
-		return selected.text, told.Lines(width, width)
+		if len(told.Lines(width, width)) >= height {
+			told.NearMiss = "" // The fix matters more, and Explore shows both.
+		}
+		story = told.Lines(width, width)
 	}
+	text := selected.Call.String()
+	var marks []layout.Mark
+	if today != nil {
+		marks = report.Causes(today, text)
+	}
+	const mostCall = 4
+	call := layout.WrapCall(text, width-2)
+	lines := call.Lines(theme.Accent.Paint("❯ "), marks, layout.NoCursor, min(call.Height(marks), mostCall, max(height-len(story), 2)))
+	lines = append(lines, story...)
+	if spare := height - len(lines) - 1; today != nil && spare >= min(len(today.Pieces), 2)+1 {
+		lines = append(append(lines, ""), report.WalkLines(today, report.AllSteps, width, spare)...)
+	}
+	return lines
 }
 
 func groupDetail(p *rules.Policy, group *replay.Group, width int) []string {

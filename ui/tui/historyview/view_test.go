@@ -76,8 +76,8 @@ func TestARunningClientIsFollowed(t *testing.T) {
 	approve(1)
 	call(2)
 	approve(2)
-	user.Await().Sees("go test ./1 asked, approved", "2 calls recorded", "Mode last used: Manual").SeesNo("no result yet")
-	user.Press("left").Sees("allow Bash(go test *) saves 2").Press("enter").Sees("settings.local.json", `"Bash(go test *)"`)
+	user.Await().Sees("go test ./1 asked, approved", "2 calls recorded").SeesNo("no result yet")
+	user.Press("left").Sees("2 prompts allow Bash(go test *)").Press("enter").Sees("settings.local.json", `"Bash(go test *)"`)
 
 	call(3)
 	fmt.Fprintln(transcript, `{"type":"user","message":{"content":[{"tool_use_id":"3","is_error":true,"content":"Claude requested permissions to use Bash, but you haven't granted it yet."}]}}`)

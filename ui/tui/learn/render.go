@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
@@ -74,22 +75,34 @@ func (v *View) renderQuestion(width, height int) []string {
 	}
 	facts := layout.Clip(paragraph(theme.Plain, strings.Join(q.facts(), " "), width-2), 3, width-2)
 	setup := slices.Concat(v.ruleLines(q, width), layout.Indent("  ", facts))
-	call := []string{"Claude calls  " + theme.Accent.Paint(layout.Truncate(layout.OneLine(q.decision.Call.String()), width-14))}
-	lower := v.lower(q, width, height-len(heading)-len(setup)-len(call))
+	call := v.callLines(q, width)
+	lower := v.lower(q, width, height-len(heading)-len(setup)-len(call)+1)
 
-	lines := slices.Concat(blank, heading, idea, blank, setup, blank, call, blank, lower)
+	lines := slices.Concat(blank, heading, idea, blank, setup, blank, call, lower)
 	if len(lines) > height {
 		lines = lines[1:]
 	}
 	if len(lines) > height {
-		lines = slices.Concat(heading, blank, setup, blank, call, blank, lower)
+		lines = slices.Concat(heading, blank, setup, blank, call, lower)
 	}
 	for i := len(lines) - 1; i >= 0 && len(lines) > height; i-- {
-		if lines[i] == "" {
+		if strings.TrimSpace(lines[i]) == "" {
 			lines = slices.Delete(lines, i, i+1)
 		}
 	}
 	return lines
+}
+
+// callLines draws the call and, once the learner has answered, marks what holds it up.
+func (v *View) callLines(q *question, width int) []string {
+	const lead, most = "Claude calls", 4
+	text := q.decision.Call.String()
+	var marks []layout.Mark
+	if v.stage == answered {
+		marks = report.Causes(&q.decision, text)
+	}
+	call := layout.WrapCall(text, width-len(lead)-2)
+	return layout.Hang(lead, call.Lines("  ", marks, layout.NoCursor, min(call.Height(marks), most)))
 }
 
 func (v *View) heading(width int) string {
@@ -113,7 +126,7 @@ func (v *View) ruleLines(q *question, width int) []string {
 	}
 	column := 0
 	for _, rule := range q.rules {
-		column = min(max(column, layout.Width(layout.OneLine(rule.Text))), width-33)
+		column = min(max(column, layout.Width(layout.OneLine(rule.Text))), max(width-44, width/3))
 	}
 	lines := make([]string, len(q.rules))
 	for i, rule := range q.rules {
@@ -125,11 +138,11 @@ func (v *View) ruleLines(q *question, width int) []string {
 		case !matches:
 			role, standing = theme.Muted, theme.Muted.Paint("no match")
 		case rule == q.decision.Rule:
-			role, standing = theme.Strong, theme.Strong.Paint(q.decision.Standing(m))
+			role, standing = theme.Strong, theme.Strong.Paint(report.Standing(&q.decision, m))
 		case q.decision.Beaten(m):
-			role, standing = theme.Struck, theme.Muted.Paint(q.decision.Standing(m))
+			role, standing = theme.Struck, theme.Muted.Paint(report.Standing(&q.decision, m))
 		default:
-			standing = theme.Muted.Paint(q.decision.Standing(m))
+			standing = theme.Muted.Paint(report.Standing(&q.decision, m))
 		}
 		lines[i] = "  " + ruleLine(rule, role, column) + "  " + standing
 	}
@@ -174,7 +187,11 @@ func (v *View) answer(q *question, width int) []string {
 	}
 	// The room for the sentence is fixed, so that nothing jumps as the walk goes on.
 	const sentenceLines = 3
-	sentence := paragraph(theme.Plain, d.Reason, width)
+	reason := d.Reason
+	if !q.isRight(v.guess) && d.Rule != nil { // The feedback has compared the rules.
+		reason = report.Why(&advice.Explanation{Decision: *d, Policy: q.policy})
+	}
+	sentence := paragraph(theme.Plain, reason, width)
 	if step := v.player.CurrentStep(); step > 0 {
 		sentence = layout.Wrap(theme.Plain, report.StepSentence(d, step), width)
 	}
