@@ -22,7 +22,7 @@ const (
 	// longestEveryday is how many commands an everyday line has. The next longer one will trip over
 	// something else, so the first fix changes less for it: its spelling or the rules, and past twice
 	// that length one rule at most.
-	longestEveryday = 4
+	longestEveryday = 5
 )
 
 // letRun lists the fixes in the order that docs/fixes.md gives.
@@ -52,7 +52,7 @@ func (f *fixer) letRun() {
 	}
 	byRule = cleared(Fix{}, exact) || byRule
 	if !settled && respelt && !byRule {
-		byRule = cleared(spelling, exact)
+		byRule = cleared(spelling, lasting) || cleared(spelling, exact)
 	}
 	for _, fix := range f.otherChanges() {
 		if !f.offer(fix) && !byRule {
