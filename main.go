@@ -1,4 +1,6 @@
 // Gatewalk shows what Claude Code will do with a tool call, and which line of which file decides it.
+//
+//go:debug updatemaxprocs=0
 package main
 
 import (
@@ -7,4 +9,16 @@ import (
 	"gatewalk/ui"
 )
 
-func main() { os.Exit(ui.Run(os.Args[1:])) }
+func main() {
+	growStack(0)
+	os.Exit(ui.Run(os.Args[1:]))
+}
+
+// growStack has the runtime enlarge the stack once, while it is empty. Doubling it three times in
+// the middle of a decision takes a twentieth of a whole check.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [24 << 10]byte
+	return frame[i]
+}

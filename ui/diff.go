@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"errors"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -62,6 +63,7 @@ Exit code: 0 nothing became looser, 1 something did, 2 error.`,
 }
 
 func (in *invocation) diff(args []string, options diffOptions) error {
+	debug.SetGCPercent(400) // It makes much garbage, and keeps little.
 	c := report.Diff{Name: append(args, "HEAD")[0]}
 	var err error
 	if len(args) == 2 {

@@ -64,6 +64,9 @@ func TestFixes(t *testing.T) {
 		{none, "python3 -c 'print(1)'", advice.LetRun, []string{"No rule is worth writing", "Install bubblewrap and socat, and turn on the sandbox"}},
 		{none, "for f in *.go; do wc ${f%.go}; done", advice.LetRun, []string{"No rule with a *", "Put the line in a script, and install"}},
 		{inProject("ask Bash(git push *)"), "for f in *.go; do wc ${f%.go}; done", advice.LetRun, []string{"No rule with a *", "Approve it each time. Your ask and deny rules"}},
+		{inProject("allow Bash(git add *)"), "cd lib && cargo test lexer | tail && git add -u && git commit -m x", advice.LetRun, []string{
+			"Run `cd` in a call of its own, and add Bash(cargo test *) and Bash(git commit *) to allow",
+		}},
 		{none, "kill 4711", advice.LetRun, []string{"No rule is worth writing"}},
 
 		{inProject("allow Bash(make *)"), "CI=1 make deploy", advice.Stop, []string{

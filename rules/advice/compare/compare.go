@@ -9,6 +9,7 @@ package compare
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
@@ -131,12 +132,37 @@ type comparison struct {
 
 func (c *comparison) compare(e *edits, sessions []Session) {
 	for _, side := range e.sides() {
-		for _, rule := range side.rules {
-			c.follow(sessions, e.ruleOrigin(side, rule), side.only)
+		origins := make([]Origin, len(side.rules))
+		for i, rule := range side.rules {
+			origins[i] = e.ruleOrigin(side, rule)
 		}
+		c.followAll(sessions, origins, side.only)
 	}
 	if e.actFromAfar() {
 		c.survey(e, sessions)
+	}
+}
+
+// rulesPerShare is how many rules are worth a goroutine.
+const rulesPerShare = 32
+
+// followAll follows many rules on all cores, and keeps the results in the rules' order.
+func (c *comparison) followAll(sessions []Session, origins []Origin, changed map[*rules.Rule]bool) {
+	shares := slices.Collect(slices.Chunk(origins, rulesPerShare))
+	found := make([]comparison, len(shares))
+	var working sync.WaitGroup
+	for i, share := range shares {
+		found[i].except = c.except
+		working.Go(func() {
+			for _, origin := range share {
+				found[i].follow(sessions, origin, changed)
+			}
+		})
+	}
+	working.Wait()
+	for _, part := range found {
+		c.Looser, c.MayBeLooser = append(c.Looser, part.Looser...), append(c.MayBeLooser, part.MayBeLooser...)
+		c.Tighter, c.MayBeTighter = append(c.Tighter, part.Tighter...), append(c.MayBeTighter, part.MayBeTighter...)
 	}
 }
 
