@@ -229,6 +229,15 @@ func TestDefeats(t *testing.T) {
 		"permissions": {"deny": ["Bash(git push *)"], "disableBypassPermissionsMode": "disable", "disableAutoMode": "disable"}}`))
 }
 
+func TestDefeatsLeaveThePolicyAsItIs(t *testing.T) {
+	w := shop(t, rules.Manual, permissions("", "allow Bash(make *)"), tree{managed: permissions("", "deny Bash(git push *)")})
+	before := slices.Clone(w.Policy.Sources())
+	protect.Defeats(w.Policy, w.target(t, "git push"))
+	if after := w.Policy.Sources(); !slices.Equal(after, before) {
+		t.Errorf("the sources went from %v to %v", before, after)
+	}
+}
+
 // A fix opens no route, needs no second one, and leaves everyday work alone.
 func TestEveryFixSettles(t *testing.T) {
 	pool := []string{
