@@ -180,6 +180,14 @@ func (r *Rule) Family() Family { return r.family }
 // Command returns the pattern of a rule of [BashFamily] or [PowerShellFamily].
 func (r *Rule) Command() pattern.Command { return r.command }
 
+// WrittenCommand is [Rule.Command] as it is written: a PowerShell rule's keeps its case and its alias.
+func (r *Rule) WrittenCommand() pattern.Command {
+	if r.family == BashFamily {
+		return r.command
+	}
+	return pattern.ParseCommand(r.Specifier)
+}
+
 // Path returns the pattern of a rule of [ReadFamily] or [EditFamily].
 func (r *Rule) Path() pattern.Path { return r.path }
 

@@ -57,6 +57,16 @@ func (l lone) matches(call rules.Call) bool {
 	return slices.ContainsFunc(gates.Decide(l.Policy, call).Matches, func(m gates.Match) bool { return m.Rule == l.rule })
 }
 
+// Only returns a policy for the same place, in Manual mode, that holds nothing but copies of some rules.
+func Only(p *rules.Policy, kept ...*rules.Rule) *rules.Policy {
+	source := &rules.Source{Scope: rules.User, Kind: rules.SettingsSource, State: rules.Loaded}
+	for _, rule := range kept {
+		source.Anchor = rule.Source.Anchor
+		source.AddRule(rule.Behavior, rule.Text, rule.At)
+	}
+	return rules.Merge(rules.Setup{Sources: []*rules.Source{source}, Place: p.Place(), Question: rules.Question{Mode: rules.Manual}})
+}
+
 // keep returns the first few calls that pass a test, without repeats.
 func keep(calls []rules.Call, most int, passes func(rules.Call) bool) []rules.Call {
 	var kept []rules.Call
@@ -110,3 +120,14 @@ func draftIn(p *rules.Policy, source *rules.Source, behavior rules.Behavior, tex
 
 // Flaw returns the clause that says why a rule can never match, or "".
 func Flaw(rule *rules.Rule) string { return cmp.Or(rule.Invalid, rule.Dead) }
+
+// Home returns the first of some scopes in which a new rule would be in effect.
+func Home(p *rules.Policy, behavior rules.Behavior, scopes ...rules.Scope) (rules.Scope, bool) {
+	for _, scope := range scopes {
+		draft := p.Draft(behavior, "WebSearch", scope)
+		if p.Status(draft).Active() && (scope == rules.CLI || draft.Source.File != "") {
+			return scope, true
+		}
+	}
+	return "", false
+}

@@ -52,7 +52,7 @@ func summary(p *rules.Policy, fix Fix) string {
 			}
 			return together
 		})
-		steps = append(steps, "add "+list(texts, "and")+" to "+string(first.Behavior)+" in "+p.Where(first.At))
+		steps = append(steps, "add "+prose.List(texts, "and")+" to "+string(first.Behavior)+" in "+p.Where(first.At))
 	}
 	if len(flags) > 0 && len(fix.Change.Set) == 0 {
 		steps = append(steps, passFlags(p, flags))
@@ -96,6 +96,12 @@ func (f *fixer) effect(fix Fix) string {
 	return strings.Join(sentences, " ")
 }
 
+const leftToOthers = "Other calls under that rule are left to the remaining rules and the mode."
+
+func changesToo(d compare.Difference) string {
+	return "Other calls change too: " + code(d.Call.String()) + " " + future(d.After) + "."
+}
+
 // ruleEffect says what the rules that come and go with a fix change.
 func (f *fixer) ruleEffect(fix Fix) string {
 	added, removed := fix.Change.Add, fix.Change.Off
@@ -109,12 +115,12 @@ func (f *fixer) ruleEffect(fix Fix) string {
 	report := compare.Change(f.p, rules.Change{Add: added, Off: removed}, f.ownCalls()...)
 	differences := slices.Concat(report.Looser, report.Tighter)
 	if i := slices.IndexFunc(differences, func(d compare.Difference) bool { return d.Old && !d.Same }); i >= 0 {
-		sentences = append(sentences, "Other calls change too: "+code(differences[i].Call.String())+" "+future(differences[i].After)+".")
+		sentences = append(sentences, changesToo(differences[i]))
 	}
 	if len(sentences) == 0 && slices.ContainsFunc(removed, func(rule *rules.Rule) bool {
 		return rule.Behavior != rules.AllowRule && !isExact(rule) && Flaw(rule) == "" && !slices.ContainsFunc(added, func(other *rules.Rule) bool { return other.Behavior != rules.AllowRule })
 	}) {
-		sentences = append(sentences, "Other calls under that rule are left to the remaining rules and the mode.")
+		sentences = append(sentences, leftToOthers)
 	}
 	for _, rule := range added {
 		if rule.Negates() && len(f.p.Anchors(rule)) > 1 {
@@ -144,7 +150,7 @@ func (f *fixer) subjects(added []*rules.Rule) string {
 		}
 	}
 	if len(prefixes) > 0 {
-		others = append(others, list(prefixes, "and")+" with any arguments")
+		others = append(others, prose.List(prefixes, "and")+" with any arguments")
 	}
 	return strings.Join(others, ", and ")
 }
@@ -177,9 +183,9 @@ func (f *fixer) smallEffect(report compare.Report) string {
 	case f.goal == LetRun && f.d.Cause == gates.TooComplex && strings.ContainsAny(f.d.Call.Argument, "$`"):
 		return "It covers only this exact line, but whatever its variables and substitutions come to."
 	case other >= 0:
-		return "Other calls change too: " + code(differences[other].Call.String()) + " " + future(differences[other].After) + "."
+		return changesToo(differences[other])
 	case len(report.MayBeLooser)+len(report.MayBeTighter) > 0:
-		return "Other calls under that rule are left to the remaining rules and the mode."
+		return leftToOthers
 	case len(differences) > 0 && f.goal == LetRun:
 		return "It is for this path, with what lies below it, and for other commands and tools too."
 	case len(differences) > 0:

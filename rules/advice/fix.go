@@ -303,17 +303,6 @@ func ruleFlags(added []*rules.Rule) []string {
 	return flags
 }
 
-// home returns the first of some scopes in which a new rule would be in effect.
-func (f *fixer) home(behavior rules.Behavior, scopes ...rules.Scope) (rules.Scope, bool) {
-	for _, scope := range scopes {
-		draft := f.p.Draft(behavior, "WebSearch", scope)
-		if f.p.Status(draft).Active() && (scope == rules.CLI || draft.Source.File != "") {
-			return scope, true
-		}
-	}
-	return "", false
-}
-
 // valueHome returns the most personal settings file in which a key would be read.
 func (f *fixer) valueHome(key rules.Key) (rules.Scope, bool) {
 	for _, scope := range []rules.Scope{rules.Local, rules.User, rules.Project} {

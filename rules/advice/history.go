@@ -2,6 +2,7 @@ package advice
 
 import (
 	"slices"
+	"strings"
 
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
@@ -45,7 +46,7 @@ func (f *fixer) recurs(command string) bool {
 			times++
 		}
 	}
-	return times >= leastHabit && !slices.Contains([]byte(command), '*')
+	return times >= leastHabit && !strings.Contains(command, "*")
 }
 
 // opensOnlyUnknown reports whether nothing is known against a fix's rules.

@@ -93,7 +93,7 @@ func (f *fixer) offerLasting(spelling Fix, scope rules.Scope, mayRespell bool) b
 // allowHomes says where new allow rules belong: in the personal file for this project, or for a
 // run under -p among its flags, and then in a file too.
 func (f *fixer) allowHomes() []rules.Scope {
-	file, ok := f.home(rules.AllowRule, rules.Local, rules.User, rules.Project)
+	file, ok := Home(f.p, rules.AllowRule, rules.Local, rules.User, rules.Project)
 	switch {
 	case !ok:
 		return []rules.Scope{rules.CLI}
@@ -195,7 +195,7 @@ func (f *fixer) liftRule(piece gates.Piece, scope rules.Scope) {
 	}
 	rule := piece.Rule
 	relative, inside := pattern.Under(piece.Path, cmp.Or(workingDirectoryOf(f.p, piece.Path), f.p.Place().Dir))
-	if inside && relative != "" && pathTool(rule.Tool) != "" && slices.Contains([]byte(rule.Specifier), '*') {
+	if inside && relative != "" && pathTool(rule.Tool) != "" && strings.Contains(rule.Specifier, "*") {
 		cleared(rules.Change{Add: []*rules.Rule{DraftBeside(f.p, rule, rules.RuleText(rule.Tool, "!/"+pattern.EscapeGlob(relative)))}})
 	}
 	removal := rules.Change{Off: []*rules.Rule{rule}}

@@ -2,6 +2,7 @@ package advice
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"gatewalk/rules/pattern"
 )
@@ -33,7 +34,7 @@ func parting(a, b string) (inA, inB pattern.Span) {
 }
 
 // continues reports whether byte i lies inside a character.
-func continues(text string, i int) bool { return i < len(text) && text[i]&0xC0 == 0x80 }
+func continues(text string, i int) bool { return i < len(text) && !utf8.RuneStart(text[i]) }
 
 // spanOf returns where part first stands in text, or an empty span.
 func spanOf(text, part string) pattern.Span {

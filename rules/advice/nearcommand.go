@@ -90,7 +90,7 @@ func (c *command) findVariants() {
 	}
 	inner := programs.Read(c.Text).Inner
 	for i, w := range rest[:min(len(rest), 6)] {
-		if isFlag(w.text) {
+		if programs.IsFlag(w.text) {
 			continue
 		}
 		if w.Start <= inner {
@@ -109,7 +109,7 @@ func (c *command) findVariants() {
 // onlyFlags reports whether each word is a flag, or the value of the flag before it.
 func onlyFlags(words []word) bool {
 	for i, w := range words {
-		if !isFlag(w.text) && (i == 0 || !isFlag(words[i-1].text)) {
+		if !programs.IsFlag(w.text) && (i == 0 || !programs.IsFlag(words[i-1].text)) {
 			return false
 		}
 	}
@@ -118,7 +118,7 @@ func onlyFlags(words []word) bool {
 
 // unreached finds an allow rule that fits a command which the client does not take apart.
 func (c *command) unreached(rule *rules.Rule) (NearMiss, bool) {
-	if rule.Behavior != rules.AllowRule || c.Cause == gates.NoRule || !fits(rule.Specifier, c.Text) {
+	if rule.Behavior != rules.AllowRule || c.Cause == gates.NoRule || !rule.WrittenCommand().Matches(c.Text) {
 		return NearMiss{}, false
 	}
 	return NearMiss{Kind: Unreached, Why: "It fits the text, but " + shortfall(c.Piece) + "."}, true
@@ -129,7 +129,7 @@ func (c *command) miswritten(rule *rules.Rule) (NearMiss, bool) {
 	switch slip := pattern.CommandSlip(rule.Specifier); {
 	case slip.Why != "" && fits(slip.Meant[0], c.Text):
 		return c.repaired(c.target, rule, Miswritten, rules.RuleText(rule.Tool, slip.Meant[0]), prose.Capital(slip.Why)+".")
-	case strings.ContainsAny(rule.Specifier, "|&;") && len(c.d.Pieces) > 1 && fits(rule.Specifier, c.d.Call.Argument):
+	case strings.ContainsAny(rule.Specifier, "|&;") && len(c.d.Pieces) > 1 && rule.WrittenCommand().Matches(c.d.Call.Argument):
 		at := strings.IndexAny(rule.Text, "|&;")
 		return NearMiss{
 			Kind: Miswritten, InRule: pattern.Span{Start: at, End: len(rule.Text) - len(strings.TrimLeft(rule.Text[at:], "|&;"))},
@@ -176,7 +176,7 @@ func continuesNumber(stem, rest string) bool {
 // inFront finds a rule that matches once something is taken out of the command.
 func (c *command) inFront(rule *rules.Rule) (NearMiss, bool) {
 	for _, v := range c.variants {
-		if !fits(rule.Specifier, v.text) || !c.proves(rule, rule.Text, rules.Call{Tool: c.call.Tool, Argument: v.text}) {
+		if !rule.WrittenCommand().Matches(v.text) || !c.proves(rule, rule.Text, rules.Call{Tool: c.call.Tool, Argument: v.text}) {
 			continue
 		}
 		extra := code(c.Text[v.cut.Start:v.cut.End])
@@ -229,8 +229,8 @@ func (c *command) reordered(rule *rules.Rule) (NearMiss, bool) {
 	var flags []string
 	miss := NearMiss{Kind: WordOrder}
 	for _, text := range wanted {
-		if !isFlag(text) {
-			for next < len(c.words) && isFlag(c.words[next].text) {
+		if !programs.IsFlag(text) {
+			for next < len(c.words) && programs.IsFlag(c.words[next].text) {
 				next++
 			}
 			if next == len(c.words) || c.words[next].text != text {
@@ -250,14 +250,14 @@ func (c *command) reordered(rule *rules.Rule) (NearMiss, bool) {
 			miss.InCall, miss.InRule = c.words[i].Span, spanOf(rule.Text, text)
 		}
 	}
-	miss.Why = "A rule matches text, not meaning. The command has " + list(flags, "and") + ", but not in the rule's order or spelling."
+	miss.Why = "A rule matches text, not meaning. The command has " + prose.List(flags, "and") + ", but not in the rule's order or spelling."
 	return miss, len(flags) > 0
 }
 
 // singleFlags spells a word's flags one by one: -rf is -r and -f, and --force is -f.
 func singleFlags(text string) []string {
 	switch {
-	case !isFlag(text):
+	case !programs.IsFlag(text):
 		return nil
 	case text == "--force" || text == "--recursive":
 		return []string{text[1:3]}
@@ -281,7 +281,7 @@ func (c *command) misspelt(rule *rules.Rule) (NearMiss, bool) {
 	}
 	fields := strings.Fields(written)
 	for i, field := range fields[:min(len(fields), len(c.words), 3)] {
-		if written := c.words[i]; !isFlag(field) && !strings.ContainsAny(field, "./") && prose.IsSlip(field, written.text) {
+		if written := c.words[i]; !programs.IsFlag(field) && !strings.ContainsAny(field, "./") && prose.IsSlip(field, written.text) {
 			fields[i] = written.text
 			miss, ok := c.repaired(c.target, rule, Misspelt, rules.RuleText(rule.Tool, strings.Join(fields, " ")),
 				"It says "+code(field)+" where the command has "+code(written.text)+".")
@@ -307,7 +307,7 @@ func (s *search) otherTools(t *target) {
 		switch {
 		case strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://"):
 			call.Tool, why = "WebFetch", "It is for the WebFetch tool. Shell commands that reach the same host pass it by."
-		case isFlag(text) || !strings.ContainsAny(text, "./") || strings.ContainsAny(text, " \n"):
+		case programs.IsFlag(text) || !strings.ContainsAny(text, "./") || strings.ContainsAny(text, " \n"):
 			continue
 		}
 		_, rule := gates.Verdict(s.p, call)

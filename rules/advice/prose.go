@@ -1,8 +1,6 @@
 package advice
 
 import (
-	"strings"
-
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 )
@@ -17,14 +15,6 @@ func code(text string) string {
 		text = string(runes[:most]) + "…"
 	}
 	return "`" + text + "`"
-}
-
-// list joins words as a sentence does: "a, b and c".
-func list(words []string, conjunction string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
 }
 
 func verb(behavior rules.Behavior) string {

@@ -49,8 +49,8 @@ func subject(p *rules.Policy, rule *rules.Rule) string {
 	case rule.WorkingDirectoriesOnly():
 		return "any call to " + tools(rule.Tool) + " inside the working directories"
 	case rule.Specifier == "":
-		if named := tools(rule.Tool); strings.HasPrefix(named, "every ") {
-			return named
+		if server, tool := rules.SplitMCP(rule.Tool); strings.Contains(rule.Tool, "*") || server != "" && tool == "" {
+			return tools(rule.Tool) // It names several.
 		}
 		return "any call to " + tools(rule.Tool)
 	case isShell(rule.Tool):

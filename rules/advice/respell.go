@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/example"
@@ -75,7 +76,7 @@ func respell(p *rules.Policy, d *gates.Decision) (Fix, bool) {
 	if len(steps) == 0 || secret.Holds(line) {
 		return Fix{}, false
 	}
-	fix.Summary = list(steps, "and")
+	fix.Summary = prose.List(steps, "and")
 	if text := fix.Calls[0].Argument; background {
 		example.WithParam(fix.Calls[len(fix.Calls)-1:], "run_in_background", "true")
 	} else if len(fix.Calls) == 1 && len(text) <= longestShown && !strings.Contains(text, "\n") {

@@ -156,7 +156,7 @@ func (s *shellText) flagTexts(visit func(call *syntax.CallExpr, i int, text stri
 	each(s.file, func(call *syntax.CallExpr) {
 		for i := 1; i < len(call.Args); i++ {
 			text, ok := s.fixed(call.Args[i])
-			if ok && isFlag(call.Args[i-1].Lit()) && strings.Contains(text, "\n") && !strings.Contains(text, "EOF") && programs.Read(s.source(call)).Does&programs.RunsCode == 0 {
+			if ok && programs.IsFlag(call.Args[i-1].Lit()) && strings.Contains(text, "\n") && !strings.Contains(text, "EOF") && programs.Read(s.source(call)).Does&programs.RunsCode == 0 {
 				visit(call, i, text)
 			}
 		}

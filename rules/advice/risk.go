@@ -129,7 +129,7 @@ func isHarmless(use programs.Use) bool {
 
 // commandRisks tries the risky commands that start as a pattern does, with the rest of it added.
 func commandRisks(rule *rules.Rule, try func(programs.Ability, string)) {
-	literals := pattern.ParseCommand(rule.Specifier).Literals()
+	literals := rule.WrittenCommand().Literals()
 	if rule.Specifier != "" && len(literals) == 1 {
 		try(programs.Read(rule.Specifier).Does, rule.Specifier)
 		return

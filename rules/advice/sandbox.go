@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/example"
 	"gatewalk/rules/gates"
@@ -71,7 +72,7 @@ func (f *fixer) hidesFromRules(fix Fix) bool {
 func (f *fixer) sandboxFix() (Fix, bool) {
 	p, place := f.p, f.p.Place()
 	scope, ok := f.valueHome(rules.KeySandbox)
-	if !ok || commandTool(f.d.Call.Tool) != "Bash" || place.OS == "windows" || f.d.Verdict == rules.Hidden {
+	if !ok || commandTool(f.d.Call.Tool) != "Bash" || place.OnWindows() || f.d.Verdict == rules.Hidden {
 		return Fix{}, false
 	}
 	writable, works := f.sandboxNeeds()
@@ -83,8 +84,8 @@ func (f *fixer) sandboxFix() (Fix, bool) {
 		fix.Change.Set = append(fix.Change.Set, p.DraftValue(key, text, scope))
 	}
 	var steps []string
-	if place.OS == "linux" && (!place.Files.OnPath("bwrap") || !place.Files.OnPath("socat")) {
-		fix.Change.Installed, steps = []string{"bwrap", "socat"}, []string{"install bubblewrap and socat"}
+	if fix.Change.Installed = SandboxLacks(place); fix.Change.Installed != nil {
+		steps = []string{"install bubblewrap and socat"}
 	}
 	where := " in " + p.Where(p.DraftValue(rules.KeySandbox, "", scope).At)
 	switch {
@@ -99,19 +100,27 @@ func (f *fixer) sandboxFix() (Fix, bool) {
 		steps = append(steps, "set "+string(rules.KeySandboxApproves)+where)
 		set(rules.KeySandboxApproves, "true")
 	case len(writable) > 0:
-		steps = append(steps, "add "+list(writable, "and")+" to "+string(rules.KeySandboxAllowWrite)+where)
+		steps = append(steps, "add "+prose.List(writable, "and")+" to "+string(rules.KeySandboxAllowWrite)+where)
 	}
 	for _, folder := range writable {
 		set(rules.KeySandboxAllowWrite, folder)
 	}
 	fix.Summary = strings.Join(steps, ", and ")
-	fix.Effect = "Shell commands then run unasked, but write only in " + list(append([]string{"the working directories"}, writable...), "and") +
+	fix.Effect = "Shell commands then run unasked, but write only in " + prose.List(append([]string{"the working directories"}, writable...), "and") +
 		", and ask before they reach a new host. They can still delete files there, and read files anywhere"
 	if guarded := fix.sets(rules.KeySandboxDenyRead); len(guarded) > 0 {
-		fix.Effect += " but in " + list(guarded, "and")
+		fix.Effect += " but in " + prose.List(guarded, "and")
 	}
 	fix.Effect += "."
 	return fix, true
+}
+
+// SandboxLacks returns the programs to install before the sandbox works here, or nil.
+func SandboxLacks(place rules.Place) []string {
+	if place.OS == "linux" && (!place.Files.OnPath("bwrap") || !place.Files.OnPath("socat")) {
+		return []string{"bwrap", "socat"}
+	}
+	return nil
 }
 
 // guardedSecrets lists those of the best known secret places that exist, as the sandbox spells them.

@@ -27,7 +27,7 @@ func (f *fixer) stop() {
 	}
 	harm := f.concern().Does & programs.Severe
 	f.Aside = len(f.Fixes) == 0 && !meantToStop(f.d, f.misses) && (f.d.Verdict != rules.Allow || harm == 0)
-	scope, ok := f.home(rules.DenyRule, f.denyHomes()...)
+	scope, ok := Home(f.p, rules.DenyRule, f.denyHomes()...)
 	if !ok {
 		f.Obstacle = "No rule of yours is in effect here. Ask your administrator."
 		return
@@ -166,7 +166,7 @@ func (f *fixer) stoppingPatterns() []string {
 	}
 	rest := wordsOf(command[len(prefix):])
 	if i := slices.IndexFunc(rest, func(w word) bool {
-		return isFlag(w.text) && programs.Read(prefix+" "+w.text+" x").Does&programs.Severe&^programs.Read(prefix+" x").Does != 0
+		return programs.IsFlag(w.text) && programs.Read(prefix+" "+w.text+" x").Does&programs.Severe&^programs.Read(prefix+" x").Does != 0
 	}); i == 0 {
 		patterns = append(patterns, prefix+" "+rest[0].text+" *")
 	} else if i > 0 {

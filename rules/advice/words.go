@@ -51,8 +51,6 @@ func programIndex(words []word) int {
 	return len(words)
 }
 
-func isFlag(text string) bool { return len(text) > 1 && text[0] == '-' }
-
 func unquoted(text string) string {
 	if !strings.ContainsAny(text, `"'`) {
 		return text

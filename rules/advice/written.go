@@ -50,7 +50,7 @@ func (f *fixer) putToWork(miss NearMiss) (Fix, bool) {
 		if rule.Source.Scope == rules.User {
 			scope = rules.User
 		}
-		_, ok := f.home(rule.Behavior, scope)
+		_, ok := Home(f.p, rule.Behavior, scope)
 		text := rule.Text
 		if rule.Family().IsPath() && rule.Path().Anchor() == pattern.AtSource { // In the other file, / means another folder.
 			text = rules.RuleText(rule.Tool, PathRule(f.p, path.Join(pattern.EscapeGlob(f.p.Anchor(rule)), rule.Path().Written()), scope))

@@ -43,7 +43,7 @@ func changeSentence(c review.Change) wording {
 	case review.NotProven:
 		return append(s, plain(" No call was found that it makes looser, but there may be one."))
 	case review.Risky:
-		return append(s, plain(" "+strings.Replace(prose.Capital(c.Risk.Why()), "Gatewalk", "gatewalk", 1)+"."))
+		return append(s, plain(" "+sentence(c.Risk.Why())))
 	case review.AnyHost:
 		return append(s, plain(" It lets data be sent to any host."))
 	case review.WholeServer:

@@ -12,6 +12,7 @@ import (
 	"gatewalk/internal/text/secret"
 	"gatewalk/internal/tidy"
 	"gatewalk/rules"
+	"gatewalk/rules/advice/lint"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -68,12 +69,8 @@ func (l Projects) shorten(s section) section {
 func (l Projects) projects() section {
 	s := section{title: "Projects with settings of their own, the most rules first", columns: []string{"Project", "Rules", "Remarks"}}
 	for _, project := range slices.SortedStableFunc(slices.Values(l.Projects), func(a, b tidy.Project) int { return len(b.Rules) - len(a.Rules) }) {
-		var counts, remarks []string
-		for _, behavior := range rules.Behaviors() {
-			if n := countOf(project.Rules, behavior); n > 0 {
-				counts = append(counts, strconv.Itoa(n)+" "+string(behavior))
-			}
-		}
+		counts := lint.CountByBehavior(project.Rules)
+		var remarks []string
 		if project.Broken {
 			remarks = append(remarks, "the client drops a file")
 		}
@@ -89,15 +86,6 @@ func (l Projects) projects() section {
 		s.add(code(l.Base.Place().Short(project.Dir)), plain(strings.Join(counts, ", ")), plain(strings.Join(remarks, ", ")).as(theme.Warn))
 	}
 	return l.shorten(s)
-}
-
-func countOf(list []*rules.Rule, behavior rules.Behavior) (count int) {
-	for _, rule := range list {
-		if rule.Behavior == behavior {
-			count++
-		}
-	}
-	return count
 }
 
 func (l Projects) common(movable bool) section {

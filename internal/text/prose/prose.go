@@ -22,9 +22,9 @@ func List(words []string, conjunction string) string {
 	return strings.Join(words, "")
 }
 
-// Capital starts a text with a capital, if its first letter is an ASCII one.
+// Capital starts a text with a capital, if its first letter is an ASCII one. The program's name keeps its small one.
 func Capital(text string) string {
-	if text == "" || text[0] < 'a' || text[0] > 'z' {
+	if text == "" || text[0] < 'a' || text[0] > 'z' || strings.HasPrefix(text, "gatewalk") {
 		return text
 	}
 	return strings.ToUpper(text[:1]) + text[1:]

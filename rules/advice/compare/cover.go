@@ -81,7 +81,7 @@ func matching(p *rules.Policy, rule *rules.Rule, set pattern.Set, member string,
 		each(rules.ReadFamily, member, func(other *rules.Rule) bool { return other.Behavior == rules.DenyRule }, "")
 	case family == rules.BashFamily && rule.Behavior != rules.DenyRule: // Deny and ask rules see past what stands in front.
 		for _, lead := range leads(rule.Command().Key(), member) {
-			each(family, member[len(lead):], func(other *rules.Rule) bool { return isStricter(other, rule) }, lead)
+			each(family, member[len(lead):], func(other *rules.Rule) bool { return IsStricter(other, rule) }, lead)
 		}
 	}
 }
@@ -121,6 +121,7 @@ func hasExceptionIn(p *rules.Policy, rule *rules.Rule, set pattern.Set) bool {
 	})
 }
 
-func isStricter(a, b *rules.Rule) bool {
+// IsStricter reports whether one rule is in a list that is checked before that of another.
+func IsStricter(a, b *rules.Rule) bool {
 	return a.Behavior.Verdict().Looseness() < b.Behavior.Verdict().Looseness()
 }

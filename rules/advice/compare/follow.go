@@ -140,7 +140,7 @@ func (q *inquiry) isSettled(member string) bool {
 	}
 	grants := rule.Behavior == rules.AllowRule
 	look(q.lacks, func(other *rules.Rule) bool {
-		return other.Behavior == rule.Behavior || !grants && isStricter(other, rule)
+		return other.Behavior == rule.Behavior || !grants && IsStricter(other, rule)
 	})
 	if grants {
 		// Ask rules for paths do not reach Bash.

@@ -50,10 +50,8 @@ func For(p *rules.Policy, rule *rules.Rule) []rules.Call {
 // Members returns a few members of [rules.Policy.Set]: usual ones that it has, then made-up ones.
 func Members(p *rules.Policy, rule *rules.Rule) []string {
 	switch family := rule.Family(); {
-	case family == rules.PowerShellFamily: // The rule's own pattern has lost its case.
-		return commands(pattern.ParseCommand(rule.Specifier))
-	case family == rules.BashFamily:
-		return commands(rule.Command())
+	case family.IsCommand():
+		return commands(rule.WrittenCommand())
 	case len(rule.Text) > longestPath:
 		return nil
 	case family.IsPath():

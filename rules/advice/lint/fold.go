@@ -63,7 +63,7 @@ func Folds(p *rules.Policy, list []*rules.Rule, fewest int) []rules.Change {
 			continue
 		}
 		draft := advice.DraftBeside(p, members[key][0], key.text)
-		alone := (&linter{Policy: p}).only(draft)
+		alone := advice.Only(p, draft)
 		change := rules.Change{Off: slices.DeleteFunc(members[key], func(rule *rules.Rule) bool {
 			command, _ := pattern.Stem(rule.Specifier)
 			verdict, winner := gates.Verdict(alone, rules.Call{Tool: rule.Tool, Argument: command})

@@ -147,18 +147,11 @@ func name(rule *rules.Rule) string {
 // cite names a rule and where it stands, as seen from another.
 func (l *linter) cite(rule, from *rules.Rule) string { return name(rule) + " " + l.place(rule, from) }
 
-func isCommand(rule *rules.Rule) bool {
-	param, _ := rule.Param()
-	return (rule.Tool == "Bash" || rule.Tool == "PowerShell") && rule.Specifier != "" && param == ""
-}
+func isCommand(rule *rules.Rule) bool { return rule.Family().IsCommand() && !rule.TestsParam() }
+func isPath(rule *rules.Rule) bool    { return rule.Family().IsPath() && !rule.TestsParam() }
 
 func allowsCommand(rule *rules.Rule) bool {
 	return rule.Behavior == rules.AllowRule && rule.Tool == "Bash" && isCommand(rule)
-}
-
-func isPath(rule *rules.Rule) bool {
-	param, _ := rule.Param()
-	return (rule.Tool == "Read" || rule.Tool == "Edit") && rule.Specifier != "" && param == ""
 }
 
 // place says where a rule stands, as seen from another.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/compare"
 	"gatewalk/rules/advice/example"
 	"gatewalk/rules/gates"
@@ -44,9 +45,7 @@ func (l *linter) findTwins(setup *rules.Setup) map[*rules.Rule]*rules.Rule {
 
 // checkOverlap looks for another rule that matches all that a rule does, and reports whether it found one.
 func (l *linter) checkOverlap(rule *rules.Rule) bool {
-	isStricter := func(other *rules.Rule) bool {
-		return other.Behavior.Verdict().Looseness() < rule.Behavior.Verdict().Looseness()
-	}
+	isStricter := func(other *rules.Rule) bool { return compare.IsStricter(other, rule) }
 	others := compare.Covers(l.Policy, rule, func(other *rules.Rule) bool {
 		return isStricter(other) || other.Behavior == rule.Behavior && !l.redundant[other] && mayReplace(other, rule) &&
 			(alike(rule, other) || !l.hasWarning(other))
@@ -150,7 +149,7 @@ func (l *linter) standsIn(broad, narrow *rules.Rule) bool {
 	if broad.RunsAnything() && !narrow.RunsAnything() {
 		return false
 	}
-	both := l.only(broad, narrow)
+	both := advice.Only(l.Policy, broad, narrow)
 	return compare.Change(both, rules.Change{Off: both.Rules()[1:]}).NothingChanges()
 }
 

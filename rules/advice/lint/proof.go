@@ -43,13 +43,3 @@ func (p *Proof) obeys(behavior rules.Behavior) bool {
 	}
 	return p.Rule != nil && p.Rule.Behavior.Verdict().Looseness() <= behavior.Verdict().Looseness()
 }
-
-// only returns a policy that holds nothing but copies of some rules.
-func (l *linter) only(kept ...*rules.Rule) *rules.Policy {
-	source := &rules.Source{Scope: rules.User, Kind: rules.SettingsSource, State: rules.Loaded}
-	for _, rule := range kept {
-		source.Anchor = rule.Source.Anchor
-		source.AddRule(rule.Behavior, rule.Text, rule.At)
-	}
-	return rules.Merge(rules.Setup{Sources: []*rules.Source{source}, Place: l.Place(), Question: rules.Question{Mode: rules.Manual}})
-}

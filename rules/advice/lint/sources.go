@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 )
@@ -147,8 +148,8 @@ func (l *linter) proveLost(lost []*rules.Rule) *Proof {
 	return nil
 }
 
-// countRules spells "2 deny and 5 allow rules".
-func countRules(all []*rules.Rule) string {
+// CountByBehavior counts the rules of each list that has some: "2 deny", "5 allow".
+func CountByBehavior(all []*rules.Rule) []string {
 	counts := map[rules.Behavior]int{}
 	for _, rule := range all {
 		counts[rule.Behavior]++
@@ -159,7 +160,12 @@ func countRules(all []*rules.Rule) string {
 			parts = append(parts, strconv.Itoa(counts[behavior])+" "+string(behavior))
 		}
 	}
-	text := strings.Replace(strings.Join(parts, " and "), " and ", ", ", len(parts)/3) + " rule"
+	return parts
+}
+
+// countRules spells "2 deny and 5 allow rules".
+func countRules(all []*rules.Rule) string {
+	text := prose.List(CountByBehavior(all), "and") + " rule"
 	if len(all) > 1 {
 		text += "s"
 	}

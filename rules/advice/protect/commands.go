@@ -9,6 +9,7 @@ import (
 
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/programs"
@@ -72,7 +73,7 @@ func Respellings(command string) (name string, all []Respelling) {
 		}
 	}
 	words := wordsOf(rest)
-	operands := slices.DeleteFunc(slices.Clone(words), isFlag)
+	operands := slices.DeleteFunc(slices.Clone(words), programs.IsFlag)
 	variants := u.variants(rest)
 	for i, variant := range variants {
 		way := func(own Way) Way {
@@ -170,7 +171,7 @@ func flagShapes(name, flags string) []string {
 
 // pushes adds the other ways to force a push, or to push to a branch.
 func pushes(add func(Way, string, ...string), words, operands []string) {
-	flags := strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !isFlag(word) }), " ")
+	flags := strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !programs.IsFlag(word) }), " ")
 	forces := flags == "--force" || flags == "-f"
 	if len(operands) == 0 && forces {
 		add(ByRefspec, "git push origin +main", "git push * +*")
@@ -197,8 +198,6 @@ func pushes(add func(Way, string, ...string), words, operands []string) {
 	add(ByBranch, "git push", "git push")
 	add(ByBranch, remote+"HEAD", "git push * HEAD")
 }
-
-func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
 // literal escapes the stars of a command, for a pattern.
 func literal(text string) string { return strings.ReplaceAll(text, "*", `\*`) }
@@ -249,8 +248,10 @@ func (f *finder) toCommand() {
 
 // byScripts adds the project's scripts that hold the command, or that run a script which does.
 func (f *finder) byScripts(spellings []Respelling, behavior rules.Behavior) {
-	source := &rules.Source{Scope: rules.User, Kind: rules.SettingsSource, State: rules.Loaded}
-	deny := func(shape string) { source.AddRule(rules.DenyRule, rules.RuleText("Bash", shape), rules.Position{}) }
+	var denied []*rules.Rule
+	deny := func(shape string) {
+		denied = append(denied, f.Draft(rules.DenyRule, rules.RuleText("Bash", shape), rules.User))
+	}
 	for _, r := range spellings {
 		if r.Way != ByBranch && r.Way != FlagFirst {
 			deny(r.Shapes[0])
@@ -260,7 +261,7 @@ func (f *finder) byScripts(spellings []Respelling, behavior rules.Behavior) {
 	left := slices.Sorted(maps.Keys(f.scripts))
 	for before := len(left) + 1; len(left) < before && len(f.routes) < mostFound; {
 		before = len(left)
-		holds := rules.Merge(rules.Setup{Sources: []*rules.Source{source}, Place: f.Place(), Question: rules.Question{Mode: rules.Manual}})
+		holds := advice.Only(f.Policy, denied...)
 		left = slices.DeleteFunc(left, func(script string) bool {
 			if verdict, rule := gates.Verdict(holds, bash(f.scripts[script])); verdict != rules.Deny || rule == nil {
 				return false

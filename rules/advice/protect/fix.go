@@ -53,8 +53,8 @@ type Outcome struct {
 
 // Closed lists the routes of a standing that the fix makes stricter.
 func (o Outcome) Closed(standing Standing) []Route {
-	after := finder{Policy: o.After.Policy, walled: sandboxGuards(o.After.Policy, o.Target)}
-	return slices.DeleteFunc(o.With(standing), func(route Route) bool { return after.decide(route).Standing == standing })
+	after, blocked := o.After.Policy, sandboxGuards(o.After.Policy, o.Target)
+	return slices.DeleteFunc(o.With(standing), func(route Route) bool { return route.under(after, blocked).Standing == standing })
 }
 
 // Cost is an everyday call that a fix would hold up.
@@ -131,12 +131,8 @@ func home(p *rules.Policy, t Target, chosen rules.Scope) rules.Scope {
 	if t.IsPath() && (!pattern.IsUnder(t.Found[0], p.Place().Dir) || p.Place().Dir == p.Place().Home) {
 		scopes = []rules.Scope{rules.User, rules.Local, rules.Project}
 	}
-	for _, scope := range scopes {
-		if draft := p.Draft(rules.DenyRule, "WebSearch", scope); chosen == "" && draft.Source.File != "" && p.Status(draft).Active() {
-			return scope
-		}
-	}
-	return cmp.Or(chosen, rules.Managed)
+	found, _ := advice.Home(p, rules.DenyRule, scopes...)
+	return cmp.Or(chosen, found, rules.Managed)
 }
 
 // needsRule reports whether a fix should close a route.
@@ -146,8 +142,7 @@ func (r Route) needsRule() bool { return r.Standing == Open || r.firm && !r.isHe
 func closeRoutes(p *rules.Policy, t Target, scope rules.Scope) []*rules.Rule {
 	routes := slices.DeleteFunc(find(p, t, scope), func(route Route) bool { return !route.needsRule() })
 	closes := func(groups [][]*rules.Rule, route Route) bool {
-		f := finder{Policy: p.With(rules.Change{Add: slices.Concat(groups...)})}
-		return f.decide(route).isHeld()
+		return route.under(p.With(rules.Change{Add: slices.Concat(groups...)}), walls{}).isHeld()
 	}
 	var chosen [][]*rules.Rule
 	var closed []Route
@@ -167,7 +162,7 @@ func closeRoutes(p *rules.Policy, t Target, scope rules.Scope) []*rules.Rule {
 		others := slices.Delete(slices.Clone(chosen), i, i+1)
 		with, without := p.With(rules.Change{Add: slices.Concat(chosen...)}), p.With(rules.Change{Add: slices.Concat(others...)})
 		if !slices.ContainsFunc(closed, func(route Route) bool {
-			a, b := (&finder{Policy: with}).decide(route), (&finder{Policy: without}).decide(route)
+			a, b := route.under(with, walls{}), route.under(without, walls{})
 			return a.Verdict != b.Verdict || !b.isHeld()
 		}) {
 			chosen = others

@@ -152,26 +152,29 @@ func (f *finder) add(route Route) {
 	}
 }
 
-func (f *finder) decide(route Route) Route {
-	for i, call := range append([]rules.Call{route.Call}, route.others...) {
-		if verdict, rule := gates.Verdict(f.Policy, call); i == 0 || verdict.Looseness() > route.Verdict.Looseness() && verdict != rules.Ask {
-			route.Call, route.Verdict, route.Rule = call, verdict, rule
+func (f *finder) decide(route Route) Route { return route.under(f.Policy, f.walled) }
+
+// under returns the route as it fares under a policy, and what its sandbox blocks.
+func (r Route) under(p *rules.Policy, blocked walls) Route {
+	for i, call := range append([]rules.Call{r.Call}, r.others...) {
+		if verdict, rule := gates.Verdict(p, call); i == 0 || verdict.Looseness() > r.Verdict.Looseness() && verdict != rules.Ask {
+			r.Call, r.Verdict, r.Rule = call, verdict, rule
 		}
-		if route.Verdict == rules.Allow {
+		if r.Verdict == rules.Allow {
 			break
 		}
 	}
 	switch {
-	case route.Verdict.Looseness() == 0:
-		route.Standing = Stopped
-	case f.walled.stop(route) && gates.InSandbox(f.Policy, route.Call):
-		route.Standing = Confined
-	case route.Verdict == rules.Allow:
-		route.Standing = Open
-	case route.Verdict == rules.Classifier:
-		route.Standing = Unsure
+	case r.Verdict.Looseness() == 0:
+		r.Standing = Stopped
+	case blocked.stop(r) && gates.InSandbox(p, r.Call):
+		r.Standing = Confined
+	case r.Verdict == rules.Allow:
+		r.Standing = Open
+	case r.Verdict == rules.Classifier:
+		r.Standing = Unsure
 	default:
-		route.Standing = Asks
+		r.Standing = Asks
 	}
-	return route
+	return r
 }

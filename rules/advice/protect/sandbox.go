@@ -119,9 +119,7 @@ func sandboxChange(p *rules.Policy, t Target, scope rules.Scope) rules.Change {
 		return change
 	}
 	set := func(key rules.Key, text string) { change.Set = append(change.Set, p.DraftValue(key, text, scope)) }
-	if place.OS == "linux" && (!place.Files.OnPath("bwrap") || !place.Files.OnPath("socat")) {
-		change.Installed = []string{"bwrap", "socat"}
-	}
+	change.Installed = advice.SandboxLacks(place)
 	if !p.IsOn(rules.KeySandbox) {
 		set(rules.KeySandbox, "true")
 	}

@@ -140,7 +140,7 @@ func worksOnFiles(args []shell.Token) (does bool) {
 		isLocal := strings.Contains(text, "://localhost") || strings.Contains(text, "://127.0.0.1")
 		extension := path.Ext(text)
 		if i == 0 && isName(text) || isName(strings.TrimLeft(text, "-")) && ByName(text)&Severe != 0 || strings.Contains(text, "@") ||
-			strings.Contains(text, "://") && !isLocal || !isFlag(text) && (IsScript(text) || wordlist.Has(instructionFiles, extension)) {
+			strings.Contains(text, "://") && !isLocal || !IsFlag(text) && (IsScript(text) || wordlist.Has(instructionFiles, extension)) {
 			return false
 		}
 		does = does || isLocal || len(extension) > 1 && isName(extension[1:]) && !wordlist.Has(".com .org .net .io .dev .local", extension)
@@ -173,7 +173,7 @@ func (r *reader) sub() *row {
 
 // descend takes the word that says more about the current row, and reports whether there was one.
 func (r *reader) descend() bool {
-	if r.row.next == command && r.sub() == nil && r.at < len(r.words) && !isFlag(r.words[r.at].Text) {
+	if r.row.next == command && r.sub() == nil && r.at < len(r.words) && !IsFlag(r.words[r.at].Text) {
 		return true
 	}
 	if r.at == len(r.words)-1 && r.asksAbout() {
@@ -271,7 +271,7 @@ func (r *reader) script(file string) {
 
 // skipFlags takes the flags before a row's next word into the prefix.
 func (r *reader) skipFlags() {
-	for r.at < len(r.words) && isFlag(r.words[r.at].Text) && r.sub() == nil {
+	for r.at < len(r.words) && IsFlag(r.words[r.at].Text) && r.sub() == nil {
 		does := r.flagged(r.at)
 		if r.Does |= does; does&RunsCode != 0 && r.row.next == script {
 			if r.row, r.unnamed = &anyCode, true; r.at+1 < len(r.words) && wordlist.Has(shells, r.Name) {
@@ -308,9 +308,9 @@ func (r *reader) flagged(i int) (does Ability) {
 	word := r.words[i].Text
 	name, _, _ := strings.Cut(word, "=")
 	for _, f := range r.row.flags {
-		matches := wordlist.Has(f.names, name) || wordlist.Has(f.names, word) || !isFlag(word) && wordlist.Has(f.names, "*") ||
-			i+1 < len(r.words) && isFlag(word) && wordlist.Has(f.names, word+"="+strings.ToUpper(r.words[i+1].Text))
-		if isFlag(word) && word[1] != '-' && len(word) > 2 {
+		matches := wordlist.Has(f.names, name) || wordlist.Has(f.names, word) || !IsFlag(word) && wordlist.Has(f.names, "*") ||
+			i+1 < len(r.words) && IsFlag(word) && wordlist.Has(f.names, word+"="+strings.ToUpper(r.words[i+1].Text))
+		if IsFlag(word) && word[1] != '-' && len(word) > 2 {
 			matches = matches || wordlist.Has(f.names, word[:2]+"="+word[2:])
 			for j := 1; j < len(word) && len(word) <= 6; j++ { // As in -rf.
 				matches = matches || wordlist.Has(f.names, "-"+word[j:j+1])
@@ -323,7 +323,8 @@ func (r *reader) flagged(i int) (does Ability) {
 	return does
 }
 
-func isFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
+// IsFlag reports whether a word is a flag. A lone - is none.
+func IsFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 
 // isName reports whether a word looks like a subcommand or a task, rather than a file or a value.
 func isName(word string) bool {

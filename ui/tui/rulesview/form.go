@@ -1,12 +1,14 @@
 package rulesview
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/rules"
+	"gatewalk/rules/advice"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 	"gatewalk/ui/tui/view"
@@ -22,10 +24,8 @@ type form struct {
 // newForm starts in the narrowest scope in which a rule would count, and in the ask list, which
 // neither grants nor blocks.
 func newForm(p *rules.Policy) *form {
-	first := slices.IndexFunc(writableScopes, func(scope rules.Scope) bool {
-		return p.Status(p.Draft(rules.AllowRule, "Read", scope)).Active()
-	})
-	return &form{input: view.Input{Placeholder: "Bash(npm run *)"}, behavior: rules.AskRule, scope: writableScopes[max(first, 0)]}
+	scope, _ := advice.Home(p, rules.AllowRule, writableScopes...)
+	return &form{input: view.Input{Placeholder: "Bash(npm run *)"}, behavior: rules.AskRule, scope: cmp.Or(scope, rules.Local)}
 }
 
 // draft returns the rule so far, or nil.

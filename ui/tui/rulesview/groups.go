@@ -60,7 +60,7 @@ func programOf(rule *rules.Rule) string {
 	if server, _ := rules.SplitMCP(rule.Tool); server != "" {
 		return "MCP server " + server
 	}
-	if rule.Family() != rules.BashFamily && rule.Family() != rules.PowerShellFamily {
+	if !rule.Family().IsCommand() {
 		return rule.Tool
 	}
 	command, _ := pattern.Head(secret.Mask(rule.Specifier)) // A word alone is no longer known for a credential.
