@@ -1,7 +1,7 @@
 // Package advice says why a rule did not work, and what to change.
 //
 // It knows nothing of how rules match. It guesses a changed call or policy, and keeps the guess
-// only if [rules.Policy.Decide] bears it out.
+// only if [gates.Decide] bears it out.
 package advice
 
 import (

@@ -49,7 +49,7 @@ const (
 	Quoting       MissKind = "quoting"
 )
 
-// Matched reports whether the rule matches after all, and so stands in [rules.Decision.Matches].
+// Matched reports whether the rule matches after all, and so stands in [gates.Decision.Matches].
 func (m NearMiss) Matched() bool { return m.Kind == NotLoaded || m.Kind == Lost }
 
 // These bounds keep advice short, and within a keystroke on any policy.

@@ -240,8 +240,8 @@ func findOperands(args []Word) []Word {
 	return operands
 }
 
-// gitOperands returns the paths of git diff and git grep, which can read outside the repository.
-// gitOperands returns the paths of git diff and git grep, below the folder that -C names (fixes/git-elsewhere).
+// gitOperands returns the paths of git diff and git grep, which can read outside the repository,
+// below the folder that -C names (fixes/git-elsewhere).
 func gitOperands(args []Word) []Word {
 	var dir string
 	below := func(name string) string {

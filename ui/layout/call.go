@@ -82,7 +82,7 @@ func (c *Call) shown(offset int) int {
 // Split returns what might be in sight on one line of a width, before and after an offset. Both are safe.
 func (c *Call) Split(offset, width int) (before, after string) {
 	at, reach := c.shown(offset), max(width, 1)*maxBytesPerCell
-	return Escaped(c.masked[max(at-reach, 0):at]), Escaped(c.masked[at:min(at+reach, len(c.masked))])
+	return escaped(c.masked[max(at-reach, 0):at]), escaped(c.masked[at:min(at+reach, len(c.masked))])
 }
 
 func (c *Call) rowAt(offset int) int {

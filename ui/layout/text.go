@@ -10,10 +10,10 @@ import (
 )
 
 // OneLine makes a user's text safe, with a sign for each line break.
-func OneLine(text string) string { return Escaped(secret.Mask(text)) }
+func OneLine(text string) string { return escaped(secret.Mask(text)) }
 
-// Escaped is [OneLine] for a part of a text that was masked as a whole.
-func Escaped(masked string) string { return safe.Escape(strings.ReplaceAll(masked, "\n", "↵")) }
+// escaped is [OneLine] for a part of a text that was masked as a whole.
+func escaped(masked string) string { return safe.Escape(strings.ReplaceAll(masked, "\n", "↵")) }
 
 // Highlight makes a user's text safe and paints it, with some spans, in order, in another role. A
 // text that holds a credential gets no highlight, since masking moves what follows.
@@ -22,21 +22,15 @@ func Highlight(text string, spans []pattern.Span, base, marked theme.Role) strin
 	if masked != text {
 		spans = nil
 	}
-	return PaintSpans(masked, 0, len(masked), spans, base, marked)
-}
-
-// PaintSpans is [Highlight] for a part of a text that was masked as a whole.
-func PaintSpans(masked string, from, to int, spans []pattern.Span, base, marked theme.Role) string {
 	var painted strings.Builder
+	from := 0
 	for _, span := range spans {
-		if start, end := max(span.Start, from), min(span.End, to); start < end {
-			painted.WriteString(base.Paint(Escaped(masked[from:start])))
-			painted.WriteString(marked.Paint(Escaped(masked[start:end])))
+		if start, end := max(span.Start, from), min(span.End, len(masked)); start < end {
+			painted.WriteString(base.Paint(escaped(masked[from:start])) + marked.Paint(escaped(masked[start:end])))
 			from = end
 		}
 	}
-	painted.WriteString(base.Paint(Escaped(masked[from:to])))
-	return painted.String()
+	return painted.String() + base.Paint(escaped(masked[from:]))
 }
 
 // Excerpt is [OneLine], cut to a width. Only what might be in sight is escaped and measured.
@@ -45,7 +39,7 @@ func Excerpt(text string, width int) string {
 	if reach := (max(width, 0) + 1) * maxBytesPerCell; len(masked) > reach {
 		masked = strings.ToValidUTF8(masked[:reach], "") + "…"
 	}
-	return Truncate(Escaped(masked), width)
+	return Truncate(escaped(masked), width)
 }
 
 // maxBytesPerCell is a generous bound on the text that one cell shows.

@@ -36,7 +36,7 @@ func caveatWords(e *advice.Explanation, c advice.Caveat) (title, sentence string
 	case advice.LacksInput:
 		return "Warning", e.Call.Tool + " needs " + c.Text + " between parentheses. With one, the verdict may differ.", theme.Warn
 	case advice.FileIgnored:
-		return "Warning", "Nothing in " + e.Policy.Where(rules.Position{File: c.Source.File}) + " is in effect: " + c.Source.Why + ".", theme.Warn
+		return "Warning", nothingInEffect(e.Policy, c.Source), theme.Warn
 	case advice.SettingIdle:
 		sentence = strings.TrimSpace(c.Idle.Message + " " + c.Idle.Remedy)
 		if c.Idle.At.File != "" {
@@ -48,6 +48,10 @@ func caveatWords(e *advice.Explanation, c advice.Caveat) (title, sentence string
 	default:
 		return "Note", c.Text, theme.Plain
 	}
+}
+
+func nothingInEffect(p *rules.Policy, source *rules.Source) string {
+	return "Nothing in " + p.Where(rules.Position{File: source.File}) + " is in effect: " + source.Why + "."
 }
 
 // WouldNotStart says why the client refuses to start.

@@ -104,13 +104,18 @@ func (c *Check) steps() section {
 	return s
 }
 
+// listCell names the list that a rule is in.
+func listCell(rule *rules.Rule) cell {
+	return plain(string(rule.Behavior)).as(theme.Of(rule.Behavior.Verdict()))
+}
+
 // ruleCells are the columns that every list of rules starts with.
 func ruleCells(p *rules.Policy, rule *rules.Rule, lost bool) []cell {
 	text := code(rule.Text)
 	if lost {
 		text.role = theme.Struck
 	}
-	return []cell{plain(string(rule.Behavior)).as(theme.Of(rule.Behavior.Verdict())), text, code(p.Where(rule.At)).as(theme.Muted)}
+	return []cell{listCell(rule), text, code(p.Where(rule.At)).as(theme.Muted)}
 }
 
 func (c *Check) matches() section {

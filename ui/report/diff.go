@@ -123,9 +123,7 @@ func (c Diff) writeChange(w *bufio.Writer, change review.Change, width int) {
 			label = indent + theme.Bad.Paint("high  ")
 		}
 	}
-	lines := wrapped(margin, plain(text), width)
-	lines[0] = label + lines[0][len(margin):]
-	WriteLines(w, lines...)
+	WriteLines(w, layout.Hang(label, wrapped("", plain(text), width-len(margin)))...)
 	examples, more := shown(change)
 	for _, d := range examples {
 		WriteLines(w, margin+indent+exampleLine(d, aside(change, d)))

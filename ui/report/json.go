@@ -57,6 +57,10 @@ type Rule struct {
 // MarshalJSON implements [encoding/json.Marshaler].
 func (r Rule) MarshalJSON() ([]byte, error) { return appendRule(nil, r.Policy, r.Rule), nil }
 
+func rulesJSON(p *rules.Policy, list []*rules.Rule) []Rule {
+	return each(list, func(rule *rules.Rule) Rule { return Rule{p, rule} })
+}
+
 // Text is a string that is masked as encoding/json writes it.
 type Text string
 

@@ -1,5 +1,10 @@
 package report
 
+import (
+	"slices"
+	"strings"
+)
+
 // each maps a list. The result is never nil, so JSON shows an empty one as [].
 func each[From, To any](items []From, convert func(From) To) []To {
 	converted := make([]To, len(items))
@@ -19,4 +24,9 @@ func Runs[T any, Key comparable](items []T, key func(T) Key) [][]T {
 		runs = append(runs, items[start:end])
 	}
 	return runs
+}
+
+// HoldsAll reports whether a text holds every word of a search. Both are in lower case.
+func HoldsAll(text string, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }

@@ -3,6 +3,8 @@ package report
 import (
 	"bufio"
 	"cmp"
+	"slices"
+	"strconv"
 	"strings"
 
 	"gatewalk/internal/text/prose"
@@ -49,6 +51,15 @@ func (s *section) add(cells ...cell) *row {
 
 func (s *section) remark(c cell) { s.remarks = append(s.remarks, c) }
 
+// shortened cuts a section's rows, and says so, unless all are asked for.
+func (s section) shortened(most int, verbose bool) section {
+	if more := len(s.rows) - most; more > 1 && !verbose {
+		s.rows = s.rows[:most]
+		s.remarks = slices.Insert(s.remarks, 0, muted("And "+strconv.Itoa(more)+" more, which --verbose lists."))
+	}
+	return s
+}
+
 func (r *row) detail(c cell) {
 	if c.text != "" {
 		r.details = append(r.details, c)
@@ -65,6 +76,15 @@ func WriteLines(w *bufio.Writer, lines ...string) {
 	for _, line := range lines {
 		_, _ = w.WriteString(strings.TrimRight(line, " ") + "\n") // Flush returns the first error.
 	}
+}
+
+// linesOf returns what a function writes, for a screen.
+func linesOf(write func(*bufio.Writer)) []string {
+	var text strings.Builder
+	w := bufio.NewWriter(&text)
+	write(w)
+	w.Flush()
+	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
 }
 
 const indent = "  "

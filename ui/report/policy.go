@@ -48,11 +48,7 @@ func (o Overview) Markdown(w *bufio.Writer) {
 func (o Overview) SetupLines(width int) []string { return textLines(width, o.setup()...) }
 
 func textLines(width int, sections ...section) []string {
-	var text strings.Builder
-	w := bufio.NewWriter(&text)
-	writeText(w, width, sections...)
-	w.Flush()
-	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
+	return linesOf(func(w *bufio.Writer) { writeText(w, width, sections...) })
 }
 
 func (o Overview) sections() []section {

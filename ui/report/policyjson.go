@@ -67,7 +67,7 @@ func NewPolicy(p *rules.Policy, listed []*rules.Rule) Policy {
 	described := Policy{
 		Mode: p.Mode().Mode, ModeAssumed: p.Mode().Assumed, Trusted: p.Place().Trusted, Connectors: p.OffersConnectors(),
 		Directories: each(p.Directories(), func(dir rules.Directory) string { return dir.Path }),
-		Rules:       each(listed, func(rule *rules.Rule) Rule { return Rule{p, rule} }),
+		Rules:       rulesJSON(p, listed),
 		Runs:        each(p.Runs(), newRunJSON),
 		Sources:     each(p.Sources(), newSourceJSON),
 		Tools:       []string{}, Removed: []removedJSON{}, Servers: []Text{}, Hooks: []hookJSON{}, Values: []valueJSON{},

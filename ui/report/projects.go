@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"gatewalk/internal/text/prose"
@@ -57,15 +56,6 @@ func (l Projects) sections() []section {
 	return []section{first, l.projects(), l.common(true), l.common(false), lost}
 }
 
-// shorten cuts a section's rows, and says so.
-func (l Projects) shorten(s section) section {
-	if more := len(s.rows) - mostListed; more > 1 && !l.Verbose {
-		s.rows = s.rows[:mostListed]
-		s.remarks = slices.Insert(s.remarks, 0, muted("And "+strconv.Itoa(more)+" more, which --verbose lists."))
-	}
-	return s
-}
-
 func (l Projects) projects() section {
 	s := section{title: "Projects with settings of their own, the most rules first", columns: []string{"Project", "Rules", "Remarks"}}
 	for _, project := range slices.SortedStableFunc(slices.Values(l.Projects), func(a, b tidy.Project) int { return len(b.Rules) - len(a.Rules) }) {
@@ -85,7 +75,7 @@ func (l Projects) projects() section {
 		}
 		s.add(code(l.Base.Place().Short(project.Dir)), plain(strings.Join(counts, ", ")), plain(strings.Join(remarks, ", ")).as(theme.Warn))
 	}
-	return l.shorten(s)
+	return s.shortened(mostListed, l.Verbose)
 }
 
 func (l Projects) common(movable bool) section {
@@ -99,16 +89,14 @@ func (l Projects) common(movable bool) section {
 		s.title = "Approved in many projects, and fit for your user settings"
 		s.remark(muted("To move them there: gatewalk lint --projects --fix"))
 	}
-	return l.shorten(s)
+	return s.shortened(mostListed, l.Verbose)
 }
 
 // found lists the rules of a project that the search finds.
 func (l Projects) found(project tidy.Project) []*rules.Rule {
 	words := strings.Fields(strings.ToLower(l.Search))
 	return slices.DeleteFunc(slices.Clone(project.Rules), func(rule *rules.Rule) bool {
-		return slices.ContainsFunc(words, func(word string) bool {
-			return !strings.Contains(strings.ToLower(secret.Mask(rule.Text)+" "+string(rule.Behavior)+" "+string(rule.Source.Scope)), word)
-		})
+		return len(words) > 0 && !HoldsAll(strings.ToLower(secret.Mask(rule.Text)+" "+string(rule.Behavior)+" "+string(rule.Source.Scope)), words)
 	})
 }
 
@@ -119,7 +107,7 @@ func (l Projects) matching() section {
 		for _, rule := range l.found(project) {
 			if !listed[rule.At] {
 				listed[rule.At] = true
-				s.add(plain(string(rule.Behavior)).as(theme.Of(rule.Behavior.Verdict())), code(rule.Text), code(l.Base.Where(rule.At)).as(theme.Muted))
+				s.add(ruleCells(l.Base, rule, false)...)
 			}
 		}
 	}
@@ -159,8 +147,7 @@ func (l Projects) JSON() ProjectsJSON {
 	byTrust := map[bool]*rules.Policy{true: trusted, false: rules.Merge(setup)}
 	return ProjectsJSON{
 		Projects: each(l.Projects, func(project tidy.Project) projectJSON {
-			return projectJSON{project.Dir, project.Trusted, project.Mode,
-				each(l.found(project), func(rule *rules.Rule) Rule { return Rule{byTrust[project.Trusted], rule} })}
+			return projectJSON{project.Dir, project.Trusted, project.Mode, rulesJSON(byTrust[project.Trusted], l.found(project))}
 		}),
 		Common: each(l.Common, func(common tidy.Common) commonJSON {
 			files := slices.Compact(each(common.Rules, func(rule *rules.Rule) string { return rule.At.File }))

@@ -50,11 +50,7 @@ func (r Protection) Text(w *bufio.Writer, width int) {
 
 // Lines is [Protection.Text] for a screen.
 func (r Protection) Lines(width int) []string {
-	var text strings.Builder
-	w := bufio.NewWriter(&text)
-	r.Text(w, width)
-	w.Flush()
-	return strings.Split(strings.TrimSuffix(text.String(), "\n"), "\n")
+	return linesOf(func(w *bufio.Writer) { r.Text(w, width) })
 }
 
 // Headlines is the answer alone.
@@ -88,10 +84,7 @@ func protectionHeadline(r protect.Report, width int) []string {
 }
 
 func badged(badge, text string, width int) []string {
-	margin := layout.Width(badge) + 2
-	lines := layout.Indent(layout.Spaces(margin), layout.Wrap(theme.Strong, safe.Line(text), width-margin))
-	lines[0] = " " + badge + lines[0][margin-1:]
-	return lines
+	return layout.Hang(" "+badge+" ", layout.Wrap(theme.Strong, safe.Line(text), width-layout.Width(badge)-2))
 }
 
 func verb(count int, plain string) string {
@@ -175,18 +168,14 @@ const mostRoutes = 8
 
 func (r Protection) routeSection(title string, routes []protect.Route) section {
 	s := section{title: title, columns: []string{"Call", "How"}}
-	for i, route := range routes {
-		if i == mostRoutes && len(routes) > mostRoutes+1 && !r.Verbose {
-			s.remark(muted("And " + strconv.Itoa(len(routes)-i) + " more, which --verbose lists."))
-			break
-		}
+	for _, route := range routes {
 		how := wayWords(route)
 		if route.Rule != nil && (r.Verbose || route.Way == protect.ByCode) {
 			how += ", by " + route.Rule.Text
 		}
 		s.add(code(route.Call.String()), muted(how))
 	}
-	return s
+	return s.shortened(mostRoutes, r.Verbose)
 }
 
 func (r Protection) routes(o protect.Outcome) []section {
@@ -300,7 +289,7 @@ func (r Protection) fix() section {
 	for _, scope := range rules.Scopes() {
 		for _, rule := range r.Change.Add {
 			if rule.Source.Scope == scope {
-				add(rule.Source, plain(string(rule.Behavior)).as(theme.Of(rule.Behavior.Verdict())), code(rule.Text))
+				add(rule.Source, listCell(rule), code(rule.Text))
 			}
 		}
 		for _, value := range r.Change.Set {

@@ -90,7 +90,7 @@ func (r Protection) targetJSON(o protect.Outcome) targetJSON {
 	after := o.After.Policy
 	t.Fix = &protectFixJSON{
 		Kind: advice.ChangeRules, Summary: Text("Add " + prose.Count(len(o.Change.Add), "rule") + "."),
-		Add:    each(o.Change.Add, func(rule *rules.Rule) Rule { return Rule{after, rule} }),
+		Add:    rulesJSON(after, o.Change.Add),
 		Set:    each(o.Change.Set, func(v rules.Value) valueJSON { return valueJSON{v.Key, Text(v.Text), placeOf(v.At)} }),
 		Leaves: routesJSON(after, o.After.With(protect.Open)),
 	}

@@ -212,7 +212,7 @@ func (s *Story) Lines(width, ruleWidth int) []string {
 	for _, source := range s.Policy.Dropped() {
 		told := slices.ContainsFunc(s.Today.Matches, func(m gates.Match) bool { return m.Rule.Source == source })
 		if source.Kind == rules.SettingsSource && s.Today.Rule == nil && !told {
-			add("Warning", theme.Warn, "Nothing in "+s.Policy.Where(rules.Position{File: source.File})+" is in effect: "+source.Why+".")
+			add("Warning", theme.Warn, nothingInEffect(s.Policy, source))
 		}
 	}
 	add("Differs", theme.Warn, s.Difference.Why)

@@ -73,12 +73,8 @@ type groupJSON struct {
 func NewPromptsJSON(p *rules.Policy, summary replay.Summary) PromptsJSON {
 	answer := PromptsJSON{summary.Prompts, summary.Inferred, summary.Solved, summary.Saved, summary.Partial, []groupJSON{}}
 	for _, group := range summary.Groups {
-		suggested := []Rule{}
-		for _, rule := range group.Rules {
-			suggested = append(suggested, Rule{Policy: p, Rule: rule})
-		}
 		example := Text(group.Example.Call.String())
-		answer.Groups = append(answer.Groups, groupJSON{Text(group.Label), group.Prompts, group.Inferred, example, suggested, Text(group.Obstacle)})
+		answer.Groups = append(answer.Groups, groupJSON{Text(group.Label), group.Prompts, group.Inferred, example, rulesJSON(p, group.Rules), Text(group.Obstacle)})
 	}
 	return answer
 }

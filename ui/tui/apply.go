@@ -26,7 +26,7 @@ func (m *Model) preview(apply view.Apply) tea.Cmd {
 			err = errors.New("the files are like that already, so there is nothing to write")
 		}
 		if err != nil {
-			return view.Fail(err)()
+			return view.Failure(err)
 		}
 		role, footnote, confirm := theme.Muted, "Each file is backed up first. To take the edit back: "+keyUndo.Name()+", or gatewalk undo.", write(plan, s.Policy.Place())
 		if plan.IsUndo() {
@@ -56,7 +56,7 @@ func (m *Model) undo() tea.Cmd {
 	return func() tea.Msg {
 		plan, made, err := edit.Undo()
 		if err != nil {
-			return view.Fail(err)()
+			return view.Failure(err)
 		}
 		return view.Apply{Title: report.UndoTitle(plan, made), Plan: plan}
 	}

@@ -71,7 +71,7 @@ func (m *Model) open(setup view.OpenSetup) tea.Cmd {
 	return func() tea.Msg {
 		session, err := view.Open(setup.Host, setup.Query, setup.Example)
 		if err != nil {
-			return view.Fail(err)()
+			return view.Failure(err)
 		}
 		return opened{session, setup.Call}
 	}

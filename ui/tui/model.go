@@ -171,7 +171,7 @@ func (m *Model) cycleMode() tea.Cmd {
 	modes, base := rules.Modes(), m.session.Base
 	next := cmp.Or(m.session.Mode, m.recordedMode(), m.session.Policy.Mode().Mode)
 	for range modes {
-		next = modes[(slices.Index(modes, next)+1)%len(modes)]
+		next = view.Cycle(modes, next, 1)
 		if base.Disables(next) == "" {
 			break
 		}

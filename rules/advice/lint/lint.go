@@ -1,6 +1,6 @@
 // Package lint finds rules and settings that do not do what they seem to.
 //
-// A check first suspects, from the text, and then asks [rules.Policy.Decide]. It reports only what
+// A check first suspects, from the text, and then asks [gates.Decide]. It reports only what
 // the answer bears out.
 package lint
 

@@ -2,7 +2,6 @@ package explore
 
 import (
 	"errors"
-	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -12,8 +11,8 @@ import (
 )
 
 func supposeHook(s *view.Session) tea.Cmd {
-	answers, query := []rules.Verdict{"", rules.Allow, rules.Ask, rules.Deny}, s.Query
-	query.Question.Hook = answers[(slices.Index(answers, query.Question.Hook)+1)%len(answers)]
+	query := s.Query
+	query.Question.Hook = view.Cycle([]rules.Verdict{"", rules.Allow, rules.Ask, rules.Deny}, query.Question.Hook, 1)
 	return view.Send(view.Requery{Query: query})
 }
 
@@ -43,7 +42,7 @@ func (v *View) expect(s *view.Session) tea.Cmd {
 	return func() tea.Msg {
 		notice, err := expect.Add(s.Host, s.Query, policy, call)
 		if err != nil {
-			return view.Fail(err)()
+			return view.Failure(err)
 		}
 		return view.Notice{Text: notice}
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gatewalk/internal/history"
-	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
@@ -39,7 +38,7 @@ func (a answer) withAdvice() *answer {
 	s := a.session
 	a.Explanation, a.advised = a.Advised(recentOf(s.Recorded)), true
 	if record := a.shown.record; record != nil {
-		if r, err := (&replay.Replayer{Host: s.Host, Query: s.Query, Base: s.Base}).Replay(*record); err == nil {
+		if r, err := s.Replayer().Replay(*record); err == nil {
 			a.differs = r.Difference().Why
 		}
 	}

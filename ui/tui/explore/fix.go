@@ -81,9 +81,9 @@ func (r fixRow) press(a *answer, msg tea.KeyPressMsg) tea.Cmd {
 		return func() tea.Msg {
 			plan, err := tidy.PlanFix(s.Policy, r.Fix)
 			if err != nil {
-				return view.Fail(err)()
+				return view.Failure(err)
 			}
-			return view.Send(view.Apply{Title: r.Summary + " " + r.Effect, Plan: plan})()
+			return view.Apply{Title: r.Summary + " " + r.Effect, Plan: plan}
 		}
 	}
 	return r.try(s)

@@ -18,7 +18,7 @@ func (v *View) routes(s *view.Session) tea.Cmd {
 	return func() tea.Msg {
 		target, err := protect.TargetOf(p.Place(), decision)
 		if err != nil {
-			return view.Fail(err)()
+			return view.Failure(err)
 		}
 		project := settings.NewProject(s.Host, p)
 		found := report.Protection{Plan: protect.Fix(p, []protect.Target{target.Survey(p.Place(), project)}, protect.Options{})}

@@ -85,10 +85,6 @@ func newReader(s *view.Session) *reader {
 	return &reader{ctx: ctx, stop: stop, setup: s}
 }
 
-func replayer(s *view.Session) *replay.Replayer {
-	return &replay.Replayer{Host: s.Host, Query: s.Query, Base: s.Base}
-}
-
 func (r *reader) project() string { return history.Project(r.setup.Host, r.setup.Base.Place()) }
 
 // scan visits the calls that a tail has yet to tell of, newest first, until visit returns false.
@@ -135,7 +131,7 @@ func (r *reader) readAll(s *view.Session) tea.Cmd {
 			r.counted[view.KeyOf(rule)] = true
 		}
 		var all, notable bounded
-		replayer := replayer(s)
+		replayer := s.Replayer()
 		r.tail = history.Tail{}
 		r.skipped = r.scan(&r.tail, func(record history.Record) bool {
 			r.count(replayer, record)
@@ -166,7 +162,7 @@ func (r *reader) readNew(s *view.Session) tea.Cmd {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		var fresh []*entry
-		replayer := replayer(s)
+		replayer := s.Replayer()
 		r.scan(&r.tail, func(record history.Record) bool {
 			if r.count(replayer, record); len(fresh) < maxListed {
 				fresh = append(fresh, newEntry(record))
@@ -222,7 +218,7 @@ func (r *reader) summarise(s *view.Session) tea.Cmd {
 	return func() tea.Msg {
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		return summarised{r, r.prompts.Summary(replayer(s), false)}
+		return summarised{r, r.prompts.Summary(s.Replayer(), false)}
 	}
 }
 

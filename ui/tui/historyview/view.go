@@ -194,7 +194,7 @@ func (v *View) tell(s *view.Session) tea.Cmd {
 	}
 	v.asked = selected
 	return func() tea.Msg {
-		r, err := replayer(s).Replay(selected.Record)
+		r, err := s.Replayer().Replay(selected.Record)
 		if err != nil {
 			return told{entry: selected, err: err}
 		}

@@ -162,7 +162,7 @@ func (v *View) fix(s *view.Session, r row) tea.Cmd {
 		return func() tea.Msg {
 			repair, err := tidy.Prepare(s.Host, s.Query, s.Base, *f)
 			if err != nil {
-				return view.Fail(err)()
+				return view.Failure(err)
 			}
 			return view.Apply{Title: f.Repair.Summary + ".", Notes: report.Effects(repair.Effects), Plan: repair.Plan}
 		}

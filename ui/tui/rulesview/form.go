@@ -2,7 +2,6 @@ package rulesview
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -43,11 +42,11 @@ func (v *View) pressInForm(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	case keyCancel.Matches(msg):
 		v.form = nil
 	case keyBehavior.Matches(msg):
-		f.behavior = step(rules.Behaviors(), f.behavior, 1)
+		f.behavior = view.Cycle(rules.Behaviors(), f.behavior, 1)
 	case keyNewScope.Matches(msg) && msg.Code == tea.KeyUp:
-		f.scope = step(writableScopes, f.scope, -1)
+		f.scope = view.Cycle(writableScopes, f.scope, -1)
 	case keyNewScope.Matches(msg):
-		f.scope = step(writableScopes, f.scope, 1)
+		f.scope = view.Cycle(writableScopes, f.scope, 1)
 	case keyAdd.Matches(msg):
 		v.form = nil
 		if draft := f.draft(s); draft != nil {
@@ -59,10 +58,6 @@ func (v *View) pressInForm(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 		f.input.Update(msg)
 	}
 	return nil
-}
-
-func step[T comparable](ring []T, from T, by int) T {
-	return ring[(slices.Index(ring, from)+by+len(ring))%len(ring)]
 }
 
 func (f *form) line(width int) string {

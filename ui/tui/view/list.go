@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strconv"
 
 	tea "charm.land/bubbletea/v2"
@@ -81,4 +82,9 @@ func Gutter(selected bool) string {
 		return theme.Accent.Paint(theme.Selected) + " "
 	}
 	return "  "
+}
+
+// Cycle goes some places on from an item, or back, and starts again at either end.
+func Cycle[T comparable](ring []T, from T, by int) T {
+	return ring[(slices.Index(ring, from)+by+len(ring))%len(ring)]
 }

@@ -85,7 +85,7 @@ func (p *Player) next() tea.Cmd {
 	return Send(After{Delay: p.pace, Msg: tick{p, p.run}})
 }
 
-// Steps is how many steps to draw, for [walk.Lanes].
+// Steps is how many steps to draw, for [report.WalkLines].
 func (p *Player) Steps() int {
 	if !p.moving {
 		return report.AllSteps

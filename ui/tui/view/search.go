@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
 )
 
@@ -44,14 +45,7 @@ func (s *Search) Update(msg tea.KeyPressMsg) bool {
 func (s *Search) Active() bool { return s.Typing || s.Text() != "" }
 
 // Matches reports whether a text, in lower case, holds every word of the search.
-func (s *Search) Matches(lower string) bool {
-	for _, word := range s.words {
-		if !strings.Contains(lower, word) {
-			return false
-		}
-	}
-	return true
-}
+func (s *Search) Matches(lower string) bool { return report.HoldsAll(lower, s.words) }
 
 // Line draws the search.
 func (s *Search) Line(width int) string {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"gatewalk/internal/history/replay"
 	"gatewalk/rules"
 	"gatewalk/settings"
 )
@@ -74,6 +75,11 @@ func (s Session) Reloaded(query settings.Query, base *rules.Policy) *Session {
 		}
 	}
 	return s.With(whatIf, s.Mode)
+}
+
+// Replayer returns one that decides recorded calls again under the files as they are.
+func (s *Session) Replayer() *replay.Replayer {
+	return &replay.Replayer{Host: s.Host, Query: s.Query, Base: s.Base}
 }
 
 // WhatIfs counts the rules, settings and scopes that are being tried or are switched off.

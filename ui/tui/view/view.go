@@ -125,5 +125,8 @@ type (
 	}
 )
 
-// Fail is the command that shows an error in the footer.
-func Fail(err error) tea.Cmd { return Send(Notice{Text: err.Error(), Failed: true}) }
+// Failure is the message that shows an error in the footer.
+func Failure(err error) Notice { return Notice{Text: err.Error(), Failed: true} }
+
+// Fail is the command that sends a [Failure].
+func Fail(err error) tea.Cmd { return Send(Failure(err)) }
