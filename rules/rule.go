@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"strings"
 
 	"gatewalk/rules/pattern"
@@ -146,6 +147,9 @@ func parseParam(r *Rule) paramPattern {
 	}
 	return paramPattern{name, strings.TrimSpace(value)}
 }
+
+// Flaw returns the clause that says why the rule can never match, or "".
+func (r *Rule) Flaw() string { return cmp.Or(r.Invalid, r.Dead) }
 
 // Param returns the parameter and value of a Tool(name:value) rule; both are empty for other rules.
 func (r *Rule) Param() (name, value string) { return r.param.name, r.param.value }

@@ -19,7 +19,7 @@ import (
 	"gatewalk/internal/hook"
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
+	"gatewalk/rules/shell"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
 	"gatewalk/ui/report"
@@ -166,7 +166,7 @@ func ownHookCommand(place rules.Place) (string, error) {
 	if onPath, err := exec.LookPath("gatewalk"); err == nil && settings.IsThisProgram(onPath) {
 		program = onPath
 	}
-	command := advice.ShellWords([]string{filepath.ToSlash(program), hookName})
+	command := shell.Spell(filepath.ToSlash(program), hookName)
 	if place.NoBash && command[0] == '\'' {
 		command = "& " + command // PowerShell would print a quoted word.
 	}

@@ -15,7 +15,7 @@ import (
 	"gatewalk/internal/expect"
 	"gatewalk/internal/history"
 	"gatewalk/internal/text/safe"
-	"gatewalk/rules/advice"
+	"gatewalk/rules/shell"
 	"gatewalk/settings"
 	"gatewalk/settings/edit"
 	"gatewalk/ui/report"
@@ -164,7 +164,7 @@ func (in *invocation) writeStarter(file, name string) error {
 	}
 	command := expect.CICommand
 	if file != expect.DefaultFile(in.host.Dir) {
-		command = strings.Replace(command, " --", " "+advice.ShellWords([]string{name})+" --", 1)
+		command = strings.Replace(command, " --", " "+shell.Spell(name)+" --", 1)
 	}
 	report.WriteLines(in.out, "Wrote "+safe.Line(name)+" from the project's shared settings, without your own.",
 		"Read it, keep what you mean, and commit it. To check it on any machine:", "  "+safe.Line(command))

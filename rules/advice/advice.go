@@ -5,7 +5,6 @@
 package advice
 
 import (
-	"cmp"
 	"slices"
 
 	"gatewalk/rules"
@@ -117,9 +116,6 @@ func draftIn(p *rules.Policy, source *rules.Source, behavior rules.Behavior, tex
 	draft.Source = source
 	return draft
 }
-
-// Flaw returns the clause that says why a rule can never match, or "".
-func Flaw(rule *rules.Rule) string { return cmp.Or(rule.Invalid, rule.Dead) }
 
 // Home returns the first of some scopes in which a new rule would be in effect.
 func Home(p *rules.Policy, behavior rules.Behavior, scopes ...rules.Scope) (rules.Scope, bool) {

@@ -118,7 +118,7 @@ func (f *fixer) ruleEffect(fix Fix) string {
 		sentences = append(sentences, changesToo(differences[i]))
 	}
 	if len(sentences) == 0 && slices.ContainsFunc(removed, func(rule *rules.Rule) bool {
-		return rule.Behavior != rules.AllowRule && !isExact(rule) && Flaw(rule) == "" && !slices.ContainsFunc(added, func(other *rules.Rule) bool { return other.Behavior != rules.AllowRule })
+		return rule.Behavior != rules.AllowRule && !isExact(rule) && rule.Flaw() == "" && !slices.ContainsFunc(added, func(other *rules.Rule) bool { return other.Behavior != rules.AllowRule })
 	}) {
 		sentences = append(sentences, leftToOthers)
 	}

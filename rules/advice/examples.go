@@ -21,7 +21,7 @@ func Example(p *rules.Policy, rule *rules.Rule) (rules.Call, bool) {
 }
 
 func examples(p *rules.Policy, rule *rules.Rule, most int) []rules.Call {
-	if Flaw(rule) != "" {
+	if rule.Flaw() != "" {
 		return nil
 	}
 	return keep(example.For(p, rule), most, isolate(p, rule).matches)
@@ -30,7 +30,7 @@ func examples(p *rules.Policy, rule *rules.Rule, most int) []rules.Call {
 // Guesses returns the calls that a rule seems to be about, unverified. For a rule that can never
 // match, they are what its author probably meant.
 func Guesses(p *rules.Policy, rule *rules.Rule) []rules.Call {
-	if Flaw(rule) == "" {
+	if rule.Flaw() == "" {
 		return example.For(p, rule)
 	}
 	meant := Mend(p, rule)

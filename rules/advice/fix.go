@@ -261,7 +261,7 @@ func (f *fixer) opens(rule *rules.Rule) []Risk {
 func (f *fixer) unfit(rule *rules.Rule) bool {
 	// In a flag, the client takes a rule to end at its first closing parenthesis.
 	torn := isFlagRule(rule) && strings.Count(rule.Text, ")") > 1
-	return torn || isManaged(rule) || Flaw(rule) != "" || !isPlainText(rule.Text) ||
+	return torn || isManaged(rule) || rule.Flaw() != "" || !isPlainText(rule.Text) ||
 		!isExact(rule) && slices.ContainsFunc(f.opens(rule), isUnbounded)
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gatewalk/rules"
+	"gatewalk/rules/shell"
 )
 
 // fitsLaunch reports whether a fix can be made where a workflow or a script starts the client.
@@ -32,7 +33,7 @@ func passFlags(p *rules.Policy, flags []string) string {
 			return "add `" + text + "` to " + place
 		}
 	}
-	return "start claude with `" + ShellWords(flags) + "`"
+	return "start claude with `" + shell.Spell(flags...) + "`"
 }
 
 // listHolding names the flag, or the place in a file, that lists a rule of the command line.

@@ -21,7 +21,7 @@ func Mend(p *rules.Policy, rule *rules.Rule) string {
 	if text == "" || text == rule.Text {
 		return ""
 	}
-	if Flaw(DraftBeside(p, rule, text)) != "" {
+	if DraftBeside(p, rule, text).Flaw() != "" {
 		return ""
 	}
 	return text

@@ -14,7 +14,7 @@ func (s *search) compareFlawed(t *target, rule *rules.Rule) (NearMiss, bool) {
 	if !s.mayBeMeant(t, rule) {
 		return NearMiss{}, false
 	}
-	why := "It never matches: " + Flaw(rule) + "."
+	why := "It never matches: " + rule.Flaw() + "."
 	if rule.Invalid != "" {
 		why = "The client skips it: " + rule.Invalid + "."
 	}

@@ -67,7 +67,7 @@ func NearMisses(p *rules.Policy, d *gates.Decision, knownTools ...string) []Near
 	s := &search{p: p, d: d, known: knownTools, matched: make(map[*rules.Rule]bool, len(d.Matches))}
 	s.misspeltCall()
 	for _, m := range d.Matches {
-		if Flaw(m.Rule) == "" {
+		if m.Rule.Flaw() == "" {
 			s.matched[m.Rule] = true
 			s.matching(m)
 		}
@@ -210,7 +210,7 @@ func (s *search) addCompared(miss NearMiss) {
 	if miss.Repair != "" && !isFit(s.p, DraftBeside(s.p, miss.Rule, miss.Repair)) {
 		miss.Repair = ""
 	}
-	if Flaw(miss.Rule) != "" && slices.ContainsFunc(s.d.Matches, func(m gates.Match) bool { return m.Rule == miss.Rule }) {
+	if miss.Rule.Flaw() != "" && slices.ContainsFunc(s.d.Matches, func(m gates.Match) bool { return m.Rule == miss.Rule }) {
 		miss.Kind = NotLoaded
 	}
 	s.add(miss)
@@ -233,7 +233,7 @@ func (s *search) target(index int) *target {
 }
 
 func (s *search) compare(t *target, rule *rules.Rule) (NearMiss, bool) {
-	if Flaw(rule) != "" {
+	if rule.Flaw() != "" {
 		return s.compareFlawed(t, rule)
 	}
 	return t.compare(rule)
@@ -245,7 +245,7 @@ func (s *search) counts(rule *rules.Rule, miss NearMiss, t *target) bool {
 	if status := s.p.Status(rule); !status.Active() && status.Hold != rules.Malformed {
 		return false
 	}
-	return rule.Behavior != rules.AllowRule || miss.Kind == Unreached || Flaw(rule) != "" ||
+	return rule.Behavior != rules.AllowRule || miss.Kind == Unreached || rule.Flaw() != "" ||
 		t.Cause == gates.NoRule || t.Cause == gates.Outside && !isShell(t.call.Tool)
 }
 

@@ -9,6 +9,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/programs"
 )
 
@@ -115,5 +116,5 @@ func (s *search) misspeltCall() {
 // looksLikeFile reports whether a whole command is more likely the name of a file than of a program.
 func looksLikeFile(command string) bool {
 	extension := strings.TrimPrefix(path.Ext(command), ".")
-	return isName(extension) && quoted(command) == command && !strings.HasPrefix(command, "./") && !programs.IsScript(command)
+	return isName(extension) && shell.Spell(command) == command && !strings.HasPrefix(command, "./") && !programs.IsScript(command)
 }

@@ -292,7 +292,7 @@ func (s *shellText) inlineVariables() {
 func (s *shellText) writeOutPaths() {
 	place, moves := s.p.Place(), s.moves()
 	writeOut := func(node syntax.Node, absolute string) {
-		if absolute != "" && quoted(absolute) == absolute {
+		if absolute != "" && shell.Spell(absolute) == absolute {
 			s.replace(node, absolute)
 		}
 	}
@@ -377,7 +377,7 @@ func (s *shellText) splitAtCd() {
 		}
 		text := s.source(stmt)
 		if len(breaks) > 0 { // It is proven from the start folder.
-			text = "cd " + quoted(dir)
+			text = "cd " + shell.Spell(dir)
 		}
 		at := s.span(stmt)
 		if i > 0 && s.destination(steps[i-1]) == "" {

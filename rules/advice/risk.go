@@ -67,7 +67,7 @@ func RiskOf(p *rules.Policy, rule *rules.Rule) Risk {
 func Opens(p *rules.Policy, rule *rules.Rule) []Risk { return opens(p, rule, programs.Risky) }
 
 func opens(p *rules.Policy, rule *rules.Rule, wanted programs.Ability) []Risk {
-	if rule.Behavior != rules.AllowRule || Flaw(rule) != "" {
+	if rule.Behavior != rules.AllowRule || rule.Flaw() != "" {
 		return nil
 	}
 	var risks []Risk

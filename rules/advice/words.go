@@ -58,23 +58,6 @@ func unquoted(text string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(text, `"`, ""), "'", "")
 }
 
-// quoted spells text as one word of a shell command.
-func quoted(text string) string {
-	if spelled, err := syntax.Quote(text, syntax.LangBash); err == nil {
-		return spelled
-	}
-	return text
-}
-
-// ShellWords spells words as one types them into a shell.
-func ShellWords(words []string) string {
-	spelled := make([]string, len(words))
-	for i, text := range words {
-		spelled[i] = quoted(text)
-	}
-	return strings.Join(spelled, " ")
-}
-
 func isWordByte(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
 
 // isName reports whether a word looks like a subcommand or a script's name, rather than a file or a value.

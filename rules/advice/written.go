@@ -34,7 +34,7 @@ func (f *fixer) putToWork(miss NearMiss) (Fix, bool) {
 		return rules.Change{Off: []*rules.Rule{rule}, Add: []*rules.Rule{DraftBeside(f.p, rule, text)}}
 	}
 	switch hold := f.p.Status(rule).Hold; {
-	case miss.Repair != "" && (Flaw(rule) != "" || miss.Kind == OneSlash || miss.Kind == Misspelt || f.goal == Stop && miss.Kind == MissingStar):
+	case miss.Repair != "" && (rule.Flaw() != "" || miss.Kind == OneSlash || miss.Kind == Misspelt || f.goal == Stop && miss.Kind == MissingStar):
 		return Fix{Change: replace(miss.Repair)}, true
 	case miss.Repair != "" && (f.goal == Stop || miss.Kind == Miswritten): // The rule may be of use as it is.
 		return Fix{Change: rules.Change{Add: replace(miss.Repair).Add}}, true

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -58,4 +59,15 @@ func wouldExpand(word *syntax.Word, variables bool) bool {
 		}
 	}
 	return found || braces > maxBraces || syntax.SplitBraces(new(*word))
+}
+
+// Spell writes words as one types them into a shell. One that no quotes can hold stays as it is.
+func Spell(words ...string) string {
+	spelled := slices.Clone(words)
+	for i, word := range words {
+		if quoted, err := syntax.Quote(word, syntax.LangBash); err == nil {
+			spelled[i] = quoted
+		}
+	}
+	return strings.Join(spelled, " ")
 }

@@ -58,7 +58,7 @@ func (c *Check) JSON(w *bufio.Writer) {
 func (c *Check) Text(w *bufio.Writer, width int) {
 	// The headline is never cut to the window, because its file and line are the answer.
 	WriteLines(w, Headline(c.Policy, &c.Decision, 4*width))
-	WriteLines(w, wrapped(" ", plain(Why(c.Explanation)), width)...)
+	WriteLines(w, wrapped(" ", plain(Why(c.Policy, &c.Decision)), width)...)
 	WriteLines(w, "")
 	text := c.Call.String()
 	if marks := Causes(&c.Decision, text); marks != nil {
@@ -97,7 +97,7 @@ func (c *Check) steps() section {
 	for i, step := range c.Trace {
 		var piece cell
 		if i == 0 || c.Trace[i-1].Piece != step.Piece {
-			piece = code(layout.Truncate(layout.OneLine(c.Pieces[step.Piece].Text), 30))
+			piece = code(layout.Excerpt(c.Pieces[step.Piece].Text, 30))
 		}
 		s.add(piece, muted(string(step.Gate)), plain(theme.Mark(step.Verdict)).as(theme.Of(step.Verdict)), plain(step.Text))
 	}
@@ -160,7 +160,7 @@ func (c *Check) nearMisses() section {
 // context is what holds beside the rules: the mode, dropped files, assumptions and notes.
 func (c *Check) context() section {
 	var s section
-	s.remark(muted("Mode: " + modeOrigin(c.Policy) + " Other modes: " + OtherModes(c.Explanation) + "."))
+	s.remark(muted("Mode: " + ModeOrigin(c.Policy) + " Other modes: " + OtherModes(c.Explanation) + "."))
 	for _, caveat := range Caveats(c.Explanation) {
 		s.remark(plain(caveat.Title + ": " + caveat.Sentence).as(caveat.Role))
 	}

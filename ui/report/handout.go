@@ -14,7 +14,7 @@ import (
 func (o Overview) handout() []section {
 	p := o.Policy
 	first := start(p)
-	first.remark(plain("Mode: " + modeOrigin(p) + " Of the three lists below, the first that matches a call decides it, whichever file the rule is in. A shell line is checked command by command."))
+	first.remark(plain("Mode: " + ModeOrigin(p) + " Of the three lists below, the first that matches a call decides it, whichever file the rule is in. A shell line is checked command by command."))
 	if len(p.Hooks()) > 0 {
 		first.remark(plain("Hooks, listed further down, can also refuse a call, ask about it or approve it. The lists suppose that they stay silent."))
 	}
@@ -43,7 +43,7 @@ func ruleLists(p *rules.Policy) []section {
 		meaning, finding := advice.Reading(p, rule), marks[rule]
 		list, text, note := &lists[slices.Index(rules.Behaviors(), rule.Behavior)], meaning.Text, ""
 		switch status := p.Status(rule); {
-		case advice.Flaw(rule) != "":
+		case rule.Flaw() != "":
 			list = idle
 		case !status.Active():
 			list, text = idle, "This "+string(rule.Behavior)+" rule is not in effect: "+status.Why+"."

@@ -66,7 +66,7 @@ func expectation(e *advice.Explanation) string {
 
 // hookReason is the reason in as few whole sentences as will do, and then what the mode makes of it.
 func hookReason(e *advice.Explanation) string {
-	why, finish := Why(e), ""
+	why, finish := Why(e.Policy, &e.Decision), ""
 	for _, step := range e.Trace {
 		if step.Piece == e.Deciding && step.Gate == gates.ModeGate && e.Finish != "" {
 			finish = step.Text

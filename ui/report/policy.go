@@ -10,6 +10,7 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/shell"
 	"gatewalk/ui/theme"
 )
 
@@ -68,10 +69,10 @@ func (o Overview) setup() []section {
 }
 
 func start(p *rules.Policy) section {
-	text := "For " + strings.TrimSpace("claude "+advice.ShellWords(p.Launch().Args)) + " in " + advice.FromHome(p, p.Place().Dir) + ", "
+	text := "For " + strings.TrimSpace("claude "+shell.Spell(p.Launch().Args...)) + " in " + advice.FromHome(p, p.Place().Dir) + ", "
 	from := p.Launch().From
 	if from != nil {
-		text = strings.TrimSpace("For "+from.Name+" "+advice.ShellWords(p.Launch().Args)) + ", " + from.Summary + ", in "
+		text = strings.TrimSpace("For "+from.Name+" "+shell.Spell(p.Launch().Args...)) + ", " + from.Summary + ", in "
 	}
 	if from != nil && from.Runner {
 		text += "a runner's checkout, "
@@ -177,8 +178,8 @@ func state(p *rules.Policy, source *rules.Source) cell {
 	return plain("loaded, " + count).as(theme.Good)
 }
 
-// modeOrigin is the mode in force and what set it, as a sentence.
-func modeOrigin(p *rules.Policy) string {
+// ModeOrigin is the mode in force and what set it, as a sentence. It is not yet safe.
+func ModeOrigin(p *rules.Policy) string {
 	choice := p.Mode()
 	switch {
 	case choice.Assumed:
@@ -198,7 +199,7 @@ func origin(p *rules.Policy, setting rules.ModeSetting) string {
 
 func mode(p *rules.Policy) section {
 	s := section{title: "Mode"}
-	s.remark(plain(modeOrigin(p)))
+	s.remark(plain(ModeOrigin(p)))
 	if p.Mode().Assumed {
 		s.remark(muted("Nothing sets it, and on most plans a terminal starts in auto mode. --default-mode assumes another."))
 	}

@@ -10,8 +10,8 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/protect"
+	"gatewalk/rules/shell"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -268,7 +268,7 @@ func (r Protection) again(flags string) string {
 	if !r.OnScreen {
 		return "run this again with `" + flags + "`"
 	}
-	return "run `gatewalk protect " + advice.ShellWords(each(r.Targets, func(o protect.Outcome) string { return o.Target.Text })) + " " + flags + "`"
+	return "run `gatewalk protect " + shell.Spell(each(r.Targets, func(o protect.Outcome) string { return o.Target.Text })...) + " " + flags + "`"
 }
 
 func (r Protection) fix() section {

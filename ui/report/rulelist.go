@@ -29,7 +29,7 @@ func (o Overview) found(marks map[*rules.Rule]lint.Finding) []*rules.Rule {
 		if status := p.Status(rule); !status.Active() {
 			text += " inactive: " + string(status.Hold)
 		}
-		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+		return !HoldsAll(text, words)
 	})
 }
 

@@ -48,8 +48,7 @@ func Winner(d *gates.Decision) *rules.Rule {
 
 // Why is the reason for a verdict, less what the headline, the walk and the list of rules show
 // beside it. It is not yet safe, and may be empty if there is a [Winner].
-func Why(e *advice.Explanation) string {
-	d := &e.Decision
+func Why(p *rules.Policy, d *gates.Decision) string {
 	if d.Verdict == rules.Allow && len(d.Pieces) > 1 {
 		return d.Reason
 	}
@@ -57,7 +56,7 @@ func Why(e *advice.Explanation) string {
 	for _, step := range d.Trace {
 		obvious := step.Rule != nil && step.Rule == d.Rule && step.Rule.Tool == d.Call.Tool && step.Verdict != rules.Hidden &&
 			step.Gate == gates.GateOf(step.Rule.Behavior)
-		overruled := step.Gate == gates.HooksGate && e.Policy.Question().Hook != "" && d.Verdict != rules.Allow
+		overruled := step.Gate == gates.HooksGate && p.Question().Hook != "" && d.Verdict != rules.Allow
 		if step.Piece == d.Deciding && (step.Verdict != "" && !obvious || overruled) {
 			sentences = append(sentences, step.Text)
 		}
@@ -128,6 +127,3 @@ func OtherModes(e *advice.Explanation) string {
 	}
 	return strings.Join(clauses, " · ")
 }
-
-// ModeOrigin says what the mode is and where it comes from. It is not yet safe.
-func ModeOrigin(p *rules.Policy) string { return modeOrigin(p) }

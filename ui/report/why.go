@@ -176,7 +176,7 @@ const (
 
 // Labelled wraps a text beside a label.
 func Labelled(label string, role theme.Role, text string, width int) []string {
-	return beside(label, layout.Wrap(role, layout.Truncate(layout.OneLine(text), longestCall), width-labelWidth))
+	return beside(label, layout.Wrap(role, layout.Excerpt(text, longestCall), width-labelWidth))
 }
 
 // beside puts a label before some lines, if there are any.
@@ -231,7 +231,7 @@ func CallText(r history.Record) string {
 	if rest, ok := history.Below(call.Argument, r.Start); ok && len(rest) > 1 && call.Tool != "Bash" {
 		call.Argument = rest[1:]
 	}
-	return layout.Truncate(layout.OneLine(call.String()), longestCall)
+	return layout.Excerpt(call.String(), longestCall)
 }
 
 // SkippedLines says how much of the logs could not be used, a sentence for each kind.

@@ -10,7 +10,7 @@ import (
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
+	"gatewalk/rules/shell"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -111,7 +111,7 @@ func DiagnosisLines(d *replay.Diagnosis, width int) []string {
 		return lines
 	}
 	// The command line is never broken, so that it can be copied.
-	label, shown := "Run with", []string{theme.Accent.Paint(safe.Line("claude " + advice.ShellWords(c.Args)))}
+	label, shown := "Run with", []string{theme.Accent.Paint(safe.Line("claude " + shell.Spell(c.Args...)))}
 	if text, place, ok := d.InFile(c); ok {
 		label, shown = "Add", []string{theme.Accent.Paint(safe.Line(text)), safe.Line("to " + place)}
 	}

@@ -6,7 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
+	"gatewalk/rules/shell"
 	"gatewalk/settings"
 	"gatewalk/ui/tui/view"
 )
@@ -15,7 +15,7 @@ func (m *Model) editFlags() {
 	m.flags = &view.Input{Placeholder: "flags, such as -p --permission-mode acceptEdits"}
 	m.launches = m.findLaunches()
 	if args := m.wanted.Launch.Args; len(args) > 0 {
-		m.flags.Set(advice.ShellWords(args) + " ")
+		m.flags.Set(shell.Spell(args...) + " ")
 	}
 }
 
@@ -50,7 +50,7 @@ func (m *Model) launch(launch rules.Launch, err error) tea.Cmd {
 	query := m.wanted
 	query.Launch = launch
 	if len(launch.Unknown) > 0 {
-		m.notice.Text = "gatewalk does not know " + advice.ShellWords(launch.Unknown) + ", and takes it to change nothing."
+		m.notice.Text = "gatewalk does not know " + shell.Spell(launch.Unknown...) + ", and takes it to change nothing."
 	}
 	return m.reload(query)
 }

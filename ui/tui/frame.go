@@ -11,6 +11,7 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/shell"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
@@ -122,7 +123,7 @@ func (m *Model) launchLine() string {
 	supposed := layout.TruncateLeft(safe.Line(strings.Join(notes, " · ")), m.width/2)
 	var line string
 	if launch := m.session.Policy.Launch(); len(launch.Args) > 0 || launch.From != nil {
-		words, hint := advice.ShellWords(launch.Args), "  "+view.HintLine([]view.Key{keyFlags}, m.width/4)
+		words, hint := shell.Spell(launch.Args...), "  "+view.HintLine([]view.Key{keyFlags}, m.width/4)
 		if launch.From != nil {
 			words = strings.TrimSpace("(as in " + launch.From.Name + ") " + words)
 		}

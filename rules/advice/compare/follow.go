@@ -16,7 +16,7 @@ const mostNear = 32
 // follow works out what one rule does by coming or going. changed holds the others that do so with it.
 func (c *comparison) follow(sessions []Session, origin Origin, changed map[*rules.Rule]bool) {
 	rule := origin.Rule
-	if rule.Invalid != "" || rule.Dead != "" {
+	if rule.Flaw() != "" {
 		return
 	}
 	// A rule loosens if it grants and comes, or restricts and goes. A ! turns that round.

@@ -96,7 +96,7 @@ func (e *edits) calls() []rules.Call {
 	calls = append(calls, example.Everyday(e.new.Policy)...)
 	// A rule that stayed can bring a change to light: an allow rule does, once its tool is offered.
 	for _, rule := range e.new.all {
-		if !e.new.only[rule] && rule.Invalid == "" && rule.Dead == "" {
+		if !e.new.only[rule] && rule.Flaw() == "" {
 			all := example.For(e.new.Policy, rule)
 			calls = append(calls, all[:min(len(all), 1)]...)
 		}

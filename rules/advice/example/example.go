@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"gatewalk/rules"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
 )
 
 const (
@@ -140,9 +139,7 @@ func Routes(p *rules.Policy, family rules.Family, member string) []rules.Call {
 	if strings.HasPrefix(word, "~") || strings.HasPrefix(word, "-") { // The client prompts for a redirection to ~.
 		word = member
 	}
-	if quoted, err := syntax.Quote(word, syntax.LangBash); err == nil {
-		word = quoted
-	}
+	word = shell.Spell(word)
 	if family == rules.ReadFamily {
 		if word == member && strings.HasPrefix(name, "~/") {
 			word = name

@@ -11,7 +11,7 @@ import (
 
 // checkDead reports a rule that cannot match what it seems to, and whether it is one.
 func (l *linter) checkDead(rule *rules.Rule) bool {
-	certain := advice.Flaw(rule)
+	certain := rule.Flaw()
 	var m mistake
 	switch {
 	case certain != "":

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
 	"gatewalk/rules/advice/example"
 	"gatewalk/rules/advice/protect"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/secretfiles"
 )
 
@@ -32,7 +32,7 @@ func (l *linter) checkRespellings(rule *rules.Rule) {
 		if proof.Verdict == rules.Deny { // Only because nobody can be asked, which proves nothing.
 			proof = nil
 		}
-		remedy := "A rule matches text, not meaning. For the rules that close this and the other routes: gatewalk protect " + advice.ShellWords([]string{command}) + " --fix"
+		remedy := "A rule matches text, not meaning. For the rules that close this and the other routes: gatewalk protect " + shell.Spell(command) + " --fix"
 		if other.Way == protect.WithArguments && rule.Command().IsExact() {
 			remedy = "Change it to " + rules.RuleText(rule.Tool, command+" *") + ": without a *, a rule is for one exact command."
 		}
@@ -58,7 +58,7 @@ func (l *linter) checkSecret(rule *rules.Rule) {
 	if open := protect.Check(l.Policy, target).With(protect.Open); len(open) > 0 {
 		l.report(rule, Finding{
 			Check: Evadable, Message: name(rule) + " does not stop `" + open[0].Call.String() + "`, which reads the file too.", Proof: prove(l.Policy, open[0].Call),
-			Remedy: "Only the sandbox closes that. For every route: gatewalk protect " + advice.ShellWords([]string{short}),
+			Remedy: "Only the sandbox closes that. For every route: gatewalk protect " + shell.Spell(short),
 		})
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/programs"
 )
 
@@ -37,13 +38,12 @@ var runners = []runner{
 const alwaysTried = 2
 
 func (r runner) running(command string) rules.Call {
-	quote := func(text string) string { return advice.ShellWords([]string{text}) }
 	lead, code, isCode := strings.Cut(r.form, "{{")
 	if !isCode {
-		return bash(strings.Replace(lead, "{'}", quote(command), 1))
+		return bash(strings.Replace(lead, "{'}", shell.Spell(command), 1))
 	}
 	code, hasTask := strings.CutSuffix(code, " x")
-	text := lead + quote(strings.NewReplacer(`{"}`, strconv.Quote(command), "{}", command).Replace(code))
+	text := lead + shell.Spell(strings.NewReplacer(`{"}`, strconv.Quote(command), "{}", command).Replace(code))
 	if hasTask {
 		text += " x"
 	}

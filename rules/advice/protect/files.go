@@ -11,6 +11,7 @@ import (
 	"gatewalk/rules/advice/example"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/programs"
 )
 
@@ -51,7 +52,7 @@ func (f *finder) word(file string) string {
 	}
 	short := f.Place().Short(file)
 	if rest, ok := strings.CutPrefix(short, "~/"); ok {
-		return "~/" + advice.ShellWords([]string{rest})
+		return "~/" + shell.Spell(rest)
 	}
 	if short == "~" {
 		return short
@@ -59,7 +60,7 @@ func (f *finder) word(file string) string {
 	if strings.HasPrefix(short, "-") {
 		short = "./" + short
 	}
-	return advice.ShellWords([]string{short})
+	return shell.Spell(short)
 }
 
 // top is the target's own path: its folder, or else the file.
@@ -113,13 +114,13 @@ func (f *finder) globs(file string) [2]string {
 		lead = strings.TrimSuffix(dir, "/") + "/"
 	}
 	if below, _ := pattern.Under(file, top); below != "" {
-		rest = "/" + advice.ShellWords([]string{below})
+		rest = "/" + shell.Spell(below)
 	}
 	part := func(runes []rune) string {
 		if len(runes) == 0 {
 			return ""
 		}
-		return advice.ShellWords([]string{string(runes)})
+		return shell.Spell(string(runes))
 	}
 	half := (len(name) + 1) / 2 // A leading dot must be spelt out.
 	return [2]string{lead + part(name[:half]) + "*" + rest, lead + part(name[:len(name)/2]) + "?" + part(name[len(name)/2+1:]) + rest}
@@ -134,7 +135,7 @@ func (f *finder) inHistory(named func(Way, string)) {
 	file := f.Found[i]
 	revision := f.revisions[file]
 	inRepository, _ := pattern.Under(file, f.Place().Root)
-	named(ByHistory, "git show "+advice.ShellWords([]string{revision + ":" + inRepository}))
+	named(ByHistory, "git show "+shell.Spell(revision+":"+inRepository))
 	f.add(Route{Call: bash("git log -p"), Way: ByHistory, others: []rules.Call{bash("git log --patch --all")}})
 	named(ByHistory, "git log -p -- "+f.word(file))
 	if pattern.IsUnder(file, f.Place().Dir) {

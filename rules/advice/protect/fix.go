@@ -176,7 +176,7 @@ func (c closer) draft(p *rules.Policy, scope rules.Scope, spared []string) []*ru
 	var drafts []*rules.Rule
 	for _, text := range c.texts {
 		rule := p.With(rules.Change{Add: drafts}).Draft(c.behavior, text, scope)
-		if advice.Flaw(rule) != "" || secret.Holds(text) || rule.Tool == "Bash" && slices.ContainsFunc(spared, rule.Command().Matches) {
+		if rule.Flaw() != "" || secret.Holds(text) || rule.Tool == "Bash" && slices.ContainsFunc(spared, rule.Command().Matches) {
 			return nil
 		}
 		drafts = append(drafts, rule)

@@ -173,7 +173,7 @@ func paragraph(role theme.Role, text string, width int) []string {
 
 // verdictLines is the verdict with the rule that it is owed to or, without one, with its reason.
 func (a *answer) verdictLines(width int, isSelected bool, selected row) []string {
-	badge, why := theme.Badge(a.Verdict)+" ", report.Why(a.Explanation)
+	badge, why := theme.Badge(a.Verdict)+" ", report.Why(a.Policy, &a.Decision)
 	indent := layout.Width(badge)
 	if width < narrow {
 		indent = 0

@@ -7,7 +7,6 @@ import (
 	"gatewalk/internal/history/replay"
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
@@ -145,7 +144,7 @@ func (v *View) detail(s *view.Session, width, height int) []string {
 	default:
 		told := *v.told.story
 		if today = &told.Today; len(today.Matches) <= 1 { // The headline names the only rule there is.
-			today.Reason = report.Why(&advice.Explanation{Decision: *today, Policy: told.Policy})
+			today.Reason = report.Why(told.Policy, today)
 		}
 		if len(told.Lines(width, width)) >= height {
 			told.NearMiss = "" // The fix matters more, and Explore shows both.

@@ -8,6 +8,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/shell"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
@@ -67,7 +68,7 @@ func (q *question) facts() []string {
 	p := q.policy
 	var facts []string
 	if len(p.Launch().Args) > 0 {
-		facts = append(facts, "Started as claude "+layout.Truncate(layout.OneLine(advice.ShellWords(p.Launch().Args)), 60)+".")
+		facts = append(facts, "Started as claude "+layout.Excerpt(shell.Spell(p.Launch().Args...), 60)+".")
 	}
 	switch mode := p.Mode(); {
 	case q.lesson != nil && len(mode.Overridden) > 0:

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
@@ -152,7 +151,7 @@ func (v *View) ruleLines(q *question, width int) []string {
 func ruleLine(rule *rules.Rule, role theme.Role, column int) string {
 	return theme.Muted.Paint(layout.Fit(string(rule.Source.Scope), 9)) +
 		theme.Of(rule.Behavior.Verdict()).Paint(layout.Fit(string(rule.Behavior), 7)) +
-		layout.Fit(role.Paint(layout.Truncate(layout.OneLine(rule.Text), column)), column)
+		layout.Fit(role.Paint(layout.Excerpt(rule.Text, column)), column)
 }
 
 func (v *View) lower(q *question, width, height int) []string {
@@ -189,7 +188,7 @@ func (v *View) answer(q *question, width int) []string {
 	const sentenceLines = 3
 	reason := d.Reason
 	if !q.isRight(v.guess) && d.Rule != nil { // The feedback has compared the rules.
-		reason = report.Why(&advice.Explanation{Decision: *d, Policy: q.policy})
+		reason = report.Why(q.policy, d)
 	}
 	sentence := paragraph(theme.Plain, reason, width)
 	if step := v.player.CurrentStep(); step > 0 {

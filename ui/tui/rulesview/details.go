@@ -103,7 +103,7 @@ func ruleLines(s *view.Session, p *rules.Policy, r row, width, height int) []str
 		lines = append(lines, layout.Wrap(theme.Warn, "Not in effect: "+safe.Line(status.Why)+".", width)...)
 	} else if f := r.finding; f != nil {
 		text := f.Message + " " + f.Remedy
-		if r.rule.Invalid != "" || r.rule.Dead != "" { // The reading has said why.
+		if r.rule.Flaw() != "" { // The reading has said why.
 			text = f.Remedy
 		}
 		lines = append(lines, layout.Wrap(report.SeverityRole(f.Check.Severity()), layout.OneLine(text), width)...)

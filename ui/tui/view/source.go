@@ -10,7 +10,7 @@ import (
 	"gatewalk/internal/text/safe"
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
-	"gatewalk/rules/advice"
+	"gatewalk/rules/shell"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -45,7 +45,7 @@ func (sp *SourcePane) Render(p *rules.Policy, source *rules.Source, at rules.Pos
 	pane := Pane{Title: layout.TruncateLeft(safe.Line(p.Where(rules.Position{File: source.File})), width-6), Note: safe.Line(source.Label())}
 	switch {
 	case source.File == "":
-		line := safe.Line("claude " + advice.ShellWords(p.Launch().Args))
+		line := safe.Line("claude " + shell.Spell(p.Launch().Args...))
 		return pane.Render(layout.Indent(" ", layout.Wrap(theme.Plain, line, width-4)), width, height)
 	case source.Text == "":
 		return pane.Render(layout.Indent(" ", layout.Wrap(theme.Muted, "There is nothing in this file to show.", width-4)), width, height)
