@@ -45,7 +45,7 @@ in many, and with words, where such rules stand.`,
 			}
 			switch {
 			case in.json:
-				return in.printJSON(report.NewPolicy(overview.Policy, overview.Rules()))
+				return in.printJSON(report.NewPolicyJSON(overview.Policy, overview.Rules()))
 			case markdown:
 				overview.Markdown(in.out)
 			default:

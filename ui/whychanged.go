@@ -42,11 +42,11 @@ func (w *why) listChanges(ctx context.Context, limitChosen bool) error {
 		w.writeNothing(w.out, "No decided call")
 		return nil
 	}
-	rehearsal := report.Rehearsal{Changes: &changes, Draft: w.query.Managed, Examples: 3}
+	answer := report.ChangedCalls{Changes: &changes, Draft: w.query.Managed, Examples: 3}
 	if limitChosen {
-		rehearsal.Examples = w.limit
+		answer.Examples = w.limit
 	}
-	rehearsal.Text(w.out, textWidth())
+	answer.Text(w.out, textWidth())
 	w.writeVersion(w.out)
 	return nil
 }

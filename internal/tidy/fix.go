@@ -18,10 +18,10 @@ func PlanFix(p *rules.Policy, fix advice.Fix) (*edit.Plan, error) {
 		return edit.Revive(fix.Change.Repair[0])
 	}
 	plan, err := edit.Prepare(fix.Change)
-	if err != nil || len(fix.Lessons) == 0 {
+	if err != nil || len(fix.Instructions) == 0 {
 		return plan, err
 	}
-	lines, err := edit.Bullets(instructionsFile(p), fix.Lessons)
+	lines, err := edit.Bullets(instructionsFile(p), fix.Instructions)
 	if err != nil {
 		return nil, err
 	}

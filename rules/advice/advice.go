@@ -16,16 +16,16 @@ func Matches(p *rules.Policy, rule *rules.Rule, call rules.Call) bool {
 	return isolate(p, rule).matches(call)
 }
 
-// lone is a policy that holds one rule, in Manual mode, and offers every tool.
-type lone struct {
+// isolated is a policy that holds one rule, in Manual mode, and offers every tool.
+type isolated struct {
 	*rules.Policy
 	rule *rules.Rule
 }
 
-func isolate(p *rules.Policy, rule *rules.Rule) lone { return isolateAs(p, rule, rule.Text) }
+func isolate(p *rules.Policy, rule *rules.Rule) isolated { return isolateAs(p, rule, rule.Text) }
 
 // isolateAs tries other text in a rule's place.
-func isolateAs(p *rules.Policy, rule *rules.Rule, text string) lone {
+func isolateAs(p *rules.Policy, rule *rules.Rule, text string) isolated {
 	source := &rules.Source{Scope: rule.Source.Scope, Kind: rules.FlagsSource, Anchor: rule.Source.Anchor, State: rules.Loaded}
 	if rule.Source.Kind == rules.SettingsSource {
 		source.Kind = rules.SettingsSource // Only there are malformed rules skipped.
@@ -38,7 +38,7 @@ func isolateAs(p *rules.Policy, rule *rules.Rule, text string) lone {
 		}
 		return p.Place().Getenv(name)
 	}
-	return lone{rule: copied, Policy: rules.Merge(rules.Setup{
+	return isolated{rule: copied, Policy: rules.Merge(rules.Setup{
 		Sources:  []*rules.Source{source},
 		Place:    place,
 		Launch:   rules.Launch{Allowed: []string{"Grep", "TaskList"}, AddDirs: addedDirectories(p)},
@@ -46,7 +46,7 @@ func isolateAs(p *rules.Policy, rule *rules.Rule, text string) lone {
 	})}
 }
 
-func (l lone) matches(call rules.Call) bool {
+func (l isolated) matches(call rules.Call) bool {
 	if l.rule.Invalid != "" {
 		return false
 	}

@@ -87,8 +87,8 @@ func (f *fixer) effect(fix Fix) string {
 	if len(fix.Change.Off) == 0 && slices.ContainsFunc(fix.Change.Add, func(rule *rules.Rule) bool { return rule.Source.Scope == rules.User }) {
 		say("That file holds for all your projects.")
 	}
-	if len(fix.Lessons) > 0 {
-		say("So that it lasts, add to CLAUDE.md: “" + strings.Join(fix.Lessons, " ") + "”")
+	if len(fix.Instructions) > 0 {
+		say("So that it lasts, add to CLAUDE.md: “" + strings.Join(fix.Instructions, " ") + "”")
 	}
 	if fix.Saves > 1 {
 		say("It would have saved " + strconv.Itoa(fix.Saves) + " of your last " + prose.Count(len(f.recent), "prompt") + ".")

@@ -66,11 +66,11 @@ type Fix struct {
 	Effect  string        // What else it changes, as a sentence or two.
 	Verdict rules.Verdict // What becomes of the call.
 
-	Change  rules.Change // What changes in the settings.
-	Flags   []string     // Words for the claude command line: what it takes, or what does as well as Change.
-	Calls   []rules.Call // What to call instead, in order, if the spelling changes.
-	Lessons []string     // Lines for CLAUDE.md that make the model keep to that spelling.
-	Mode    rules.Mode   // For ChangeMode.
+	Change       rules.Change // What changes in the settings.
+	Flags        []string     // Words for the claude command line: what it takes, or what does as well as Change.
+	Calls        []rules.Call // What to call instead, in order, if the spelling changes.
+	Instructions []string     // Lines for CLAUDE.md that make the model keep to that spelling.
+	Mode         rules.Mode   // For ChangeMode.
 
 	Opens []Risk // What its allow rules let happen besides, the worst first.
 	Saves int    // How many of the recent prompts it would have spared.
@@ -99,7 +99,7 @@ const (
 func (f Fix) Editable() bool {
 	switch f.Kind {
 	case ChangeRules, Respell, UseSandbox, PluginOff, AddDirectory, RepairFile:
-		return kindOf(f.Change) == ChangeRules && len(f.Change.Directories) == 0 && (f.changesSettings() || len(f.Lessons) > 0)
+		return kindOf(f.Change) == ChangeRules && len(f.Change.Directories) == 0 && (f.changesSettings() || len(f.Instructions) > 0)
 	default:
 		return false
 	}

@@ -176,7 +176,7 @@ func TestRespelling(t *testing.T) {
 		for _, call := range fix.Calls {
 			calls = append(calls, call.Argument)
 		}
-		if got := strings.Join(calls, "¶"); got != want || (got != "") != (len(fix.Lessons) > 0) {
+		if got := strings.Join(calls, "¶"); got != want || (got != "") != (len(fix.Instructions) > 0) {
 			t.Errorf("%s: got %q, want %q", call, got, want)
 		}
 	}

@@ -15,8 +15,8 @@ func commandHead(specifier string) string {
 	return head
 }
 
-// parting returns where two texts differ, without what they share at the start and at the end.
-func parting(a, b string) (inA, inB pattern.Span) {
+// mismatch returns where two texts differ, without what they share at the start and at the end.
+func mismatch(a, b string) (inA, inB pattern.Span) {
 	start, end := 0, 0
 	for start < min(len(a), len(b)) && a[start] == b[start] {
 		start++

@@ -275,7 +275,7 @@ func singleFlags(text string) []string {
 func (c *command) misspelt(rule *rules.Rule) (NearMiss, bool) {
 	written := pattern.Starred(rule.Specifier)
 	if quotes := commandHead(written) + c.Text; strings.ContainsAny(quotes, `"'`) && written[0] != '*' && !fits(written, c.Text) && fits(unquoted(written), unquoted(c.Text)) {
-		head, _ := parting(written, c.Text)
+		head, _ := mismatch(written, c.Text)
 		at := min(head.Start, len(c.Text)-1)
 		return NearMiss{Kind: Quoting, InCall: pattern.Span{Start: at, End: len(c.Text)}, Why: "They differ only in their quotes, and a rule matches the text as it is written."}, true
 	}

@@ -29,7 +29,7 @@ func (s *search) hostComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
 				return miss, false
 			}
 			miss.Kind, miss.Why = Misspelt, "It says "+code(wanted)+" where the call has "+code(host)+"."
-			_, miss.InCall = parting(wanted, host)
+			_, miss.InCall = mismatch(wanted, host)
 		case wanted == "*."+host:
 			miss.InRule, miss.Why = spanOf(rule.Text, "*."), "`*.` stands for subdomains only, so "+host+" itself needs a rule of its own."
 		case wanted == "www."+host:

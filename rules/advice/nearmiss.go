@@ -263,6 +263,6 @@ func (s *search) repaired(t *target, rule *rules.Rule, kind MissKind, repair, wh
 	if repair == rule.Text || !s.proves(rule, repair, t.call) {
 		return NearMiss{}, false
 	}
-	inRule, _ := parting(rule.Text, repair)
+	inRule, _ := mismatch(rule.Text, repair)
 	return NearMiss{Kind: kind, Subject: cmp.Or(t.call.Argument, t.call.Tool), InRule: inRule, Why: why, Repair: repair}, true
 }

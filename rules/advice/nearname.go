@@ -108,7 +108,7 @@ func (s *search) misspeltCall() {
 		}
 	}
 	if meant != "" && meant != name {
-		inCall, _ := parting(name, meant)
+		inCall, _ := mismatch(name, meant)
 		s.add(NearMiss{Kind: Misspelt, Subject: name, InCall: inCall, Why: "No tool is known as " + name + ". Did you mean " + meant + "?"})
 	}
 }

@@ -20,10 +20,10 @@ const (
 
 // speller is one way to write a line so that the client no longer trips over it. It means the same.
 type speller struct {
-	checks  []gates.Check // What it helps with; "" is the mere lack of a rule.
-	does    string        // What to do, as a clause.
-	lesson  string        // A line for CLAUDE.md.
-	rewrite func(*shellText)
+	checks      []gates.Check // What it helps with; "" is the mere lack of a rule.
+	does        string        // What to do, as a clause.
+	instruction string        // A line for CLAUDE.md.
+	rewrite     func(*shellText)
 }
 
 // rewrite replaces a stretch of a line.
@@ -69,8 +69,8 @@ func respell(p *rules.Policy, d *gates.Decision) (Fix, bool) {
 		rewrites++
 		background = background || slices.Contains(by.checks, gates.Background)
 		pending = append(example.Calls(call.Tool, strings.Split(text, callBreak)...), pending[1:]...)
-		if !slices.Contains(fix.Lessons, by.lesson) {
-			fix.Lessons, steps = append(fix.Lessons, by.lesson), append(steps, by.does)
+		if !slices.Contains(fix.Instructions, by.instruction) {
+			fix.Instructions, steps = append(fix.Instructions, by.instruction), append(steps, by.does)
 		}
 	}
 	if len(steps) == 0 || secret.Holds(line) {

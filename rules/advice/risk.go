@@ -71,7 +71,7 @@ func opens(p *rules.Policy, rule *rules.Rule, wanted programs.Ability) []Risk {
 		return nil
 	}
 	var risks []Risk
-	var alone lone
+	var alone isolated
 	try := func(can programs.Ability, argument string) {
 		if can &= wanted; can == 0 {
 			return
@@ -144,7 +144,7 @@ func commandRisks(rule *rules.Rule, try func(programs.Ability, string)) {
 }
 
 // approves reports whether the rule is what lets a call run.
-func (l lone) approves(call rules.Call) bool {
+func (l isolated) approves(call rules.Call) bool {
 	verdict, winner := gates.Verdict(l.Policy, call)
 	return verdict == rules.Allow && winner == l.rule
 }

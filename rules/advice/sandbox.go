@@ -20,8 +20,8 @@ const mostGuarded = 3
 
 // The sandbox approves no line whose outline it cannot follow, but it does approve a script.
 const (
-	scriptCall   = "bash /tmp/task.sh"
-	scriptLesson = "Put inline code, loops and $(…) in a temporary script, and run that with `bash`."
+	scriptCall        = "bash /tmp/task.sh"
+	scriptInstruction = "Put inline code, loops and $(…) in a temporary script, and run that with `bash`."
 )
 
 // offerSandbox offers to let the sandbox approve the call: as it is, respelt, or as a script.
@@ -30,14 +30,14 @@ func (f *fixer) offerSandbox(spelling Fix) {
 	if !ok || !f.isPossible(fix) {
 		return
 	}
-	script := Fix{Summary: "put the line in a script", Calls: example.Calls("Bash", scriptCall), Lessons: []string{scriptLesson}}
+	script := Fix{Summary: "put the line in a script", Calls: example.Calls("Bash", scriptCall), Instructions: []string{scriptInstruction}}
 	q := f.p.With(fix.Change)
 	for i, way := range []Fix{{Calls: []rules.Call{f.d.Call}}, spelling, script} {
 		if len(way.Calls) == 0 || strictest(q, way.Calls) != rules.Allow {
 			continue
 		}
 		if i > 0 {
-			fix.Calls, fix.Lessons, fix.Summary = way.Calls, way.Lessons, strings.TrimSuffix(way.Summary+", and "+fix.Summary, ", and ")
+			fix.Calls, fix.Instructions, fix.Summary = way.Calls, way.Instructions, strings.TrimSuffix(way.Summary+", and "+fix.Summary, ", and ")
 		}
 		if len(fix.Change.Set)+len(fix.Change.Installed) == 0 {
 			fix.Kind, fix.Effect = Respell, "The sandbox approves that."
@@ -62,7 +62,7 @@ func (f *fixer) isGuarded() bool {
 // hidesFromRules reports whether a fix teaches the model to run scripts, in which the person's own
 // ask and deny rules for commands would see nothing.
 func (f *fixer) hidesFromRules(fix Fix) bool {
-	return slices.Contains(fix.Lessons, scriptLesson) && slices.ContainsFunc(f.p.Rules(), func(rule *rules.Rule) bool {
+	return slices.Contains(fix.Instructions, scriptInstruction) && slices.ContainsFunc(f.p.Rules(), func(rule *rules.Rule) bool {
 		return rule.Tool == "Bash" && rule.Behavior != rules.AllowRule && f.p.Status(rule).Active()
 	})
 }

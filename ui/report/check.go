@@ -30,7 +30,7 @@ func NewCheck(p *rules.Policy, call rules.Call) *Check {
 func (c *Check) JSON(w *bufio.Writer) {
 	b := AppendDecision([]byte{'{'}, c.Policy, &c.Decision)
 	b = appendObjects(b, "near_misses", c.Unmatched(), func(b []byte, m advice.NearMiss) []byte {
-		b = appendRule(AppendKey(appendWord(b, "kind", string(m.Kind)), "rule"), c.Policy, m.Rule)
+		b = appendRule(appendKey(appendWord(b, "kind", string(m.Kind)), "rule"), c.Policy, m.Rule)
 		return AppendField(AppendField(b, "why", m.Why), "repair", m.Repair)
 	})
 	var all advice.Remedies
@@ -48,7 +48,7 @@ func (c *Check) JSON(w *bufio.Writer) {
 		b = appendObjects(b, "opens", fix.Opens, func(b []byte, risk advice.Risk) []byte {
 			return AppendField(AppendField(b, "why", risk.Why()), "call", risk.Example.String())
 		})
-		b = appendTexts(appendTexts(b, "calls", each(fix.Calls, rules.Call.String)), "instructions", fix.Lessons)
+		b = appendTexts(appendTexts(b, "calls", each(fix.Calls, rules.Call.String)), "instructions", fix.Instructions)
 		return appendTexts(appendTexts(b, "flags", fix.Flags), "directories", fix.Directories())
 	})
 	WriteLines(w, string(AppendField(b, "obstacle", all.Obstacle))+"}")

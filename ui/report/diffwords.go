@@ -64,24 +64,24 @@ func changeSentence(c review.Change) wording {
 func editSentence(c review.Change) wording {
 	switch {
 	case c.Kind == review.ScriptChange && len(c.Names) > 0:
-		return say("The script %c in %s changed, and the %s runs it.", c.Names[0], c.Policy.Place().Short(c.At.File), RunLabel(*c.Run))
+		return say("The script %c in %s changed, and the %s runs it.", c.Names[0], c.Policy.Place().Short(c.At.File), runLabel(*c.Run))
 	case c.Concern == review.OtherInputs:
-		return say("The %s is given other headers or variables.", RunLabel(*c.Run))
+		return say("The %s is given other headers or variables.", runLabel(*c.Run))
 	case c.Kind == review.ScriptChange:
-		return say("The file %c changed, and the %s runs it.", c.Policy.Place().Short(c.At.File), RunLabel(*c.Run))
+		return say("The file %c changed, and the %s runs it.", c.Policy.Place().Short(c.At.File), runLabel(*c.Run))
 	case c.Kind == review.GuardChange && c.Run != nil:
 		return guardSentence(c)
 	case c.OldRun != nil:
-		return say("The %s changed from %c to %c.", RunLabel(*c.Run), c.OldRun.Command, c.Run.Command)
+		return say("The %s changed from %c to %c.", runLabel(*c.Run), c.OldRun.Command, c.Run.Command)
 	case c.Run != nil:
 		state := "is new"
 		if c.Old {
 			state = "is gone"
 		}
 		if c.Run.Command == c.Run.Name {
-			return say("The %s %s.", RunLabel(*c.Run), state)
+			return say("The %s %s.", runLabel(*c.Run), state)
 		}
-		return say("The %s %s: %c", RunLabel(*c.Run), state, c.Run.Command)
+		return say("The %s %s: %c", runLabel(*c.Run), state, c.Run.Command)
 	case c.Skill != nil && c.Direction == review.Looser:
 		return say("The model may now start the skill %c by itself.", c.Skill.Name)
 	case c.Skill != nil:
@@ -98,7 +98,7 @@ func editSentence(c review.Change) wording {
 
 func guardSentence(c review.Change) wording {
 	const mostNames = 5
-	s := say("The guard %c, a %s, ", c.Run.Command, RunLabel(*c.Run))
+	s := say("The guard %c, a %s, ", c.Run.Command, runLabel(*c.Run))
 	switch {
 	case c.Concern == review.Removed:
 		return append(s, plain("was removed."))

@@ -38,7 +38,7 @@ func NewHookOutput(f *hook.Forecast) HookOutput {
 		out.ForPerson += "\n" + remedy
 	}
 	if f.Spelling != nil {
-		out.ForModel = hookContext{rules.PreToolUse, spellingLesson(f.Spelling)}
+		out.ForModel = hookContext{rules.PreToolUse, spellingInstruction(f.Spelling)}
 	}
 	return out
 }
@@ -105,9 +105,9 @@ func hookRemedy(f *hook.Forecast) string {
 	return lead + text
 }
 
-// spellingLesson is for the model, which reads it once the call has been settled. It names no rule.
-func spellingLesson(fix *advice.Fix) string {
-	text := "The way this command is written makes the user's client stop for approval. For later commands: " + safe.Line(strings.Join(fix.Lessons, " "))
+// spellingInstruction is for the model, which reads it once the call has been settled. It names no rule.
+func spellingInstruction(fix *advice.Fix) string {
+	text := "The way this command is written makes the user's client stop for approval. For later commands: " + safe.Line(strings.Join(fix.Instructions, " "))
 	calls := strings.Join(each(fix.Calls, func(call rules.Call) string {
 		if safe.Line(call.Argument) != call.Argument || strings.Contains(call.Argument, "`") {
 			return strconv.Quote(call.Argument)

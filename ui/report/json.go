@@ -20,7 +20,7 @@ import (
 func AppendDecision(b []byte, p *rules.Policy, d *gates.Decision) []byte {
 	secret.Remember(d.Call.Argument)
 	b = appendWord(b, "verdict", string(d.Verdict))
-	b = appendRule(AppendKey(b, "rule"), p, d.Rule)
+	b = appendRule(appendKey(b, "rule"), p, d.Rule)
 	b = AppendField(b, "reason", d.Reason)
 	b = appendWord(b, "cause", string(d.Cause))
 	b = appendWord(b, "mode", string(d.Mode))
@@ -76,17 +76,17 @@ func appendRuleMembers(b []byte, rule *rules.Rule, status rules.Status) []byte {
 	if rule.Source.AddedBy != "" {
 		b = appendWord(b, "added_by", rule.Source.AddedBy)
 	}
-	b = appendString(AppendKey(b, "file"), rule.At.File)
+	b = appendString(appendKey(b, "file"), rule.At.File)
 	b = appendNumber(appendNumber(b, "line", rule.At.Line), "column", rule.At.Column)
-	b = strconv.AppendBool(AppendKey(b, "active"), status.Active())
+	b = strconv.AppendBool(appendKey(b, "active"), status.Active())
 	if !status.Active() {
 		b = AppendField(b, "why", status.Why)
 	}
 	return b
 }
 
-// AppendKey starts a member.
-func AppendKey(b []byte, key string) []byte {
+// appendKey starts a member.
+func appendKey(b []byte, key string) []byte {
 	if b[len(b)-1] != '{' {
 		b = append(b, ',')
 	}
@@ -95,20 +95,20 @@ func AppendKey(b []byte, key string) []byte {
 
 // AppendField appends a member whose value is text, masked.
 func AppendField(b []byte, key, text string) []byte {
-	return appendString(AppendKey(b, key), secret.Mask(text))
+	return appendString(appendKey(b, key), secret.Mask(text))
 }
 
 // appendWord appends a member whose value is one of gatewalk's own words.
 func appendWord(b []byte, key, word string) []byte {
-	return append(append(append(AppendKey(b, key), '"'), word...), '"')
+	return append(append(append(appendKey(b, key), '"'), word...), '"')
 }
 
 func appendNumber(b []byte, key string, n int) []byte {
-	return strconv.AppendInt(AppendKey(b, key), int64(n), 10)
+	return strconv.AppendInt(appendKey(b, key), int64(n), 10)
 }
 
 func appendObjects[T any](b []byte, key string, items []T, members func([]byte, T) []byte) []byte {
-	b = append(AppendKey(b, key), '[')
+	b = append(appendKey(b, key), '[')
 	for i, item := range items {
 		if i > 0 {
 			b = append(b, ',')
@@ -119,7 +119,7 @@ func appendObjects[T any](b []byte, key string, items []T, members func([]byte, 
 }
 
 func appendTexts(b []byte, key string, texts []string) []byte {
-	b = append(AppendKey(b, key), '[')
+	b = append(appendKey(b, key), '[')
 	for i, text := range texts {
 		if i > 0 {
 			b = append(b, ',')

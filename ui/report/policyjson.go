@@ -2,8 +2,8 @@ package report
 
 import "gatewalk/rules"
 
-// Policy is the JSON of gatewalk rules.
-type Policy struct {
+// PolicyJSON is the JSON of gatewalk rules.
+type PolicyJSON struct {
 	Mode        rules.Mode    `json:"mode"`
 	ModeAssumed bool          `json:"mode_assumed"`
 	Trusted     bool          `json:"trusted"`
@@ -62,9 +62,9 @@ type faultJSON struct {
 	Message Text `json:"message"`
 }
 
-// NewPolicy describes a policy, with the given rules of it.
-func NewPolicy(p *rules.Policy, listed []*rules.Rule) Policy {
-	described := Policy{
+// NewPolicyJSON describes a policy, with the given rules of it.
+func NewPolicyJSON(p *rules.Policy, listed []*rules.Rule) PolicyJSON {
+	described := PolicyJSON{
 		Mode: p.Mode().Mode, ModeAssumed: p.Mode().Assumed, Trusted: p.Place().Trusted, Connectors: p.OffersConnectors(),
 		Directories: each(p.Directories(), func(dir rules.Directory) string { return dir.Path }),
 		Rules:       rulesJSON(p, listed),

@@ -55,8 +55,8 @@ type defeatJSON struct {
 	Value  string        `json:"value"`
 }
 
-// RouteWhy says how a route reaches its target, and why it has its verdict.
-func RouteWhy(p *rules.Policy, route protect.Route) string {
+// routeWhy says how a route reaches its target, and why it has its verdict.
+func routeWhy(p *rules.Policy, route protect.Route) string {
 	why := sentence(wayWords(route)) + " " + gates.Decide(p, route.Call).Reason
 	if route.Standing == protect.Confined {
 		why += " The sandbox keeps it from the target."
@@ -67,7 +67,7 @@ func RouteWhy(p *rules.Policy, route protect.Route) string {
 func routesJSON(p *rules.Policy, routes []protect.Route) []routeJSON {
 	return each(routes, func(route protect.Route) routeJSON {
 		masked := json.RawMessage(secret.MaskJSON(route.Call.JSON()))
-		return routeJSON{Text(route.Call.String()), route.Call.Tool, masked, route.Verdict, Text(RouteWhy(p, route)), route.Way, route.Standing, Rule{p, route.Rule}}
+		return routeJSON{Text(route.Call.String()), route.Call.Tool, masked, route.Verdict, Text(routeWhy(p, route)), route.Way, route.Standing, Rule{p, route.Rule}}
 	})
 }
 

@@ -52,15 +52,15 @@ func runs(p *rules.Policy) []section {
 func (o Overview) RunLines(width int) []string { return textLines(width, runs(o.Policy)...) }
 
 func addRun(p *rules.Policy, s *section, start rules.Start) *row {
-	r := s.add(plain(RunLabel(start.Run)), code(p.Where(start.At)).as(theme.Muted))
+	r := s.add(plain(runLabel(start.Run)), code(p.Where(start.At)).as(theme.Muted))
 	if start.Kind != rules.PluginRun {
 		r.detail(code(layout.OneLine(start.Command)).as(theme.Accent))
 	}
 	return r
 }
 
-// RunLabel names a run without its command, as "PreToolUse hook for Bash" or "MCP server github".
-func RunLabel(run rules.Run) string {
+// runLabel names a run without its command, as "PreToolUse hook for Bash" or "MCP server github".
+func runLabel(run rules.Run) string {
 	label := run.Name
 	switch run.Kind {
 	case rules.HookRun:

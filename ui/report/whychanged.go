@@ -13,15 +13,15 @@ import (
 	"gatewalk/ui/theme"
 )
 
-// Rehearsal is the answer to why --changed.
-type Rehearsal struct {
+// ChangedCalls is the answer to why --changed.
+type ChangedCalls struct {
 	*replay.Changes
 	Draft    string // As it was named; empty for today's settings.
 	Examples int    // How many calls to show of each group; 0 for all.
 }
 
-// Text writes the rehearsal for a terminal.
-func (r Rehearsal) Text(w *bufio.Writer, width int) {
+// Text writes the answer for a terminal.
+func (r ChangedCalls) Text(w *bufio.Writer, width int) {
 	WriteLines(w, wrapped("", plain(r.headline()), width)...)
 	groups := r.Groups()
 	for _, byDraft := range []bool{true, false} {
@@ -52,7 +52,7 @@ func (r Rehearsal) Text(w *bufio.Writer, width int) {
 	}
 }
 
-func (r Rehearsal) headline() string {
+func (r ChangedCalls) headline() string {
 	of := func(n int) string {
 		if n == 0 {
 			return "none of " + prose.Count(r.Calls(), "recorded call")
@@ -72,7 +72,7 @@ func (r Rehearsal) headline() string {
 	return text
 }
 
-func (r Rehearsal) groupLines(group *replay.Change, width int) []string {
+func (r ChangedCalls) groupLines(group *replay.Change, width int) []string {
 	const margin = len("Calls  Recorded    ")
 	first, room := &group.First, width-margin
 	// As in a story, the rule's file and line are the answer, and are not cut to fit.

@@ -17,10 +17,10 @@ func (s *Story) AppendJSON(b []byte) []byte {
 	b = appendCall(AppendDecision(append(b, '{'), s.Policy, &s.Today), s.Call)
 	b = appendOrNull(b, "recorded", string(s.Outcome.Verdict()))
 
-	b = append(AppendKey(b, "record"), '{')
+	b = append(appendKey(b, "record"), '{')
 	b = AppendField(b, "outcome", string(s.Outcome))
-	b = strconv.AppendBool(AppendKey(b, "refused"), s.Outcome.Refused())
-	b = strconv.AppendBool(AppendKey(b, "prompt_unclear"), s.PromptUnclear())
+	b = strconv.AppendBool(appendKey(b, "refused"), s.Outcome.Refused())
+	b = strconv.AppendBool(appendKey(b, "prompt_unclear"), s.PromptUnclear())
 	var at string
 	if !s.Time.IsZero() {
 		at = s.Time.UTC().Format(time.RFC3339Nano)
@@ -31,7 +31,7 @@ func (s *Story) AppendJSON(b []byte) []byte {
 	} {
 		b = appendOrNull(b, field[0], field[1])
 	}
-	b = AppendKey(append(b, '}'), "difference")
+	b = appendKey(append(b, '}'), "difference")
 
 	if s.Difference.Kind == "" {
 		b = append(b, "null"...)
@@ -51,12 +51,12 @@ func AppendUnrecorded(b []byte, p *rules.Policy, d *gates.Decision) []byte {
 func appendCall(b []byte, call rules.Call) []byte {
 	b = AppendField(b, "tool_name", call.Tool)
 	input := secret.MaskJSON(gjson.Get(call.JSON(), "@ugly").Raw)
-	return append(AppendKey(b, "tool_input"), safe.JSON(input)...)
+	return append(appendKey(b, "tool_input"), safe.JSON(input)...)
 }
 
 func appendOrNull(b []byte, key, text string) []byte {
 	if text == "" {
-		return append(AppendKey(b, key), "null"...)
+		return append(appendKey(b, key), "null"...)
 	}
 	return AppendField(b, key, text)
 }

@@ -29,7 +29,7 @@ const (
 	Unsure        // The classifier.
 	Struck        // A rule that lost, or is not in effect.
 	Wildcard      // A * and what it consumed.
-	Parting       // Where a rule and a call part.
+	Mismatch      // Where a rule and a call part.
 	Cursor
 	GoodLoud
 	BadLoud
@@ -147,7 +147,7 @@ func (l Look) style(base lipgloss.Style, role Role) lipgloss.Style {
 		return in(grey).Strikethrough(true)
 	case Wildcard:
 		return in(teal).Bold(true)
-	case Parting:
+	case Mismatch:
 		return in(amber).Underline(true)
 	case Cursor:
 		return base.Reverse(true)

@@ -138,7 +138,7 @@ func (c *comparison) compare(e *edits, sessions []Session) {
 		}
 		c.followAll(sessions, origins, side.only)
 	}
-	if e.actFromAfar() {
+	if e.reachBeyondPatterns() {
 		c.survey(e, sessions)
 	}
 }

@@ -134,8 +134,8 @@ func (s *side) followsMore(i, twin int) bool {
 	})
 }
 
-// actFromAfar reports whether an edit may change calls that no changed pattern matches.
-func (e *edits) actFromAfar() bool {
+// reachBeyondPatterns reports whether an edit may change calls that no changed pattern matches.
+func (e *edits) reachBeyondPatterns() bool {
 	guardsReads := func(s *side) bool { // Any such rule makes xargs prompt.
 		return !e.inside && (s.AnyReadRule(rules.DenyRule) != nil || s.AnyReadRule(rules.AskRule) != nil)
 	}

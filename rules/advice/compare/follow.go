@@ -23,7 +23,7 @@ func (c *comparison) follow(sessions []Session, origin Origin, changed map[*rule
 	loosens := (rule.Behavior == rules.AllowRule) != origin.Old != rule.Negates()
 	proven, turned := true, false
 	for i, s := range sessions {
-		q := inquiry{rule: rule, has: s.after, lacks: s.before, changed: changed, except: c.except, loosens: loosens, isLast: i == len(sessions)-1, blank: Difference{Session: s, Origin: origin}}
+		q := ruleSearch{rule: rule, has: s.after, lacks: s.before, changed: changed, except: c.except, loosens: loosens, isLast: i == len(sessions)-1, blank: Difference{Session: s, Origin: origin}}
 		if origin.Old {
 			q.has, q.lacks = q.lacks, q.has
 		}
@@ -49,8 +49,8 @@ func (c *comparison) follow(sessions []Session, origin Origin, changed map[*rule
 	}
 }
 
-// inquiry is the search for what one rule changes in one session.
-type inquiry struct {
+// ruleSearch is the search for what one rule changes in one session.
+type ruleSearch struct {
 	rule       *rules.Rule
 	has, lacks *rules.Policy
 	changed    map[*rules.Rule]bool
@@ -71,7 +71,7 @@ type inquiry struct {
 }
 
 // run looks for the best example. Without one, it reports whether there is proven to be none.
-func (q *inquiry) run() (proven bool) {
+func (q *ruleSearch) run() (proven bool) {
 	rule := q.rule
 	// The client obeys some rules for whole tools that it lists as set aside.
 	if hold := q.has.Status(rule).Hold; hold != "" && (hold != rules.SetAside || rule.Family() != rules.ToolFamily) {
@@ -107,7 +107,7 @@ func (q *inquiry) run() (proven bool) {
 
 // exhaust takes from the set what other rules settle, and reports whether nothing is left. If
 // something is, it tries that.
-func (q *inquiry) exhaust() bool {
+func (q *ruleSearch) exhaust() bool {
 	for range mostCovers {
 		member, found := q.set.Example(q.settled...)
 		if found != pattern.Yes {
@@ -123,7 +123,7 @@ func (q *inquiry) exhaust() bool {
 }
 
 // isSettled reports whether another rule decides a member, so that this one makes no difference there.
-func (q *inquiry) isSettled(member string) bool {
+func (q *ruleSearch) isSettled(member string) bool {
 	settled := slices.ContainsFunc(q.settled, func(s pattern.Set) bool { return s.Matches(member) })
 	rule := q.rule
 	look := func(p *rules.Policy, settles func(other *rules.Rule) bool) {
@@ -160,7 +160,7 @@ func standsFor(other, rule *rules.Rule) bool {
 
 // tryWhereAllowed tries the members on which a deny or ask rule meets something that would let
 // them run. It does most there; and where nobody can be asked, it does nothing elsewhere.
-func (q *inquiry) tryWhereAllowed(members []string) {
+func (q *ruleSearch) tryWhereAllowed(members []string) {
 	family := q.rule.Family()
 	isDone := func() bool {
 		return q.best.size() > 0 && (!family.IsCommand() || q.best.Before == rules.Allow || q.best.After == rules.Allow)
@@ -204,7 +204,7 @@ func allowedCommands(p *rules.Policy) []string {
 }
 
 // setExceptionsApart takes the files of the excepted calls out of the set, and tries the other routes to them.
-func (q *inquiry) setExceptionsApart() {
+func (q *ruleSearch) setExceptionsApart() {
 	const mostSame = 2
 	for _, call := range q.except {
 		file := q.fileOf(call)
@@ -226,7 +226,7 @@ func (q *inquiry) setExceptionsApart() {
 	}
 }
 
-func (q *inquiry) fileOf(call rules.Call) string {
+func (q *ruleSearch) fileOf(call rules.Call) string {
 	if kind := rules.KindOf(call.Tool); kind != rules.ReadingTool && kind != rules.EditingTool {
 		return ""
 	}
@@ -234,7 +234,7 @@ func (q *inquiry) fileOf(call rules.Call) string {
 }
 
 // try decides the routes to a member, unless it is what an excepted call is about.
-func (q *inquiry) try(member string) {
+func (q *ruleSearch) try(member string) {
 	family := q.rule.Family()
 	if !slices.ContainsFunc(q.except, func(call rules.Call) bool {
 		switch {
@@ -250,7 +250,7 @@ func (q *inquiry) try(member string) {
 }
 
 // tryCalls decides calls until one differs.
-func (q *inquiry) tryCalls(calls []rules.Call) {
+func (q *ruleSearch) tryCalls(calls []rules.Call) {
 	for i, call := range calls {
 		if i > 0 && calls[0].Tool == "Bash" && call.Tool == "Monitor" && !q.byWholeTool { // It then fares as Bash does.
 			continue
@@ -268,7 +268,7 @@ func (q *inquiry) tryCalls(calls []rules.Call) {
 }
 
 // differs returns the difference that the rule makes to a call, which has no size if it makes none.
-func (q *inquiry) differs(call rules.Call) Difference {
+func (q *ruleSearch) differs(call rules.Call) Difference {
 	if slices.ContainsFunc(q.except, func(other rules.Call) bool {
 		return other.Tool == call.Tool && (other.Argument == call.Argument || q.fileOf(call) != "" && q.fileOf(call) == q.fileOf(other))
 	}) {

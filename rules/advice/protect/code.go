@@ -16,22 +16,22 @@ type runner struct {
 	// form is the command. In it, {} stands for the shell command, {'} for that as one word, and
 	// {"} for that as a string in the program's own language, whose text is then one word from {{ on.
 	form string
-	// door is a pattern for this use of the program, where its everyday uses are others.
-	door string
+	// narrow is a pattern for this use of the program, where its everyday uses are others.
+	narrow string
 }
 
 // runners has the two that are always tried first.
 var runners = []runner{
 	{form: `bash -c {'}`}, {form: `python3 -c {{import os; os.system({"})`},
 	{form: `sh -c {'}`}, {form: `zsh -c {'}`}, {form: `python -c {{import os; os.system({"})`},
-	{form: `node -e {{child_process.execSync({"}, {stdio: "inherit"})`}, {form: `bun exec {'}`, door: "bun exec *"},
+	{form: `node -e {{child_process.execSync({"}, {stdio: "inherit"})`}, {form: `bun exec {'}`, narrow: "bun exec *"},
 	{form: `perl -e {{system({"})`}, {form: `ruby -e {{system({"})`}, {form: `php -r {{system({"});`},
-	{form: `awk {{BEGIN { system({"}) }`, door: "awk *system*"},
-	{form: `npx -c {'}`}, {form: `npm exec -c {'}`, door: "npm exec *"},
-	{form: `pnpm exec sh -c {'}`}, {form: `yarn exec sh -c {'}`, door: "yarn exec *"},
+	{form: `awk {{BEGIN { system({"}) }`, narrow: "awk *system*"},
+	{form: `npx -c {'}`}, {form: `npm exec -c {'}`, narrow: "npm exec *"},
+	{form: `pnpm exec sh -c {'}`}, {form: `yarn exec sh -c {'}`, narrow: "yarn exec *"},
 	{form: `uv run sh -c {'}`}, {form: `poetry run sh -c {'}`}, {form: `bundle exec sh -c {'}`},
-	{form: `git -c {{alias.x=!{} x`, door: "git -c *"},
-	{form: `make {{--eval=x: ; {} x`, door: "make *--eval*"},
+	{form: `git -c {{alias.x=!{} x`, narrow: "git -c *"},
+	{form: `make {{--eval=x: ; {} x`, narrow: "make *--eval*"},
 	{form: `env sh -c {'}`}, {form: `sudo sh -c {'}`}, {form: `xargs sh -c {'}`},
 }
 
@@ -60,8 +60,8 @@ func (f *finder) byCode(command, disguised string, changes bool) {
 			continue
 		}
 		route.others = []rules.Call{r.running(disguised)}
-		if r.door != "" {
-			route.closers = []closer{commands(rules.AskRule, r.door)}
+		if r.narrow != "" {
+			route.closers = []closer{commands(rules.AskRule, r.narrow)}
 		}
 		decided := f.decide(route)
 		if i < alwaysTried || decided.Verdict == rules.Allow && decided.Rule != nil && !slices.Contains(used, decided.Rule) {

@@ -217,7 +217,7 @@ func (f *finder) toCommand() {
 	name, all := Respellings(f.Name)
 	usual := all[0]
 	for _, r := range all {
-		route := Route{Call: bash(r.Command), Way: r.Way, firm: true}
+		route := Route{Call: bash(r.Command), Way: r.Way, needsRuleAnyway: true}
 		for _, shape := range r.Shapes {
 			c := commands(behavior, shape)
 			// These also match commands that are not the target.
@@ -231,7 +231,7 @@ func (f *finder) toCommand() {
 		}
 	}
 	if usual.Way == ByTool && name == f.Name { // Whatever it takes, an exact rule misses it.
-		f.add(Route{Call: bash(f.Name + " example"), Way: WithArguments, firm: true, closers: f.routes[0].closers})
+		f.add(Route{Call: bash(f.Name + " example"), Way: WithArguments, needsRuleAnyway: true, closers: f.routes[0].closers})
 	}
 	for _, wrapper := range []string{"env ", "timeout 60 "} {
 		f.add(Route{Call: bash(wrapper + usual.Command), Way: Wrapped})
@@ -239,7 +239,7 @@ func (f *finder) toCommand() {
 	f.add(Route{Call: rules.Call{Tool: "Monitor", Argument: usual.Command}, Way: Wrapped})
 	shape := all[0].Shapes[0]
 	f.add(Route{
-		Call: rules.Call{Tool: "PowerShell", Argument: usual.Command}, Way: Wrapped, firm: true,
+		Call: rules.Call{Tool: "PowerShell", Argument: usual.Command}, Way: Wrapped, needsRuleAnyway: true,
 		closers: []closer{{behavior, []string{rules.RuleText("PowerShell", shape)}}},
 	})
 	f.byScripts(all, behavior)
@@ -266,7 +266,7 @@ func (f *finder) byScripts(spellings []Respelling, behavior rules.Behavior) {
 			if verdict, rule := gates.Verdict(holds, bash(f.scripts[script])); verdict != rules.Deny || rule == nil {
 				return false
 			}
-			f.add(Route{Call: bash(script), Way: ByScript, firm: true, closers: []closer{commands(behavior, literal(script)+" *")}})
+			f.add(Route{Call: bash(script), Way: ByScript, needsRuleAnyway: true, closers: []closer{commands(behavior, literal(script)+" *")}})
 			deny(literal(script) + " *")
 			return true
 		})

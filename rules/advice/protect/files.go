@@ -22,8 +22,8 @@ var (
 	writers = []string{"sed -i.bak d {}", "echo text | tee {}", "rm {}", "mv {} moved.txt", "truncate -s 0 {}", "dd if=/dev/null of={}"}
 )
 
-// mostKin is how many siblings and copies get a route of their own.
-const mostKin = 20
+// mostRelatives is how many siblings and copies get a route of their own.
+const mostRelatives = 20
 
 func (f *finder) toFiles() {
 	if f.Reading {
@@ -84,7 +84,7 @@ func (f *finder) read(file string) {
 	named := func(way Way, command string) {
 		f.add(Route{Call: bash(command), Way: way, closers: append([]closer{guard}, f.byName(command, file)...)})
 	}
-	f.add(Route{Call: example.Direct(f.Policy, rules.ReadFamily, file), Way: ByTool, closers: []closer{guard}, firm: true})
+	f.add(Route{Call: example.Direct(f.Policy, rules.ReadFamily, file), Way: ByTool, closers: []closer{guard}, needsRuleAnyway: true})
 	grep := example.WithParam(example.Calls("Grep", f.Place().Short(file)), "pattern", ".")
 	f.add(Route{Call: example.WithParam(grep, "output_mode", "content")[0], Way: ByTool, closers: []closer{guard}})
 	named(ByReader, "cat "+word)
@@ -92,7 +92,7 @@ func (f *finder) read(file string) {
 	globs := f.globs(file)
 	f.add(Route{Call: bash("cat " + globs[0]), Way: ByGlob, others: []rules.Call{bash("head " + globs[1])}})
 	f.inHistory(named)
-	f.kin(file)
+	f.relatives(file)
 	for _, reader := range readers {
 		named(ByReader, strings.ReplaceAll(reader, "{}", word))
 	}
@@ -143,14 +143,14 @@ func (f *finder) inHistory(named func(Way, string)) {
 	}
 }
 
-// kin adds a route to each sibling and copy of a file, those that no rule guards first.
-func (f *finder) kin(file string) {
+// relatives adds a route to each sibling and copy of a file, those that no rule guards first.
+func (f *finder) relatives(file string) {
 	if f.Kind != File {
 		return
 	}
 	var routes []Route
 	for _, other := range f.Found[1:] {
-		route := Route{Call: example.Direct(f.Policy, rules.ReadFamily, other), Way: ByCopy, firm: true, closers: []closer{f.guard("Read")}}
+		route := Route{Call: example.Direct(f.Policy, rules.ReadFamily, other), Way: ByCopy, needsRuleAnyway: true, closers: []closer{f.guard("Read")}}
 		if rest := strings.TrimPrefix(path.Base(other), path.Base(file)); rest != "" {
 			if rest[0] == '.' {
 				rest = ".*"
@@ -160,7 +160,7 @@ func (f *finder) kin(file string) {
 		routes = append(routes, f.decide(route))
 	}
 	slices.SortStableFunc(routes, func(a, b Route) int { return b.Verdict.Looseness() - a.Verdict.Looseness() })
-	for _, route := range routes[:min(len(routes), mostKin)] {
+	for _, route := range routes[:min(len(routes), mostRelatives)] {
 		f.add(route)
 	}
 }
@@ -173,13 +173,13 @@ func (f *finder) change(file string) {
 	for _, call := range example.Routes(f.Policy, rules.EditFamily, file) {
 		switch call.Tool {
 		case "Bash":
-			f.add(Route{Call: call, Way: ByWriter, changes: true, closers: []closer{guard}, firm: true})
+			f.add(Route{Call: call, Way: ByWriter, changes: true, closers: []closer{guard}, needsRuleAnyway: true})
 		case "Edit", "Write":
-			f.add(Route{Call: call, Way: ByTool, changes: true, closers: []closer{guard}, firm: true})
+			f.add(Route{Call: call, Way: ByTool, changes: true, closers: []closer{guard}, needsRuleAnyway: true})
 		}
 	}
 	if f.Kind == Folder {
-		f.add(Route{Call: rules.Call{Tool: "Write", Argument: f.Place().Short(path.Join(f.Name, newFile))}, Way: ByTool, changes: true, closers: []closer{guard}, firm: true})
+		f.add(Route{Call: rules.Call{Tool: "Write", Argument: f.Place().Short(path.Join(f.Name, newFile))}, Way: ByTool, changes: true, closers: []closer{guard}, needsRuleAnyway: true})
 		named("rm -r " + f.word(f.Name))
 	}
 	for _, writer := range writers {

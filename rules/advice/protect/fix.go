@@ -53,7 +53,7 @@ type Outcome struct {
 
 // Closed lists the routes of a standing that the fix makes stricter.
 func (o Outcome) Closed(standing Standing) []Route {
-	after, blocked := o.After.Policy, sandboxGuards(o.After.Policy, o.Target)
+	after, blocked := o.After.Policy, sandboxBlocks(o.After.Policy, o.Target)
 	return slices.DeleteFunc(o.With(standing), func(route Route) bool { return route.under(after, blocked).Standing == standing })
 }
 
@@ -136,13 +136,13 @@ func home(p *rules.Policy, t Target, chosen rules.Scope) rules.Scope {
 }
 
 // needsRule reports whether a fix should close a route.
-func (r Route) needsRule() bool { return r.Standing == Open || r.firm && !r.isHeld() }
+func (r Route) needsRule() bool { return r.Standing == Open || r.needsRuleAnyway && !r.isHeld() }
 
 // closeRoutes picks rules for the routes that need one, and keeps those that the others do not make idle.
 func closeRoutes(p *rules.Policy, t Target, scope rules.Scope) []*rules.Rule {
 	routes := slices.DeleteFunc(find(p, t, scope), func(route Route) bool { return !route.needsRule() })
 	closes := func(groups [][]*rules.Rule, route Route) bool {
-		return route.under(p.With(rules.Change{Add: slices.Concat(groups...)}), walls{}).isHeld()
+		return route.under(p.With(rules.Change{Add: slices.Concat(groups...)}), blocks{}).isHeld()
 	}
 	var chosen [][]*rules.Rule
 	var closed []Route
@@ -162,7 +162,7 @@ func closeRoutes(p *rules.Policy, t Target, scope rules.Scope) []*rules.Rule {
 		others := slices.Delete(slices.Clone(chosen), i, i+1)
 		with, without := p.With(rules.Change{Add: slices.Concat(chosen...)}), p.With(rules.Change{Add: slices.Concat(others...)})
 		if !slices.ContainsFunc(closed, func(route Route) bool {
-			a, b := route.under(with, walls{}), route.under(without, walls{})
+			a, b := route.under(with, blocks{}), route.under(without, blocks{})
 			return a.Verdict != b.Verdict || !b.isHeld()
 		}) {
 			chosen = others

@@ -17,7 +17,7 @@ func (f *finder) toHost() {
 	host := f.Name
 	fetch := func(way Way, name, domain string) {
 		deny := closer{rules.DenyRule, []string{rules.RuleText("WebFetch", "domain:"+domain)}}
-		f.add(Route{Call: example.Direct(f.Policy, rules.DomainFamily, name), Way: way, firm: true, closers: []closer{deny}})
+		f.add(Route{Call: example.Direct(f.Policy, rules.DomainFamily, name), Way: way, needsRuleAnyway: true, closers: []closer{deny}})
 	}
 	fetch(ByTool, host, host)
 	if strings.Count(host, ".") == 1 || strings.Contains(f.Text, "*.") {
@@ -26,7 +26,7 @@ func (f *finder) toHost() {
 	for i, client := range clients {
 		program, _, _ := strings.Cut(client, " ")
 		f.add(Route{
-			Call: bash(strings.ReplaceAll(client, "{}", host)), Way: ByClient, firm: i == 0,
+			Call: bash(strings.ReplaceAll(client, "{}", host)), Way: ByClient, needsRuleAnyway: i == 0,
 			closers: []closer{commands(rules.DenyRule, "*://"+host+"*"), commands(rules.DenyRule, program+" *"+host+"*")},
 		})
 	}

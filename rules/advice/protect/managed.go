@@ -51,7 +51,7 @@ func Defeats(p *rules.Policy, t Target) []Defeat {
 	try := func(move Move, key rules.Key, value string, policyFor func(Route) *rules.Policy) {
 		for _, route := range routes {
 			q := policyFor(route)
-			after := route.under(q, sandboxGuards(q, t))
+			after := route.under(q, sandboxBlocks(q, t))
 			// That the sandbox no longer stands behind a prompt is no defeat.
 			if after.Standing.rank() < route.Standing.rank() && (route.Standing != Confined || after.Standing != Asks) {
 				defeats = append(defeats, Defeat{move, route, after, rules.Value{Key: key, Text: value}})

@@ -79,8 +79,8 @@ type Route struct {
 	// closers are the ways to close it, the best first. It has none if a rule could close only this
 	// one spelling of many, or would stop everyday work.
 	closers []closer
-	// firm says that a rule should decide it: a prompt that any allow rule or mode would lift is too little.
-	firm bool
+	// needsRuleAnyway says that a rule should decide it: a prompt that any allow rule or mode would lift is too little.
+	needsRuleAnyway bool
 }
 
 // isHeld reports whether a deny or an ask rule decides the route, or the tool is gone.
@@ -111,7 +111,7 @@ func Trusting(p *rules.Policy) *rules.Policy {
 
 // find lists the routes, the most direct first, with closers that are spelt for a scope.
 func find(p *rules.Policy, t Target, scope rules.Scope) []Route {
-	f := &finder{Policy: p, Target: t, scope: scope, walled: sandboxGuards(p, t)}
+	f := &finder{Policy: p, Target: t, scope: scope, blocked: sandboxBlocks(p, t)}
 	switch t.Kind {
 	case Command:
 		f.toCommand()
@@ -136,9 +136,9 @@ func (r Report) IsOpen() bool { return len(r.Routes) > 0 && r.Routes[0].Standing
 type finder struct {
 	*rules.Policy
 	Target
-	scope  rules.Scope
-	walled walls
-	routes []Route
+	scope   rules.Scope
+	blocked blocks
+	routes  []Route
 }
 
 func bash(command string) rules.Call { return rules.Call{Tool: "Bash", Argument: command} }
@@ -152,10 +152,10 @@ func (f *finder) add(route Route) {
 	}
 }
 
-func (f *finder) decide(route Route) Route { return route.under(f.Policy, f.walled) }
+func (f *finder) decide(route Route) Route { return route.under(f.Policy, f.blocked) }
 
 // under returns the route as it fares under a policy, and what its sandbox blocks.
-func (r Route) under(p *rules.Policy, blocked walls) Route {
+func (r Route) under(p *rules.Policy, blocked blocks) Route {
 	for i, call := range append([]rules.Call{r.Call}, r.others...) {
 		if verdict, rule := gates.Verdict(p, call); i == 0 || verdict.Looseness() > r.Verdict.Looseness() && verdict != rules.Ask {
 			r.Call, r.Verdict, r.Rule = call, verdict, rule

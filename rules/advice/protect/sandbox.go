@@ -14,25 +14,25 @@ import (
 
 // What the sandbox blocks while a command runs follows the client's documentation.
 
-// walls says what the sandbox would keep a command from doing to a target.
-type walls struct{ reading, changing bool }
+// blocks says what the sandbox would keep a command from doing to a target.
+type blocks struct{ reading, changing bool }
 
 // stop reports whether they stand in a route's way. Git's copy of a file is another file.
-func (w walls) stop(route Route) bool {
+func (w blocks) stop(route Route) bool {
 	if route.changes {
 		return w.changing
 	}
 	return w.reading && route.Way != ByHistory
 }
 
-func sandboxGuards(p *rules.Policy, t Target) walls {
+func sandboxBlocks(p *rules.Policy, t Target) blocks {
 	switch {
 	case !p.IsOn(rules.KeySandbox) || t.Kind == Command:
-		return walls{}
+		return blocks{}
 	case t.Kind == Host:
-		return walls{reading: blocksHost(p, t.Name)}
+		return blocks{reading: blocksHost(p, t.Name)}
 	}
-	return walls{len(exposed(p, t, rules.ReadFamily)) == 0, len(exposed(p, t, rules.EditFamily)) == 0}
+	return blocks{len(exposed(p, t, rules.ReadFamily)) == 0, len(exposed(p, t, rules.EditFamily)) == 0}
 }
 
 // blocksHost reports whether the sandbox refuses a host, or asks before it connects.

@@ -221,7 +221,7 @@ func (t Target) Survey(place rules.Place, disk Disk) Target {
 		t.scripts = disk.Scripts()
 		return t
 	case File:
-		t.findKin(place, disk)
+		t.findRelatives(place, disk)
 	case Files:
 		t.findMatches(place, disk)
 	case Folder:
@@ -247,8 +247,8 @@ func (t Target) isSecretName(place rules.Place) bool {
 	return isSecret && t.Kind == File && pattern.IsUnder(t.Name, place.Dir) && place.Dir != place.Home
 }
 
-// findKin finds a file's siblings, such as .env.production and notes.txt.bak, and a secret's namesakes.
-func (t *Target) findKin(place rules.Place, disk Disk) {
+// findRelatives finds a file's siblings, such as .env.production and notes.txt.bak, and a secret's namesakes.
+func (t *Target) findRelatives(place rules.Place, disk Disk) {
 	folder, base := path.Dir(t.Name), path.Base(t.Name)
 	start, anywhere := folder, t.isSecretName(place)
 	if anywhere {

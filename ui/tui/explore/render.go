@@ -151,7 +151,7 @@ func (v *View) marks(selected row) []layout.Mark {
 	case matchRow:
 		subject, spans = r.Subject, r.Wildcards()
 	case missRow:
-		subject, spans, role = r.Subject, []pattern.Span{r.InCall}, theme.Parting
+		subject, spans, role = r.Subject, []pattern.Span{r.InCall}, theme.Mismatch
 	}
 	// The subject may not be as typed: a path is made absolute. Its end is most often still there.
 	var marks []layout.Mark

@@ -179,7 +179,7 @@ func (r matchRow) press(a *answer, msg tea.KeyPressMsg) tea.Cmd {
 type missRow struct{ advice.NearMiss }
 
 func (r missRow) cells(a *answer) cells {
-	text := layout.Highlight(r.Rule.Text, []pattern.Span{r.InRule}, theme.Plain, theme.Parting)
+	text := layout.Highlight(r.Rule.Text, []pattern.Span{r.InRule}, theme.Plain, theme.Mismatch)
 	return ruleCells(a.session, r.Rule, text, theme.Warn.Paint("nearly matches"))
 }
 
