@@ -26,12 +26,6 @@ type speller struct {
 	rewrite     func(*shellText)
 }
 
-// rewrite replaces a stretch of a line.
-type rewrite struct {
-	pattern.Span
-	text string
-}
-
 // callBreak stands in a rewritten line where a new call starts.
 const callBreak = "\x00"
 
@@ -120,18 +114,4 @@ func rewritten(p *rules.Policy, d *gates.Decision) (string, *speller) {
 		}
 	}
 	return "", nil
-}
-
-// result makes the rewrites. Of two that overlap, the outer one counts.
-func (s *shellText) result() string {
-	slices.SortStableFunc(s.rewrites, func(a, b rewrite) int { return a.Start - b.Start })
-	var text strings.Builder
-	at := 0
-	for _, r := range s.rewrites {
-		if r.Start >= at {
-			text.WriteString(s.line[at:r.Start] + r.text)
-			at = r.End
-		}
-	}
-	return text.String() + s.line[at:]
 }
