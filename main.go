@@ -19,6 +19,9 @@ func main() {
 //
 //go:noinline
 func growStack(i int) byte {
-	var frame [24 << 10]byte
+	if i == 0 {
+		return 0 // The frame is reserved by now, and none of its pages is touched.
+	}
+	var frame [56 << 10]byte
 	return frame[i]
 }
