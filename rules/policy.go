@@ -42,14 +42,18 @@ func Merge(setup Setup) *Policy {
 	return p
 }
 
-// Setup returns what was merged. Its slices are shared, and must not be changed.
-func (p *Policy) Setup() Setup { return p.setup }
+// Setup returns what was merged.
+func (p *Policy) Setup() Setup {
+	setup := p.setup
+	setup.Sources, setup.Servers = p.Sources(), p.Servers()
+	return setup
+}
 
 // Sources lists every source in order of precedence, highest first, missing ones included.
-func (p *Policy) Sources() []*Source { return slices.Clip(p.setup.Sources) }
+func (p *Policy) Sources() []*Source { return slices.Clone(p.setup.Sources) }
 
 // Servers lists the configured MCP servers.
-func (p *Policy) Servers() []Server { return slices.Clip(p.setup.Servers) }
+func (p *Policy) Servers() []Server { return slices.Clone(p.setup.Servers) }
 
 // Launch returns the claude command line.
 func (p *Policy) Launch() Launch { return p.setup.Launch }

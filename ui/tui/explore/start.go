@@ -101,7 +101,7 @@ func (v *View) exampleLines(examples []example, width, height int) []string {
 
 // settingsSources lists the settings files, and the flags if they hold a rule.
 func settingsSources(p *rules.Policy) []*rules.Source {
-	return slices.DeleteFunc(slices.Clone(p.Sources()), func(source *rules.Source) bool {
+	return slices.DeleteFunc(p.Sources(), func(source *rules.Source) bool {
 		isFile := source.Kind == rules.SettingsSource && (source.File != "" || source.State != rules.Missing)
 		return !isFile && (source.Kind != rules.FlagsSource || len(source.Rules) == 0)
 	})
