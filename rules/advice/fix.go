@@ -246,8 +246,11 @@ func (f Fix) repeats(earlier Fix) bool {
 
 // opens is [Opens], worked out once for each rule.
 func (f *fixer) opens(rule *rules.Rule) []Risk {
+	if rule.Behavior != rules.AllowRule {
+		return nil
+	}
 	risks, known := f.opened[rule.Text]
-	if !known && rule.Behavior == rules.AllowRule {
+	if !known {
 		if f.opened == nil {
 			f.opened = map[string][]Risk{}
 		}

@@ -113,6 +113,14 @@ func TestAMisplacedRuleReallyMoves(t *testing.T) {
 	}
 }
 
+func TestAnAskRuleOpensNothing(t *testing.T) {
+	p := inProject().with(projectFile, `{"permissions": {"allow": ["Bash(make *)"], "deny": ["Bash(git branch *)"]}}`).load(t)
+	fixes := advice.Fixes(p, decide(t, p, "make && git branch new"), advice.LetRun).Fixes
+	if i := slices.IndexFunc(fixes, func(fix advice.Fix) bool { return fix.Verdict == rules.Ask }); i < 0 || len(fixes[i].Opens) > 0 {
+		t.Errorf("got %+v", fixes)
+	}
+}
+
 func TestARiskyCallIsFirstLeftToAPerson(t *testing.T) {
 	p := inProject().load(t)
 	for _, call := range []string{
