@@ -198,3 +198,9 @@ func (c *Call) paint(row pattern.Span, marks []Mark, cursor int, hasCursor bool)
 	}
 	return text, underline
 }
+
+// CallLines draws a call that is not being typed, after a lead of two cells, in at most so many lines.
+func CallLines(lead, text string, marks []Mark, width, most int) []string {
+	call := WrapCall(text, width-2)
+	return call.Lines(lead, marks, NoCursor, min(call.Height(marks), most))
+}

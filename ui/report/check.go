@@ -62,8 +62,7 @@ func (c *Check) Text(w *bufio.Writer, width int) {
 	WriteLines(w, "")
 	text := c.Call.String()
 	if marks := Causes(&c.Decision, text); marks != nil {
-		call := layout.WrapCall(text, width-3)
-		WriteLines(w, layout.Indent(" ", call.Lines("  ", marks, layout.NoCursor, min(call.Height(marks), c.limit(8))))...)
+		WriteLines(w, layout.Indent(" ", layout.CallLines("  ", text, marks, width-1, c.limit(8)))...)
 	}
 	WriteLines(w, layout.Indent(" ", WalkLines(&c.Decision, AllSteps, width-1, c.limit(12)+1))...)
 	WriteLines(w, "")

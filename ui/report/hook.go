@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,13 +67,13 @@ func expectation(e *advice.Explanation) string {
 
 // hookReason is the reason in as few whole sentences as will do, and then what the mode makes of it.
 func hookReason(e *advice.Explanation) string {
-	why, finish := Why(e.Policy, &e.Decision), ""
+	var finish string
 	for _, step := range e.Trace {
 		if step.Piece == e.Deciding && step.Gate == gates.ModeGate && e.Finish != "" {
 			finish = step.Text
 		}
 	}
-	why = strings.TrimSpace(strings.TrimSuffix(why, finish))
+	why := strings.Join(slices.DeleteFunc(reasons(e.Policy, &e.Decision), func(text string) bool { return text == finish }), " ")
 	for _, m := range e.Matches {
 		if m.Piece == e.Deciding && e.Cause == gates.NoRule && m.Rule.Behavior == rules.AllowRule && !m.Status.Active() {
 			why = m.Rule.Text + " at " + e.Policy.Where(m.Rule.At) + " would match, but " + m.Status.Why + "."

@@ -52,6 +52,11 @@ func Why(p *rules.Policy, d *gates.Decision) string {
 	if d.Verdict == rules.Allow && len(d.Pieces) > 1 {
 		return d.Reason
 	}
+	return strings.Join(reasons(p, d), " ")
+}
+
+// reasons are the sentences of the deciding piece's steps that say more than the headline.
+func reasons(p *rules.Policy, d *gates.Decision) []string {
 	var sentences []string
 	for _, step := range d.Trace {
 		obvious := step.Rule != nil && step.Rule == d.Rule && step.Rule.Tool == d.Call.Tool && step.Verdict != rules.Hidden &&
@@ -61,7 +66,7 @@ func Why(p *rules.Policy, d *gates.Decision) string {
 			sentences = append(sentences, step.Text)
 		}
 	}
-	return strings.Join(sentences, " ")
+	return sentences
 }
 
 // mostMarks is more than any window can show.

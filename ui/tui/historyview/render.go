@@ -157,8 +157,7 @@ func (v *View) detail(s *view.Session, width, height int) []string {
 		marks = report.Causes(today, text)
 	}
 	const mostCall = 4
-	call := layout.WrapCall(text, width-2)
-	lines := call.Lines(theme.Accent.Paint("❯ "), marks, layout.NoCursor, min(call.Height(marks), mostCall, max(height-len(story), 2)))
+	lines := layout.CallLines(theme.Accent.Paint("❯ "), text, marks, width, min(mostCall, max(height-len(story), 2)))
 	lines = append(lines, story...)
 	if spare := height - len(lines) - 1; today != nil && spare >= min(len(today.Pieces), 2)+1 {
 		lines = append(append(lines, ""), report.WalkLines(today, report.AllSteps, width, spare)...)

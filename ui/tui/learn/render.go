@@ -100,8 +100,7 @@ func (v *View) callLines(q *question, width int) []string {
 	if v.stage == answered {
 		marks = report.Causes(&q.decision, text)
 	}
-	call := layout.WrapCall(text, width-len(lead)-2)
-	return layout.Hang(lead, call.Lines("  ", marks, layout.NoCursor, min(call.Height(marks), most)))
+	return layout.Hang(lead, layout.CallLines("  ", text, marks, width-len(lead), most))
 }
 
 func (v *View) heading(width int) string {

@@ -47,16 +47,12 @@ func (v *View) act(s *view.Session, msg tea.KeyPressMsg) tea.Cmd {
 	case keySwitch.Matches(msg), keyRemove.Matches(msg) && r.draft:
 		return view.Send(s.Toggled(r.rule))
 	case keyWrite.Matches(msg) && r.draft:
-		return apply("Add "+describe(r.rule)+" to "+string(r.source.Scope)+" settings.", rules.Change{Add: []*rules.Rule{r.rule}})
+		return view.Send(view.Apply{Title: "Add " + describe(r.rule) + " to " + string(r.source.Scope) + " settings.", Change: rules.Change{Add: []*rules.Rule{r.rule}}})
 	}
 	return nil
 }
 
-func apply(title string, change rules.Change) tea.Cmd {
-	return view.Send(view.Apply{Title: title, Change: change})
-}
-
-// offer is apply for a change that can alter verdicts, which the preview then names.
+// offer previews a change that can alter verdicts, and names those.
 func offer(s *view.Session, title string, change rules.Change) tea.Cmd {
 	return func() tea.Msg {
 		return view.Apply{Title: title, Change: change, Notes: report.OutcomeSentences(tidy.Try(s.Base, change, callsThatRan(s)))}
@@ -167,7 +163,7 @@ func (v *View) fix(s *view.Session, r row) tea.Cmd {
 			return view.Apply{Title: f.Repair.Summary + ".", Notes: report.Effects(repair.Effects), Plan: repair.Plan}
 		}
 	case f.Removable:
-		return apply("Remove "+describe(f.Rule)+". That changes no verdict.", rules.Change{Off: []*rules.Rule{f.Rule}})
+		return view.Send(view.Apply{Title: "Remove " + describe(f.Rule) + ". That changes no verdict.", Change: rules.Change{Off: []*rules.Rule{f.Rule}}})
 	}
 	return view.Fail(errors.New("this fix takes a choice of yours: e opens the file, and x removes the rule"))
 }
@@ -176,5 +172,5 @@ func (v *View) tidy(s *view.Session) tea.Cmd {
 	if !v.isAbout(s) || v.removable == 0 {
 		return view.Send(view.Notice{Text: "No rule can be removed without changing a verdict for someone."})
 	}
-	return apply(report.TidyTitle(v.removable), lint.Tidy(v.found))
+	return view.Send(view.Apply{Title: report.TidyTitle(v.removable), Change: lint.Tidy(v.found)})
 }
