@@ -145,11 +145,12 @@ func (s *Source) Answers(name string) bool { return s.Name == name || slices.Con
 // Label names the source in a few words, such as "project" or "skill deploy (plugin ops)".
 func (s *Source) Label() string {
 	label := string(s.Scope)
-	if s.Kind == SkillSource || s.Kind == AgentSource {
+	switch {
+	case s.Kind == SkillSource || s.Kind == AgentSource:
 		label = string(s.Kind) + " " + s.Name
-	} else if s.Kind == FlagsSource && (s.Within != "" || s.AddedBy == TheClient) {
+	case s.Kind == FlagsSource && (s.Within != "" || s.AddedBy == TheClient):
 		return s.Name
-	} else if s.Plugin != "" {
+	case s.Plugin != "":
 		return "plugin " + s.Plugin
 	}
 	if s.Plugin != "" {

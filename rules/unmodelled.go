@@ -49,7 +49,9 @@ func (p *Policy) Unmodelled(tool string, verdict Verdict, hooked bool) []string 
 		sentences = append(sentences, flag+" is not modelled: it "+flagEffect(flag)+".")
 	}
 	for _, row := range unmodelledTable {
-		if !slices.Contains(strings.Fields(row.tools), tool) && (row.tools != hookedTools || !hooked) && (row.tools != classifiedTools || verdict != Classifier) {
+		bears := strings.Contains(row.tools, tool) && slices.Contains(strings.Fields(row.tools), tool) ||
+			row.tools == hookedTools && hooked || row.tools == classifiedTools && verdict == Classifier
+		if !bears {
 			continue
 		}
 		value, name := p.Value(row.key), strings.TrimPrefix(string(row.key), "env.")

@@ -28,7 +28,8 @@ func OwnHookProgram(command string, args []string) string {
 	program := strings.ReplaceAll(words[0], `\`, "/")
 	isAnchored := path.IsAbs(words[0]) || rules.IsDrivePath(program) || strings.HasPrefix(words[0], "~/")
 	isNamed := strings.TrimSuffix(path.Base(program), ".exe") == "gatewalk"
-	if strings.Contains(program, "$") || !(isNamed && (isAnchored || !strings.Contains(program, "/")) || isAnchored && IsThisProgram(program)) {
+	isOurs := isNamed && (isAnchored || !strings.Contains(program, "/")) || isAnchored && IsThisProgram(program)
+	if !isOurs || strings.Contains(program, "$") {
 		return ""
 	}
 	return program

@@ -180,5 +180,6 @@ func isWorthTelling(e *advice.Explanation) bool {
 		return false
 	}
 	// The session writes its own plan and scratchpad without asking.
-	return file == "" || path.Dir(file) != p.PlansFolder() && !(strings.HasPrefix(file, p.Place().TempDir) && strings.Contains(file, "/scratchpad/"))
+	inScratchpad := strings.HasPrefix(file, p.Place().TempDir) && strings.Contains(file, "/scratchpad/")
+	return file == "" || path.Dir(file) != p.PlansFolder() && !inScratchpad
 }

@@ -20,7 +20,7 @@ func (s *bashWalk) checkRemoval(c *shell.Command) ruling {
 	}
 	for _, target := range s.line.Removals(c) {
 		target.Text, target.Raw = s.Place().POSIX(target.Text), s.Place().Slashed(target.Raw)
-		if clause := cmp.Or(target.Blind(), s.criticalTarget(target)); clause != "" {
+		if clause := cmp.Or(target.WhyUnknown(), s.criticalTarget(target)); clause != "" {
 			return circuitBreaker(DangerousRm, "This removal is dangerous: "+clause+".").named(check, s.place(c.At))
 		}
 	}

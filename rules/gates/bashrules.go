@@ -209,8 +209,8 @@ func (w *walk) hiddenFrom(c *shell.Command) string {
 	}
 	lead, ok := strings.CutSuffix(c.Stripped(), found.allow.subject)
 	switch rule := found.allow.rule.Text; {
-	case c.Shield() != "":
-		return rule + " does not match past the leading " + c.Shield() + "=…: allow rules skip only a few harmless variables, with plain values."
+	case c.HidingVariable() != "":
+		return rule + " does not match past the leading " + c.HidingVariable() + "=…: allow rules skip only a few harmless variables, with plain values."
 	case ok && lead != "":
 		return rule + " does not match past " + shell.Quoted(strings.TrimSpace(lead)) + ": allow rules skip only a few plain wrappers."
 	case slices.ContainsFunc(c.Words, func(word shell.Word) bool { return word.Raw != word.Text }):

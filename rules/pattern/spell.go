@@ -76,11 +76,11 @@ func PathSlip(specifier string) Slip {
 		return slip
 	}
 	first, rest, _ := strings.Cut(strings.TrimLeft(specifier, "/"), "/")
-	switch name := strings.Trim(first, "${}%"); {
-	case name == first:
-	case name == "HOME" || name == "USERPROFILE":
+	switch strings.Trim(first, "${}%") {
+	case first:
+	case "HOME", "USERPROFILE":
 		return Slip{Meant: []string{"~/" + rest}, Why: unexpanded}
-	case name == "PWD" || name == "CLAUDE_PROJECT_DIR":
+	case "PWD", "CLAUDE_PROJECT_DIR":
 		return Slip{Meant: []string{"./" + rest}, Why: unexpanded}
 	}
 	before, inner, _ := strings.Cut(specifier, "{")

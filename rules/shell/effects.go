@@ -99,7 +99,7 @@ func (c *Command) EditsFiles() bool {
 	if first(words) == "touch" {
 		return strings.HasPrefix(c.Text, "touch") && !slices.ContainsFunc(words, func(w Word) bool { return isFlag(w.Text) })
 	}
-	return c.Shield() == "" && wordlist.Has(fileEditors, first(words)) && (words[0].Text != "sed" || readonly.SedEdits(words))
+	return c.HidingVariable() == "" && wordlist.Has(fileEditors, first(words)) && (words[0].Text != "sed" || readonly.SedEdits(words))
 }
 
 // RiskySed reports whether it is a sed that is more than a plain print or substitution.

@@ -93,8 +93,8 @@ func removals(words []Word) []Removal {
 	return targets
 }
 
-// Blind is a clause that says why the target could be anything, or "".
-func (r Removal) Blind() string {
+// WhyUnknown is a clause that says why the target could be anything, or "".
+func (r Removal) WhyUnknown() string {
 	bare := strings.ReplaceAll(r.Raw, `"`, "")
 	if !startsWithAny(bare, "$`") || !strings.ContainsAny(r.Text, "$"+Unknown) {
 		return ""

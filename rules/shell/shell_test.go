@@ -136,7 +136,7 @@ func exercise(t *testing.T, text string) {
 		}
 		line.ReadOnly(i)
 		for _, target := range line.Removals(c) {
-			target.Blind()
+			target.WhyUnknown()
 		}
 		c.Objection()
 		c.MaySetVariable()

@@ -245,8 +245,8 @@ func (c *Command) textOf(words []Word) string {
 	return text
 }
 
-// Shield returns the leading assignment that hides the command from allow rules, or "".
-func (c *Command) Shield() string {
+// HidingVariable returns the leading assignment that hides the command from allow rules, or "".
+func (c *Command) HidingVariable() string {
 	for _, assign := range c.Assigns {
 		if !assign.skippable() {
 			return assign.Name

@@ -97,12 +97,12 @@ func verb(count int, plain string) string {
 // targetName says what a target was taken for, as "the file .env" or "changing the folder src".
 func targetName(p *rules.Policy, t protect.Target) string {
 	name := "the " + string(t.Kind) + " " + p.Place().Short(t.Name)
-	switch {
-	case t.Kind == protect.Command:
+	switch t.Kind {
+	case protect.Command:
 		return "`" + t.Name + "`"
-	case t.Kind == protect.Host:
+	case protect.Host:
 		return "the host " + t.Name
-	case t.Kind == protect.Files:
+	case protect.Files:
 		name = "the files " + t.Name
 	}
 	if !t.Reading {

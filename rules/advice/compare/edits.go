@@ -141,7 +141,7 @@ func (e *edits) reachBeyondPatterns() bool {
 	}
 	return e.newFlags() != nil || e.old.Setup().Connectors != e.new.Setup().Connectors || guardsReads(&e.old) != guardsReads(&e.new) || slices.ContainsFunc(e.sides(), func(s *side) bool {
 		return len(s.values)+len(s.hooks)+len(s.servers) > 0 || slices.ContainsFunc(s.rules, func(rule *rules.Rule) bool {
-			return isForWholeTool(rule) && !(e.inside && rule.Behavior == rules.AllowRule)
+			return isForWholeTool(rule) && (!e.inside || rule.Behavior != rules.AllowRule)
 		})
 	})
 }

@@ -231,9 +231,9 @@ func TestDefeats(t *testing.T) {
 
 func TestDefeatsLeaveThePolicyAsItIs(t *testing.T) {
 	w := shop(t, rules.Manual, permissions("", "allow Bash(make *)"), tree{managed: permissions("", "deny Bash(git push *)")})
-	before := slices.Clone(w.Policy.Sources())
+	before := slices.Clone(w.Sources())
 	protect.Defeats(w.Policy, w.target(t, "git push"))
-	if after := w.Policy.Sources(); !slices.Equal(after, before) {
+	if after := w.Sources(); !slices.Equal(after, before) {
 		t.Errorf("the sources went from %v to %v", before, after)
 	}
 }

@@ -42,7 +42,8 @@ const (
 // Each yields the single abilities of a set, the worst first.
 func (a Ability) Each() iter.Seq[Ability] {
 	return func(yield func(Ability) bool) {
-		for rest := a; rest != 0 && yield(rest&-rest); rest &= rest - 1 {
+		for rest := a; rest != 0 && yield(rest&-rest); {
+			rest &= rest - 1
 		}
 	}
 }

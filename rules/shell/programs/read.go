@@ -329,5 +329,5 @@ func IsFlag(word string) bool { return len(word) > 1 && word[0] == '-' }
 // isName reports whether a word looks like a subcommand or a task, rather than a file or a value.
 func isName(word string) bool {
 	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	return word != "" && strings.Contains(letters+":", word[:1]) && strings.Trim(word, letters+"0123456789-_:") == ""
+	return word != "" && strings.IndexByte(letters+":", word[0]) >= 0 && strings.Trim(word, letters+"0123456789-_:") == ""
 }
