@@ -66,6 +66,7 @@ func TestGroups(t *testing.T) {
 		// Each is harmless, and their prefix is not.
 		{shared, "Bash(git reset HEAD a)|Bash(git reset HEAD b)|Bash(curl -I a.example)|Bash(curl -I b.example)", "", ""},
 		{shared, "Bash(make test)|Bash(timeout 9 make test)", "", ""},
+		{shared, "Bash(make test A=1)|Bash(make test A=2)|Bash(make test -j4)", "", ""},
 		{shared, "Bash(gh:*)|Bash(gh pr view *)", "gh run list -L 3 && make test|gh run list|gh pr view 1|gh pr merge 1", "narrowed -Bash(gh:*) +Bash(gh run list *) =Bash(gh pr view *)"},
 		{shared, "Bash(rm:*)|Bash(bash:*)", "rm -rf build", "broad -Bash(rm:*) -Bash(bash:*)"},
 	} {

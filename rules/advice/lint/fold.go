@@ -90,7 +90,7 @@ func Careful(p *rules.Policy, beside *rules.Rule, command string) *rules.Rule {
 
 // carefulPrefix returns the prefix of a harmless command, as allow rules see it: without a timeout,
 // say. It is guessed if it ends before what may be a subcommand of one of the project's scripts, or if
-// it is all of a command that takes further tasks: make test * would take in make test deploy.
+// the command takes further tasks: make test * would take in make test deploy.
 func carefulPrefix(command string) (prefix string, guessed bool) {
 	line := shell.Parse(command, "")
 	if len(line.Commands) == 0 {
@@ -102,10 +102,7 @@ func carefulPrefix(command string) (prefix string, guessed bool) {
 		return "", false
 	}
 	rest := shell.Fields(command[len(use.Prefix):])
-	if len(rest) == 0 {
-		return use.Prefix, use.Does&programs.MoreTasks != 0
-	}
-	return use.Prefix, use.Script != "" && !strings.HasPrefix(rest[0], "-") && !strings.ContainsAny(rest[0], "./ ")
+	return use.Prefix, use.Does&programs.MoreTasks != 0 || len(rest) > 0 && use.Script != "" && !strings.HasPrefix(rest[0], "-") && !strings.ContainsAny(rest[0], "./ ")
 }
 
 func isCareful(p *rules.Policy, draft *rules.Rule) bool {
