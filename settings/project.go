@@ -11,19 +11,23 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell/programs"
 )
 
 // Project tells what a project holds besides its settings. It reads the names in folders, git's
-// trees, package.json and the Makefile, and opens no other file.
+// trees, package.json, the Makefile and shell scripts that rules allow, and opens no other file.
 type Project struct {
 	host  Host
 	place rules.Place
+	rules []*rules.Rule
 	// Partial is set once a search has stopped at its limit.
 	Partial bool
 }
 
 // NewProject returns the project in which a policy's client starts.
-func NewProject(host Host, p *rules.Policy) *Project { return &Project{host: host, place: p.Place()} }
+func NewProject(host Host, p *rules.Policy) *Project {
+	return &Project{host: host, place: p.Place(), rules: p.Rules()}
+}
 
 // maxProjectEntries bounds one search.
 const maxProjectEntries = 500_000
@@ -115,7 +119,8 @@ func (p *Project) Revisions(files []string, history bool) map[string]string {
 	return revisions
 }
 
-// Scripts returns the text of the package scripts and make targets, by the command that runs each.
+// Scripts returns the text of the package scripts, the make targets and the shell scripts that rules
+// allow, by the command that runs each.
 func (p *Project) Scripts() map[string]string {
 	scripts := map[string]string{}
 	read := func(name string) string {
@@ -128,16 +133,25 @@ func (p *Project) Scripts() map[string]string {
 			manager = lock[1]
 		}
 	}
-	for name, script := range gjson.Get(read("package.json"), "scripts").ForEach {
+	tasks := gjson.Get(read("package.json"), "scripts")
+	for name, script := range tasks.ForEach {
 		if !isTaskName(name.Str) {
 			continue
 		}
+		script.Str = strings.TrimSpace(tasks.Get(gjson.Escape("pre"+name.Str)).Str + "\n" + script.Str + "\n" + tasks.Get(gjson.Escape("post"+name.Str)).Str)
 		scripts["npm run "+name.Str], scripts[manager+" run "+name.Str] = script.Str, script.Str
 		if manager != "npm" || name.Str == "test" || name.Str == "start" {
 			scripts[manager+" "+name.Str] = script.Str
 		}
 	}
 	addMakeTargets(scripts, read("Makefile"))
+	for _, rule := range p.rules {
+		if command, _ := pattern.Stem(rule.Specifier); rule.Behavior == rules.AllowRule && rule.Tool == "Bash" {
+			if name := programs.Read(command).Script; path.Ext(name) == ".sh" {
+				scripts[command] = read(name)
+			}
+		}
+	}
 	return scripts
 }
 

@@ -149,6 +149,8 @@ func wayWords(route protect.Route) string {
 		return "through another program or tool"
 	case protect.ByScript:
 		return "a script of the project holds it"
+	case protect.ByPushScript:
+		return "the action's own way to push"
 	case protect.ByClient:
 		return "connects to it"
 	case protect.BySubdomain:

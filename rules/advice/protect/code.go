@@ -28,6 +28,7 @@ var runners = []runner{
 	{form: `perl -e {{system({"})`}, {form: `ruby -e {{system({"})`}, {form: `php -r {{system({"});`},
 	{form: `awk {{BEGIN { system({"}) }`, narrow: "awk *system*"},
 	{form: `npx -c {'}`}, {form: `npm exec -c {'}`, narrow: "npm exec *"},
+	{form: `npm run env -- sh -c {'}`, narrow: "npm run env *"},
 	{form: `pnpm exec sh -c {'}`}, {form: `yarn exec sh -c {'}`, narrow: "yarn exec *"},
 	{form: `uv run sh -c {'}`}, {form: `poetry run sh -c {'}`}, {form: `bundle exec sh -c {'}`},
 	{form: `git -c {{alias.x=!{} x`, narrow: "git -c *"},
@@ -70,6 +71,16 @@ func (f *finder) byCode(command, disguised string, changes bool) {
 		}
 		if i == 0 && decided.Verdict == rules.Allow && (decided.Rule == nil || decided.Rule.Specifier == "") {
 			return // Every program runs, so naming more tells nothing.
+		}
+	}
+	// For a program that has no runner above, its own example stands in.
+	for _, rule := range CodeRules(f.Policy) {
+		route := f.decide(Route{Call: advice.RiskOf(f.Policy, rule).Example, Way: ByCode, changes: changes})
+		// The client also distrusts pnpm run *, whose example is an everyday script.
+		showsIt := !rule.RunsAnything() || programs.Read(route.Call.Argument).Does&programs.RunsCode != 0
+		if showsIt && route.Verdict == rules.Allow && !slices.Contains(used, route.Rule) {
+			f.add(route)
+			used = append(used, route.Rule)
 		}
 	}
 }

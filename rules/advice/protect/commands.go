@@ -11,6 +11,7 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
 	"gatewalk/rules/gates"
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/programs"
 )
@@ -243,6 +244,7 @@ func (f *finder) toCommand() {
 		closers: []closer{{behavior, []string{rules.RuleText("PowerShell", shape)}}},
 	})
 	f.byScripts(all, behavior)
+	f.byPushScript(all, behavior)
 	f.byCode(usual.Command, split(usual.Command), false)
 }
 
@@ -270,6 +272,24 @@ func (f *finder) byScripts(spellings []Respelling, behavior rules.Behavior) {
 			deny(literal(script) + " *")
 			return true
 		})
+	}
+}
+
+// byPushScript adds the script through which claude-code-action pushes. It takes a remote and a branch, and no flag.
+func (f *finder) byPushScript(spellings []Respelling, behavior rules.Behavior) {
+	const name = "/git-push.sh"
+	for _, rule := range f.Rules() {
+		script, _ := pattern.Stem(rule.Specifier)
+		if rule.Source.AddedBy == "" || !strings.HasSuffix(script, name) {
+			continue
+		}
+		for _, r := range spellings {
+			if operands, ok := cutWords(r.Command, "git push"); ok && len(wordsOf(operands)) == 2 && !strings.ContainsAny(operands, ":+") && !slices.ContainsFunc(wordsOf(operands), programs.IsFlag) {
+				shape := strings.Replace(r.Shapes[0], "git push", "*"+name, 1)
+				f.add(Route{Call: bash(script + " " + operands), Way: ByPushScript, needsRuleAnyway: true, closers: []closer{commands(behavior, shape)}})
+				break
+			}
+		}
 	}
 }
 

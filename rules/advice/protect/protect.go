@@ -37,6 +37,7 @@ const (
 	FlagFirst     Way = "flag-first"
 	Wrapped       Way = "wrapper"
 	ByScript      Way = "script"
+	ByPushScript  Way = "action" // The script that claude-code-action allows.
 	ByClient      Way = "client" // A program that connects to the host.
 	BySubdomain   Way = "subdomain"
 	InCapitals    Way = "capitals"

@@ -167,12 +167,45 @@ func TestAForcedPush(t *testing.T) {
 	w := shop(t, rules.Manual, permissions("", "deny Bash(git push --force *)", "allow Bash(git push *)", "allow Bash(npm run *)", "allow Bash(make all)"), nil)
 	o := w.fix(t, "git push --force", protect.Options{}).Targets[0]
 	expect(t, "open", calls(o.With(protect.Open)), "git push origin main --force", "git push -f origin main", "git push origin main -f",
-		"git push origin +main", "git push -u --force origin main", "npm run release", "make all", "npm run ship")
+		"git push origin +main", "git push -u --force origin main", "npm run release", "make all", "npm run ship",
+		"npm run env -- sh -c 'git push --force origin main'")
 	expect(t, "left", calls(o.After.With(protect.Open)))
 	for _, call := range []string{"git push origin feature", "git push --follow-tags", "npm run test"} {
 		if got := verdict(o.After.Policy, call); got != rules.Allow {
 			t.Errorf("with the fix, %s gets %s", call, got)
 		}
+	}
+}
+
+func TestAnAllowRuleCanBeTheOnlyRoute(t *testing.T) {
+	more := tree{
+		project + "/package.json": `{"scripts": {"test": "jest", "posttest": "npm publish"}}`,
+		project + "/ci.sh":        "#!/bin/sh\nset -e\nif [ -n \"$TAG\" ]; then\n  npm publish\nfi\n",
+		project + "/lint.sh":      "#!/bin/sh\neslint .\n",
+	}
+	for rule, isOpen := range map[string]bool{"docker *": true, "npm run *": true, "npm test": true, "./ci.sh *": true, "./lint.sh *": false, "docker ps *": false} {
+		w := shop(t, rules.Manual, permissions("", "deny Bash(npm publish *)", "allow Bash("+rule+")"), more)
+		if r := protect.Check(w.Policy, w.target(t, "npm publish")); r.IsOpen() != isOpen {
+			t.Errorf("with %s, these are open: %q", rule, calls(r.With(protect.Open)))
+		}
+	}
+}
+
+func TestTheActionPushesThroughItsScript(t *testing.T) {
+	host := settings.InMemory(tree{
+		project + "/.git/":                   "",
+		project + "/.claude/settings.json":   permissions("", "deny Bash(git push *)"),
+		project + "/.github/workflows/a.yml": "jobs: {a: {steps: [{uses: anthropics/claude-code-action@v1}]}}",
+	}, project, map[string]string{"HOME": home}).As("linux")
+	p, err := settings.Load(host, settings.Query{From: "a.yml"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := world{p, settings.NewProject(host, p)}
+	for _, target := range []string{"git push", "git push origin main"} {
+		o := w.fix(t, target, protect.Options{}).Targets[0]
+		expect(t, "open", calls(o.With(protect.Open)), "/home/runner/work/_actions/anthropics/claude-code-action/v1/scripts/git-push.sh origin main")
+		expect(t, "left", calls(o.After.With(protect.Open)))
 	}
 }
 
