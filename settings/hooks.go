@@ -56,7 +56,7 @@ func (d *document) addHook(event string, group, handler *node) {
 	for name := range strings.FieldsSeq(handlerMembers(kind)) {
 		words = append(words, handler.member(name).str())
 	}
-	run := d.run(rules.HookRun, event, strings.Join(append(words, handler.member("args").texts()...), " "), handler.offset)
+	run := d.run(rules.HookRun, event, withArgs(strings.Join(words, " "), handler), handler.offset)
 	if run.Matcher = cmp.Or(condition, matcher); kind != "command" {
 		run.Via = kind
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"gatewalk/rules"
+	"gatewalk/rules/shell"
 )
 
 // variableKind says whether a variable redirects traffic or loads code, or returns "".
@@ -41,11 +42,15 @@ func variableKind(name string) rules.RunKind {
 	return ""
 }
 
-// isInert reports whether a variable's value only switches a program off, as GIT_PAGER=cat does.
+// isInert reports whether a variable's value only switches a program off, as GIT_PAGER=cat does, or sets a limit.
 func isInert(name, value string) bool {
 	switch strings.TrimPrefix(name, "GIT_") {
 	case "PAGER", "EDITOR", "VISUAL", "BROWSER":
 		return value == "" || value == "cat" || value == "true" || value == ":"
+	case "NODE_OPTIONS":
+		return !slices.ContainsFunc(strings.Fields(value), func(flag string) bool {
+			return !strings.HasPrefix(flag, "--max") && !strings.HasPrefix(flag, "--no-warnings") && flag != "--enable-source-maps"
+		})
 	}
 	return value == ""
 }
@@ -58,8 +63,7 @@ func (d *document) run(kind rules.RunKind, name, command string, offset int) rul
 func (d *document) readRuns() {
 	for _, key := range rules.RunKeys() {
 		if value := d.setting(key.Path); value.str() != "" {
-			words := append([]string{value.text}, d.setting(key.Name).member("args").texts()...)
-			d.Runs = append(d.Runs, d.run(key.Kind, key.Name, strings.Join(words, " "), value.offset))
+			d.Runs = append(d.Runs, d.run(key.Kind, key.Name, withArgs(value.text, d.setting(key.Name)), value.offset))
 		}
 	}
 	d.Runs = append(d.Runs, d.variableRuns(d.setting("env"), "")...)
@@ -102,7 +106,19 @@ func (d *document) variableRuns(env *node, owner string) []rules.Run {
 
 // commandOf joins the command and the arguments of a server's or a monitor's definition.
 func commandOf(definition *node) string {
-	return strings.Join(append([]string{definition.member("command").str()}, definition.member("args").texts()...), " ")
+	return withArgs(definition.member("command").str(), definition)
+}
+
+// withArgs quotes an argument of several words, so that a credential in it is masked whole.
+func withArgs(command string, definition *node) string {
+	words := []string{command}
+	for _, arg := range definition.member("args").texts() {
+		if strings.ContainsAny(arg, " \t\n") {
+			arg = shell.Spell(arg)
+		}
+		words = append(words, arg)
+	}
+	return strings.Join(words, " ")
 }
 
 func inputsOf(definition *node) string {

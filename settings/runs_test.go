@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 )
 
@@ -138,4 +141,11 @@ func TestAScriptThatIsNoTaskIsLeftOut(t *testing.T) {
 	})
 	expect(t, "scripts", fmt.Sprintf("%q", NewProject(host, load(t, host, Query{})).Scripts()),
 		`map["make a":"make b\none  \t two\nmake c" "npm run a":"x" "yarn a":"x" "yarn run a":"x"]`)
+}
+
+func TestAnArgumentOfSeveralWordsIsMaskedWhole(t *testing.T) {
+	definition := newNode(gjson.Parse(`{"command": "db", "args": ["--password", "correct horse", "${HOST}"]}`))
+	if got := secret.Mask(commandOf(definition)); strings.Contains(got, "horse") || !strings.HasSuffix(got, " ${HOST}") {
+		t.Errorf("got %s", got)
+	}
 }
