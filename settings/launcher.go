@@ -78,19 +78,24 @@ type ruleList struct {
 	withheld string // Why the action ignores it, if it does.
 }
 
-// Launches lists the steps of a checkout's workflows that start the client. Each error is about a
-// workflow that may have one, and cannot be read.
-func Launches(host Host) ([]*rules.Launcher, []error) {
+// Launches lists the steps of a checkout's workflows, and the lines of some scripts, that start the
+// client. Each error is about a file that may have one, and cannot be read.
+func Launches(host Host, scripts ...string) ([]*rules.Launcher, []error) {
 	var launchers []*rules.Launcher
 	var problems []error
 	dir := path.Join(host.projectRoot(), workflowsDir)
+	var names []string
 	for _, name := range host.disk.list(dir) {
-		if !isYAML(name) {
-			continue
+		if isYAML(name) {
+			names = append(names, path.Join(dir, name))
 		}
-		f, err := readLaunchFile(host, path.Join(dir, name))
+	}
+	for _, name := range append(names, scripts...) {
+		f, err := readLaunchFile(host, name)
 		if err != nil {
-			problems = append(problems, err)
+			if !errors.Is(err, ErrNoLaunch) {
+				problems = append(problems, err)
+			}
 			continue
 		}
 		for _, s := range f.starts {

@@ -159,16 +159,16 @@ func loadEquipped(host Host, query Query) (*rules.Policy, error) {
 	return rules.Merge(setup), nil
 }
 
-// LaunchesAt is [Launches] for the workflows as they are at a git revision.
-func LaunchesAt(host Host, revision string) ([]*rules.Launcher, []error) {
+// LaunchesAt is [Launches] for the files as they are at a git revision.
+func LaunchesAt(host Host, revision string, scripts ...string) ([]*rules.Launcher, []error) {
 	root, commit, err := host.revision(revision)
 	if err == nil {
-		host, err = host.at(root, commit, []string{path.Join(root, workflowsDir)})
+		host, err = host.at(root, commit, append([]string{path.Join(root, workflowsDir)}, scripts...))
 	}
 	if err != nil {
 		return nil, []error{err}
 	}
-	return Launches(host)
+	return Launches(host, scripts...)
 }
 
 // launchPaths lists the file of a query's launch, and what that names now or did in a commit.

@@ -89,6 +89,7 @@ func (st step) newStart(at int) (*start, map[string]placed) {
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		s.setenv(name, variables[name])
 	}
+	st.notePowers(s)
 	if !st.earlier.checkout {
 		s.assume(at, "No earlier step checks the repository out into the workspace. Its settings are assumed to be there all the same.")
 	}
@@ -101,6 +102,54 @@ func (st step) newStart(at int) (*start, map[string]placed) {
 		s.assume(at, "The runner is assumed to decide as one with Linux does.")
 	}
 	return s, variables
+}
+
+// powerInputs are the action's inputs that give a run more than its flags say.
+var powerInputs = map[string]rules.PowerKind{
+	"allowed_non_write_users": rules.ForOthers, "allowed_bots": rules.ForOthers, "show_full_output": rules.LogsAll,
+	"plugins": rules.LoadsCode, "plugin_marketplaces": rules.LoadsCode, "path_to_claude_code_executable": rules.LoadsCode,
+}
+
+// notePowers lists what the trigger, the token, the variables and the inputs give a launch.
+func (st step) notePowers(s *start) {
+	note := func(kind rules.PowerKind, text string, offset int) {
+		if st.file.spend(len(text)) {
+			s.Powers = append(s.Powers, rules.Power{Kind: kind, Text: text, At: st.file.at(offset)})
+		}
+	}
+	if on := st.workflow.member("on"); slices.Contains(st.events(), "pull_request_target") {
+		note(rules.ForForks, "pull_request_target", cmp.Or(on.member("pull_request_target"), on).nameOffset)
+	}
+	granted := st.permissions()
+	if granted.str() == "write-all" {
+		note(rules.WritesCode, "permissions: write-all", granted.nameOffset)
+	}
+	for scope := range granted.members() {
+		if kind := rules.WritesOther; scope.str() == "write" {
+			if scope.name == "contents" || scope.name == "actions" {
+				kind = rules.WritesCode
+			}
+			note(kind, scope.name+": write", scope.nameOffset)
+		}
+	}
+	for _, holder := range []*node{st.workflow, st.job, st.node} {
+		for _, run := range st.file.variableRuns(holder.member("env"), "") {
+			kind := rules.LoadsCode
+			if run.Kind == rules.RedirectRun {
+				kind = rules.Redirects
+			}
+			note(kind, run.Command, holder.member("env").member(run.Name).nameOffset)
+		}
+	}
+	for input := range st.member("with").members() {
+		if kind, ok := powerInputs[input.name]; ok {
+			for item := range strings.FieldsFuncSeq(input.text, func(r rune) bool { return r == ',' || r == '\n' }) {
+				if item = strings.TrimSpace(item); item != "" && item != "false" {
+					note(kind, input.name+": "+item, input.nameOffset)
+				}
+			}
+		}
+	}
 }
 
 // readRun looks for claude lines in a run step.
@@ -124,17 +173,27 @@ func (st step) readRun() {
 
 // hasEvent reports whether one of some events starts the workflow. Any may start one that another calls.
 func (st step) hasEvent(events ...string) bool {
+	return st.workflow.member("on") == nil ||
+		slices.ContainsFunc(st.events(), func(name string) bool { return name == "workflow_call" || slices.Contains(events, name) })
+}
+
+func (st step) events() []string {
 	on := st.workflow.member("on")
 	names := on.texts()
 	for event := range on.members() {
 		names = append(names, event.name)
 	}
-	return on == nil || slices.ContainsFunc(names, func(name string) bool { return name == "workflow_call" || slices.Contains(events, name) })
+	return names
+}
+
+// permissions returns those of the job's token, or nil if the repository's default holds.
+func (st step) permissions() *node {
+	return cmp.Or(st.job.member("permissions"), st.workflow.member("permissions"))
 }
 
 // mayReadActions reports whether the job's token can have the permission actions: read.
 func (st step) mayReadActions() bool {
-	granted := cmp.Or(st.job.member("permissions"), st.workflow.member("permissions"))
+	granted := st.permissions()
 	level := cmp.Or(granted.member("actions").str(), granted.str())
 	return granted == nil || strings.HasPrefix(level, "read") || strings.HasPrefix(level, "write")
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"errors"
+	"path/filepath"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -71,6 +72,8 @@ func (in *invocation) diff(args []string, options diffOptions) error {
 		var versions settings.Revision
 		if versions, err = settings.LoadVersions(in.host, in.query, c.Scope, args[0], args[1]); err == nil {
 			c.Review = review.Versions(versions)
+		} else if filepath.Ext(args[0]) != ".json" && filepath.Ext(args[1]) != ".json" {
+			err = errors.Join(err, errors.New("Two arguments are two files. To compare revisions, check the later one out, and name the earlier.")) //nolint:staticcheck // A second line.
 		}
 	} else {
 		c.Review, err = review.Repository(in.host, in.query, c.Name)

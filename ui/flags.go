@@ -95,13 +95,18 @@ func (in *invocation) completeNames(kind rules.SourceKind) cobra.CompletionFunc 
 }
 
 // checkFrom finds the launch that --from names, so that every command fails alike without it.
-func (in *invocation) checkFrom() (err error) {
+// One that is gone may still be in a revision.
+func (in *invocation) checkFrom(mayBeGone bool) (err error) {
 	switch {
 	case in.query.From == "":
 	case in.demo:
 		err = errors.New("--demo reads no files, so it does not take --from")
 	default:
-		in.query.From, err = settings.PinLaunch(in.host, in.query.From)
+		var pinned string
+		if pinned, err = settings.PinLaunch(in.host, in.query.From); mayBeGone && errors.Is(err, settings.ErrNoLaunch) {
+			return nil
+		}
+		in.query.From = pinned
 	}
 	return err
 }

@@ -99,11 +99,11 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 		Args:              oneCall,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              in.explore,
-		PersistentPreRunE: func(*cobra.Command, []string) error {
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			if err := in.prepare(); err != nil {
 				return err
 			}
-			return in.checkFrom()
+			return in.checkFrom(cmd.Name() == "diff")
 		},
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -62,6 +62,7 @@ var keyTable = []keyRow{
 	{"permissions.disableAutoMode disableAutoMode disableClaudeAiConnectors disableRemoteControl", onRestricts, never, false},
 	{"allowManagedPermissionRulesOnly allowManagedHooksOnly allowManagedMcpServersOnly disableSideloadFlags disableCommandPluginSources " +
 		"forceRemoteSettingsRefresh", onRestricts, always, true},
+	{"requiredMinimumVersion forceLoginMethod", onRestricts, never, true},
 	{"strictPluginOnlyCustomization blockedMarketplaces", eachRestricts, always, true},
 	{"deniedMcpServers autoMode.hard_deny autoMode.soft_deny", eachRestricts, always, false},
 	{"disabledMcpjsonServers", eachRestricts, never, false},

@@ -16,9 +16,6 @@ import (
 // mostFolders bounds the subfolders whose settings changed. Each is loaded twice.
 const mostFolders = 200
 
-// openingInputs let people start the action who cannot write to the repository.
-var openingInputs = []string{"allowed_non_write_users", "allowed_bots"}
-
 // Repository reviews the working tree against a revision: the project, each subfolder with settings
 // of its own, and each workflow that starts the client. With a launch in the query, it reviews that alone.
 func Repository(host settings.Host, query settings.Query, revision string) (Review, error) {
@@ -100,13 +97,20 @@ func (r *repository) subfolders(project string) error {
 	return nil
 }
 
-// workflows reviews each launch of the repository's workflows. One that came takes the place of one that went.
+// workflows reviews each launch of the repository's workflows, and of its shell scripts that changed.
+// One that came takes the place of one that went.
 func (r *repository) workflows(root string) error {
-	if len(r.tree.Below(path.Join(root, ".github/workflows"))) == 0 {
+	var scripts []string
+	for _, name := range r.tree.Files {
+		if ending := path.Ext(name); (ending == ".sh" || ending == ".bash") && r.tree.Changed(name) && strings.Contains(r.tree.Text(name), "claude ") {
+			scripts = append(scripts, name)
+		}
+	}
+	if len(r.tree.Below(path.Join(root, ".github/workflows")))+len(scripts) == 0 {
 		return nil
 	}
-	now, problems := settings.Launches(r.host)
-	then, known := settings.LaunchesAt(r.host, r.revision)
+	now, problems := settings.Launches(r.host, scripts...)
+	then, known := settings.LaunchesAt(r.host, r.revision, scripts...)
 	for _, problem := range problems {
 		// Taken for empty, such a workflow would let any loosening in it pass.
 		if !slices.ContainsFunc(known, func(old error) bool { return old.Error() == problem.Error() }) {
@@ -151,22 +155,29 @@ func launch(v settings.Revision, tree *settings.Tree) []Change {
 	}
 	from := v.After.Launch().From
 	c := Change{Kind: WorkflowChange, Direction: Looser, Origin: compare.Origin{At: from.At, Launcher: from}, Concern: NewLaunch}
-	var inputs map[string]int
+	var powers []rules.Power
 	if v.Before == nil {
 		p.add(c)
 		// It is compared with a run that has no flags of its own.
 		plain := v.After.Setup()
 		plain.Launch = rules.Launch{Print: plain.Launch.Print}
-		plain.Sources = slices.DeleteFunc(slices.Clone(plain.Sources), func(source *rules.Source) bool { return source.Scope == rules.CLI && source.AddedBy == "" })
+		plain.Sources = slices.DeleteFunc(slices.Clone(plain.Sources), func(source *rules.Source) bool { return source.Scope == rules.CLI })
 		v.Before = rules.Merge(plain)
 	} else {
-		inputs = v.Before.Launch().From.Inputs
+		powers = v.Before.Launch().From.Powers
 	}
-	for _, input := range openingInputs {
-		if line := from.Inputs[input]; line > 0 && inputs[input] == 0 {
-			c.Severity, c.Concern, c.Names, c.At = High, OpenToOthers, []string{input}, rules.Position{File: from.At.File, Line: line}
+	for _, power := range from.Powers {
+		if !slices.ContainsFunc(powers, func(old rules.Power) bool { return includes(old, power) }) {
+			c.Severity, c.Concern, c.Power, c.At = severity(power.Kind != rules.WritesOther), NewPower, power, power.At
 			p.add(c)
 		}
 	}
 	return append(p.changes, between(v, tree)...)
+}
+
+// includes reports whether one power holds another, as allowed_bots: * and write-all do.
+func includes(broad, narrow rules.Power) bool {
+	input, isAll := strings.CutSuffix(broad.Text, ": *")
+	return broad.Text == narrow.Text || isAll && strings.HasPrefix(narrow.Text, input+": ") ||
+		strings.HasSuffix(broad.Text, "write-all") && strings.HasSuffix(narrow.Text, ": write")
 }

@@ -39,7 +39,8 @@ type Change struct {
 
 	Run, OldRun *rules.Run    // What runs, and what it replaces.
 	Skill       *rules.Source // For [SkillChange].
-	// Names are the tools that a hook no longer sees, a package script that changed, or an action's input.
+	Power       rules.Power   // For [NewPower].
+	// Names are the tools that a hook no longer sees, or a package script that changed.
 	Names []string
 	Why   string // Why a hook or a skill is off, as a clause; or the condition that now narrows a hook.
 }
@@ -95,7 +96,7 @@ const (
 	EditsScript // It lets a file be edited that the settings run.
 	OtherInputs // A server or a hook gets other headers or variables.
 	NewLaunch
-	OpenToOthers
+	NewPower // See [Change.Power].
 
 	// What happened to a hook that can refuse a call.
 	Removed

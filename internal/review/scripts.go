@@ -48,12 +48,27 @@ func (p *pair) scripts(run *rules.Run) {
 		case path.Ext(file) != ".json":
 			words = append(words, row[1])
 		case p.tree.Has(file):
-			for _, task := range words {
-				script := func(text string) string { return gjson.Get(text, "scripts."+gjson.Escape(task)).Str }
-				if now := script(p.tree.Text(file)); now != "" && p.tree.Changed(file) && now != script(p.tree.OldText(file)) {
-					changed(file, task)
-				} else {
-					words = append(words, slices.DeleteFunc(pathsIn(now), func(name string) bool { return !isCode(name) })...)
+			scripts := func(text string) map[string]gjson.Result { return gjson.Get(text, "scripts").Map() }
+			now := scripts(p.tree.Text(file))
+			old, tasks := now, slices.Clone(words)
+			if p.tree.Changed(file) {
+				old = scripts(p.tree.OldText(file))
+			}
+			// A script brings those that it calls, and those that run before and after it.
+			for i := 0; i < len(tasks); i++ {
+				script := now[tasks[i]].Str
+				if script == "" {
+					continue
+				}
+				if script != old[tasks[i]].Str {
+					changed(file, tasks[i])
+				}
+				for _, name := range append(pathsIn(script), "pre"+tasks[i], "post"+tasks[i]) {
+					if isCode(name) {
+						words = append(words, name)
+					} else if !slices.Contains(tasks, name) {
+						tasks = append(tasks, name)
+					}
 				}
 			}
 		}

@@ -141,6 +141,19 @@ func commandRisks(rule *rules.Rule, try func(programs.Ability, string)) {
 			try(does, command+" "+rest)
 		}
 	}
+	// What is written may be risky itself, as in docker exec * sh -c *.
+	filled := strings.Join(literals, "example")
+	if rest == "" {
+		filled = strings.TrimSpace(literals[0])
+	}
+	if rest != "" || filled == literals[0] && programs.Read(filled).Prefix != "" {
+		try(programs.Read(filled).Does, filled)
+	}
+	// A star for the name of a script takes in one that the model writes.
+	const script = "/any-script.sh"
+	if folder, ok := strings.CutSuffix(literals[0], "/"); ok && strings.HasSuffix(programs.Read(folder+script).Script, script) {
+		try(programs.RunsCode, folder+script)
+	}
 }
 
 // approves reports whether the rule is what lets a call run.

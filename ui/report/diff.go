@@ -25,7 +25,7 @@ type Diff struct {
 const mostPerChange = 8
 
 const proofLimits = "That is proven for plain commands, paths, hosts and tool names. Outside the proof: wrappers and other " +
-	"shell syntax, links, what programs and prompts do, and settings that were not compared."
+	"shell syntax, links, what programs and prompts do, who can trigger a workflow, and settings that were not compared."
 
 func (c Diff) byDirection() [][]review.Change {
 	return Runs(c.Changes, func(change review.Change) review.Direction { return change.Direction })
@@ -126,7 +126,12 @@ func (c Diff) writeChange(w *bufio.Writer, change review.Change, width int) {
 	WriteLines(w, layout.Hang(label, wrapped("", plain(text), width-len(margin)))...)
 	examples, more := shown(change)
 	for _, d := range examples {
-		WriteLines(w, margin+indent+exampleLine(d, aside(change, d)))
+		if line := margin + indent + exampleLine(d, aside(change, d)); layout.Width(line) <= width || aside(change, d) == "" {
+			WriteLines(w, line)
+		} else {
+			WriteLines(w, margin+indent+exampleLine(d, ""))
+			WriteLines(w, wrapped(margin+indent+indent, muted("("+aside(change, d)+")"), width)...)
+		}
 	}
 	if more > 0 {
 		WriteLines(w, wrapped(margin+indent, muted("and "+strconv.Itoa(more)+" more; --json lists all"), width)...)

@@ -61,6 +61,16 @@ func changeSentence(c review.Change) wording {
 	}
 }
 
+var powerWords = [...]string{
+	rules.ForOthers:   "Others than those who can write to the repository may start the run",
+	rules.ForForks:    "A pull request from a fork can start the workflow, with the repository's secrets",
+	rules.WritesCode:  "The job's token may change the repository's code or its workflow runs",
+	rules.WritesOther: "The job's token may do more",
+	rules.LoadsCode:   "It can make the run load other code",
+	rules.Redirects:   "It changes where the run's traffic goes, or whom it trusts",
+	rules.LogsAll:     "The job's log shows all that tools print, secrets included",
+}
+
 func editSentence(c review.Change) wording {
 	switch {
 	case c.Kind == review.ScriptChange && len(c.Names) > 0:
@@ -88,8 +98,10 @@ func editSentence(c review.Change) wording {
 		return say("The model may no longer start the skill %c: %s.", c.Skill.Name, c.Why)
 	case c.Concern == review.NewLaunch:
 		return say("A new launch starts the client: %s.", c.Launcher.Summary)
-	case c.Concern == review.OpenToOthers:
-		return say("%c is new: others than those who can write to the repository may start the run.", c.Names[0])
+	case c.Concern == review.NewPower:
+		return say("%c is new. %s.", c.Power.Text, powerWords[c.Power.Kind])
+	case c.Old && c.Direction == review.Looser && c.Value != nil && c.Value.Key == "tools" && c.Value.Source != nil:
+		return say("The agent %s is no longer limited to a list of tools.", c.Value.Source.Name)
 	case c.Concern == review.Removed:
 		return say("The launch %c is gone.", c.Launcher.Name)
 	}
@@ -144,7 +156,7 @@ func originSentence(p *rules.Policy, o compare.Origin) wording {
 	case o.Server != nil:
 		return say("The MCP server %s %s.", o.Server.Name, state)
 	case o.Launcher != nil:
-		return say("The launch has other flags, and starts in %s mode.", p.Mode().Mode.Label())
+		return say("The launch has new or other flags. It starts in %s mode.", p.Mode().Mode.Label())
 	case o.Rule == nil:
 		return say("Several edits do this together.")
 	}
@@ -160,6 +172,9 @@ func originSentence(p *rules.Policy, o compare.Origin) wording {
 		state = "is no longer in effect: " + o.TwinStatus.Why
 	default:
 		state = "is now in effect. Before, " + o.TwinStatus.Why
+	}
+	if by := o.Rule.Source.AddedBy; by != "" {
+		return say("%s's own %s rule %c %s.", by, string(o.Rule.Behavior), o.Rule.Text, state)
 	}
 	return say("The %s rule %c %s.", string(o.Rule.Behavior), o.Rule.Text, state)
 }
