@@ -37,7 +37,8 @@ func (c *Command) outlined() bool {
 	switch program := words[0]; {
 	case program.Raw != program.Text, strings.ContainsAny(program.Raw, `${\`), wordlist.Has(riskyIfUnknown, baseName(program.Text)):
 		return false
-	case len(c.Assigns) > 0 && strings.Contains(c.Assigns[0].Value.Raw, "$"):
+	case slices.ContainsFunc(c.Assigns, func(a Assign) bool { return isQuotedOrExpanded(a.Value) }),
+		slices.ContainsFunc(c.Words[:len(c.Words)-len(words)], func(w Word) bool { return IsAssignment(w.Raw) && isQuotedOrExpanded(w) }):
 		return false
 	case program.Text == "find" && slices.ContainsFunc(words, func(w Word) bool { return strings.HasPrefix(w.Raw, "$") }):
 		return false
@@ -45,6 +46,9 @@ func (c *Command) outlined() bool {
 		return program.Text == "printf" || c.Confinable()
 	}
 }
+
+// isQuotedOrExpanded reports whether a variable's value is more than the sandbox follows in an outline.
+func isQuotedOrExpanded(value Word) bool { return strings.ContainsAny(value.Raw, `$"'`) }
 
 // Excludable reports whether excludedCommands can take the command out of the sandbox. It cannot
 // for git or docker that is pointed somewhere else.

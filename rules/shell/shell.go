@@ -180,6 +180,11 @@ func read(text, home string) *Line {
 	r := reader{Line: line}
 	r.statements(file.Stmts)
 	r.comments(file.Last)
+	// The sandbox follows here-documents or unknown words, never both, and takes a << even in quotes for the first.
+	assigns := len(line.sets) > 0 || slices.ContainsFunc(line.Commands, func(c Command) bool { return len(c.Assigns) > 0 })
+	if (r.hasOtherObstacle || assigns) && strings.Contains(strings.ReplaceAll(text, "<<<", ""), "<<") {
+		line.outlineUnclear = true
+	}
 	if strings.Contains(text, "))") {
 		syntax.Walk(file, r.findDoubledParenthesis)
 	}

@@ -100,7 +100,7 @@ func (r *reader) bareAssignments(call *syntax.CallExpr) {
 		if steersShell(assign.Name) {
 			r.opaque("it sets " + assign.Name + ", which changes how later commands are found or run")
 		}
-		r.outlineUnclear = r.outlineUnclear || assign.Value.Expands || strings.Contains(assign.Value.Text, "$")
+		r.outlineUnclear = r.outlineUnclear || assign.Value.Expands || isQuotedOrExpanded(assign.Value)
 		if len(r.Commands) > 0 { // An earlier command may have changed what an assignment does.
 			assign.Value = Word{Text: Unknown, Expands: true}
 		}
@@ -308,6 +308,7 @@ func (r *reader) isUnquotedHereDocument(node *syntax.Redirect) bool {
 }
 
 func (r *reader) hereDocument(node *syntax.Redirect) {
+	defer func(had bool) { r.hasOtherObstacle = had }(r.hasOtherObstacle)
 	r.extraSyntax("a here-document")
 	if after := r.restOfLine(node); after != "" {
 		r.obstacle(Quoted(after) + " follows the here-document's marker on its line (put it before the `<<`)")

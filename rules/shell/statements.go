@@ -22,6 +22,8 @@ type reader struct {
 	expanded  int             // The bytes that variables have put in so far.
 	focus     Span            // What is being read, and so where an obstacle stands.
 	resolved  bool            // The command at hand uses a variable.
+
+	hasOtherObstacle bool // Something besides a here-document is an obstacle.
 }
 
 func (r *reader) raw(node syntax.Node) string { return r.between(node.Pos(), node.End()) }
@@ -59,6 +61,7 @@ func (r *reader) between(from, to syntax.Pos) string {
 
 // obstacle notes the first thing that the client cannot analyse.
 func (r *reader) obstacle(clause string) {
+	r.hasOtherObstacle = true
 	if r.Obstacle == "" {
 		r.Obstacle, r.ObstacleAt = clause, r.focus
 	}
