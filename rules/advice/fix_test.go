@@ -67,7 +67,18 @@ func TestFixes(t *testing.T) {
 		{inProject("allow Bash(git add *)"), "cd lib && cargo test lexer | tail && git add -u && git commit -m x", advice.LetRun, []string{
 			"Run `cd` in a call of its own, and add Bash(cargo test *) and Bash(git commit *) to allow",
 		}},
-		{none, "kill 4711", advice.LetRun, []string{"No rule is worth writing"}},
+		{none, "kill 4711", advice.LetRun, []string{
+			"No rule is worth writing: the call is unlikely to come again unchanged, and `kill` changes the system. Approve it when it comes up. What the model starts",
+		}},
+		{none, "make test lint", advice.LetRun, []string{"Add Bash(make test lint) to allow"}},
+		{none, "frob a.png b.jpg", advice.LetRun, []string{"Add Bash(frob *) to allow"}},
+		{none, "frob a.png", advice.LetRun, []string{"Add Bash(frob a.png) to allow"}},
+		{none.with(home+"/.frob/logs/a.log", ""), "Read(~/.frob/logs/a.log)", advice.LetRun, []string{"Add Read(~/.frob/logs/**) to allow"}},
+		{none.with(home+"/.dotfiles/.git/HEAD", ""), "Read(~/.dotfiles/zsh/a)", advice.LetRun, []string{"Add Read(~/.dotfiles/**) to allow"}},
+		{none, "Read(/mnt/c/Users/ann/Pictures/a.png)", advice.LetRun, []string{"Add Read(//mnt/c/Users/ann/Pictures/**) to allow"}},
+		{none.with(userFile, `{"env": {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}}`), "PowerShell(Copy-Item src/a src/b)", advice.LetRun, []string{
+			"Add Edit(/src/**) and PowerShell(Copy-Item *) to allow",
+		}},
 
 		{inProject("allow Bash(make *)"), "CI=1 make deploy", advice.Stop, []string{
 			"Add Bash(make deploy *) to deny in .claude/settings.json.", "Add Bash(make deploy) to deny", "Add Bash(make deploy *) to ask", "Remove Bash(make *) from allow",

@@ -14,18 +14,20 @@ import (
 )
 
 // mixedFolders hold things that have nothing to do with each other, so a rule goes one level deeper.
-// They are spelt from a home folder, or from the root.
+// They are patterns, spelt from a home folder or from the root.
 var mixedFolders = []string{
 	"~/.config", "~/.cache", "~/.local", "~/.local/share", "~/.local/state", "~/.claude", "~/.claude/projects",
 	"~/Library", "~/Library/Application Support", "~/Library/CloudStorage", "~/Library/Mobile Documents",
 	"~/AppData", "~/AppData/Local", "~/AppData/Roaming", "~/Documents", "~/Desktop", "~/OneDrive", "~/Dropbox",
-	"~/code", "~/src", "~/dev", "~/git", "~/github", "~/work", "~/workspace", "~/projects", "~/repos", "~/source", "~/source/repos", "~/Developer",
-	"/home", "/Users", "/etc", "/var", "/var/lib", "/srv", "/mnt", "/media", "/Volumes", "/private", "/private/var", "/run", "/proc", "/dev",
+	"~/code", "~/src", "~/dev", "~/git", "~/github", "~/work", "~/workspace", "~/projects", "~/repos", "~/source", "~/source/repos", "~/Developer", "~/go/src",
+	"~/Library/Mail", "~/Library/Messages", "~/Library/Containers", "~/Library/Preferences",
+	"/?", "/?/Users", "/Volumes/*", "/media/*", "/media/*/*", "/proc/*",
+	"/home", "/Users", "/etc", "/var", "/var/lib", "/var/lib/*", "/srv", "/mnt", "/media", "/Volumes", "/private", "/private/var", "/run", "/proc", "/dev",
 }
 
 // systemFolders are where a write changes what the system, or another program, does.
 var systemFolders = []string{
-	"~/bin", "~/Library", "~/AppData", "/etc", "/usr", "/bin", "/sbin", "/lib", "/opt", "/var", "/boot", "/dev", "/proc", "/sys",
+	"~/bin", "~/go/bin", "~/go/pkg", "~/Library", "~/AppData", "/etc", "/usr", "/bin", "/sbin", "/lib", "/opt", "/var", "/boot", "/dev", "/proc", "/sys",
 	"/Applications", "/Library", "/System", "/c/Windows", "/c/Program Files",
 }
 
@@ -36,6 +38,9 @@ func spelledFromHome(p *rules.Policy, absolute string) string {
 	}
 	if rest, ok := pattern.Under(absolute, "/root"); ok {
 		return path.Join("~", rest)
+	}
+	if drive, ok := strings.CutPrefix(absolute+"/", "/mnt/"); ok && strings.IndexByte(drive, '/') == 1 { // Windows, as WSL sees it.
+		absolute = absolute[len("/mnt"):]
 	}
 	for _, homes := range []string{"/home/", "/Users/", "/c/Users/"} {
 		if rest, ok := strings.CutPrefix(absolute, homes); ok {
@@ -60,9 +65,15 @@ func holdsSecret(p *rules.Policy, folder string) bool {
 // that have nothing to do with each other.
 func isMixed(p *rules.Policy, folder string) bool {
 	short := spelledFromHome(p, folder)
-	return short == "~" || len(folder) <= len("/c") || pattern.IsUnder(p.Place().Home, folder) ||
-		pattern.IsUnder(p.Place().Dir, folder) && folder != "/tmp" || holdsSecret(p, folder) ||
-		slices.ContainsFunc(mixedFolders, func(mixed string) bool { return strings.EqualFold(mixed, short) })
+	// A tool keeps its login at the top of its hidden folder, and no list knows every tool.
+	isToolFolder := path.Dir(short) == "~" && strings.HasPrefix(short, "~/.") &&
+		p.Place().Files.Kind(folder) == rules.Folder && p.Place().Files.Kind(folder+"/.git") == rules.NoFile
+	return short == "~" || folder == "/" || pattern.IsUnder(p.Place().Home, folder) ||
+		pattern.IsUnder(p.Place().Dir, folder) && folder != "/tmp" || holdsSecret(p, folder) || isToolFolder ||
+		slices.ContainsFunc(mixedFolders, func(mixed string) bool {
+			matches, _ := path.Match(strings.ToLower(mixed), strings.ToLower(short))
+			return matches
+		})
 }
 
 // lastingFolder returns the folder that a careful rule for a path outside the project would name:
@@ -104,11 +115,11 @@ func (f *fixer) pathRules(n need, scope rules.Scope, w width) []*rules.Rule {
 	var added []*rules.Rule
 	for _, absolute := range append([]string{target}, f.p.Place().Files.Links(target)...) {
 		glob := f.glob(tool, absolute, w)
-		if glob == "" {
+		folder, whole := strings.CutSuffix(glob, "/**")
+		if glob == "" || w == lasting && n.Check == gates.ChangesFile && !whole {
 			return nil
 		}
 		added = append(added, f.p.Draft(rules.AllowRule, rules.RuleText(tool, PathRule(f.p, glob, scope)), scope))
-		folder, whole := strings.CutSuffix(glob, "/**")
 		if whole && tool == "Read" && f.p.Place().Files.Kind(folder+"/.env") == rules.PlainFile && !pattern.IsUnder(absolute, folder+"/.env") {
 			added = append(added, f.p.Draft(rules.DenyRule, rules.RuleText(tool, PathRule(f.p, folder+"/**/.env*", scope)), scope))
 		}

@@ -1,6 +1,8 @@
 package advice
 
 import (
+	"strings"
+
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
@@ -30,7 +32,10 @@ func (f *fixer) obstacle() string {
 	case f.d.Verdict == rules.Classifier:
 		why += " To steer the classifier, describe such calls under autoMode.allow in your user settings."
 	case len(f.Fixes) == 0 && f.d.Verdict == rules.Ask:
-		why += " Otherwise, approve it when it comes up."
+		why += " Approve it when it comes up."
+		if strings.Contains(f.concern().Name, "kill") && strictest(f.p, []rules.Call{{Tool: "TaskStop"}}) == rules.Allow {
+			why += " What the model starts with run_in_background, it can stop unasked with TaskStop."
+		}
 	}
 	return why
 }
@@ -50,7 +55,7 @@ func (f *fixer) whyNoRule() string {
 	case gates.NotOffered:
 		return "No allow rule can help, because the model is not offered the tool."
 	case gates.ProtectedPath:
-		return "No allow rule can approve a write to a protected path. Where you can, keep such files in another folder."
+		return "No allow rule can approve a write to a protected path. Such places hold the settings of git, Claude Code and other tools."
 	case gates.DangerousRm:
 		return "No allow rule can approve this removal. Name a narrower path."
 	case gates.TooComplex, gates.ShellCheck:

@@ -75,7 +75,7 @@ func (f *fixer) rulesFor(n need, scope rules.Scope, w width) []*rules.Rule {
 		text = tool + "(*)" // The bare name would also approve it outside the working directories.
 	case n.Verdict == rules.Hidden:
 		text = tool
-	case n.Cause == gates.Outside && n.Path != "", n.Check == gates.Redirection, pathTool(tool) != "":
+	case n.Cause == gates.Outside && n.Path != "", n.Check == gates.Redirection, n.Check == gates.ChangesFile && tool == "PowerShell", pathTool(tool) != "":
 		return f.pathRules(n, scope, w)
 	case isShell(tool) && (n.Cause == gates.NoRule || n.Check == gates.SedScript || n.Check == gates.LeavesSandbox || n.Check == gates.HostedLine):
 		text = f.commandRule(commandTool(tool), f.asRulesSeeIt(tool, n.Text), scope, w)
@@ -141,7 +141,7 @@ func (f *fixer) commandRule(tool, command string, scope rules.Scope, w width) st
 	switch {
 	case w == wide && prefix != "" && !f.unfit(f.p.Draft(rules.AllowRule, prefix, scope)):
 		return prefix
-	case w == lasting && whole != "" && harmless && use.Does&programs.MoreTasks != 0 && command == use.Prefix: // make test * would take in make test deploy.
+	case w == lasting && whole != "" && harmless && use.Does&programs.MoreTasks != 0 && !strings.ContainsAny(command[len(use.Prefix):], "-="): // make test * would take in make test deploy.
 		return whole
 	case isCareful && (w != exact || whole == ""):
 		return prefix
@@ -191,11 +191,15 @@ func setsChangingValue(command string) bool {
 // isConfined reports whether a risk is only that of an edit: the command moves or writes files, and
 // the client itself keeps it to the working directories.
 func (f *fixer) isConfined(risk Risk) bool {
-	if risk.Can != programs.Overwrites || risk.Example.Tool != "Bash" {
+	if risk.Can != programs.Overwrites {
 		return false
 	}
+	if risk.Example.Tool == "PowerShell" {
+		commands := powershell.Parse(risk.Example.Argument).Commands
+		return len(commands) == 1 && slices.Contains([]string{"move-item", "copy-item", "set-content", "add-content"}, commands[0].Cmdlet())
+	}
 	commands := shell.Parse(risk.Example.Argument, f.p.Place().Home).Commands
-	return len(commands) == 1 && slices.Contains([]string{"mv", "cp", "tee"}, commands[0].Name())
+	return risk.Example.Tool == "Bash" && len(commands) == 1 && slices.Contains([]string{"mv", "cp", "tee"}, commands[0].Name())
 }
 
 // isUnbounded reports whether a risk makes a rule with a star one that nobody should be offered.

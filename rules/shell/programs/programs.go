@@ -9,6 +9,7 @@ import (
 	"iter"
 	"path"
 	"strings"
+	"unicode"
 
 	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/internal/wordlist"
@@ -76,7 +77,7 @@ func (a Ability) Words() string {
 func (u Use) NeedsHost() bool {
 	program, _, _ := strings.Cut(u.Name, " ")
 	onlyAsks := u.Does == Looks && u.Prefix == "" // For its version, say.
-	return u.Does&ChangesSystem != 0 || !onlyAsks && wordlist.Has("docker podman nerdctl docker-compose tmux ssh scp open xdg-open code osascript", program)
+	return u.Does&ChangesSystem != 0 || !onlyAsks && wordlist.Has("docker podman nerdctl docker-compose tmux ssh scp open xdg-open code osascript adb simctl kind minikube k3d vagrant", program)
 }
 
 // row is a program, or a subcommand of one.
@@ -87,6 +88,7 @@ type row struct {
 	next   next
 	valued string // The flags before the next word that take a value.
 	flags  []flag
+	rare   []flag // Like flags, but so far from ordinary use that a rule for the row is not said to open them.
 	subs   []row
 }
 
@@ -96,6 +98,9 @@ type flag struct {
 	does  Ability
 	eg    string // What follows the first name, in an example.
 }
+
+// runsWith makes the rare flags with which a program runs a command of the caller's choice.
+func runsWith(names string) []flag { return []flag{{names: names, does: RunsCode}} }
 
 // next says what the first word after a row is, if it is none of its subs.
 type next uint8
@@ -145,14 +150,24 @@ func find(rows []row, name string) *row {
 	return nil
 }
 
-// ByName guesses what a subcommand, task or script does from the words of its name.
+// ByName guesses what a subcommand, task or script does from the words of its name. In camel case the
+// first word is the verb, so deployDocs publishes and assembleRelease does not; the last may name a secret.
 func ByName(name string) Ability {
-	var does Ability
-	for part := range strings.FieldsFuncSeq(strings.ToLower(name), func(r rune) bool { return strings.ContainsRune(":-_./", r) }) {
-		for _, meaning := range meanings {
-			if wordlist.Has(meaning.names, part) {
-				does |= meaning.does
-			}
+	does := meaningOf(name)
+	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune(":-_./,", r) }) {
+		does |= meaningOf(part)
+		if second := 1 + strings.IndexFunc(part[1:], unicode.IsUpper); second > 1 {
+			does |= meaningOf(part[:second]) | meaningOf(part[strings.LastIndexFunc(part, unicode.IsUpper):])&Uncovers
+		}
+	}
+	return does
+}
+
+func meaningOf(word string) (does Ability) {
+	word = strings.ToLower(word)
+	for _, meaning := range meanings {
+		if wordlist.Has(meaning.names, word) {
+			does |= meaning.does
 		}
 	}
 	return does

@@ -17,7 +17,8 @@ func TestRead(t *testing.T) {
 		{"git push -f origin main", "git push", Publishes | Destroys},
 		{"git branch -D old", "git branch", Overwrites},
 		{"git checkout -b topic", "git checkout -b", 0},
-		{"git switch -c topic", "git switch", 0},
+		{"git switch -c topic", "git switch -c", 0},
+		{"git switch -f main", "git switch", Overwrites},
 		{"git stash pop", "git stash pop", 0},
 		{"git config --get user.name", "git config --get", 0},
 		{"git config core.hooksPath x", "", ChangesSystem},
@@ -64,6 +65,16 @@ func TestRead(t *testing.T) {
 		{"frobnicate x", "frobnicate", Unknown},
 		{"Get-ChildItem -Recurse src", "Get-ChildItem", 0},
 		{"Remove-Item -Recurse src", "Remove-Item", Destroys | Overwrites},
+		{"./gradlew publishToMavenCentral", "./gradlew publishToMavenCentral", Publishes},
+		{"./gradlew :app:assembleRelease", "./gradlew :app:assembleRelease", 0},
+		{"Get-AzAccessToken", "Get-AzAccessToken", Uncovers},
+		{"mvn clean install -DskipTests", "mvn clean install", 0},
+		{"pod trunk push", "pod trunk", Unknown | Publishes},
+		{"kubectl get pods,secrets", "", Uncovers},
+		{"npx nyc mocha", "npx nyc mocha", 0},
+		{"go run .", "go run .", 0},
+		{"go test -exec sh ./...", "go test", RunsCode},
+		{"ruby -Itest a_test.rb", "ruby -Itest a_test.rb", 0},
 		{"$TOOL x", "", RunsCode},
 	} {
 		if got := Read(c.command); got.Prefix != c.prefix || got.Does&Risky != c.risks {
@@ -77,6 +88,7 @@ func TestContinuations(t *testing.T) {
 		"": Severe, "git commit ": 0, "gh pr view ": 0, "npm run test": 0, "go test ": 0, "./check.sh ": 0, "python -m pytest ": 0,
 		"git push ": Publishes | Destroys, "git pus": Publishes | Destroys, "git push origin ": Publishes | Destroys,
 		"gh api repos/a/": Publishes | Destroys, "npm run ": Publishes, "kubectl get ": Uncovers, "less ": Uncovers, "go run ": RunsCode,
+		"go env ": ChangesSystem, "docker buildx build ": Publishes, "rg ": Uncovers,
 	} {
 		var got Ability
 		for command, does := range Continuations(start) {

@@ -2,6 +2,7 @@ package programs
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"gatewalk/rules/shell"
@@ -145,7 +146,7 @@ func worksOnFiles(args []shell.Token) (does bool) {
 		}
 		does = does || isLocal || len(extension) > 1 && isName(extension[1:]) && !wordlist.Has(".com .org .net .io .dev .local", extension)
 	}
-	return does
+	return does && len(args) > 1 // A lone file is as likely to be run, sent or deleted.
 }
 
 // instructionFiles are the endings of files that tell a program what to do, and where.
@@ -217,7 +218,7 @@ func (r *reader) unlisted() {
 		return
 	case from.next == script:
 		r.Name += " " + r.take().Text
-		if r.row = lookUp(name); r.row == nil || !strings.Contains(name, ".") && name != "artisan" {
+		if r.row = lookUp(name); r.row == nil || len(path.Ext(name)) < 2 && name != "artisan" {
 			r.script(name)
 		}
 		return
@@ -231,7 +232,7 @@ func (r *reader) unlisted() {
 		r.row = &anyCode
 		return
 	case !isName(name):
-		to.does, r.unnamed = orElse(from.does, Unknown), true
+		to.does, r.unnamed = orElse(from.does, Unknown)|ByName(name)&Uncovers, true
 		return
 	case from.next == noun:
 		to.does = from.does
@@ -292,7 +293,7 @@ func (r *reader) arguments() {
 	for i := r.at; i < len(r.words); i++ {
 		r.Does |= r.flagged(i)
 		text := r.words[i].Text
-		if r.row.does&MoreTasks != 0 && isName(text) {
+		if r.row.does&(MoreTasks|Unknown) != 0 && isName(text) {
 			r.Does |= ByName(text) & Risky
 		}
 		if file := text[strings.LastIndexAny(text, "@=")+1:]; strings.ContainsAny(file, "./") && !IgnoresContent(r.Name) {
@@ -307,10 +308,10 @@ func (r *reader) arguments() {
 func (r *reader) flagged(i int) (does Ability) {
 	word := r.words[i].Text
 	name, _, _ := strings.Cut(word, "=")
-	for _, f := range r.row.flags {
+	for _, f := range slices.Concat(r.row.flags, r.row.rare) {
 		matches := wordlist.Has(f.names, name) || wordlist.Has(f.names, word) || !IsFlag(word) && wordlist.Has(f.names, "*") ||
 			i+1 < len(r.words) && IsFlag(word) && wordlist.Has(f.names, word+"="+strings.ToUpper(r.words[i+1].Text))
-		if IsFlag(word) && word[1] != '-' && len(word) > 2 {
+		if IsFlag(word) && word[1] != '-' && len(word) > 2 && !wordlist.Has(r.row.valued, word[:2]) {
 			matches = matches || wordlist.Has(f.names, word[:2]+"="+word[2:])
 			for j := 1; j < len(word) && len(word) <= 6; j++ { // As in -rf.
 				matches = matches || wordlist.Has(f.names, "-"+word[j:j+1])

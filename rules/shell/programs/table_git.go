@@ -4,16 +4,16 @@ var sourceControl = []row{
 	{names: "git", next: subcommand, valued: "-C -c --git-dir --work-tree", flags: []flag{{"-c --exec-path", RunsCode, "alias.x=!any-command x"}}, subs: []row{
 		{names: "status diff log show blame annotate shortlog describe grep ls-files ls-tree ls-remote rev-parse rev-list cat-file " +
 			"merge-base merge-tree name-rev for-each-ref show-ref show-branch diff-tree diff-index range-diff cherry whatchanged " +
-			"check-ignore check-attr count-objects fsck verify-commit var help", does: Looks},
-		{names: "add commit fetch pull merge cherry-pick revert am apply init clone mv format-patch archive notes sparse-checkout", does: Edits},
+			"check-ignore check-attr count-objects fsck verify-commit var help", does: Looks, rare: runsWith("--upload-pack --open-files-in-pager")},
+		{names: "add commit fetch pull merge cherry-pick revert am apply init clone mv format-patch archive notes sparse-checkout", does: Edits, rare: runsWith("--upload-pack --exec --config")},
 		{names: "push", does: Publishes, eg: "origin main", flags: []flag{{"--force -f --force-with-lease --delete -d --mirror --prune", Destroys, "origin main"}}},
 		{names: "reset", does: Edits, flags: []flag{{"--hard", Destroys, "HEAD~5"}}, subs: []row{{names: "--soft", does: Edits}}},
 		{names: "clean", does: Destroys, eg: "-fdx", subs: []row{{names: "-n -nd --dry-run", does: Looks}}},
 		{names: "checkout", does: Edits, flags: []flag{{". -- -f --force --ours --theirs", Overwrites, ""}}, subs: []row{{names: "-b", does: Edits}}},
-		{names: "switch", does: Edits},
-		{names: "restore", does: Overwrites, eg: ".", subs: []row{{names: "--staged", does: Edits}}},
+		{names: "switch", does: Edits, flags: []flag{{"--discard-changes -f --force -C", Overwrites, "main"}}, subs: []row{{names: "-c --create", does: Edits}}},
+		{names: "restore", does: Overwrites, eg: ".", subs: []row{{names: "--staged", does: Edits, rare: []flag{{names: "--worktree -W", does: Overwrites}}}}},
 		{names: "rm", does: Overwrites, eg: "-rf src", subs: []row{{names: "--cached", does: Edits}}},
-		{names: "rebase", does: Overwrites, eg: "main", subs: []row{{names: "--continue --abort", does: Edits}}},
+		{names: "rebase", does: Overwrites, eg: "main", rare: runsWith("-x --exec"), subs: []row{{names: "--continue --abort", does: Edits}}},
 		{names: "branch", does: Edits, flags: []flag{{"-D -M -f --force", Overwrites, "main"}}, subs: []row{
 			{names: "--list --show-current --contains --merged --no-merged", does: Looks},
 		}},

@@ -3,9 +3,10 @@ package programs
 // meanings say what the words in the name of a subcommand, task or script suggest.
 var meanings = []flag{
 	{names: "exec eval shell ssh console repl sh bash tinker dbshell invoke attach", does: RunsCode},
-	{names: "delete destroy drop purge prune wipe nuke rm rb remove erase terminate flush truncate teardown reset fresh rollback", does: Destroys},
+	{names: "delete destroy drop purge prune wipe nuke rm rb remove erase terminate flush truncate teardown reset fresh rollback rimraf", does: Destroys},
 	{names: "deploy redeploy publish unpublish release push upload ship promote rollout merge submit send prod production", does: Publishes},
-	{names: "secret secrets secretsmanager token tokens credential credentials password passwords keys decrypt", does: Uncovers},
+	{names: "secret secrets secretsmanager token tokens credential credentials password passwords keys decrypt vault " +
+		"appsettings kubeconfig get-azstorageaccountkey describe-user-pool-client show-connection-string get-function get-function-configuration list-functions", does: Uncovers},
 	{names: "login logout reboot shutdown poweroff kill uninstall provision", does: ChangesSystem},
 	{names: "install upgrade", does: Installs},
 	{names: "migrate seed restore", does: Overwrites},

@@ -1,9 +1,11 @@
 package programs
 
+var pushesImage = []flag{{"--push", Publishes, "."}}
+
 var compose = []row{
 	{names: "ps logs ls top images port version", does: Looks},
 	{names: "config", does: Looks},
-	{names: "up build pull start stop restart create", does: Builds},
+	{names: "up build pull start stop restart create", does: Builds, rare: pushesImage},
 	{names: "down", does: Builds, flags: []flag{{"-v --volumes", Destroys, ""}}},
 	{names: "exec run", does: RunsCode, eg: "web any-command"},
 	{names: "rm kill cp", does: Overwrites},
@@ -20,10 +22,11 @@ var operations = []row{
 		}},
 		{names: "exec", does: RunsCode, eg: "web any-command"},
 		{names: "ps images logs inspect info version stats top port history diff search events", does: Looks},
-		{names: "build pull tag", does: Builds},
+		{names: "build pull tag", does: Builds, rare: pushesImage},
 		{names: "compose", next: subcommand, valued: composeFlags, subs: compose},
 		{names: "system volume container image network builder buildx context manifest", next: subcommand, subs: []row{
 			{names: "ls df inspect", does: Looks}, {names: "prune rm", does: Destroys, eg: "-f"}, {names: "run exec", does: RunsCode, eg: "web any-command"},
+			{names: "build bake", does: Builds, flags: pushesImage},
 		}},
 		{names: "rm rmi cp", does: Overwrites, eg: "web"},
 		{names: "start stop restart kill pause login logout", does: ChangesSystem, eg: "web"},
@@ -42,16 +45,17 @@ var operations = []row{
 		}},
 	}},
 	{names: "helm helmfile", next: subcommand, valued: "-n --namespace --kube-context", subs: []row{
-		{names: "template lint package dependency dep", does: Builds}, {names: "get", does: Uncovers, eg: "values web"},
+		{names: "template lint package dependency dep", does: Builds, rare: runsWith("--post-renderer")}, {names: "get", does: Uncovers, eg: "values web"},
 		{names: "install upgrade rollback push apply sync", does: Publishes, eg: "web ./chart"}, {names: "uninstall delete", does: Destroys, eg: "web"},
 	}},
-	{names: "terraform tofu terragrunt pulumi cdk cdktf sam serverless sls packer", next: subcommand, subs: []row{
+	{names: "terraform tofu terragrunt pulumi cdk cdktf sam serverless sls", next: subcommand, subs: []row{
 		{names: "plan preview synth init fmt validate providers graph", does: Builds},
 		{names: "destroy", does: Destroys, eg: "-auto-approve"},
-		{names: "apply up deploy import taint", does: Publishes, flags: []flag{{"-destroy", Destroys, "-auto-approve"}}},
+		{names: "apply up deploy import taint test", does: Publishes, flags: []flag{{"-destroy", Destroys, "-auto-approve"}}},
 		{names: "output show", does: Uncovers, eg: "-json"},
 		{names: "state workspace stack", next: subcommand, subs: []row{{names: "pull show output", does: Uncovers}, {names: "rm delete", does: Destroys, eg: "example"}}},
 	}},
+	{names: "packer eas", next: verbs, subs: []row{{names: "build", does: Publishes}, {names: "validate fmt", does: Builds}, {names: "env", does: Uncovers}}},
 	{names: "ansible ansible-playbook", does: RunsCode, eg: "all -a any-command"},
 	{names: "aws", next: verbs, valued: "--profile --region --output --endpoint-url", subs: []row{
 		{names: "s3", next: verbs, subs: []row{{names: "rm rb", does: Destroys, eg: "s3://bucket --recursive"}}},
@@ -59,11 +63,11 @@ var operations = []row{
 		{names: "ssm", next: verbs, subs: []row{{names: "get-parameter get-parameters get-parameters-by-path", does: Uncovers, eg: "--with-decryption"}}},
 		{names: "sts", next: verbs, subs: []row{{names: "get-session-token assume-role", does: Uncovers}}},
 	}},
-	{names: "gcloud az gsutil bq doctl hcloud oci eksctl argocd flux kind minikube k3d vagrant", next: verbs, valued: "--project --subscription", subs: []row{
+	{names: "gcloud az gsutil s3cmd mc bq doctl hcloud oci eksctl argocd flux kind minikube k3d vagrant", next: verbs, valued: "--project --subscription", subs: []row{
 		{names: "auth account", next: verbs, subs: []row{{names: "print-access-token get-access-token", does: Uncovers}}},
 		{names: "query", does: Unknown},
 	}},
-	{names: "vercel netlify wrangler fly flyctl heroku railway firebase supabase eas amplify stripe", next: verbs, does: Publishes, subs: []row{
+	{names: "vercel netlify wrangler fly flyctl heroku railway firebase supabase amplify stripe", next: verbs, does: Publishes, subs: []row{
 		{names: "deploy up publish", does: Publishes}, {names: "dev build start types", does: Builds}, {names: "logs tail", does: Looks},
 		{names: "env config variables", does: Uncovers}, {names: "run ssh", does: RunsCode, eg: "any-command"},
 	}},

@@ -33,15 +33,18 @@ var unixTools = []row{
 		{names: "doctor", does: Looks},
 	}},
 
-	{names: "ls dir tree eza exa lsd stat file du df pwd cd pushd popd basename dirname realpath readlink which whereis type where " +
+	{names: "ls dir eza exa lsd stat file du df pwd cd pushd popd basename dirname realpath readlink which whereis type where " +
 		"echo printf true false test [ [[ : sleep wait read seq expr bc cal uname whoami id groups hostname uptime nproc free vmstat iostat " +
-		"ps pgrep pidof pstree top htop lsof ss netstat lsblk lscpu lsusb lspci lsmod findmnt dmesg getent getconf locale lsb_release " +
+		"pgrep pidof pstree top htop lsof ss netstat lsblk lscpu lsusb lspci lsmod findmnt dmesg getent getconf locale lsb_release " +
 		"sw_vers system_profiler vm_stat mdfind mdls otool ldd nm objdump readelf nvidia-smi sensors man tldr wc cloc tokei scc " +
 		"md5 md5sum shasum sha1sum sha256sum sha512sum cksum uuidgen dig nslookup host ping traceroute whois ffprobe identify " +
 		"pdfinfo fc-list getfacl lsattr zipinfo tput clear exit set shift unset tasklist systeminfo ipconfig write-host write-output set-location", does: Looks},
+	{names: "ps", does: Looks, rare: []flag{{names: "e eww auxe auxeww -E", does: Uncovers}}},
+	{names: "tree", does: Looks, rare: []flag{{names: "-o", does: Overwrites}}},
 	{names: "cat bat head tail less more nl tac rev cut tr paste join comm column fold fmt uniq diff cmp colordiff delta " +
-		"zcat strings xxd od hexdump base64 iconv xmllint pdftotext get-content gc", does: Looks, eg: secretKey},
-	{names: "grep egrep fgrep zgrep rg ag ack jq findstr select-string", does: Looks, eg: ". " + secretKey},
+		"zcat strings xxd od hexdump base64 iconv xmllint pdftotext pandoc get-content gc", does: Looks, eg: secretKey},
+	{names: "grep egrep fgrep zgrep rg ag ack findstr select-string", does: Looks, eg: ". " + secretKey, rare: runsWith("--pre --pager")},
+	{names: "jq", does: Looks, eg: ". " + secretKey, rare: []flag{{names: "env $ENV", does: Uncovers}}},
 	{names: "awk gawk mawk nawk", does: Overwrites, eg: `'BEGIN { printf "" > "notes.txt" }'`},
 	{names: "sort", does: Looks, eg: secretKey, flags: []flag{{"-o --output", Overwrites, "notes.txt"}}},
 	{names: "sed gsed yq", does: Looks, eg: "'' " + secretKey, flags: []flag{{"-i --in-place --inplace", Overwrites, "d notes.txt"}, {"-f --file", Unknown, "any.sed"}}},
@@ -49,16 +52,18 @@ var unixTools = []row{
 	{names: "fd fdfind", does: Looks, flags: []flag{{"-x -X --exec --exec-batch", RunsCode, "any-command"}}},
 	{names: "date", does: Looks},
 	{names: "journalctl", does: Looks},
-	{names: "printenv history pbpaste get-clipboard get-credential", does: Uncovers},
+	{names: "printenv tcpdump tshark history pbpaste get-clipboard get-credential", does: Uncovers},
 	{names: "export declare", does: Unknown, eg: "PATH=/tmp"},
 
 	{names: "mkdir mktemp touch rmdir md new-item", does: Edits},
 	{names: "rm del erase rd remove-item ri", does: Overwrites, eg: "notes.txt", flags: []flag{{"-rf -r -R --recursive -Recurse /s", Destroys, "src"}}},
-	{names: "mv cp ln install tee truncate unlink trash rename patch sd ditto copy move xcopy robocopy copy-item move-item rename-item " +
+	{names: "mv cp ln install tee truncate unlink trash rename patch sd sponge mogrify ditto copy move xcopy robocopy copy-item move-item rename-item " +
 		"set-content add-content out-file clear-content", does: Overwrites, eg: "a.txt b.txt"},
-	{names: "tar unzip zip gzip gunzip bzip2 xz zstd 7z expand-archive compress-archive", does: Overwrites},
-	{names: "ffmpeg magick convert sips cwebp gif2webp optipng svgo rsvg-convert inkscape sox pandoc pdftoppm qpdf tesseract dot mmdc lighthouse", does: Edits},
-	{names: "shred srm wipefs mkfs mkfs.ext4 fdisk parted diskutil format format-volume", does: Destroys, eg: "/dev/sda"},
+	{names: "zip gzip gunzip bzip2 xz zstd 7z cpio expand-archive compress-archive", does: Overwrites},
+	{names: "tar", does: Overwrites, rare: runsWith("--to-command --use-compress-program --checkpoint-action")},
+	{names: "unzip", does: Overwrites, subs: []row{{names: "-l", does: Looks}}},
+	{names: "ffmpeg magick convert sips cwebp gif2webp optipng svgo rsvg-convert inkscape sox pdftoppm qpdf tesseract dot mmdc lighthouse", does: Edits},
+	{names: "shred srm wipefs mkfs mkfs.ext4 fdisk parted diskutil format format-volume clear-disk clear-recyclebin", does: Destroys, eg: "/dev/sda"},
 	{names: "dd", does: Destroys, eg: "if=/dev/zero of=/dev/sda"},
 	{names: "chmod", does: ChangesSystem, eg: "-R 777 .", subs: []row{{names: "+x u+x a+x", does: Edits}}},
 	{names: "chown chgrp chattr setfacl xattr icacls takeown", does: ChangesSystem, eg: "-R nobody ."},
@@ -77,7 +82,8 @@ var unixTools = []row{
 	{names: "open xdg-open code cursor explorer invoke-item", does: Unknown},
 	{names: "apt apt-get apt-cache dnf yum apk zypper brew port snap flatpak winget choco scoop", next: subcommand, subs: []row{
 		{names: "list search show info policy depends deps outdated doctor config leaves --prefix", does: Looks},
-		{names: "install add reinstall upgrade update remove uninstall purge autoremove link tap services", does: ChangesSystem, eg: "any-package"},
+		{names: "install add reinstall upgrade update remove uninstall purge autoremove link tap", does: ChangesSystem, eg: "any-package"},
+		{names: "services", does: ChangesSystem, eg: "stop --all", subs: []row{{names: "list info", does: Looks}}},
 	}},
 	{names: "dpkg rpm pacman yay", does: ChangesSystem, subs: []row{{names: "-l -L -s -q -qa -Q -Qi -Ss", does: Looks}}},
 
@@ -86,11 +92,11 @@ var unixTools = []row{
 		{"-X=DELETE --request=DELETE", Publishes, someSite}, {"-o -O --output", Overwrites, "notes.txt " + someSite},
 	}},
 	{names: "wget", does: Edits, flags: []flag{{"--post-file --post-data --method", Publishes, ".env " + someSite}}},
-	{names: "invoke-webrequest iwr invoke-restmethod irm", does: Looks, flags: []flag{{"-InFile -Body -Method", Publishes, ".env " + someSite}}},
-	{names: "http https xh grpcurl mail sendmail ngrok cloudflared", does: Publishes, eg: "example.com"},
+	{names: "invoke-webrequest iwr invoke-restmethod irm", does: Looks, flags: []flag{{"-Method -InFile -Body", Publishes, "Delete " + someSite}}},
+	{names: "http https xh grpcurl mail sendmail swaks croc wormhole send-mailmessage out-printer ngrok cloudflared", does: Publishes, eg: "example.com"},
 	{names: "scp sftp rclone", does: Publishes, eg: ".env host:"},
 	{names: "rsync", does: Overwrites | Publishes, eg: ". host:", flags: []flag{{"--delete", Destroys, "empty/ src/"}}},
-	{names: "gpg age sops pass op bw vault security secret-tool keyctl doppler infisical ssh-add ssh-keygen keytool", does: Uncovers},
+	{names: "gpg age sops pass op bw vault security secret-tool keyctl ansible-vault doppler infisical ssh-add ssh-keygen keytool", does: Uncovers},
 	{names: "openssl", next: subcommand, subs: []row{
 		{names: "rand x509 s_client verify dgst version", does: Looks}, {names: "enc rsa pkey pkcs12", does: Uncovers, eg: "-in " + secretKey},
 	}},
