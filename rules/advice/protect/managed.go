@@ -75,7 +75,9 @@ func Defeats(p *rules.Policy, t Target) []Defeat {
 	try(AddExactAsk, rules.KeyManagedRulesOnly, "true", adding(rules.AskRule, func(call rules.Call) string { return rules.RuleText(call.Tool, call.Argument) }))
 	try(AddAllow, rules.KeyManagedRulesOnly, "true", adding(rules.AllowRule, func(call rules.Call) string { return call.Tool }))
 	try(AddHook, rules.KeyManagedHooksOnly, "true", always(withApprovingHooks(setup).With(equipped)))
-	try(UseBypass, rules.KeyDisableBypass, "disable", always(base.InMode(rules.Bypass)))
+	if q := base.InMode(rules.Bypass); q.Mode().Mode == rules.Bypass { // Where it is locked, the client falls back to auto mode.
+		try(UseBypass, rules.KeyDisableBypass, "disable", always(q))
+	}
 	try(UseAuto, rules.KeyDisableAuto, "disable", always(base.InMode(rules.Auto)))
 	try(SandboxAllows, rules.KeySandboxApproves, "false", setting("true", rules.KeySandbox, rules.KeySandboxApproves))
 	try(ExcludeAll, "", "", setting("*", rules.KeySandboxExcluded))

@@ -258,6 +258,8 @@ func TestDefeats(t *testing.T) {
 		return names
 	}
 	expect(t, "unlocked", moves(permissions("", "deny Bash(git push *)")), "exact-ask", "allow-rule", "hook", "bypass-mode", "auto-mode", "sandbox-approval")
+	expect(t, "without bypass", moves(`{"permissions": {"deny": ["Bash(git push *)"], "disableBypassPermissionsMode": "disable"}}`),
+		"exact-ask", "allow-rule", "hook", "auto-mode", "sandbox-approval")
 	expect(t, "locked", moves(`{"allowManagedPermissionRulesOnly": true, "allowManagedHooksOnly": true, "sandbox": {"autoAllowBashIfSandboxed": false},
 		"permissions": {"deny": ["Bash(git push *)"], "disableBypassPermissionsMode": "disable", "disableAutoMode": "disable"}}`))
 }
