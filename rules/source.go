@@ -128,7 +128,9 @@ type Server struct {
 	Off    string // A clause that says why the client does not load it; empty if it does.
 	// Unapproved marks a server of .mcp.json about which a terminal asks as it starts. It is taken to load.
 	Unapproved bool
-	Runs       []Run
+	// Unnamed marks one that claude-code-action leaves out because no allowed tool names it.
+	Unnamed bool
+	Runs    []Run
 }
 
 // AddRule parses text as a rule of this source and appends it.

@@ -26,6 +26,7 @@ const (
 	firstWithScrub       = 77
 
 	scrubVariable = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
+	notNamed      = "the action adds it only if an allowed tool names it"
 )
 
 // action is a step that uses claude-code-action or its base action.
@@ -210,7 +211,7 @@ func (a *action) addServers(allowed []string, tagged, signs bool) {
 	unnamed := func(server string) string {
 		return unless(slices.ContainsFunc(allowed, func(rule string) bool {
 			return rule == "mcp__"+server && (!tagged || server != "github") || strings.HasPrefix(rule, "mcp__"+server+"__")
-		}), "the action adds it only if an allowed tool names it")
+		}), notNamed)
 	}
 	untagged := func(server string) string { return unless(tagged, unnamed(server)) }
 	inline := unless(unnamed("github") == "", unnamed("github_inline_comment"))
@@ -235,7 +236,7 @@ func (a *action) notOnPullRequest() string {
 }
 
 func (a *action) addServer(name, off string) {
-	a.servers = append(a.servers, rules.Server{Name: name, At: a.At, Off: off})
+	a.servers = append(a.servers, rules.Server{Name: name, At: a.At, Off: off, Unnamed: off == notNamed})
 	if off == "" && (name == "github_ci" || name == "github_inline_comment") && a.hasEvent("issues", "issue_comment", "schedule", "workflow_dispatch", "push") {
 		a.assume(a.offset, "The run is assumed to be about a pull request. In any other, the action leaves out the server "+name+".").Tool = rules.ServerPrefix(name)
 	}

@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"slices"
 	"strings"
 
 	"gatewalk/internal/text/secret"
@@ -53,6 +54,11 @@ func (f *fixer) whyNoRule() string {
 	}
 	switch piece := d.Pieces[blocked]; piece.Cause {
 	case gates.NotOffered:
+		if slices.ContainsFunc(p.Servers(), func(s rules.Server) bool {
+			return s.Unnamed && strings.HasPrefix(d.Call.Tool, rules.ServerPrefix(s.Name)+"__")
+		}) {
+			return "For the action to load the server, " + passFlags(p, []string{"--allowedTools", d.Call.Tool}) + "."
+		}
 		return "No allow rule can help, because the model is not offered the tool."
 	case gates.ProtectedPath:
 		return "No allow rule can approve a write to a protected path. Such places hold the settings of git, Claude Code and other tools."
