@@ -17,6 +17,7 @@ func undoCommand(in *invocation) *cobra.Command {
 		Short: "Take back gatewalk's last edit, after a preview",
 		Long: `Take back gatewalk's last edit, in whichever project it was made: all its files, or none if one has
 changed since. A file that the edit created is removed. Run it again for the edit before.
+If the last edit cannot be taken back, it says why and offers the latest that can, but not with --yes.
 
 The exit code is 1 if you decline, and 2 if there is no edit that can be taken back.`,
 		Args: cobra.NoArgs,
@@ -27,6 +28,9 @@ The exit code is 1 if you decline, and 2 if there is no edit that can be taken b
 			plan, made, err := edit.Undo()
 			if err != nil {
 				return err
+			}
+			if yes && len(plan.PassedOver) > 0 { // Nobody would see that another edit goes than the one that was meant.
+				return errors.Join(plan.PassedOver[0], errors.New("to take back an earlier edit, run gatewalk undo without --yes"))
 			}
 			d := in.newDialogue(yes, false)
 			writeWrapped(d.talk, theme.Strong, report.UndoTitle(plan, made))

@@ -16,8 +16,10 @@ type Plan struct {
 	// Files stand in the order of writing. Those that gain rules come first, so that a move which
 	// is cut short leaves a rule twice, never nowhere.
 	Files []File
+	// PassedOver says, for an undo, why each later edit cannot be taken back, the newest first.
+	PassedOver []error
 
-	undoes string // The note of the edit that it takes back.
+	undoes []string // The notes of the edit that it takes back, and of all later ones.
 }
 
 // File is one file's part in a plan. Both texts are decoded, and may hold credentials.

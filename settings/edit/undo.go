@@ -58,7 +58,7 @@ func (p *Plan) note(writes []write) {
 	dir, last := lastNote()
 	switch {
 	case len(writes) == 0 || dir == "":
-	case p.undoes == "":
+	case !p.IsUndo():
 		n := note{Time: time.Now()}
 		for _, w := range writes {
 			n.Files = append(n.Files, notedFile{w.Path, w.scope, w.backup, digest(w.old), digest(w.content)})
@@ -68,26 +68,45 @@ func (p *Plan) note(writes []write) {
 			_ = create(noteName(dir, last+1), content, 0o600)
 		}
 	case len(writes) == len(p.Files):
-		_ = os.Remove(p.undoes)
+		for _, name := range p.undoes {
+			_ = os.Remove(name)
+		}
 	}
 }
 
-// Undo plans to take back the last edit that has not been taken back, and says when that was made.
-// It fails if any of its files has changed since.
+// Undo plans to take back the last edit that can be taken back, and says when that was made. An edit
+// cannot if any of its files has changed since. Applying the plan forgets the edits that it passes over.
 func Undo() (*Plan, time.Time, error) {
-	dir, last := lastNote()
-	if last == 0 {
-		return nil, time.Time{}, errors.New("there is no edit of gatewalk's to take back")
+	var notes []string
+	var passedOver []error
+	for dir, number := lastNote(); number > 0; number-- {
+		notes = append(notes, noteName(dir, number))
+		switch plan, made, err := reverseNote(noteName(dir, number)); {
+		case errors.Is(err, os.ErrNotExist): // Someone has removed the note.
+		case err != nil:
+			passedOver = append(passedOver, err)
+		case !plan.Empty(): // Or else it has been taken back by hand.
+			plan.undoes, plan.PassedOver = notes, passedOver
+			return plan, made, nil
+		}
 	}
+	if len(passedOver) > 0 {
+		return nil, time.Time{}, passedOver[0]
+	}
+	return nil, time.Time{}, errors.New("there is no edit of gatewalk's to take back")
+}
+
+// reverseNote plans the way back from the edit that a note records.
+func reverseNote(name string) (*Plan, time.Time, error) {
 	var n note
-	plan := &Plan{undoes: noteName(dir, last)}
-	content, err := settings.ReadFile(plan.undoes, settings.MaxFileSize)
+	content, err := settings.ReadFile(name, settings.MaxFileSize)
 	if err == nil {
 		err = json.Unmarshal(content, &n)
 	}
 	if err != nil {
-		return nil, time.Time{}, fmt.Errorf("cannot read the note of the last edit, %s: %w", plan.undoes, err)
+		return nil, n.Time, fmt.Errorf("cannot read the note of an edit, %s: %w", name, err)
 	}
+	plan := &Plan{}
 	// Backwards, so that again the files which gain rules come first.
 	for _, noted := range slices.Backward(n.Files) {
 		file, err := noted.reverse()
@@ -95,9 +114,6 @@ func Undo() (*Plan, time.Time, error) {
 			return nil, n.Time, fmt.Errorf("cannot take back the edit of %s: %w", noted.Path, err)
 		}
 		plan.Files = append(plan.Files, newPlan(file).Files...)
-	}
-	if plan.Empty() {
-		return nil, n.Time, errors.New("the last edit has been taken back by other means")
 	}
 	return plan, n.Time, plan.Check()
 }
@@ -131,4 +147,4 @@ func (n notedFile) reverse() (File, error) {
 func (f File) Removes() bool { return f.removes }
 
 // IsUndo reports whether the plan takes an edit back.
-func (p *Plan) IsUndo() bool { return p.undoes != "" }
+func (p *Plan) IsUndo() bool { return len(p.undoes) > 0 }

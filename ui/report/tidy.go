@@ -113,6 +113,9 @@ func Tidied(before, after, edits int) string {
 // UndoTitle offers to take an edit back.
 func UndoTitle(plan *edit.Plan, made time.Time) string {
 	sentences := []string{"Take back the edit of " + made.Local().Format("2 January 2006 at 15:04") + "."}
+	if later := plan.PassedOver; len(later) > 0 {
+		sentences = append(sentences, "That passes over "+prose.Count(len(later), "later edit")+", which undo then forgets. gatewalk "+later[0].Error()+".")
+	}
 	for _, file := range plan.Files {
 		if file.Removes() {
 			sentences = append(sentences, "That removes "+file.Path+", which it created.")
