@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 )
@@ -160,3 +161,8 @@ func (p *Policy) Unread() []*Source { return p.unread }
 
 // Dropped lists the sources that the client rejects for a fault.
 func (p *Policy) Dropped() []*Source { return p.dropped }
+
+// NotInEffect is the sentence that says that the client ignores a source, and why.
+func (p *Policy) NotInEffect(s *Source) string {
+	return "Nothing in " + cmp.Or(s.Within, p.Place().Short(s.File), s.Name, "--settings") + " is in effect: " + s.Why + "."
+}

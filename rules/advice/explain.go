@@ -87,11 +87,10 @@ func (a Advice) Unmatched() []NearMiss {
 
 // Caveat is something that holds beside the verdict.
 type Caveat struct {
-	Kind   CaveatKind
-	Text   string        // For LacksInput, what is lacking: "a path". For Assumed and Noted, a sentence.
-	Fault  *rules.Fault  // For WouldNotStart.
-	Source *rules.Source // For FileIgnored.
-	Idle   IdleSetting   // For SettingIdle.
+	Kind  CaveatKind
+	Text  string       // For LacksInput, what is lacking: "a path". For the kinds without a field of their own, a sentence.
+	Fault *rules.Fault // For WouldNotStart.
+	Idle  IdleSetting  // For SettingIdle.
 }
 
 // CaveatKind says what a caveat is about.
@@ -101,6 +100,7 @@ type CaveatKind uint8
 const (
 	WouldNotStart CaveatKind = iota // The client refuses these settings or flags.
 	LacksInput                      // The verdict means little, as for a Read without a path.
+	FileDropped                     // The client drops a file that could change the verdict.
 	Assumed                         // What gatewalk cannot know could change the verdict.
 	FileIgnored                     // A file that someone may take to be in effect is not.
 	SettingIdle                     // A setting that seems to bear on the call does not.
@@ -133,14 +133,27 @@ func (e *Explanation) findCaveats() []Caveat {
 	if lacking := e.Lacks(); lacking != "" {
 		caveats = append(caveats, Caveat{Kind: LacksInput, Text: lacking})
 	}
-	for _, text := range e.Assumptions {
-		caveats = append(caveats, Caveat{Kind: Assumed, Text: text})
-	}
+	assumed := slices.Clone(e.Assumptions)
+	var ignored []Caveat
 	for _, source := range e.Policy.Sources() {
-		if e.isSilentlyIgnored(source) {
-			caveats = append(caveats, Caveat{Kind: FileIgnored, Source: source})
+		if !e.isIgnored(source) {
+			continue
+		}
+		text := e.Policy.NotInEffect(source)
+		bears := slices.Contains(e.Assumptions, text)
+		assumed = slices.DeleteFunc(assumed, func(other string) bool { return other == text })
+		switch {
+		case slices.ContainsFunc(e.Matches, func(m gates.Match) bool { return m.Rule.Source == source }): // Its rule tells of that.
+		case bears:
+			caveats = append(caveats, Caveat{Kind: FileDropped, Text: text})
+		default:
+			ignored = append(ignored, Caveat{Kind: FileIgnored, Text: text})
 		}
 	}
+	for _, text := range assumed {
+		caveats = append(caveats, Caveat{Kind: Assumed, Text: text})
+	}
+	caveats = append(caveats, ignored...)
 	for _, idle := range idleSettings(e.Policy, &e.Decision) {
 		caveats = append(caveats, Caveat{Kind: SettingIdle, Idle: idle})
 	}
@@ -154,11 +167,9 @@ func (e *Explanation) findCaveats() []Caveat {
 	return caveats
 }
 
-// isSilentlyIgnored reports whether a file is broken, or is a project's where the client does not
-// look, and no matching rule tells of that already.
-func (e *Explanation) isSilentlyIgnored(source *rules.Source) bool {
+// isIgnored reports whether a file is broken, or is a project's where the client does not look.
+func (e *Explanation) isIgnored(source *rules.Source) bool {
 	stray := source.State == rules.Skipped && source.Kind == rules.SettingsSource &&
 		source.Scope == rules.Project && len(source.Rules) > 0 && source != e.Policy.Home(rules.Project)
-	return (stray || source.State == rules.Rejected) &&
-		!slices.ContainsFunc(e.Matches, func(m gates.Match) bool { return m.Rule.Source == source })
+	return stray || source.State == rules.Rejected
 }

@@ -1,10 +1,11 @@
 package gates
 
 import (
-	"cmp"
 	"path"
+	"slices"
 	"strings"
 
+	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 )
 
@@ -16,7 +17,7 @@ func (w *walk) assumptions(d *Decision) []string {
 	if d.Rule == nil || d.Rule.Behavior != rules.DenyRule {
 		for _, source := range w.Dropped() {
 			if w.couldChange(source) {
-				assumed = append(assumed, "Nothing in "+cmp.Or(source.Within, w.Place().Short(source.File), source.Name, "--settings")+" is in effect: "+source.Why+".")
+				assumed = append(assumed, w.NotInEffect(source))
 			}
 		}
 	}
@@ -41,11 +42,7 @@ func (w *walk) assumptions(d *Decision) []string {
 		}
 	}
 	if w.Question().Hook == "" && !refused {
-		for _, hook := range d.Hooks {
-			if hook.Event == rules.PreToolUse {
-				assumed = append(assumed, "The "+hook.Source.Label()+" hook at "+w.Where(hook.At)+" sees this call and is assumed to stay silent. Try --hook allow, ask or deny.")
-			}
-		}
+		assumed = append(assumed, w.silentHooks(d)...)
 	}
 	if d.Rule == nil || d.Rule.Source.Scope != rules.Managed || !refused {
 		for _, source := range w.Unread() {
@@ -68,6 +65,25 @@ func (w *walk) assumptions(d *Decision) []string {
 		assumed = append(assumed, "The server or your organisation can still require a prompt for this tool; no file shows that.")
 	}
 	return assumed
+}
+
+// silentHooks names the hooks that could decide the call, in one sentence at most.
+func (w *walk) silentHooks(d *Decision) []string {
+	var places []string
+	var label string
+	for _, hook := range d.Hooks {
+		if hook.Event == rules.PreToolUse {
+			places, label = append(places, w.Where(hook.At)), hook.Source.Label()
+		}
+	}
+	const rest = " assumed to stay silent. Try --hook allow, ask or deny."
+	switch len(places) {
+	case 0:
+		return nil
+	case 1:
+		return []string{"The " + label + " hook at " + places[0] + " sees this call and is" + rest}
+	}
+	return []string{"The hooks at " + prose.List(slices.Compact(places), "and") + " see this call and are" + rest}
 }
 
 // sessionAssumptions lists what only the running session knows about the call.

@@ -35,8 +35,8 @@ func caveatWords(e *advice.Explanation, c advice.Caveat) (title, sentence string
 		return "Error", WouldNotStart(e.Policy, c.Fault), theme.Bad
 	case advice.LacksInput:
 		return "Warning", e.Call.Tool + " needs " + c.Text + " between parentheses. With one, the verdict may differ.", theme.Warn
-	case advice.FileIgnored:
-		return "Warning", nothingInEffect(e.Policy, c.Source), theme.Warn
+	case advice.FileDropped, advice.FileIgnored:
+		return "Warning", c.Text, theme.Warn
 	case advice.SettingIdle:
 		sentence = strings.TrimSpace(c.Idle.Message + " " + c.Idle.Remedy)
 		if c.Idle.At.File != "" {
@@ -48,10 +48,6 @@ func caveatWords(e *advice.Explanation, c advice.Caveat) (title, sentence string
 	default:
 		return "Note", c.Text, theme.Plain
 	}
-}
-
-func nothingInEffect(p *rules.Policy, source *rules.Source) string {
-	return "Nothing in " + p.Where(rules.Position{File: source.File}) + " is in effect: " + source.Why + "."
 }
 
 // WouldNotStart says why the client refuses to start.

@@ -212,7 +212,7 @@ func (s *Story) Lines(width, ruleWidth int) []string {
 	for _, source := range s.Policy.Dropped() {
 		told := slices.ContainsFunc(s.Today.Matches, func(m gates.Match) bool { return m.Rule.Source == source })
 		if source.Kind == rules.SettingsSource && s.Today.Rule == nil && !told {
-			add("Warning", theme.Warn, nothingInEffect(s.Policy, source))
+			add("Warning", theme.Warn, s.Policy.NotInEffect(source))
 		}
 	}
 	add("Differs", theme.Warn, s.Difference.Why)
