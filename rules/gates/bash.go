@@ -95,7 +95,7 @@ func (s *bashWalk) checkCommand(p *piece, i int) {
 	}
 	files := s.checkFiles(c)
 	if clause := c.Objection(); clause != "" && !isFirm(&files) {
-		f := s.unanalysable(RiskyArguments, "No rule with a * can approve it: "+clause+". Only a rule that spells out the whole line can.")
+		f := s.unanalysable(RiskyArguments, "No rule with a * can approve it: "+clause+". Only a rule that spells out the whole line can.", s.place(s.line.ObjectionAt(c)))
 		if f.resists != 0 || files.resists == 0 {
 			p.add(f)
 		}

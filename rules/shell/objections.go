@@ -25,30 +25,49 @@ const (
 )
 
 var (
-	awkSystem = lazily(`\bsystem\s*\(`)
-	awkEscape = lazily(`(^|[^|])\|&?\s*("|getline\b)|@(load|include)|"/inet`)
-	jqImport  = lazily(`\b(include|import)\b`)
+	commentLine = lazily(`\n[ \t]*(#.*)`)
+	awkSystem   = lazily(`\bsystem\s*\(`)
+	awkEscape   = lazily(`(^|[^|])\|&?\s*("|getline\b)|@(load|include)|"/inet`)
+	jqImport    = lazily(`\b(include|import)\b`)
 )
 
 // Objection is a clause that says why no rule with a * can approve the command, although the
 // client can read it. It is empty for most commands.
 func (c *Command) Objection() string {
+	if _, clause := c.suspect(); clause != "" {
+		return clause
+	}
+	return c.programObjection()
+}
+
+// ObjectionAt returns where the cause of a command's objection stands: a line in a word, a word, or the command.
+func (l *Line) ObjectionAt(c *Command) Span {
+	word, clause := c.suspect()
+	at := l.Find(c, word)
+	if line := commentLine().FindStringSubmatchIndex(l.source[at.Start:at.End]); clause == hiddenComment && line != nil {
+		return Span{at.Start + line[2], at.Start + line[3]}
+	}
+	return at
+}
+
+// suspect returns the first word that the client objects to whatever the program, and why.
+func (c *Command) suspect() (Word, string) {
 	for _, word := range c.Words {
 		if clause := suspectWord(word.Text); clause != "" {
-			return clause
+			return word, clause
 		}
 	}
 	for _, redirect := range c.Redirects {
 		if clause := suspectWord(redirect.Target.Text); clause != "" {
-			return clause
+			return redirect.Target, clause
 		}
 	}
 	for _, assign := range c.Assigns {
 		if clause := suspectWord(assign.Value.Text); clause != "" {
-			return clause
+			return assign.Value, clause
 		}
 	}
-	return c.programObjection()
+	return Word{}, ""
 }
 
 const hiddenComment = "a line inside its quotes starts with `#`, which could hide arguments"
