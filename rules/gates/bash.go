@@ -160,7 +160,10 @@ func (s *bashWalk) checkUnanalysed() {
 	for i := range s.line.Commands {
 		c := &s.line.Commands[i]
 		inner := s.commandRules(c)
-		p.add(inner.deny.ruling(p.text).named("", s.place(c.At)), inner.ask.ruling(p.text).named("", s.place(c.At)), s.checkRemoval(c))
+		if inner.deny.rule != nil || inner.ask.rule != nil { // A pasted script has thousands of commands without either.
+			p.add(inner.deny.ruling(p.text).named("", s.place(c.At)), inner.ask.ruling(p.text).named("", s.place(c.At)))
+		}
+		p.add(s.checkRemoval(c))
 	}
 	if s.line.Ambiguity != "" {
 		p.add(circuitBreaker(TooComplex, "The client cannot be sure what the shell would run: "+s.line.Ambiguity+".").named(UnclearSyntax))

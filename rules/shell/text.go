@@ -2,6 +2,7 @@ package shell
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -113,6 +114,9 @@ func roughCommands(text string, offset int) []Command {
 	for token := range ScanWords(text, ";&|()\n") {
 		word, at := token.Word, token.At.Start
 		if token.Leads {
+			if len(commands) == cap(commands) {
+				commands = slices.Grow(commands, 3*len(commands)) // A command is large, and append would copy a script's many times.
+			}
 			commands, from = append(commands, Command{}), at
 		}
 		c := &commands[len(commands)-1]
