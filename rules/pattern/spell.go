@@ -51,6 +51,8 @@ func CommandSlip(specifier string) Slip {
 	ending, starred := specifier[len(body):], isPrefix && strings.Contains(body, "*")
 	program, rest, _ := strings.Cut(specifier, " ")
 	switch trimmed := strings.TrimSpace(body); {
+	case strings.Contains(specifier, "\u00a0") && !strings.ContainsAny(specifier, `"'`): // It comes with a rule that was copied from a web page.
+		return slip(strings.ReplaceAll(specifier, "\u00a0", " "), "it has a no-break space, which is not the space of a command", false)
 	case starred && strings.HasSuffix(body, " "): // The colon is part of the command.
 		return slip(specifier+"*", plainStar, false)
 	case trimmed != body && trimmed != "":
@@ -65,6 +67,17 @@ func CommandSlip(specifier string) Slip {
 		return slip(strings.TrimSuffix(body, "*")+"*", plainStar, strings.ContainsAny(body, "$`;&|<>(){}[]\\!#?"))
 	case strings.Contains(body, ".*"):
 		return slip(strings.Trim(strings.ReplaceAll(specifier, ".*", "*"), "^$"), "a rule is no regular expression, so the dot of `.*` must stand in the command", true)
+	}
+	return Slip{}
+}
+
+// OperatorSlip looks for an operator without the space after it that deny and ask rules see, as in `curl *|sh`.
+func OperatorSlip(specifier string) Slip {
+	for _, operator := range []string{"||", "&&", "|"} {
+		before, after, _ := strings.Cut(specifier, operator)
+		if after != "" && !strings.ContainsAny(after[:1], " *|&") && strings.TrimRight(before, "* ") != before {
+			return Slip{Meant: []string{before + operator + " " + after}, Why: "the client puts a space on each side of `" + operator + "` before it tries a rule"}
+		}
 	}
 	return Slip{}
 }

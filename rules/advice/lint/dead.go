@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/shell"
 )
 
 // checkDead reports a rule that cannot match what it seems to, and whether it is one.
@@ -101,7 +102,7 @@ func (l *linter) suggest(f *Finding, rule *rules.Rule, drafts []*rules.Rule) {
 	}
 	if len(drafts) == 0 {
 		if f.Proof != nil && f.Proof.obeys(rule.Behavior) {
-			f.Remedy = "Remove it: the call gets that verdict without it."
+			f.Remedy = "Remove it: " + shell.Quoted(f.Proof.Call.String()) + " gets that verdict without it."
 		}
 		return
 	}

@@ -71,6 +71,9 @@ func commandMistake(rule *rules.Rule) mistake {
 		return slipped(rule, slip)
 	case strings.Contains(specifier, "*") && !strings.ContainsAny(specifier, `"'`) &&
 		(strings.Contains(specifier, "|") || strings.Contains(specifier, "&&") || strings.Contains(strings.ReplaceAll(specifier, `\;`, ""), "; ")):
+		if slip := pattern.OperatorSlip(specifier); slip.Why != "" && rule.Behavior != rules.AllowRule {
+			return slipped(rule, slip)
+		}
 		return mistake{why: "it spans several commands, and the client matches this pattern against each on its own", remedy: "Write a rule for each command."}
 	}
 	return mistake{}
