@@ -241,7 +241,7 @@ func (f *fixer) advisePrompt() {
 	case f.opensSystemFolder(first):
 		why = "It writes where programs and their settings are kept."
 	case f.hidesFromRules(first):
-		why = "Your ask and deny rules could not see the commands in a script."
+		why = "The other way is a script, whose commands your ask and deny rules would not see."
 	default:
 		return
 	}

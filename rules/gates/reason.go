@@ -1,14 +1,9 @@
 package gates
 
 import (
-	"strconv"
-	"strings"
-
 	"gatewalk/rules"
+	"gatewalk/rules/shell"
 )
-
-// longPiece is the length past which a reason numbers a piece instead of quoting it.
-const longPiece = 40
 
 // reason sums the decision up for someone who reads nothing else.
 func (w *walk) reason(p *piece, d *Decision) string {
@@ -32,10 +27,8 @@ func (w *walk) reason(p *piece, d *Decision) string {
 		return reason
 	case d.Verdict == rules.Allow:
 		return "Every piece is approved on its own."
-	case len(p.text) > longPiece || strings.Contains(p.text, "\n"):
-		return "Piece " + strconv.Itoa(p.index+1) + " decides for the whole line. " + reason
 	}
-	return "`" + p.text + "` decides for the whole line. " + reason
+	return shell.Quoted(p.text) + " decides for the whole line. " + reason
 }
 
 // precedenceLesson points out an allow rule that a stricter rule beat, which surprises people most.

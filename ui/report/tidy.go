@@ -39,7 +39,7 @@ func GroupTitle(g tidy.Group) (title, why string) {
 		return "Remove " + count + " for commands that are unlikely to come again.", "Each allows one exact line, with its message, pattern, number or file."
 	case tidy.Folded:
 		if len(g.Change.Add) == 0 {
-			return "Fold " + count + " into prefixes that the file has already.", "Those allow the same commands, behind a timeout too."
+			return "Fold " + count + " into prefixes that the file has already.", "Those allow the same commands, with or without `timeout` before them."
 		}
 		return "Fold " + count + " into prefixes.", "A prefix allows any arguments. gatewalk knows no risky use of the new ones."
 	case tidy.Narrowed:
