@@ -74,9 +74,16 @@ func (m *Model) titleLine(detached bool) string {
 		folder, mode = "", ""
 	}
 	room := func(tabs string) int { return m.width - layout.Width(name+mode+tabs) - 8 }
-	tabs := m.tabs(true)
-	if room(tabs) < min(layout.Width(folder), 12) || s.WhatIfs() > 0 && room(tabs) < len(folder) {
-		tabs = m.tabs(false)
+	cramped := func(tabs string) bool {
+		return room(tabs) < min(layout.Width(folder), 12) || s.WhatIfs() > 0 && room(tabs) < len(folder)
+	}
+	numbered := !m.views[m.front].Typing() // Only then are the numbers keys.
+	tabs := m.tabs(true, numbered)
+	if cramped(tabs) {
+		tabs = m.tabs(true, false)
+	}
+	if cramped(tabs) {
+		tabs = m.tabs(false, numbered)
 	}
 	if hint := theme.Muted.Paint(keyNextView.Name()) + " "; m.views[m.front].Typing() && room(hint+tabs) >= layout.Width(folder) {
 		tabs = hint + tabs
@@ -89,12 +96,12 @@ func (m *Model) titleLine(detached bool) string {
 	return layout.Spread(" "+name+"  "+mode, tabs+" ", m.width)
 }
 
-// tabs names the view in front, and perhaps the others. Their numbers are shown only while they are keys.
-func (m *Model) tabs(all bool) string {
+// tabs names the view in front, and perhaps the others.
+func (m *Model) tabs(all, numbered bool) string {
 	var tabs string
 	for i, v := range m.views {
 		title := v.Title()
-		if !m.views[m.front].Typing() {
+		if numbered {
 			title = strconv.Itoa(i+1) + " " + title
 		}
 		switch {

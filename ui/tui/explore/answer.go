@@ -6,6 +6,7 @@ import (
 	"gatewalk/internal/history"
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
+	"gatewalk/rules/advice/compare"
 	"gatewalk/rules/gates"
 	"gatewalk/ui/report"
 	"gatewalk/ui/theme"
@@ -22,6 +23,7 @@ type answer struct {
 
 	advised bool   // If not, the advice is missing or that of an earlier text.
 	differs string // Why a recorded call went another way than it would today.
+	besides string // Another call that the what-if changes.
 }
 
 // newAnswer decides a call, and leaves the advice for later.
@@ -37,6 +39,12 @@ func newAnswer(s *view.Session, what shown) *answer {
 func (a answer) withAdvice() *answer {
 	s := a.session
 	a.Explanation, a.advised = a.Advised(recentOf(s.Recorded)), true
+	if s.WhatIfs() > 0 {
+		others := compare.Change(a.shown.under(s.With(rules.Change{}, s.Mode)), s.WhatIf, a.Call)
+		if len(others.Looser)+len(others.Tighter) > 0 {
+			a.besides = "It also changes " + report.Effects(others)[0]
+		}
+	}
 	if record := a.shown.record; record != nil {
 		if r, err := s.Replayer().Replay(*record); err == nil {
 			a.differs = r.Difference().Why

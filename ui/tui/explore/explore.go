@@ -117,7 +117,7 @@ func (v *View) decide(s *view.Session) tea.Cmd {
 		return nil
 	}
 	if before != nil && before.Verdict == a.Verdict && before.Mode == a.Mode {
-		a.Advice = before.Advice // For the moment, so that the screen does not flicker.
+		a.Advice, a.besides = before.Advice, before.besides // For the moment, so that the screen does not flicker.
 	}
 	if before != nil && a.goesLike(before) {
 		return v.advise()

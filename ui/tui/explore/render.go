@@ -189,7 +189,7 @@ func (a *answer) verdictLines(width int, isSelected bool, selected row) []string
 	}
 	more := paragraph(theme.Plain, why, width-indent)
 	if a.unchanged != "" {
-		more = slices.Concat(paragraph(theme.Warn, "A what-if. With the files as they are: "+theme.Word(a.unchanged)+".", width-indent), more)
+		more = slices.Concat(paragraph(theme.Warn, "A what-if. With the files as they are: "+theme.Word(a.unchanged)+". "+a.besides, width-indent), more)
 	}
 	if isSelected {
 		more = append(more, paragraph(theme.Muted, selected.(matchRow).explain(a), width-indent)...)

@@ -130,9 +130,13 @@ func TestADisabledModeIsSkipped(t *testing.T) {
 
 func TestSwitchingARuleOffAndOnAgain(t *testing.T) {
 	u := demo(t).Press("down", " ")
-	u.Sees("✓ ALLOWED", "WHAT IF 1 change", "With the files as they are: denied", "▶ deny Bash(aws *) ~/.claude/settings.json:4 switched off")
+	u.Sees("✓ ALLOWED", "WHAT IF 1 change", "With the files as they are: denied. It also changes `aws", "denied → asks", "▶ deny Bash(aws *) ~/.claude/settings.json:4 switched off")
 	u.Press(" ").Sees("✗ DENIED").SeesNo("WHAT IF")
 	u.Press(" ", "ctrl+r").Sees("✗ DENIED").SeesNo("WHAT IF")
+}
+
+func TestTheTabsLoseTheirNumbersBeforeTheirNames(t *testing.T) {
+	demo(t).Resize(66, 24).Press("down").Sees("[Explore] Rules History Learn")
 }
 
 func TestAWhatIfOutlastsNewFlags(t *testing.T) {
