@@ -79,7 +79,7 @@ type ending struct {
 	worded   bool
 	unsure   bool // A no at a prompt, or an interruption.
 	// These replace the outcome for the tools that can have them. Any other may be quoting a file.
-	ofAgent, ofShell Outcome
+	ofAgent, ofShell, ofSkill Outcome
 }
 
 func (e *evidence) ending() ending {
@@ -92,6 +92,9 @@ func (e *evidence) ending() ending {
 		end.mode = rules.Plan
 	case end.outcome == Interrupted, end.outcome.Refused() && end.outcome != Denied:
 		end.reason = reasonIn(e.text, end.outcome)
+	case e.failed && strings.HasPrefix(e.text, "Shell command permission check failed"):
+		// The client accepts the call, and then refuses a command that the skill runs as it loads.
+		end.ofSkill, end.reason = Denied, reasonIn(e.text, Denied)
 	case end.worded && e.failed && isShellPrompt(e.text):
 		// With a person there to answer, a prompt's words do not become a result.
 		if !e.attended {
@@ -118,6 +121,8 @@ func (end ending) apply(record *Record) {
 	switch rules.KindOf(record.Call.Tool) {
 	case rules.BashTool, rules.PowerShellTool, rules.MonitorTool:
 		record.Outcome = cmp.Or(end.ofShell, end.outcome)
+	case rules.SkillTool:
+		record.Outcome = cmp.Or(end.ofSkill, end.outcome)
 	case rules.AgentTool:
 		record.Outcome = cmp.Or(end.ofAgent, end.outcome)
 		fallthrough

@@ -90,6 +90,9 @@ const (
 	Pending          Outcome = "pending"     // The log has no result for it.
 )
 
+// SkillAborted reports whether a skill started, and one of its inline commands was refused.
+func (r Record) SkillAborted() bool { return r.Outcome == Denied && r.Reason != "" }
+
 // Refused reports whether the call was stopped.
 func (o Outcome) Refused() bool {
 	switch o {

@@ -138,6 +138,7 @@ func reasonIn(text string, outcome Outcome) string {
 		text = classifierReason(text)
 	case HookDenied:
 		text = hookReason(text)
+	case Denied: // A skill's inline command: the client's words name it.
 	default:
 		return ""
 	}

@@ -135,6 +135,9 @@ func happened(r history.Record) string {
 	case history.Pending:
 		return "It has no result: it is running or waiting at a prompt, or the session ended first"
 	default:
+		if r.SkillAborted() {
+			return "The skill started, and a command that it runs as it loads was refused"
+		}
 		return "Denied; the log does not say by what"
 	}
 }

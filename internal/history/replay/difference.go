@@ -38,7 +38,7 @@ const (
 func (r *Replay) agrees() bool { return r.accountedFor(&r.Today) }
 
 func (r *Replay) accountedFor(d *gates.Decision) bool {
-	if r.Outcome.Verdict() == "" {
+	if r.Outcome.Verdict() == "" || r.SkillAborted() && d.Verdict != rules.Deny {
 		return true
 	}
 	if r.Scope != "" && r.Outcome.Verdict() != rules.Allow && (d.Rule == nil || d.Rule.Source.Scope != r.Scope) {
