@@ -140,13 +140,13 @@ func (e *Explanation) findCaveats() []Caveat {
 			continue
 		}
 		text := e.Policy.NotInEffect(source)
-		bears := slices.Contains(e.Assumptions, text)
 		assumed = slices.DeleteFunc(assumed, func(other string) bool { return other == text })
+		// A rule of the file that would match tells of it too, but only the first match is sure to be shown.
+		match := slices.IndexFunc(e.Matches, func(m gates.Match) bool { return m.Rule.Source == source })
 		switch {
-		case slices.ContainsFunc(e.Matches, func(m gates.Match) bool { return m.Rule.Source == source }): // Its rule tells of that.
-		case bears:
+		case match != 0 && slices.Contains(e.Assumptions, text):
 			caveats = append(caveats, Caveat{Kind: FileDropped, Text: text})
-		default:
+		case match < 0:
 			ignored = append(ignored, Caveat{Kind: FileIgnored, Text: text})
 		}
 	}

@@ -63,7 +63,7 @@ func TestFixes(t *testing.T) {
 		{none, "git commit -m \"$(cat <<'EOF'\nOne\n\nTwo\nEOF\n)\"", advice.LetRun, []string{"Add Bash(git commit *) to allow"}},
 		{none, "python3 -c 'print(1)'", advice.LetRun, []string{"No rule is worth writing", "Install bubblewrap and socat, and turn on the sandbox"}},
 		{none, "for f in *.go; do wc ${f%.go}; done", advice.LetRun, []string{"No rule with a *", "Put the line in a script, and install"}},
-		{inProject("ask Bash(git push *)"), "for f in *.go; do wc ${f%.go}; done", advice.LetRun, []string{"No rule with a *", "Approve it each time. Your ask and deny rules"}},
+		{inProject("ask Bash(git push *)"), "for f in *.go; do wc ${f%.go}; done", advice.LetRun, []string{"No rule with a *", "Approve it each time. The other way is a script"}},
 		{inProject("allow Bash(git add *)"), "cd lib && cargo test lexer | tail && git add -u && git commit -m x", advice.LetRun, []string{
 			"Run `cd` in a call of its own, and add Bash(cargo test *) and Bash(git commit *) to allow",
 		}},

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
 )
 
@@ -83,7 +82,7 @@ func (w *walk) silentHooks(d *Decision) []string {
 	case 1:
 		return []string{"The " + label + " hook at " + places[0] + " sees this call and is" + rest}
 	}
-	return []string{"The hooks at " + prose.List(slices.Compact(places), "and") + " see this call and are" + rest}
+	return []string{"The hooks at " + strings.Join(slices.Compact(places), " and ") + " see this call and are" + rest}
 }
 
 // sessionAssumptions lists what only the running session knows about the call.

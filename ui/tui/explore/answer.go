@@ -39,18 +39,30 @@ func newAnswer(s *view.Session, what shown) *answer {
 func (a answer) withAdvice() *answer {
 	s := a.session
 	a.Explanation, a.advised = a.Advised(recentOf(s.Recorded)), true
-	if s.WhatIfs() > 0 {
-		others := compare.Change(a.shown.under(s.With(rules.Change{}, s.Mode)), s.WhatIf, a.Call)
-		if len(others.Looser)+len(others.Tighter) > 0 {
-			a.besides = "It also changes " + report.Effects(others)[0]
-		}
-	}
+	a.besides = a.otherChange()
 	if record := a.shown.record; record != nil {
 		if r, err := s.Replayer().Replay(*record); err == nil {
 			a.differs = r.Difference().Why
 		}
 	}
 	return &a
+}
+
+// otherChange names a call that the what-if changes, other than this one and its pieces, or is empty.
+func (a answer) otherChange() string {
+	s := a.session
+	if s.WhatIfs() == 0 {
+		return ""
+	}
+	shown := []rules.Call{a.Call}
+	for _, piece := range a.Pieces {
+		shown = append(shown, rules.Call{Tool: a.Call.Tool, Argument: piece.Text})
+	}
+	others := compare.Change(a.shown.under(s.With(rules.Change{}, s.Mode)), s.WhatIf, shown...)
+	if len(others.Looser)+len(others.Tighter) == 0 {
+		return ""
+	}
+	return "It also changes " + report.Effects(others)[0]
 }
 
 // recentOf leaves out the calls that the person declined, which no fix should be widened for.
