@@ -82,6 +82,8 @@ func diagnose(text string, offset int) (at int, clause, remedy string) {
 		return len(before) - 1, "a trailing comma is not valid JSON", "Remove the comma."
 	case strings.ContainsRune("'“”‘’", found):
 		return offset, "single or curly quotes are not valid JSON", `Use straight double quotes (").`
+	case strings.HasPrefix(after, "```"):
+		return offset, "a Markdown fence is not valid JSON", "Remove the lines that start with ```."
 	case strings.HasPrefix(after, "<<<<<<<"):
 		return offset, "a merge conflict is unresolved", "Resolve the conflict."
 	case found > '~':

@@ -130,14 +130,18 @@ func (c *command) miswritten(rule *rules.Rule) (NearMiss, bool) {
 	case slip.Why != "" && fits(slip.Meant[0], c.Text):
 		return c.repaired(c.target, rule, Miswritten, rules.RuleText(rule.Tool, slip.Meant[0]), prose.Capital(slip.Why)+".")
 	case strings.ContainsAny(rule.Specifier, "|&;") && len(c.d.Pieces) > 1 && rule.WrittenCommand().Matches(c.d.Call.Argument):
-		if slip := pattern.OperatorSlip(rule.Specifier); slip.Why != "" && rule.Behavior != rules.AllowRule {
-			return c.repaired(c.target, rule, Miswritten, rules.RuleText(rule.Tool, slip.Meant[0]), prose.Capital(slip.Why)+".")
-		}
 		at := strings.IndexAny(rule.Text, "|&;")
-		return NearMiss{
+		miss := NearMiss{
 			Kind: Miswritten, InRule: pattern.Span{Start: at, End: len(rule.Text) - len(strings.TrimLeft(rule.Text[at:], "|&;"))},
 			Why: "The client splits a line at `&&`, `;` and `|`, and matches each command alone. A rule that spans them matches none.",
-		}, true
+		}
+		if slip := pattern.OperatorSlip(rule.Specifier); slip.Why != "" && rule.Behavior != rules.AllowRule {
+			miss.Why = prose.Capital(slip.Why) + "."
+			if text := rules.RuleText(rule.Tool, slip.Meant[0]); Matches(c.p, DraftBeside(c.p, rule, text), c.d.Call) {
+				miss.Repair = text
+			}
+		}
+		return miss, true
 	}
 	return NearMiss{}, false
 }

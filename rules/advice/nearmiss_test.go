@@ -30,6 +30,7 @@ func TestNearMisses(t *testing.T) {
 		{`allow Bash(make 'a')`, `make "a"`, advice.Quoting, `"a"`, ""},
 		{"deny Bash(git reset:* --hard)", "git reset --hard", advice.Miswritten, ":", "Bash(git reset* --hard)"},
 		{"allow Bash(make build && make test *)", "make build && make test x", advice.Miswritten, "&&", ""},
+		{"deny Bash(fetch *|sh)", "fetch x|sh", advice.Miswritten, "|", "Bash(fetch *| sh)"},
 		{"allow Bash (make *)", "make all", advice.Miswritten, " ", "Bash(make *)"},
 		{"allow make all", "make all", advice.Miswritten, "make all", "Bash(make all)"},
 		{"deny Bsah(make *)", "make all", advice.Misspelt, "Bsah", "Bash(make *)"},
