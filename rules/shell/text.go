@@ -2,7 +2,6 @@ package shell
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -109,14 +108,16 @@ func Fields(text string) []string {
 // roughCommands cuts a line that cannot be parsed at its unquoted operators, in one pass. offset is
 // where the text starts in its line.
 func roughCommands(text string, offset int) []Command {
-	var commands []Command
+	const operators = ";&|()\n"
+	most := 0 // A command is large, and append would copy those of a script many times.
+	for range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(operators, r) }) {
+		most++
+	}
+	commands := make([]Command, 0, min(most, maxPieces))
 	var from int
-	for token := range ScanWords(text, ";&|()\n") {
+	for token := range ScanWords(text, operators) {
 		word, at := token.Word, token.At.Start
 		if token.Leads {
-			if len(commands) == cap(commands) {
-				commands = slices.Grow(commands, 3*len(commands)) // A command is large, and append would copy a script's many times.
-			}
 			commands, from = append(commands, Command{}), at
 		}
 		c := &commands[len(commands)-1]
