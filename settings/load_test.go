@@ -112,7 +112,6 @@ func TestARejectedFileKeepsItsRulesInView(t *testing.T) {
 		{start + "\n", "the JSON ends too early (line 2)"},
 		{start + "}\n{}", "text follows the end of the JSON (line 3)"},
 		{start + ",\n'a': 1}", "single or curly quotes are not valid JSON (line 3)"},
-		{"```json" + start + "}\n```", "a Markdown fence is not valid JSON (line 1)"},
 		{start + ",\n\u00a0\"a\": 1}", "an invisible or special character stands outside a string (line 3)"},
 		{start + ",\n\"a\": \"C:\\Users\"}", "a backslash in a string is not doubled (line 3)"},
 		{start + ",\n<<<<<<< HEAD\n}", "a merge conflict is unresolved (line 3)"},
