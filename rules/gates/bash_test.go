@@ -77,6 +77,14 @@ func TestACauseIsMarkedWhereItStands(t *testing.T) {
 	}
 }
 
+func TestEveryGitAfterACdStops(t *testing.T) {
+	for _, piece := range decide(t, policyOf(), "cd lib && git add -u && git status").Pieces[1:] {
+		if piece.Verdict != rules.Ask || piece.Check != gates.GitAfterCd {
+			t.Errorf("%s: %s, %q", piece.Text, piece.Verdict, piece.Check)
+		}
+	}
+}
+
 func BenchmarkBash(b *testing.B) {
 	p := policyOf("user allow Bash(npm test *)", "user deny Bash(rm *)", "user deny Read(.env)")
 	for name, text := range map[string]string{

@@ -105,16 +105,18 @@ func (s *bashWalk) structure() (int, ruling) {
 	return 0, ruling{}
 }
 
-// overrule puts a ruling about the line on a piece. The client then looks no further, so
-// protected paths go unnoticed.
+// overrule puts a ruling about the line on a piece, or on each git after a cd. The client then looks
+// no further, so protected paths go unnoticed.
 func (s *bashWalk) overrule(i int, f ruling) {
 	for _, p := range s.pieces {
 		if !isFirm(p.ruling) {
 			p.resists = 0
 		}
 	}
-	if !isFirm(s.pieces[i].ruling) {
-		s.pieces[i].set(f)
+	for j, p := range s.pieces {
+		if (j == i || f.check == GitAfterCd && s.commands[j].RunsGit()) && !isFirm(p.ruling) {
+			p.set(f)
+		}
 	}
 }
 
