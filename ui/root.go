@@ -43,7 +43,7 @@ func Run(args []string) int {
 		in.answerHook()
 		return 0
 	}
-	root := rootCommand(in)
+	root := rootCommand(in, append(slices.Clip(args), "")[0])
 	root.SetArgs(in.takeClaudeLine(args))
 	cmd, err := root.ExecuteC()
 	if flushErr := in.out.Flush(); flushErr != nil {
@@ -80,9 +80,10 @@ func errorLines(err error) []string {
 }
 
 // Command returns the tree of commands, from which a release makes its man pages.
-func Command() *cobra.Command { return rootCommand(&invocation{}) }
+func Command() *cobra.Command { return rootCommand(&invocation{}, "") }
 
-func rootCommand(in *invocation) *cobra.Command {
+// rootCommand builds the tree of commands. If only names one, it spares a run the making of the others.
+func rootCommand(in *invocation, only string) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	cobra.MousetrapHelpText = "" // A double click on Windows opens the explorer.
 	root := &cobra.Command{
@@ -95,7 +96,6 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 		Example: `  gatewalk --demo
   gatewalk check 'git push origin main'
   gatewalk rules -- -p --allowedTools WebSearch`,
-		Version:           buildVersion() + ", measured against Claude Code " + rules.ClientVersion,
 		Args:              oneCall,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              in.explore,
@@ -116,19 +116,35 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 		return errors.Join(err, fmt.Errorf("quote a call, and put claude's flags after --; see %s --help", cmd.CommandPath()))
 	})
 	in.addFlags(root)
-	root.AddCommand(
-		checkCommand(in),
-		rulesCommand(in),
-		lintCommand(in),
-		undoCommand(in),
-		protectCommand(in),
-		whyCommand(in),
-		testCommand(in),
-		diffCommand(in),
-		hookCommand(in),
-		learnCommand(in),
-	)
+	if i := slices.IndexFunc(subcommands[:], func(c subcommand) bool { return c.name == only }); i >= 0 {
+		root.CompletionOptions.DisableDefaultCmd = true
+		root.AddCommand(subcommands[i].build(in))
+		return root
+	}
+	root.Version = buildVersion() + ", measured against Claude Code " + rules.ClientVersion
+	for _, c := range subcommands {
+		root.AddCommand(c.build(in))
+	}
 	return root
+}
+
+type subcommand struct {
+	name  string
+	build func(*invocation) *cobra.Command
+}
+
+// subcommands stand in the order of the help.
+var subcommands = [...]subcommand{
+	{"check", checkCommand},
+	{"rules", rulesCommand},
+	{"lint", lintCommand},
+	{"undo", undoCommand},
+	{"protect", protectCommand},
+	{"why", whyCommand},
+	{"test", testCommand},
+	{"diff", diffCommand},
+	{hookName, hookCommand},
+	{"learn", learnCommand},
 }
 
 func buildVersion() string {

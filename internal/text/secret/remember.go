@@ -69,6 +69,9 @@ func moves(call, value string) bool {
 // RememberFlags has the credentials of a command line found in the parts that it is split into, such as
 // the rules of an --allowedTools value that lacks its quotes.
 func RememberFlags(args, parts []string) {
+	if len(args) == 0 {
+		return
+	}
 	var torn []string
 	for _, value := range valuesIn(strings.Join(args, " ")) {
 		for _, part := range parts {
