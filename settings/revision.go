@@ -50,8 +50,8 @@ func LoadRevision(host Host, query Query, revision, folder string) (Revision, er
 	}
 	now.Dir, then.Dir = host.native(dir), host.native(dir)
 	for _, folder := range slices.Compact([]string{dir, root}) {
-		if !host.tracksLocal(folder) {
-			now = now.Overlay(nil, host.native(path.Join(folder, localFile)))
+		if local := path.Join(folder, localFile); newFiles(host).Kind(local) != rules.NoFile && !host.tracksLocal(folder) {
+			now = now.Overlay(nil, host.native(local))
 		}
 	}
 	result := Revision{Commit: commit}

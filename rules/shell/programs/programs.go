@@ -9,6 +9,7 @@ import (
 	"iter"
 	"path"
 	"strings"
+	"sync"
 	"unicode"
 
 	"gatewalk/rules/shell"
@@ -131,13 +132,20 @@ func lookUp(word string) *row {
 }
 
 func programNamed(name string) *row {
+	if r, ok := found.Load(name); ok {
+		return r.(*row)
+	}
 	for _, table := range tables {
 		if r := find(table, name); r != nil {
+			found.Store(strings.Clone(name), r)
 			return r
 		}
 	}
 	return nil
 }
+
+// found holds the rows that were looked up, by name. An index of them all would cost every check more than it saves.
+var found sync.Map
 
 var tables = [][]row{unixTools, sourceControl, languages, operations}
 
