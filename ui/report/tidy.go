@@ -22,7 +22,7 @@ func GroupTitle(g tidy.Group) (title, why string) {
 	count := prose.Count(len(g.Change.Off), "rule")
 	switch g.Kind {
 	case tidy.Fragments:
-		return "Remove " + count + " for pieces of loops and conditions.", "They are no commands. The client judges the commands inside."
+		return "Remove " + count + " for pieces of loops and conditions.", "Such a piece is no command. The client judges the commands inside."
 	case tidy.HereDocuments:
 		return "Remove " + count + " for here-documents and other scripts.", "Such a rule waits for the same text to come again."
 	case tidy.GonePaths:
@@ -34,7 +34,7 @@ func GroupTitle(g tidy.Group) (title, why string) {
 	case tidy.ReadOnly:
 		return "Remove " + count + " for read-only commands.", "Their usual forms run without a rule."
 	case tidy.Covered:
-		return "Remove " + count + " that others cover.", "They still count where the cover's file is not loaded, or for unusual shell syntax."
+		return "Remove " + count + " that others cover.", "Such a rule still counts where the cover's file is not loaded, or for unusual shell syntax."
 	case tidy.OneTime:
 		return "Remove " + count + " for commands that are unlikely to come again.", "Each allows one exact line, with its message, pattern, number or file."
 	case tidy.Folded:

@@ -42,7 +42,7 @@ func after(words, stem string) []string {
 		return anyProgram(words, stem)
 	}
 	var commands []string
-	if r.awaits && r.row.next == command {
+	if r.awaits && r.row.next == command && (stem != "" || r.row.eg == "") {
 		commands = anyProgram(words, stem)
 	}
 	return examples(commands, words, r.row, r.at == len(r.words))

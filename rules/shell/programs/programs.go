@@ -168,6 +168,9 @@ func ByName(name string) Ability {
 			does |= meaningOf(part[:second]) | meaningOf(part[strings.LastIndexFunc(part, unicode.IsUpper):])&Uncovers
 		}
 	}
+	if wordlist.Has(emptiesDatabase, strings.Join(strings.FieldsFunc(strings.ToLower(name), unicode.IsPunct), "")) {
+		does |= Destroys
+	}
 	return does
 }
 

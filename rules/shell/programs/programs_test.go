@@ -68,6 +68,8 @@ func TestRead(t *testing.T) {
 		{"./gradlew publishToMavenCentral", "./gradlew publishToMavenCentral", Publishes},
 		{"./gradlew :app:assembleRelease", "./gradlew :app:assembleRelease", 0},
 		{"Get-AzAccessToken", "Get-AzAccessToken", Uncovers},
+		{"npm run cleanDb", "npm run cleanDb", Destroys},
+		{"npm run clean-and-build", "npm run clean-and-build", 0},
 		{"mvn clean install -DskipTests", "mvn clean install", 0},
 		{"pod trunk push", "pod trunk", Unknown | Publishes},
 		{"kubectl get pods,secrets", "", Uncovers},

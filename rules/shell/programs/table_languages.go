@@ -82,17 +82,17 @@ var languages = []row{
 		{names: "upgrade downgrade up down run", does: Overwrites},
 	}},
 
-	{names: "python python3 py pypy ipython", next: script, valued: "-W -X", flags: []flag{{"-c -i", RunsCode, anyText}}, subs: []row{{names: "-m", next: command, eg: "timeit " + anyText}}},
+	{names: "python python3 py pypy ipython", next: script, valued: "-W -X", flags: []flag{{"-c -i", RunsCode, anyText}}, subs: []row{anyModule}},
 	{names: "timeit pdb runpy cprofile", does: RunsCode, eg: anyText},
 	{names: "pytest py.test unittest doctest mypy pyright basedpyright ty pylint flake8 pyflakes black isort autopep8 yapf bandit " +
 		"vulture pip-audit py_compile compileall build venv virtualenv uvicorn gunicorn", does: Builds},
 	{names: "json.tool", does: Looks},
 	{names: "http.server", does: Publishes},
 	{names: "ruff", next: subcommand, subs: []row{{names: "check format", does: Builds}, {names: "rule config clean linter", does: Looks}}},
-	{names: "coverage", next: subcommand, subs: []row{{names: "run", next: script, subs: []row{{names: "-m", next: command}}}, {names: "report html xml json combine", does: Builds}}},
+	{names: "coverage", next: subcommand, subs: []row{{names: "run", next: script, subs: []row{anyModule}}, {names: "report html xml json combine", does: Builds}}},
 	{names: "pip pip3", next: subcommand, subs: pythonPackages},
 	{names: "uv poetry pdm pipenv hatch rye pixi pipx", next: subcommand, valued: "--directory --project -C", subs: []row{
-		{names: "run", next: command, valued: "--with --python -p --project --directory --extra --group --package --env-file -e", subs: []row{{names: "-m", next: command}}},
+		{names: "run", next: command, valued: "--with --python -p --project --directory --extra --group --package --env-file -e", subs: []row{anyModule}},
 		{names: "sync lock venv export", does: Builds},
 		{names: "install", does: Builds, flags: anyPackage},
 		{names: "add update tool self", does: Installs, eg: "any-package"},
@@ -161,3 +161,6 @@ var languages = []row{
 	}},
 	{names: "adb", next: subcommand, valued: "-s", subs: []row{{names: "devices logcat", does: Looks}, {names: "shell", does: RunsCode, eg: "any-command"}}},
 }
+
+// anyModule is Python's -m, whose modules are named as their programs are.
+var anyModule = row{names: "-m", next: command, eg: "timeit " + anyText}

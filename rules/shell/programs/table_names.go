@@ -16,6 +16,9 @@ var meanings = []flag{
 		"history stats top tail head read filter lookup select where sort measure compare resolve out convertfrom convertto", does: Looks},
 }
 
+// emptiesDatabase are names, without their punctuation, whose words are harmless apart.
+const emptiesDatabase = "cleandb cleardb dbclean dbclear cleandatabase cleardatabase databaseclean databaseclear"
+
 // changingVerbs end the name of a cloud command that no meaning covers.
 const changingVerbs = "create update set put add apply start stop restart enable disable cp mv sync modify import copy scale patch init link open"
 
