@@ -43,6 +43,7 @@ func (w *walk) checkBash() {
 		}
 	}
 	if !s.applySandbox() {
+		s.denyAfterSandbox()
 		s.checkForHost()
 	}
 	if w.idleCd() != "" {

@@ -46,7 +46,7 @@ func (s *bashWalk) followFolders() {
 		// After the parts of a pipeline, the client checks the paths of the whole line again, and then
 		// even a cd to the start folder counts (gaps/cd-grep).
 		if idle := s.idleCds(); len(idle) > 0 && s.line.Has(shell.Pipe) {
-			s.lost, s.either = true, len(idle) == 1 && idle[0] == &s.line.Commands[0] && s.line.OnlyLooks() && !s.Place().OnWindows()
+			s.lost, s.either = true, len(idle) == 1 && idle[0] == &s.line.Commands[0] && s.onlyLooksInside() && !s.Place().OnWindows()
 		}
 		return
 	}
@@ -55,8 +55,23 @@ func (s *bashWalk) followFolders() {
 	if s.lost = !leading || !s.line.IsChain(); !s.lost {
 		s.dir = s.likely
 	} else if leading && !s.Place().OnWindows() {
-		s.either = s.line.OnlyLooks() && s.Place().Files.Kind(s.likely) == rules.Folder && !strings.ContainsAny(s.changes[0].Text, `"'`)
+		s.either = s.onlyLooksInside() && s.Place().Files.Kind(s.likely) == rules.Folder && !strings.ContainsAny(s.changes[0].Text, `"'`)
 	}
+}
+
+// onlyLooksInside is [shell.Line.OnlyLooks] for a line in which no word could be a path outside the
+// working directories, as the / of cut -d/ could (cd/slash-in-flag).
+func (s *bashWalk) onlyLooksInside() bool {
+	leads := func(word shell.Word) bool {
+		value := word.Text
+		if flag, rest, _ := strings.Cut(value, "="); strings.HasPrefix(flag, "--") {
+			value = rest
+		} else if len(value) > 2 && value[0] == '-' {
+			value = value[2:]
+		}
+		return path.IsAbs(value) && !s.IsWorking(path.Clean(value))
+	}
+	return s.line.OnlyLooks() && !slices.ContainsFunc(s.line.Commands, func(c shell.Command) bool { return slices.ContainsFunc(c.Words, leads) })
 }
 
 func (s *bashWalk) idleCds() []*shell.Command {

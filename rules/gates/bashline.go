@@ -16,6 +16,7 @@ func (s *bashWalk) checkLine() {
 	if s.anyPiece(isDenial) {
 		return
 	}
+	s.approveStages()
 	i, structural := s.structure()
 	spelledOut := s.yieldsTo(exact.allow.rule, structural)
 	switch {
@@ -27,6 +28,43 @@ func (s *bashWalk) checkLine() {
 	s.restrictWholeLine()
 	s.screenInPlan()
 	s.checkLeftovers(spelledOut)
+}
+
+// denyAfterSandbox applies a deny rule that spells out the line with its redirections. The sandbox's
+// own check misses that, so it counts only where the sandbox approves nothing (exact/redirected-deny-confined).
+func (s *bashWalk) denyAfterSandbox() {
+	if !s.sandboxScreens() || s.line.Obstacle != "" || s.anyPiece(isDenial) {
+		return
+	}
+	if exact := s.exactRules().deny; exact.rule != nil {
+		s.pieces[0].set(exact.wholeLine())
+	}
+}
+
+// approveStages tries allow rules that spell out one stage of a pipeline, such as `make 2>&1`
+// (exact/stage-with-redirection).
+func (s *bashWalk) approveStages() {
+	if !s.line.Has(shell.Pipe) || s.line.Has(shell.Nesting|shell.Substitution) {
+		return
+	}
+	for first, end := 0, 1; first < len(s.commands); first, end = end, end+1 {
+		for end < len(s.commands) && !s.commands[end].Fed {
+			end++
+		}
+		stage, pieces := s.line.Source()[s.commands[first].At.Start:s.commands[end-1].At.End], s.pieces[first:end]
+		if stage == pieces[0].text || slices.ContainsFunc(s.commands[first:end], func(c *shell.Command) bool { return len(c.Redirects) > 0 }) {
+			continue
+		}
+		var found commandHits
+		from := len(s.matches)
+		s.tryRules(&found, stage, func(rule *rules.Rule) bool { return !restricts(rule) && rule.Command().SpellsOut(stage) })
+		s.fileUnderWholeCall(from)
+		for _, p := range pieces {
+			if isUnmatched(p.ruling) {
+				p.add(found.allow.ruling(p.text))
+			}
+		}
+	}
 }
 
 func isObjection(f *ruling) bool { return f.cause == TooComplex }

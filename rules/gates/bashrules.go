@@ -157,7 +157,9 @@ func (s *bashWalk) spanningRules() commandHits {
 		s.tryRules(&found, s.line.Text, restrictsExactly)
 	}
 	for _, compound := range s.line.Compounds {
-		s.tryRules(&found, compound, restricts)
+		if s.line.Obstacle != "" {
+			s.tryRules(&found, compound, restricts)
+		}
 	}
 	if len(s.line.Commands) > 0 && len(s.line.Commands[0].Assigns) > 0 {
 		c := &s.line.Commands[0]
