@@ -73,7 +73,7 @@ func (in *invocation) diff(args []string, options diffOptions) error {
 		if versions, err = settings.LoadVersions(in.host, in.query, c.Scope, args[0], args[1]); err == nil {
 			c.Review = review.Versions(versions)
 		} else if filepath.Ext(args[0]) != ".json" && filepath.Ext(args[1]) != ".json" {
-			err = errors.Join(err, errors.New("Two arguments are two files. To compare revisions, check the later one out, and name the earlier.")) //nolint:staticcheck // A second line.
+			err = errors.Join(err, errors.New("two arguments are two files; to compare revisions, check the later one out, and name the earlier"))
 		}
 	} else {
 		c.Review, err = review.Repository(in.host, in.query, c.Name)
