@@ -47,7 +47,6 @@ func (p *Policy) PlansFolder() string {
 // ConfiguresClient reports whether the client loads settings, servers or a plugin from a path.
 func (p *Policy) ConfiguresClient(absolute string) bool {
 	return p.setup.ConfigPaths != nil && slices.ContainsFunc(p.setup.ConfigPaths(), func(loaded string) bool {
-		_, ok := pattern.Under(absolute, loaded)
-		return ok
+		return pattern.IsUnder(absolute, loaded)
 	})
 }

@@ -49,6 +49,7 @@ func (p *Policy) Unmodelled(tool string, verdict Verdict, hooked bool) []string 
 		sentences = append(sentences, flag+" is not modelled: it "+flagEffect(flag)+".")
 	}
 	for _, row := range unmodelledTable {
+		// The first test spares most calls the splitting.
 		bears := strings.Contains(row.tools, tool) && slices.Contains(strings.Fields(row.tools), tool) ||
 			row.tools == hookedTools && hooked || row.tools == classifiedTools && verdict == Classifier
 		if !bears {

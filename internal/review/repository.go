@@ -161,7 +161,7 @@ func launch(v settings.Revision, tree *settings.Tree) []Change {
 		// It is compared with a run that has no flags of its own.
 		plain := v.After.Setup()
 		plain.Launch = rules.Launch{Print: plain.Launch.Print}
-		plain.Sources = slices.DeleteFunc(slices.Clone(plain.Sources), func(source *rules.Source) bool { return source.Scope == rules.CLI })
+		plain.Sources = slices.DeleteFunc(plain.Sources, func(source *rules.Source) bool { return source.Scope == rules.CLI })
 		v.Before = rules.Merge(plain)
 	} else {
 		powers = v.Before.Launch().From.Powers

@@ -97,7 +97,7 @@ func isHome(p *rules.Policy) bool { return p.Home(rules.Project).File == p.Home(
 
 func withoutProject(p *rules.Policy) *rules.Policy {
 	setup := p.Setup()
-	setup.Sources = slices.DeleteFunc(slices.Clone(setup.Sources), belongsToProject)
+	setup.Sources = slices.DeleteFunc(setup.Sources, belongsToProject)
 	setup.Place.Dir, setup.Place.Root, setup.Place.MainRoot, setup.Place.Trusted = cmp.Or(setup.Place.Home, "/"), "", "", true
 	return rules.Merge(setup)
 }

@@ -69,8 +69,7 @@ func (s *bashWalk) criticalTarget(target shell.Removal) string {
 		absolute = s.TargetAt(absolute).Real()
 	}
 	holds := func(dir string) bool {
-		_, ok := pattern.Under(strings.ToLower(dir), strings.ToLower(absolute))
-		return ok
+		return pattern.IsUnder(strings.ToLower(dir), strings.ToLower(absolute))
 	}
 	switch {
 	case s.isTopLevel(absolute) && !strings.Contains(absolute, shell.Unknown):

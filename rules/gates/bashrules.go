@@ -156,8 +156,8 @@ func (s *bashWalk) spanningRules() commandHits {
 	if s.line.Has(shell.Background) {
 		s.tryRules(&found, s.line.Text, restrictsExactly)
 	}
-	for _, compound := range s.line.Compounds {
-		if s.line.Obstacle != "" {
+	if s.line.Obstacle != "" { // sandbox/loop-rule-later
+		for _, compound := range s.line.Compounds {
 			s.tryRules(&found, compound, restricts)
 		}
 	}

@@ -24,8 +24,7 @@ var (
 func isBelow(name, dir string, entries ...string) bool {
 	rest, ok := pattern.Under(name, dir)
 	return ok && slices.ContainsFunc(entries, func(entry string) bool {
-		_, below := pattern.Under(rest, entry)
-		return below
+		return pattern.IsUnder(rest, entry)
 	})
 }
 
@@ -53,7 +52,7 @@ func (w *walk) inMemory(name string) (rest string, ok bool) {
 // isSessionFile reports whether a path is among the project's transcripts, memory or scratch files.
 func (w *walk) isSessionFile(name string) bool {
 	_, remembered := w.inMemory(name)
-	_, logged := pattern.Under(w.asConfigured(name), w.SessionFolder(w.Place().Dir))
+	logged := pattern.IsUnder(w.asConfigured(name), w.SessionFolder(w.Place().Dir))
 	return remembered || logged || w.isScratch(name)
 }
 

@@ -123,7 +123,7 @@ func (w *walk) checkRemoveItem(word powershell.Word, recurses bool) ruling {
 			why: "The client refuses this removal in every mode: " + shell.Quoted(word.Raw) + " " + clause + ".",
 		}
 	}
-	_, holdsWork := pattern.Under(w.Place().Dir, absolute)
+	holdsWork := pattern.IsUnder(w.Place().Dir, absolute)
 	switch isDrive := len(name) > 1 && name[1] == ':'; {
 	case name == "*" || strings.HasSuffix(name, "/*"):
 		return refuse("covers everything in a folder")

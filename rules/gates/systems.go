@@ -78,7 +78,7 @@ func (w *walk) respellsDrive(t rules.Target) bool {
 		return false
 	}
 	other := strings.ToLower(drive)
-	if _, inProject := pattern.Under(t.Named(), place.Dir); inProject && place.Drive == other {
+	if pattern.IsUnder(t.Named(), place.Dir) && place.Drive == other {
 		other = drive
 	}
 	return strings.Contains(place.Slashed(w.call.Argument), other+rest)

@@ -29,7 +29,7 @@ func isPreapproved(host, folder string) bool {
 		if !ok || rest == "" {
 			return ok
 		}
-		_, below := pattern.Under(folder, rest)
+		below := pattern.IsUnder(folder, rest)
 		lower := strings.ToLower(folder)
 		return rest[0] == '/' && below && !strings.Contains(lower, "%2f") && !strings.Contains(lower, "%5c")
 	})

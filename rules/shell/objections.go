@@ -44,7 +44,10 @@ func (c *Command) Objection() string {
 func (l *Line) ObjectionAt(c *Command) Span {
 	word, clause := c.suspect()
 	at := l.Find(c, word)
-	if line := commentLine().FindStringSubmatchIndex(l.source[at.Start:at.End]); clause == hiddenComment && line != nil {
+	if clause != hiddenComment {
+		return at
+	}
+	if line := commentLine().FindStringSubmatchIndex(l.source[at.Start:at.End]); line != nil {
 		return Span{at.Start + line[2], at.Start + line[3]}
 	}
 	return at

@@ -39,7 +39,7 @@ func (r Report) HasManagedRules() bool {
 // A move that a lock prevents already changes no verdict, and so is not among them.
 func Defeats(p *rules.Policy, t Target) []Defeat {
 	setup := p.Setup()
-	setup.Sources = slices.DeleteFunc(slices.Clone(p.Sources()), func(source *rules.Source) bool { return source.Scope != rules.Managed })
+	setup.Sources = slices.DeleteFunc(setup.Sources, func(source *rules.Source) bool { return source.Scope != rules.Managed })
 	setup.Launch, setup.Question, setup.Servers = rules.Launch{}, rules.Question{Mode: rules.Manual}, nil
 	// The user can install what the sandbox needs.
 	equipped := rules.Change{Installed: []string{"bwrap", "socat"}}
