@@ -151,7 +151,7 @@ func (p *Policy) Asking(question Question) *Policy {
 func (p *Policy) Draft(behavior Behavior, text string, scope Scope) *Rule {
 	source := p.draftHome(scope)
 	rule := newRule(behavior, text, source, Position{File: source.File})
-	rule.order = math.MaxInt32/2 + len(p.added) // After earlier drafts, for a ! rule to undo them.
+	rule.order = math.MaxInt32/2 + int32(len(p.added)) // After earlier drafts, for a ! rule to undo them.
 	rule.localise(p.setup.Place)
 	return rule
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sort"
 	"strings"
@@ -10,7 +11,7 @@ import (
 
 // ruleIndex is what all variations of a policy share.
 type ruleIndex struct {
-	byFamily [families]index
+	byFamily [families]shelves
 	params   []*Rule // Rules such as Bash(timeout:*), which test a parameter besides being a pattern.
 	negating []*Rule
 	leaders  func() map[pathGroup]*Rule
@@ -19,11 +20,10 @@ type ruleIndex struct {
 
 func newRuleIndex(p *Policy) *ruleIndex {
 	x := &ruleIndex{leaders: sync.OnceValue(p.groupLeaders), linked: sync.OnceValue(p.linkedRules)}
-	var byFamily [families][]*Rule
 	for _, source := range p.setup.Sources {
 		for _, rule := range source.Rules {
-			byFamily[rule.family] = append(byFamily[rule.family], rule)
-			if rule.param.name != "" && rule.family != ToolFamily {
+			x.byFamily[rule.family].add(rule)
+			if rule.testsParam && rule.family != ToolFamily {
 				x.params = append(x.params, rule)
 			}
 			if rule.Negates() {
@@ -31,16 +31,96 @@ func newRuleIndex(p *Policy) *ruleIndex {
 			}
 		}
 	}
-	for f, rules := range byFamily {
-		x.byFamily[f] = newIndex(rules, func(rule *Rule) string { return rule.key })
-		for i := range x.byFamily[f] {
-			x.byFamily[f][i].divide()
-		}
-	}
 	return x
 }
 
-// index finds the few rules of a family that might match a subject, in logarithmic time.
+// shelves holds a family's rules by the first byte of their keys, in order. One call needs few of
+// the shelves, so each is indexed only when it is first searched.
+type shelves struct {
+	initials []byte
+	list     []*shelf
+}
+
+type shelf struct {
+	rules []*Rule
+	once  sync.Once
+	built index
+}
+
+// initial returns the first byte of a text, or 0 if it is empty.
+func initial(text string) byte {
+	if text == "" {
+		return 0
+	}
+	return text[0]
+}
+
+func (s *shelves) add(rule *Rule) {
+	i, known := slices.BinarySearch(s.initials, initial(rule.key))
+	if !known {
+		s.initials, s.list = slices.Insert(s.initials, i, initial(rule.key)), slices.Insert(s.list, i, &shelf{})
+	}
+	s.list[i].rules = append(s.list[i].rules, rule)
+}
+
+func (s *shelf) index() index {
+	s.once.Do(func() {
+		s.built = newIndex(s.rules, func(rule *Rule) string { return rule.key })
+		for i := range s.built {
+			s.built[i].divide()
+		}
+	})
+	return s.built
+}
+
+// prefixes appends the buckets whose key is a prefix of text, unless found has them already.
+func (s *shelves) prefixes(found []*bucket, text string) []*bucket {
+	for _, first := range [...]byte{initial(text), 0} {
+		if i := slices.Index(s.initials, first); i >= 0 {
+			found = s.list[i].index().prefixes(found, text)
+		}
+	}
+	return found
+}
+
+// from yields the rules whose key starts with a text, in the order of their keys.
+func (s *shelves) from(text string) iter.Seq[*Rule] {
+	return func(yield func(*Rule) bool) {
+		for n, first := range s.initials {
+			if text != "" && text[0] != first {
+				continue
+			}
+			x := s.list[n].index()
+			for i := sort.Search(len(x), func(i int) bool { return x[i].key >= text }); i < len(x) && strings.HasPrefix(x[i].key, text); i++ {
+				for _, rule := range x[i].rules {
+					if !yield(rule) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// each calls visit for every rule whose key the subject holds.
+func (s *shelves) each(f Family, subject string, visit func(*Rule)) {
+	if len(s.list) == 0 {
+		return
+	}
+	found := s.prefixes(make([]*bucket, 0, 16), subject)
+	if f == ReadFamily || f == EditFamily || f == DomainFamily {
+		for i := 1; i < len(subject); i++ {
+			if subject[i] == '.' || subject[i-1] == '/' {
+				found = s.prefixes(found, subject[i:])
+			}
+		}
+	}
+	for _, b := range found {
+		b.each(subject, visit)
+	}
+}
+
+// index finds the few rules that might match a subject, in logarithmic time.
 //
 // Each rule has a key: literal text that a matching subject holds at its start or, for paths and
 // hosts, after a slash or at a dot. The buckets are sorted by key, and each points to the bucket
@@ -77,12 +157,12 @@ func (b *bucket) each(subject string, visit func(*Rule)) {
 		}
 		return
 	}
-	found := make([]int, 0, 16)
+	found := make([]*bucket, 0, 16)
 	for i := range len(subject) + 1 {
 		found = b.inner.prefixes(found, subject[i:])
 	}
-	for _, i := range found {
-		b.inner[i].each(subject, visit)
+	for _, inner := range found {
+		inner.each(subject, visit)
 	}
 }
 
@@ -110,28 +190,10 @@ func (x index) prefixFrom(i int, text string) int {
 }
 
 // prefixes appends the buckets whose key is a prefix of text, unless found has them already.
-func (x index) prefixes(found []int, text string) []int {
+func (x index) prefixes(found []*bucket, text string) []*bucket {
 	last := sort.Search(len(x), func(i int) bool { return x[i].key > text }) - 1
-	for i := x.prefixFrom(last, text); i >= 0 && !slices.Contains(found, i); i = x[i].parent {
-		found = append(found, i)
+	for i := x.prefixFrom(last, text); i >= 0 && !slices.Contains(found, &x[i]); i = x[i].parent {
+		found = append(found, &x[i])
 	}
 	return found
-}
-
-// each calls visit for every rule whose key the subject holds.
-func (x index) each(f Family, subject string, visit func(*Rule)) {
-	if len(x) == 0 {
-		return
-	}
-	found := x.prefixes(make([]int, 0, 16), subject)
-	if f == ReadFamily || f == EditFamily || f == DomainFamily {
-		for i := 1; i < len(subject); i++ {
-			if subject[i] == '.' || subject[i-1] == '/' {
-				found = x.prefixes(found, subject[i:])
-			}
-		}
-	}
-	for _, i := range found {
-		x[i].each(subject, visit)
-	}
 }

@@ -54,7 +54,7 @@ func (p *Policy) NamedPathRule(matching []PathMatch, behavior Behavior) *Rule {
 		return cmp.Or(cmp.Compare(slices.Index(a.depths, true), slices.Index(b.depths, true)), CompareSearchOrder(a.Rule, b.Rule))
 	}).Rule
 	for _, hit := range matching {
-		if p.groupOf(hit.Rule) == p.groupOf(best) && hit.Rule.path.SameNames(best.path) {
+		if p.groupOf(hit.Rule) == p.groupOf(best) && hit.Rule.path.SameNames(best.Path()) {
 			best = LastOfTwins(best, hit.Rule)
 		}
 	}

@@ -132,7 +132,7 @@ func (p *Policy) Candidates(f Family, subject string, visit func(*Rule)) {
 		}
 	}
 	for _, rule := range p.added {
-		if rule.family == f || f == ToolFamily && rule.param.name != "" {
+		if rule.family == f || f == ToolFamily && rule.testsParam {
 			visit(rule)
 		}
 	}
@@ -146,10 +146,8 @@ func (p *Policy) AnyReadRule(behavior Behavior) *Rule {
 			found = rule
 		}
 	}
-	for _, bucket := range p.index.byFamily[ReadFamily] {
-		for _, rule := range bucket.rules {
-			consider(rule)
-		}
+	for rule := range p.index.byFamily[ReadFamily].from("") {
+		consider(rule)
 	}
 	p.Candidates(ReadFamily, "", consider)
 	p.Candidates(ToolFamily, "Read", consider)

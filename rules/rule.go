@@ -26,13 +26,13 @@ type Rule struct {
 	// such as a misplaced key. It is a clause too.
 	Withheld string
 
-	order   int    // Its place in its source.
-	family  Family // What it is matched against.
-	key     string // Text that every subject it matches must hold: see index.
-	command pattern.Command
-	path    pattern.Path
-	host    pattern.Host
-	param   paramPattern
+	order      int32  // Its place in its source.
+	family     Family // What it is matched against.
+	testsParam bool
+	key        string // Text that every subject it matches must hold: see index.
+	command    pattern.Command
+	path       *pattern.Path // Apart, as it is large and most rules have none.
+	host       pattern.Host
 }
 
 // Family groups the rules that are matched against the same kind of subject.
@@ -49,11 +49,11 @@ const (
 	families
 )
 
-// paramPattern is the Tool(name:value) form.
-type paramPattern struct{ name, value string }
+// noPath is the path pattern of the other families' rules.
+var noPath pattern.Path
 
 func newRule(behavior Behavior, text string, source *Source, at Position) *Rule {
-	rule := &Rule{Behavior: behavior, Text: text, Source: source, At: at}
+	rule := &Rule{Behavior: behavior, Text: text, Source: source, At: at, path: &noPath}
 	rule.Tool, rule.Specifier = SplitRule(text)
 	rule.Tool = CurrentName(rule.Tool)
 	rule.Invalid = invalid(rule)
@@ -103,7 +103,10 @@ func (r *Rule) compile() {
 		r.Dead = deadName(r)
 		return
 	}
-	r.param = parseParam(r)
+	// Only deny and ask rules may have the form Tool(name:value).
+	if name, _, ok := strings.Cut(r.Specifier, ":"); ok && r.Behavior != AllowRule {
+		r.testsParam = takesParam(r.Tool, strings.TrimSpace(name))
+	}
 	switch r.Tool {
 	case "Bash":
 		r.command = pattern.ParseCommand(r.Specifier)
@@ -112,16 +115,16 @@ func (r *Rule) compile() {
 		r.command = compilePowerShell(r.Specifier)
 		r.family, r.key = PowerShellFamily, r.command.Key()
 	case "Read":
-		r.path = pattern.ParsePath(r.Specifier, r.Behavior == AllowRule)
+		r.path = new(pattern.ParsePath(r.Specifier, r.Behavior == AllowRule))
 		r.family, r.key = ReadFamily, r.path.Key()
 	case "Edit":
-		r.path = pattern.ParsePath(r.Specifier, r.Behavior == AllowRule)
+		r.path = new(pattern.ParsePath(r.Specifier, r.Behavior == AllowRule))
 		r.family, r.key = EditFamily, r.path.Key()
 	case "WebFetch":
 		r.host = pattern.ParseHost(r.Specifier)
 		r.family, r.key = DomainFamily, r.host.Key()
 	default:
-		if r.param.name == "" {
+		if !r.testsParam {
 			r.Dead = deadSpecifier(r)
 		}
 	}
@@ -138,24 +141,20 @@ func (r *Rule) localise(place Place) {
 	}
 }
 
-// parseParam recognises Tool(name:value), which only deny and ask rules may use.
-func parseParam(r *Rule) paramPattern {
-	name, value, ok := strings.Cut(r.Specifier, ":")
-	name = strings.TrimSpace(name)
-	if !ok || r.Behavior == AllowRule || !takesParam(r.Tool, name) {
-		return paramPattern{}
-	}
-	return paramPattern{name, strings.TrimSpace(value)}
-}
-
 // Flaw returns the clause that says why the rule can never match, or "".
 func (r *Rule) Flaw() string { return cmp.Or(r.Invalid, r.Dead) }
 
 // Param returns the parameter and value of a Tool(name:value) rule; both are empty for other rules.
-func (r *Rule) Param() (name, value string) { return r.param.name, r.param.value }
+func (r *Rule) Param() (name, value string) {
+	if !r.testsParam {
+		return "", ""
+	}
+	name, value, _ = strings.Cut(r.Specifier, ":")
+	return strings.TrimSpace(name), strings.TrimSpace(value)
+}
 
 // TestsParam reports whether it is a Tool(name:value) rule.
-func (r *Rule) TestsParam() bool { return r.param.name != "" }
+func (r *Rule) TestsParam() bool { return r.testsParam }
 
 // WorkingDirectoriesOnly reports whether it is an allow rule such as Read(*) or Write(*). Unlike the
 // bare name, that covers only the working directories.
@@ -193,7 +192,7 @@ func (r *Rule) WrittenCommand() pattern.Command {
 }
 
 // Path returns the pattern of a rule of [ReadFamily] or [EditFamily].
-func (r *Rule) Path() pattern.Path { return r.path }
+func (r *Rule) Path() pattern.Path { return *r.path }
 
 // Host returns the pattern of a rule of [DomainFamily].
 func (r *Rule) Host() pattern.Host { return r.host }

@@ -3,7 +3,6 @@ package rules
 import (
 	"iter"
 	"slices"
-	"sort"
 	"strings"
 
 	"gatewalk/rules/pattern"
@@ -50,7 +49,7 @@ func (p *Policy) Exceptions(rule *Rule) []*Rule {
 // Near yields the rules of a rule's family that might share a subject with it.
 func (p *Policy) Near(rule *Rule) iter.Seq[*Rule] {
 	return func(yield func(*Rule) bool) {
-		x, key := p.index.byFamily[rule.family], rule.key
+		x, key := &p.index.byFamily[rule.family], rule.key
 		if rule.family.IsPath() || rule.family == DomainFamily { // Their keys may stand anywhere.
 			key = ""
 		}
@@ -60,15 +59,11 @@ func (p *Policy) Near(rule *Rule) iter.Seq[*Rule] {
 		if !all(p.added) {
 			return
 		}
-		for _, i := range x.prefixes(nil, key) {
-			if !all(x[i].rules) {
+		for _, b := range x.prefixes(nil, key) {
+			if b.key != key && !all(b.rules) {
 				return
 			}
 		}
-		for i := sort.Search(len(x), func(i int) bool { return x[i].key > key }); i < len(x) && strings.HasPrefix(x[i].key, key); i++ {
-			if !all(x[i].rules) {
-				return
-			}
-		}
+		x.from(key)(yield)
 	}
 }

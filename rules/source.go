@@ -136,7 +136,7 @@ type Server struct {
 // AddRule parses text as a rule of this source and appends it.
 func (s *Source) AddRule(behavior Behavior, text string, at Position) *Rule {
 	rule := newRule(behavior, text, s, at)
-	rule.order = len(s.Rules)
+	rule.order = int32(len(s.Rules))
 	s.Rules = append(s.Rules, rule)
 	return rule
 }

@@ -114,11 +114,12 @@ var toolTable = []tool{
 
 // toolNamed returns a tool's row, or the zero row, which prompts, for MCP and unknown tools.
 func toolNamed(name string) tool {
-	i, found := slices.BinarySearchFunc(toolTable, name, func(t tool, name string) int { return strings.Compare(t.name, name) })
-	if !found {
-		return tool{}
+	for i := range toolTable {
+		if toolTable[i].name == name {
+			return toolTable[i]
+		}
 	}
-	return toolTable[i]
+	return tool{}
 }
 
 // KindOf returns the kind of a tool. MCP and unknown tools prompt.
@@ -154,10 +155,6 @@ func takesParam(toolName, param string) bool {
 	if IsMCP(toolName) {
 		return param != ""
 	}
-	for known := range strings.FieldsSeq(toolNamed(toolName).params) {
-		if known == param {
-			return true
-		}
-	}
-	return false
+	params := toolNamed(toolName).params
+	return strings.Contains(params, param) && slices.Contains(strings.Fields(params), param)
 }

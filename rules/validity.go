@@ -41,6 +41,9 @@ func invalid(r *Rule) string {
 
 // halfEscaped reports whether a rule escapes a parenthesis, and the rest do not pair, as in C:\app\(auth).
 func halfEscaped(text string) bool {
+	if !strings.Contains(text, `\`) {
+		return false
+	}
 	escapes, open := false, 0
 	for i, c := range []byte(text) {
 		switch {

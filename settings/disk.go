@@ -69,7 +69,7 @@ func openRegular(name string, limit int64) (*os.File, int64, error) {
 	case info.Size() > limit:
 		return nil, 0, tooLarge(name, limit)
 	}
-	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := openAtOnce(name, 0)
 	return file, info.Size(), err
 }
 
@@ -162,7 +162,7 @@ func (d realDisk) entry(name string) (rules.FileKind, string) {
 func (d realDisk) list(dir string) []string { return listFolder(d.follow(dir)) }
 
 func listFolder(dir string) []string {
-	folder, err := os.OpenFile(dir, os.O_RDONLY|onlyFolders, 0)
+	folder, err := openAtOnce(dir, onlyFolders)
 	if err != nil {
 		return nil
 	}

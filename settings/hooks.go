@@ -144,7 +144,7 @@ func strayHook(n *node, depth int, groups bool) *node {
 }
 
 func strayHookBelow(n *node, depth int, groups bool) *node {
-	if depth == 0 {
+	if depth == 0 || len(n.children) == 0 {
 		return nil
 	}
 	if groups && isGroup(n) {

@@ -21,8 +21,7 @@ func (d *document) parse(cost rules.FaultKind) {
 	if strings.TrimSpace(d.text) == "" {
 		return
 	}
-	content := []byte(d.text)
-	switch valid := d.validate(content, cost); {
+	switch valid := d.validate(cost); {
 	case strings.Count(d.text, ",")+strings.Count(d.text, "[")+strings.Count(d.text, "{") > maxValues:
 		if d.State == rules.Loaded {
 			d.State, d.Why = rules.Unread, "it holds more than 250,000 values"
@@ -30,7 +29,7 @@ func (d *document) parse(cost rules.FaultKind) {
 	case valid:
 		d.root = newNode(gjson.Parse(d.text))
 	default:
-		d.root = newNode(gjson.Parse(string(jsonc.ToJSON(content))))
+		d.root = newNode(gjson.Parse(string(jsonc.ToJSON([]byte(d.text)))))
 	}
 	if !d.root.is(anObject) {
 		if d.State == rules.Loaded {
@@ -40,18 +39,21 @@ func (d *document) parse(cost rules.FaultKind) {
 	}
 }
 
-// validate reports whether the content is JSON, and notes the first mistake if it is not.
-func (d *document) validate(content []byte, cost rules.FaultKind) bool {
-	if json.Valid(content) {
+// validate reports whether the text is JSON, and notes the first mistake if it is not.
+func (d *document) validate(cost rules.FaultKind) bool {
+	// gjson is the quicker, but knows no limit on depth and does not say where a mistake is.
+	if strings.Count(d.text, "[")+strings.Count(d.text, "{") <= 10_000 && gjson.Valid(d.text) {
 		return true
 	}
 	offset := len(d.text)
-	broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(content, new(json.RawMessage)))
+	broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(d.text), new(json.RawMessage)))
 	switch {
-	case ok && strings.HasSuffix(broken.Error(), "exceeded max depth"):
+	case !ok:
+		return true
+	case strings.HasSuffix(broken.Error(), "exceeded max depth"):
 		d.State, d.Why = rules.Unread, "it is nested more than 10,000 levels deep"
 		return false
-	case ok && !strings.HasPrefix(broken.Error(), "unexpected end"):
+	case !strings.HasPrefix(broken.Error(), "unexpected end"):
 		offset = int(broken.Offset) - 1
 	}
 	offset, clause, remedy := diagnose(d.text, offset)

@@ -26,13 +26,13 @@ const (
 // node is a value in JSON or YAML, with its place. Nil is a value that is absent, and has no members.
 type node struct {
 	kind     kinds
+	replaced bool   // The same key comes again later, and the client keeps the last.
 	text     string // Of a scalar.
 	offset   int
 	children []node
 
 	name       string // Of a member of an object.
 	nameOffset int
-	replaced   bool // The same key comes again later, and the client keeps the last.
 }
 
 func newNode(value gjson.Result) *node {
@@ -59,8 +59,8 @@ func (n *node) fill(value gjson.Result, depth int) {
 		if depth == 0 {
 			return
 		}
-		if n.kind == aList { // Lists of rules are long, and growing one step by step costs more than counting it.
-			n.children = make([]node, 0, value.Get("#").Int())
+		if n.kind == aList { // Lists of rules are long, and growing one step by step costs more than a guess.
+			n.children = make([]node, 0, min(strings.Count(value.Raw, ",")+1, 1024))
 		}
 		for key, child := range value.ForEach {
 			n.children = append(n.children, node{name: key.Str, nameOffset: key.Index})

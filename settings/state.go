@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -102,17 +103,15 @@ func isWanted(key string) bool {
 
 func (l *loader) stateText(name string, isProject func(key string) bool) *document {
 	d := &document{Source: &rules.Source{Scope: rules.User, Kind: rules.ServersSource, File: l.host.native(name), State: rules.Loaded}}
-	if onDisk, ok := l.host.disk.onDisk(name); ok && name != "" {
-		if file, size, err := openRegular(onDisk, maxStateSize); err == nil {
-			defer file.Close()
-			if size > smallState {
-				if d.text, ok = condense(file, isProject); ok {
-					return d
-				}
-			}
+	content, err := l.host.disk.read(name, smallState)
+	if errors.Is(err, errTooLarge) {
+		if text, ok := l.condensed(name, isProject); ok {
+			d.text = text
+			return d
 		}
+		content, err = l.host.disk.read(name, maxStateSize)
 	}
-	switch content, err := l.host.disk.read(name, maxStateSize); {
+	switch {
 	case name == "" || isAbsent(err):
 		d.State, d.Why = rules.Missing, "the file does not exist"
 	case err != nil:
@@ -120,10 +119,23 @@ func (l *loader) stateText(name string, isProject func(key string) bool) *docume
 	default:
 		d.text = Text(content)
 		if trimmed := strings.TrimSpace(d.text); trimmed != "" && (len(content) <= smallState || !strings.HasSuffix(trimmed, "}")) {
-			d.validate([]byte(d.text), rules.NoStart)
+			d.validate(rules.NoStart)
 		}
 	}
 	return d
+}
+
+func (l *loader) condensed(name string, isProject func(key string) bool) (string, bool) {
+	onDisk, ok := l.host.disk.onDisk(name)
+	if !ok {
+		return "", false
+	}
+	file, _, err := openRegular(onDisk, maxStateSize)
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	return condense(file, isProject)
 }
 
 // condense streams JSON that is laid out as the client writes it, one value a line and two spaces a

@@ -1,8 +1,14 @@
 package settings
 
-import "golang.org/x/sys/windows/registry"
+import (
+	"os"
+
+	"golang.org/x/sys/windows/registry"
+)
 
 const onlyFolders = 0
+
+func openAtOnce(name string, _ int) (*os.File, error) { return os.Open(name) }
 
 func belongsToAnother(string) bool { return false }
 

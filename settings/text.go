@@ -14,8 +14,8 @@ func Decoder() transform.Transformer { return unicode.BOMOverride(unicode.UTF8.N
 
 // Text is [Decoder] for a whole file.
 func Text(content []byte) string {
-	text, _, _ := transform.Bytes(Decoder(), content) // It replaces what it cannot decode, and does not fail.
-	return string(text)
+	text, _, _ := transform.String(Decoder(), string(content)) // It replaces what it cannot decode, and does not fail.
+	return text
 }
 
 // Encode writes text with the encoding and byte-order mark of the original content. If

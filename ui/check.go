@@ -70,7 +70,11 @@ func (in *invocation) check(text string, style checkStyle) (err error) {
 	if err != nil {
 		return err
 	}
-	answer := report.NewCheck(p, call)
+	explain := report.NewBriefCheck
+	if in.json || style.verbose {
+		explain = report.NewCheck
+	}
+	answer := explain(p, call)
 	answer.Verbose = style.verbose
 	switch {
 	case in.json:

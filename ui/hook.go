@@ -72,29 +72,22 @@ The exit code is 0 whatever happens, or 1 if --install or --uninstall does not w
 func (in *invocation) answerHook() {
 	// What cannot be recovered from would exit with 2, and to the client that is a denial.
 	debug.SetTraceback("crash")
-	if answer := within(hookPatience, in.hookAnswer); answer != "" {
+	if answer := within(hookPatience, in.hookAnswer, func() { os.Exit(0) }); answer != "" {
 		signal.Ignore(syscall.SIGPIPE)
 		_, _ = os.Stdout.WriteString(answer + "\n") // There is nobody else to tell.
 	}
 }
 
-// within returns the result of some work, or "" if it panics or outlasts a limit.
-func within(limit time.Duration, work func() string) string {
-	done := make(chan string, 1)
-	go func() {
-		defer func() {
-			if recover() != nil {
-				done <- ""
-			}
-		}()
-		done <- work()
+// within returns the result of some work, or "" if it panics or outlasts a limit. At that limit it
+// calls giveUp, on another goroutine: the work stays on this one, whose stack is large already.
+func within(limit time.Duration, work func() string, giveUp func()) (result string) {
+	watch := time.AfterFunc(limit, giveUp)
+	defer func() {
+		if inTime := watch.Stop(); recover() != nil || !inTime {
+			result = ""
+		}
 	}()
-	select {
-	case result := <-done:
-		return result
-	case <-time.After(limit):
-		return ""
-	}
+	return work()
 }
 
 func (in *invocation) hookAnswer() string {

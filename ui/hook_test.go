@@ -94,10 +94,10 @@ func TestHookSaysWhatToExpect(t *testing.T) {
 }
 
 func TestHookSurvivesPanicsAndDelays(t *testing.T) {
-	never := make(chan string)
-	defer close(never)
-	got := within(time.Hour, func() string { panic("a bug") }) + within(time.Millisecond, func() string { return <-never }) +
-		within(time.Hour, func() string { return "done" })
+	late, early := make(chan string), func() { t.Error("it gave up early") }
+	got := within(time.Hour, func() string { panic("a bug") }, early) +
+		within(time.Millisecond, func() string { return <-late }, func() { late <- "late" }) +
+		within(time.Hour, func() string { return "done" }, early)
 	if got != "done" {
 		t.Errorf("got %q", got)
 	}

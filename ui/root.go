@@ -38,14 +38,7 @@ func (c exitCode) Error() string { return "exit code " + strconv.Itoa(int(c)) }
 // Run carries out a command line and returns its exit code.
 func Run(args []string) int {
 	in := &invocation{out: bufio.NewWriterSize(os.Stdout, 32<<10)}
-	// The client waits for the hook on every call, so its usual line skips the tree of commands.
-	if slices.Equal(args, []string{hookName}) && !term.IsTerminal(os.Stdin.Fd()) {
-		in.answerHook()
-		return 0
-	}
-	root := rootCommand(in, append(slices.Clip(args), "")[0])
-	root.SetArgs(in.takeClaudeLine(args))
-	cmd, err := root.ExecuteC()
+	isHook, err := in.execute(args)
 	if flushErr := in.out.Flush(); flushErr != nil {
 		err = flushErr
 	}
@@ -59,11 +52,30 @@ func Run(args []string) int {
 		secret.RememberFlags(args, strings.Fields(err.Error())) // An error quotes single arguments, and parts of them.
 		fmt.Fprintln(os.Stderr, "gatewalk:", strings.Join(errorLines(err), "\n"))
 	}
-	// From a hook, 2 blocks the call. An unknown flag before the command's name takes that for its value.
-	if cmd.Name() == hookName || cmd == root && slices.Contains(args, hookName) {
+	if isHook { // There, 2 blocks the call.
 		return 0
 	}
 	return int(exitError)
+}
+
+// execute runs the command that a line names. The two lines that programs wait for on every call
+// have no flag, and skip the making of the commands and their flags.
+func (in *invocation) execute(args []string) (isHook bool, err error) {
+	switch {
+	case len(args) == 1 && args[0] == hookName && !term.IsTerminal(os.Stdin.Fd()):
+		in.answerHook()
+		return true, nil
+	case len(args) == 2 && args[0] == "check" && !strings.HasPrefix(args[1], "-"):
+		if err := in.prepare(); err != nil {
+			return false, err
+		}
+		return false, in.check(args[1], checkStyle{})
+	}
+	root := rootCommand(in, append(slices.Clip(args), "")[0])
+	root.SetArgs(in.takeClaudeLine(args))
+	cmd, err := root.ExecuteC()
+	// An unknown flag before the command's name takes that for its value.
+	return cmd.Name() == hookName || cmd == root && slices.Contains(args, hookName), err
 }
 
 // errorLines words an error. Only [errors.Join] starts a new line: a line break within a message comes

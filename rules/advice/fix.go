@@ -156,14 +156,13 @@ const (
 
 // Fixes finds the changes that reach a goal, the best first. It finds none if the goal is reached already.
 func Fixes(p *rules.Policy, d *gates.Decision, goal Goal) Remedies {
-	return FixesAfter(p, d, goal, NearMisses(p, d))
+	return (&fixer{p: p, d: d, goal: goal, misses: NearMisses(p, d)}).find(nil)
 }
 
-// FixesAfter is [Fixes] for a caller that has the near misses already. recent are calls that the
-// person has made in this project, the newest first: they choose how wide the first rule is.
-func FixesAfter(p *rules.Policy, d *gates.Decision, goal Goal, misses []NearMiss, recent ...rules.Call) Remedies {
-	f := &fixer{p: p, d: d, goal: goal, misses: misses}
-	switch {
+// find lists the remedies. recent are calls that the person has made in this project, the newest
+// first: they choose how wide the first rule is.
+func (f *fixer) find(recent []rules.Call) Remedies {
+	switch p, d, goal := f.p, f.d, f.goal; {
 	case d.Cause == gates.TooComplex && isBrokenBash(d.Call):
 		f.Obstacle = "It is not complete, valid Bash, so no rule is worth writing for it."
 	case len(d.Pieces) > longestLine:
@@ -185,7 +184,10 @@ type fixer struct {
 	goal   Goal
 	misses []NearMiss
 	recent []rules.Call // The recent calls that would prompt today.
+	brief  bool         // The fixes of a goal that is aside are not wanted.
+
 	opened map[string][]Risk
+	tried  []trial
 }
 
 // offer adds a fix if deciding again shows that it reaches the goal, or gives a verdict that is

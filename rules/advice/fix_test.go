@@ -212,8 +212,8 @@ func TestHistoryChoosesTheWidth(t *testing.T) {
 		{[]string{"frob -x a.yml", "frob -x b.yml", "frob -y"}, "Add Bash(frob *) "},
 		{[]string{"git push origin main", "git push origin main", "git push origin main"}, "Approve it each time."},
 	} {
-		d := decide(t, p, c.recent[0])
-		first := advice.FixesAfter(p, d, advice.LetRun, nil, example.Calls("Bash", c.recent...)...).Fixes[0]
+		calls := example.Calls("Bash", c.recent...)
+		first := advice.Explain(p, calls[0]).Advised(advice.Recent{Calls: calls}).To(advice.LetRun).Fixes[0]
 		if !strings.HasPrefix(first.Summary, c.want) || first.Kind != advice.KeepAsking && first.Saves < 3 {
 			t.Errorf("%q: got %s, which saves %d", c.recent, first.Summary, first.Saves)
 		}

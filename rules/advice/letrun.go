@@ -138,8 +138,10 @@ func (f *fixer) cleared(fix Fix, scope rules.Scope, w width) (Fix, *rules.Policy
 		before, held := len(fix.Change.Add)+len(fix.Change.Off), false
 		for n, call := range calls {
 			d := f.d
-			if fix.Kind != "" || before > 0 {
-				d = new(gates.Decide(q, call))
+			if fix.Kind != "" || len(fix.Change.Off) > 0 {
+				d = new(gates.Outline(q, call))
+			} else if before > 0 {
+				d = f.under(q, fix.Change.Add)
 			}
 			for _, piece := range inTheWay(d) {
 				if held = true; piece.Rule != nil && lifts {
@@ -163,6 +165,24 @@ func (f *fixer) cleared(fix Fix, scope rules.Scope, w width) (Fix, *rules.Policy
 		}
 	}
 	return fix, nil, false
+}
+
+// trial is the call, decided with some rules added.
+type trial struct {
+	added    []*rules.Rule
+	decision *gates.Decision
+}
+
+// under decides the call in q, which differs only by added rules. Widths often come to the same ones.
+func (f *fixer) under(q *rules.Policy, added []*rules.Rule) *gates.Decision {
+	for _, t := range f.tried {
+		if slices.EqualFunc(t.added, added, func(a, b *rules.Rule) bool { return a.Text == b.Text && a.Behavior == b.Behavior && a.At == b.At }) {
+			return t.decision
+		}
+	}
+	d := new(gates.Outline(q, f.d.Call))
+	f.tried = append(f.tried, trial{added, d})
+	return d
 }
 
 // inTheWay lists the pieces that are not approved. If the client objects to the line itself, only a

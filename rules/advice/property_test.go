@@ -160,7 +160,7 @@ func FuzzAdvice(f *testing.F) {
 				}
 			}
 			for _, goal := range []advice.Goal{advice.LetRun, advice.Stop} {
-				advice.FixesAfter(p, &d, goal, misses)
+				advice.Fixes(p, &d, goal)
 			}
 		}
 	})

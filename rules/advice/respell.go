@@ -53,7 +53,7 @@ func respell(p *rules.Policy, d *gates.Decision) (Fix, bool) {
 	for rewrites := 0; len(pending) > 0; {
 		call, now := pending[0], d
 		if rewrites > 0 {
-			now = new(gates.Decide(p, call))
+			now = new(gates.Outline(p, call))
 		}
 		text, by := rewritten(p, now)
 		if by == nil || rewrites == mostRewrites {

@@ -27,7 +27,7 @@ func BenchmarkAdvice(b *testing.B) {
 			b.Run(fmt.Sprint(size, "/", name), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					advice.FixesAfter(p, d, advice.GoalFor(d), advice.NearMisses(p, d))
+					advice.Fixes(p, d, advice.GoalFor(d))
 				}
 			})
 		}
@@ -51,7 +51,7 @@ func BenchmarkFixes(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				for _, goal := range advice.Goals(d, nil) {
-					advice.FixesAfter(p, d, goal, nil)
+					advice.Fixes(p, d, goal)
 				}
 			}
 		})

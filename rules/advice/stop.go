@@ -20,13 +20,15 @@ func (f *fixer) stop() {
 	}
 	for _, fix := range f.pluginsOff() {
 		q, calls := fix.Try(f.p, f.d.Call)
-		if after := gates.Decide(q, calls[0]); after.Verdict != rules.Allow && len(after.Hooks) < len(f.d.Hooks) {
+		if after := gates.Outline(q, calls[0]); after.Verdict != rules.Allow && len(after.Hooks) < len(f.d.Hooks) {
 			fix.Verdict = after.Verdict
 			f.add(q, fix)
 		}
 	}
-	harm := f.concern().Does & programs.Severe
-	f.Aside = len(f.Fixes) == 0 && !meantToStop(f.d, f.misses) && (f.d.Verdict != rules.Allow || harm == 0)
+	f.Aside = len(f.Fixes) == 0 && !meantToStop(f.d, f.misses) && (f.d.Verdict != rules.Allow || f.concern().Does&programs.Severe == 0)
+	if f.Aside && f.brief {
+		return
+	}
 	scope, ok := Home(f.p, rules.DenyRule, f.denyHomes()...)
 	if !ok {
 		f.Obstacle = "No rule of yours is in effect here. Ask your administrator."

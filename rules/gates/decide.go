@@ -26,10 +26,19 @@ type walk struct {
 func Decide(policy *rules.Policy, call rules.Call) Decision {
 	w := &walk{Policy: policy, call: call, recording: true}
 	w.run()
-	return w.decision()
+	d := w.outline()
+	d.Trace, d.Reason, d.Assumptions = w.trace, w.reason(w.deciding(), &d), w.assumptions(&d)
+	return d
 }
 
-// Verdict is [Decide] without the write-up, for callers that try many calls or policies.
+// Outline is [Decide] without what is there to be read: the trace, the reason and the assumptions.
+func Outline(policy *rules.Policy, call rules.Call) Decision {
+	w := &walk{Policy: policy, call: call}
+	w.run()
+	return w.outline()
+}
+
+// Verdict is the quickest form of [Decide], for callers that try many calls or policies.
 func Verdict(policy *rules.Policy, call rules.Call) (rules.Verdict, *rules.Rule) {
 	w := &walk{Policy: policy, call: call}
 	w.run()

@@ -1,8 +1,9 @@
 package gates
 
 import (
-	"cmp"
 	"slices"
+
+	"gatewalk/rules"
 )
 
 // recordPass notes that a piece passes a gate. Those without rules are noted only if there is a remark.
@@ -46,19 +47,22 @@ func (w *walk) recordRemarks(p *piece, gate Gate, withWaivers bool) (waived bool
 
 // passing says why a piece passes a gate of rules at which nothing was waived.
 func (w *walk) passing(p *piece, gate Gate) string {
-	var held string
+	var held *rules.Rule
 	for _, m := range w.matches {
 		switch {
 		case !m.bearsOn(p) || GateOf(m.Rule.Behavior) != gate || w.repeatsPiece(m):
 		case !m.Status.Active():
-			held = cmp.Or(held, m.Rule.Text+" would match, but "+m.Status.Why+".")
+			held = rules.FirstNamed(held, m.Rule)
 		case m.WholeCall && len(w.pieces) > 1 && m.Subject != w.call.Tool:
 			return m.Rule.Text + " matches the whole line, but does not settle this piece."
 		default:
 			return m.Rule.Text + " matches, but does not settle it."
 		}
 	}
-	return cmp.Or(held, "No "+string(gate)+" rule matches.")
+	if held != nil {
+		return held.Text + " would match, but " + w.Status(held).Why + "."
+	}
+	return "No " + string(gate) + " rule matches."
 }
 
 func (m Match) bearsOn(p *piece) bool { return m.WholeCall || m.Piece == p.index }

@@ -40,14 +40,13 @@ func (w *walk) deciding() *piece {
 	})
 }
 
-// decision writes up the finished walk.
-func (w *walk) decision() Decision {
+// outline writes up the finished walk.
+func (w *walk) outline() Decision {
 	deciding := w.deciding()
 	d := Decision{
 		Call: w.call, Mode: w.Mode().Mode, Verdict: deciding.outcome().verdict, Rule: deciding.winner(),
 		Cause: deciding.cause, Finish: deciding.finish.cause, Deciding: deciding.index,
-		Pieces: make([]Piece, len(w.pieces)), Trace: w.trace,
-		Hooks: w.seenBy, Notes: w.notes,
+		Pieces: make([]Piece, len(w.pieces)), Hooks: w.seenBy, Notes: w.notes,
 	}
 	for i, p := range w.pieces {
 		d.Pieces[i] = Piece{
@@ -59,8 +58,6 @@ func (w *walk) decision() Decision {
 		}
 	}
 	d.Matches = w.rankedMatches(&d)
-	d.Reason = w.reason(deciding, &d)
-	d.Assumptions = w.assumptions(&d)
 	return d
 }
 

@@ -8,13 +8,21 @@ import (
 // Command is the specifier of a Bash or PowerShell rule, in one of three forms: exact
 // (npm test), prefix (npm test:*) or wildcard (npm * --watch).
 type Command struct {
-	// wildcards are the shapes that a command may have once its blanks are single. An exact
-	// pattern has none.
-	wildcards []wildcard
+	form commandForm
 	// bare is a command that matches as a whole: an exact pattern, or the part before :* or a lone " *".
-	bare   string
-	prefix bool
+	bare string
+	// wildcards are, for otherForm, the shapes that a command may have once its blanks are single.
+	wildcards []wildcard
 }
+
+type commandForm uint8
+
+const (
+	exactForm  commandForm = iota // npm test
+	prefixForm                    // npm test:*
+	wordsForm                     // npm test *
+	otherForm                     // npm * --watch
+)
 
 // maxFolderStars is how many /**/ of one pattern may also stand for a single slash.
 const maxFolderStars = 3
@@ -22,34 +30,49 @@ const maxFolderStars = 3
 // ParseCommand reads a Bash rule's specifier.
 func ParseCommand(specifier string) Command {
 	if prefix, ok := CutPrefixEnding(specifier); ok && prefix != "" && !strings.Contains(prefix, "\n") {
-		prefix = SingleBlanks(prefix)
-		return Command{wildcards: []wildcard{{prefix + " ", ""}}, bare: prefix, prefix: true}
+		return Command{form: prefixForm, bare: SingleBlanks(prefix)}
 	}
 	if IndexUnescaped(specifier, '*') < 0 || strings.HasSuffix(specifier, PrefixEnding) {
 		return Command{bare: specifier}
 	}
-	var pattern Command
-	for _, shape := range folderShapes(SingleBlanks(strings.TrimSpace(specifier)), maxFolderStars) {
-		pattern.wildcards = append(pattern.wildcards, splitAtStars(shape))
+	text := SingleBlanks(strings.TrimSpace(specifier))
+	if words, ok := strings.CutSuffix(text, " *"); ok && IndexUnescaped(words, '*') < 0 {
+		return Command{form: wordsForm, bare: unescapeStars(words)}
 	}
-	if parts := pattern.wildcards[0]; len(parts) == 2 && parts[1] == "" && strings.HasSuffix(parts[0], " ") {
-		pattern.bare = strings.TrimSuffix(parts[0], " ")
+	if !strings.Contains(text, anyFolders) {
+		return Command{form: otherForm, wildcards: []wildcard{splitAtStars(text)}}
+	}
+	pattern := Command{form: otherForm}
+	for _, shape := range folderShapes(text, maxFolderStars) {
+		pattern.wildcards = append(pattern.wildcards, splitAtStars(shape))
 	}
 	return pattern
 }
 
+const anyFolders = "/**/"
+
 // folderShapes spells a pattern with and without each /**/, which may stand for no folder at all.
 func folderShapes(pattern string, limit int) []string {
-	before, after, ok := strings.Cut(pattern, "/**/")
+	before, after, ok := strings.Cut(pattern, anyFolders)
 	if !ok || limit == 0 {
 		return []string{pattern}
 	}
 	var shapes []string
 	for _, rest := range folderShapes(after, limit-1) {
-		shapes = append(shapes, before+"/**/"+rest, before+"/"+rest)
+		shapes = append(shapes, before+anyFolders+rest, before+"/"+rest)
 	}
 	return shapes
 }
+
+// shapes lists what a command other than the bare one may look like, once its blanks are single.
+func (c Command) shapes() []wildcard {
+	if c.takesArguments() {
+		return []wildcard{{c.bare + " ", ""}}
+	}
+	return c.wildcards
+}
+
+func (c Command) takesArguments() bool { return c.form == prefixForm || c.form == wordsForm }
 
 // splitAtStars returns the text around the stars of a command pattern, in which \* is a plain star
 // and \\ a backslash.
@@ -58,11 +81,17 @@ func splitAtStars(pattern string) []string {
 		return newWildcard(pattern)
 	}
 	var parts []string
-	unescape := strings.NewReplacer(`\*`, "*", `\\`, `\`)
 	for i := IndexUnescaped(pattern, '*'); i >= 0; i = IndexUnescaped(pattern, '*') {
-		parts, pattern = append(parts, unescape.Replace(pattern[:i])), pattern[i+1:]
+		parts, pattern = append(parts, unescapeStars(pattern[:i])), pattern[i+1:]
 	}
-	return append(parts, unescape.Replace(pattern))
+	return append(parts, unescapeStars(pattern))
+}
+
+func unescapeStars(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	return strings.NewReplacer(`\*`, "*", `\\`, `\`).Replace(text)
 }
 
 // SingleBlanks turns each run of spaces and tabs into one space.
@@ -83,21 +112,25 @@ func SingleBlanks(text string) string {
 
 // Key is text that every matching command starts with, once its blanks are single.
 func (c Command) Key() string {
-	if c.IsExact() {
+	switch c.form {
+	case exactForm:
 		return SingleBlanks(c.bare)
+	case otherForm:
+		return strings.TrimSuffix(c.wildcards[0][0], " ")
+	default:
+		return c.bare
 	}
-	return strings.TrimSuffix(c.wildcards[0][0], " ")
 }
 
 // IsPrefix reports whether it has the form prefix:*.
-func (c Command) IsPrefix() bool { return c.prefix }
+func (c Command) IsPrefix() bool { return c.form == prefixForm }
 
 // IsExact reports whether it matches one command alone.
-func (c Command) IsExact() bool { return len(c.wildcards) == 0 }
+func (c Command) IsExact() bool { return c.form == exactForm }
 
 // IsOpenEnded reports whether anything may follow a match.
 func (c Command) IsOpenEnded() bool {
-	return !c.IsExact() && c.wildcards[0][len(c.wildcards[0])-1] == ""
+	return c.takesArguments() || c.form == otherForm && c.wildcards[0][len(c.wildcards[0])-1] == ""
 }
 
 // Matches reports whether a command is in the set.
@@ -110,22 +143,21 @@ func (c Command) MatchesSpaced(command, spaced string) bool {
 	if c.IsExact() {
 		return command == c.bare
 	}
-	for _, shape := range c.wildcards {
-		if shape.matches(spaced) {
-			return true
-		}
+	if c.takesArguments() {
+		rest, ok := strings.CutPrefix(spaced, c.bare)
+		return ok && (rest == "" || rest[0] == ' ')
 	}
-	return c.bare != "" && spaced == c.bare
+	return slices.ContainsFunc(c.wildcards, func(shape wildcard) bool { return shape.matches(spaced) })
 }
 
 // SpellsOut reports whether the pattern names the whole command, with nothing left to a star.
 func (c Command) SpellsOut(command string) bool {
-	return c.IsExact() && command == c.bare || c.prefix && SingleBlanks(command) == c.bare
+	return c.IsExact() && command == c.bare || c.IsPrefix() && SingleBlanks(command) == c.bare
 }
 
 // Consumed returns what each star stands for in a command that matches.
 func (c Command) Consumed(command string) []Span {
-	for _, shape := range c.wildcards {
+	for _, shape := range c.shapes() {
 		if spans := shape.consumed(command); spans != nil {
 			return spans
 		}
@@ -135,7 +167,7 @@ func (c Command) Consumed(command string) []Span {
 
 // SpelledOut returns the command that the pattern names in full, exactly or before :*, or "".
 func (c Command) SpelledOut() string {
-	if c.IsExact() || c.prefix {
+	if c.IsExact() || c.IsPrefix() {
 		return c.bare
 	}
 	return ""
@@ -154,7 +186,7 @@ func (c Command) Literals() []string {
 	if c.IsExact() {
 		return []string{c.bare}
 	}
-	return slices.Clip(c.wildcards[0])
+	return slices.Clip(c.shapes()[0])
 }
 
 // Set returns the commands that match.
@@ -163,7 +195,7 @@ func (c Command) Set() Set {
 		if c.bare != "" {
 			a.shape(func() { a.literal(c.bare) })
 		}
-		for _, w := range c.wildcards {
+		for _, w := range c.shapes() {
 			a.shape(func() { a.wildcard(w, anyText) })
 		}
 	}}

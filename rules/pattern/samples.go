@@ -17,7 +17,7 @@ func (c Command) Samples() []string {
 	if c.IsExact() {
 		return []string{c.bare}
 	}
-	w := c.wildcards[0]
+	w := c.shapes()[0]
 	if !c.IsOpenEnded() {
 		return []string{w.fill()}
 	}

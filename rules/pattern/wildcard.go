@@ -60,6 +60,9 @@ type Span struct{ Start, End int }
 
 // IndexUnescaped finds the first c that no backslash escapes, or returns -1.
 func IndexUnescaped(text string, c byte) int {
+	if strings.IndexByte(text, '\\') < 0 {
+		return strings.IndexByte(text, c)
+	}
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '\\':

@@ -47,8 +47,11 @@ func unbroken(text string, longest int) string {
 // Wrap breaks unpainted text into lines of at most a width, and paints each. A rule or a quoted
 // command stays on one line, so that it can be read and copied, unless it takes half of it.
 func Wrap(role theme.Role, text string, width int) []string {
-	if text == "" {
+	switch {
+	case text == "":
 		return nil
+	case len(text) <= width && !strings.Contains(text, "\n"):
+		return []string{role.Paint(text)}
 	}
 	lines := strings.Split(ansi.Wrap(strings.ReplaceAll(unbroken(text, max(width/2, 0)), "-", hyphen), max(width, 1), ""), "\n")
 	for i, line := range lines {

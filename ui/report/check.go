@@ -21,9 +21,14 @@ type Check struct {
 	Verbose bool
 }
 
-// NewCheck explains a call.
+// NewCheck explains a call, for any format.
 func NewCheck(p *rules.Policy, call rules.Call) *Check {
 	return &Check{Explanation: advice.Explain(p, call).Advised(advice.Recent{})}
+}
+
+// NewBriefCheck works out no more than text and Markdown show without Verbose.
+func NewBriefCheck(p *rules.Policy, call rules.Call) *Check {
+	return &Check{Explanation: advice.Explain(p, call).BrieflyAdvised()}
 }
 
 // JSON writes the answer on one line, as in a batch, with the advice added.

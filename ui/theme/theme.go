@@ -78,8 +78,10 @@ type Look struct {
 
 // Detect works out the look of standard output from the environment alone.
 func Detect() Look {
-	look := Look{Colors: colorprofile.Env(os.Environ())} // On a terminal, colorprofile.Detect would run tmux.
-	if !term.IsTerminal(os.Stdout.Fd()) {
+	var look Look
+	if term.IsTerminal(os.Stdout.Fd()) {
+		look.Colors = colorprofile.Env(os.Environ()) // Here, colorprofile.Detect would run tmux.
+	} else {
 		look.Colors = colorprofile.Detect(os.Stdout, os.Environ())
 	}
 	if look.Colors == colorprofile.ASCII {

@@ -136,7 +136,7 @@ func (t *Prompts) Summary(r *Replayer, everywhere bool) Summary {
 			today[i].prompt = &prompt{policy: p, call: call}
 			return
 		}
-		switch d := gates.Decide(p, call); {
+		switch d := gates.Outline(p, call); {
 		case d.Cause == gates.NeedsPerson:
 			today[i].isQuestion = true
 		case stillPrompts(&d, calls[i].Mode):

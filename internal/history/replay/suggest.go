@@ -250,7 +250,7 @@ func (s *suggester) vetoDeclined(texts []string) {
 	}
 	with := s.trying(texts)
 	for _, p := range s.declined {
-		for _, match := range gates.Decide(with(p.policy), p.call).Matches {
+		for _, match := range gates.Outline(with(p.policy), p.call).Matches {
 			if text := match.Rule.Text; match.Rule.Behavior == rules.AllowRule && s.vetoes[text] == "" {
 				s.vetoes[text] = "No rule is suggested, because a call like this was declined: " + p.call.String()
 			}

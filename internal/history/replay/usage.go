@@ -56,7 +56,7 @@ func (u *Usage) matching(call rules.Call) []*rules.Rule {
 		question.Servers = append([]string{server}, question.Servers...)
 		p = p.Asking(question)
 	}
-	for _, match := range gates.Decide(p, call).Matches {
+	for _, match := range gates.Outline(p, call).Matches {
 		if !slices.Contains(matched, match.Rule) {
 			matched = append(matched, match.Rule)
 		}

@@ -13,33 +13,48 @@ import (
 // A command is read from its program on, wherever that stands: behind a wrapper, in a rule, in the
 // quotes of ssh or sh -c, or in a sentence.
 
-// index finds the usages of a word. Every word of every text asks it, so a filter answers for most.
+// index finds the usages of a word. Every word of every text asks it, and every run builds it, so
+// it is a table of chains: a map is slower at both.
 type index struct {
-	inWord [256]bool
-	filter [1 << 13]bool
-	rows   map[string][]*usage
+	inWord  [256]bool
+	heads   [1 << 11]uint16 // One more than the place of a chain's first entry.
+	entries []entry
+}
+
+type entry struct {
+	word      string
+	row, next uint16
 }
 
 var usageIndex = sync.OnceValue(func() *index {
-	x := &index{rows: make(map[string][]*usage, 2*len(usages))}
+	x := &index{entries: make([]entry, 0, 3*len(usages))}
 	for c := range x.inWord {
 		x.inWord[c] = isWord(byte(c))
 	}
-	for i := range usages {
-		for word := range strings.FieldsSeq(usages[i].programs + usages[i].subcommands) {
-			x.rows[word], x.filter[x.hash(word)] = append(x.rows[word], &usages[i]), true
+	for i := range slices.Backward(usages) {
+		for word := range strings.SplitSeq(cmp.Or(usages[i].programs, usages[i].subcommands), " ") {
+			head := x.head(word)
+			x.entries = append(x.entries, entry{word, uint16(i), *head})
+			*head = uint16(len(x.entries))
 		}
 	}
 	return x
 })
 
-func (x *index) hash(word string) uint {
+func (x *index) head(word string) *uint16 {
 	n := uint(len(word))
-	return (uint(word[0]&31)<<8 ^ uint(word[n/2]&31)<<5 ^ uint(word[n-1]&31)<<2 ^ n*97) % uint(len(x.filter))
+	return &x.heads[(uint(word[0]&31)<<6^uint(word[n/2]&31)<<3^uint(word[n-1]&31)^n*97)%uint(len(x.heads))]
 }
 
-func (x *index) mayHave(word string) bool { return x.filter[x.hash(word)] }
-func (x *index) of(word string) []*usage  { return x.rows[strings.ToLower(word)] }
+func (x *index) of(word string) []*usage {
+	var rows []*usage
+	for i := *x.head(word); i > 0; i = x.entries[i-1].next {
+		if e := &x.entries[i-1]; len(e.word) == len(word) && strings.EqualFold(e.word, word) {
+			rows = append(rows, &usages[e.row])
+		}
+	}
+	return rows
+}
 
 // command looks for credentials among the arguments of the program whose name lies between two offsets.
 func (s *scanner) command(start, end int, rows []*usage) {

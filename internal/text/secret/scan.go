@@ -31,7 +31,7 @@ func scan(text string) []Span {
 		for i < len(text) && index.inWord[text[i]] {
 			i++
 		}
-		if index.mayHave(text[start:i]) && (s.at(i) != ':' || s.at(i+1) == '*') {
+		if *index.head(text[start:i]) > 0 && (s.at(i) != ':' || s.at(i+1) == '*') {
 			s.command(start, i, index.of(text[start:i]))
 		}
 		// Most words are short, and stand before a space or end a sentence.

@@ -191,7 +191,7 @@ func (e *edits) bySetting(s *side, p *rules.Policy, call rules.Call, verdict rul
 		}
 	}
 	for _, hook := range s.hooks {
-		if p.Question().Hook != "" && slices.ContainsFunc(gates.Decide(p, call).Hooks, func(seen rules.Hook) bool { return seen.At == hook.At }) {
+		if p.Question().Hook != "" && slices.ContainsFunc(gates.Outline(p, call).Hooks, func(seen rules.Hook) bool { return seen.At == hook.At }) {
 			return s.hookOrigin(hook), true
 		}
 	}

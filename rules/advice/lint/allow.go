@@ -74,7 +74,7 @@ func (l *linter) checkReadOnly(rule *rules.Rule) {
 		if verdict, winner := gates.Verdict(without, call); verdict != rules.Allow || winner != nil {
 			return false
 		}
-		return gates.Decide(without, call).Cause == gates.ReadOnly
+		return gates.Outline(without, call).Cause == gates.ReadOnly
 	}
 	calls := []rules.Call{{Tool: rule.Tool, Argument: command}}
 	if !runsAnyway(calls[0]) {

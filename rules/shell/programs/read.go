@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/internal/wordlist"
@@ -35,6 +36,25 @@ const (
 
 // Read says what a simple command does, in Bash or PowerShell. It stops at the first operator.
 func Read(text string) Use {
+	text = text[:min(len(text), mostBytes)]
+	slot := &recent[len(text)%len(recent)]
+	known := slot.Load()
+	if known == nil || known.text != text {
+		known = &reading{text, use(text)}
+		slot.Store(known)
+	}
+	return known.Use
+}
+
+// recent holds the latest commands, by their length. Advice asks about one many times over.
+var recent [16]atomic.Pointer[reading]
+
+type reading struct {
+	text string
+	Use
+}
+
+func use(text string) Use {
 	r := read(text)
 	switch {
 	case r.row == nil && r.Name == "":
