@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 )
 
@@ -55,19 +55,19 @@ const (
 )
 
 // shade is a colour for each background, of the 256, and then for a terminal that has only 16.
-type shade [4]string
+type shade [4]uint8
 
 const sixteen = 3
 
 var (
-	grey   = shade{"244", "247", "241", "8"}
-	dim    = shade{"244", "240", "248", "8"}
-	blue   = shade{"32", "75", "26", "6"}
-	green  = shade{"28", "78", "28", "2"}
-	red    = shade{"167", "203", "160", "1"}
-	amber  = shade{"136", "221", "130", "3"}
-	violet = shade{"98", "141", "91", "5"}
-	teal   = shade{"30", "80", "30", "6"}
+	grey   = shade{244, 247, 241, 8}
+	dim    = shade{244, 240, 248, 8}
+	blue   = shade{32, 75, 26, 6}
+	green  = shade{28, 78, 28, 2}
+	red    = shade{167, 203, 160, 1}
+	amber  = shade{136, 221, 130, 3}
+	violet = shade{98, 141, 91, 5}
+	teal   = shade{30, 80, 30, 6}
 )
 
 // Look says how much the terminal can show.
@@ -97,8 +97,7 @@ func Detect() Look {
 	return look
 }
 
-// brush is what goes before and after a role's text. Rendering a lipgloss style for every word
-// would cost more than all the rest of a frame.
+// brush is what goes before and after a role's text.
 type brush struct{ before, after string }
 
 var current atomic.Pointer[[roles]brush]
@@ -111,26 +110,28 @@ func Use(look Look) {
 	}
 	var brushes [roles]brush
 	for role := range roles {
-		b := &brushes[role]
-		b.before, b.after, _ = strings.Cut(look.style(lipgloss.NewStyle(), role).Render("|"), "|")
+		if style := look.style(role); len(style) > 0 {
+			brushes[role] = brush{style.String(), ansi.ResetStyle}
+		}
 	}
 	current.Store(&brushes)
 }
 
-func (l Look) style(base lipgloss.Style, role Role) lipgloss.Style {
-	in := func(s shade) lipgloss.Style {
+func (l Look) style(role Role) ansi.Style {
+	var base ansi.Style
+	in := func(s shade) ansi.Style {
 		switch l.Colors {
 		case colorprofile.ASCII:
 			return base
 		case colorprofile.ANSI:
-			return base.Foreground(lipgloss.Color(s[sixteen]))
+			return base.ForegroundColor(ansi.BasicColor(s[sixteen]))
 		default:
-			return base.Foreground(lipgloss.Color(s[l.Background]))
+			return base.ForegroundColor(ansi.IndexedColor(s[l.Background]))
 		}
 	}
 	switch role {
 	case Strong:
-		return base.Bold(true)
+		return base.Bold()
 	case Muted:
 		return in(grey)
 	case Faint:
@@ -148,15 +149,15 @@ func (l Look) style(base lipgloss.Style, role Role) lipgloss.Style {
 	case Struck:
 		return in(grey).Strikethrough(true)
 	case Wildcard:
-		return in(teal).Bold(true)
+		return in(teal).Bold()
 	case Mismatch:
 		return in(amber).Underline(true)
 	case Cursor:
 		return base.Reverse(true)
 	case GoodLoud, BadLoud, WarnLoud, UnsureLoud, AccentLoud:
-		return in([...]shade{green, red, amber, violet, blue}[role-GoodLoud]).Bold(true)
+		return in([...]shade{green, red, amber, violet, blue}[role-GoodLoud]).Bold()
 	case GoodBadge, BadBadge, WarnBadge, UnsureBadge, AccentBadge:
-		return in([...]shade{green, red, amber, violet, blue}[role-GoodBadge]).Reverse(true).Bold(true)
+		return in([...]shade{green, red, amber, violet, blue}[role-GoodBadge]).Reverse(true).Bold()
 	default:
 		return base
 	}

@@ -2,9 +2,7 @@ package tui
 
 import (
 	"fmt"
-	"strings"
 
-	"charm.land/bubbles/v2/viewport"
 	tea "charm.land/bubbletea/v2"
 
 	"gatewalk/ui/layout"
@@ -16,11 +14,14 @@ type dialog struct {
 	title   string
 	content func(width int) []string
 	confirm tea.Cmd // Nil if there is nothing to confirm.
-	port    viewport.Model
+
+	lines []string // The content, for a width.
+	width int
+	top   view.List
 }
 
 func newDialog(title string, content func(width int) []string) *dialog {
-	return &dialog{title: title, content: content, port: viewport.New()}
+	return &dialog{title: title, content: content}
 }
 
 func (m *Model) pressInDialog(msg tea.KeyPressMsg) tea.Cmd {
@@ -32,7 +33,7 @@ func (m *Model) pressInDialog(msg tea.KeyPressMsg) tea.Cmd {
 		m.dialog = nil
 		return d.confirm
 	default:
-		d.port, _ = d.port.Update(msg)
+		d.top.Update(msg, len(d.lines))
 	}
 	return nil
 }
@@ -46,15 +47,13 @@ func (d *dialog) hints() []view.Key {
 }
 
 func (d *dialog) render(width, height int) []string {
-	inner := max(width-4, 1)
-	d.port.SetHeight(max(height-2, 1))
-	if d.port.Width() != inner {
-		d.port.SetWidth(inner)
-		d.port.SetContentLines(d.content(inner))
+	if inner := max(width-4, 1); d.width != inner {
+		d.lines, d.width = d.content(inner), inner
 	}
 	pane := view.Pane{Title: d.title, Focused: true}
-	if total, top := d.port.TotalLineCount(), d.port.YOffset(); total > d.port.Height() {
-		pane.Note = fmt.Sprintf("lines %d–%d of %d", top+1, min(top+d.port.Height(), total), total)
+	inSight := d.top.Scroll(d.lines, max(height-2, 1))
+	if len(inSight) < len(d.lines) {
+		pane.Note = fmt.Sprintf("lines %d–%d of %d", d.top.Cursor+1, d.top.Cursor+len(inSight), len(d.lines))
 	}
-	return pane.Render(layout.Indent(" ", strings.Split(d.port.View(), "\n")), width, height)
+	return pane.Render(layout.Indent(" ", inSight), width, height)
 }

@@ -15,7 +15,6 @@ import (
 	"strconv"
 	"strings"
 
-	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/cellbuf"
 )
@@ -47,7 +46,7 @@ func main() {
 			log.Fatal(err)
 		}
 		text = strings.TrimSuffix(text, "\n")
-		screen := cellbuf.NewBuffer(lipgloss.Size(text))
+		screen := cellbuf.NewBuffer(widest(text), cellbuf.Height(text))
 		cellbuf.SetContent(screen, text)
 		frames, width, height = append(frames, frame{drawLines(screen), seconds}), max(width, screen.Width()), max(height, screen.Height())
 	}
@@ -137,4 +136,11 @@ func hex(c color.Color, unset string) string {
 	}
 	r, g, b, _ := c.RGBA()
 	return fmt.Sprintf("#%02x%02x%02x", r>>8, g>>8, b>>8)
+}
+
+func widest(text string) (width int) {
+	for line := range strings.Lines(text) {
+		width = max(width, ansi.StringWidth(line))
+	}
+	return width
 }

@@ -121,10 +121,8 @@ func (v *View) textLines(s *view.Session, width, height int) []string {
 			}
 		}
 	}
-	// Here the cursor is the first line in sight, so that each key scrolls.
 	top, room := &v.lists[v.page], max(height-1, 0)
-	top.Render(max(len(v.setup)-room, 0)+1, room, func(int) string { return "" })
-	lines := layout.Fill(v.setup[min(top.Cursor, len(v.setup)):], room)
+	lines := layout.Fill(top.Scroll(v.setup, room), room)
 	if more := len(v.setup) - top.Cursor - room; more > 0 {
 		lines = append(lines, theme.Muted.Paint("↓ "+prose.Count(more, "more line")))
 	}

@@ -4,15 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/bubbles/v2/help"
-	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
+	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
 
-// Key is a binding. The footer, the help and docs/keys.md are all made from these. Unlike a
-// [key.Binding], it has both a short and a long text, and can be declared without work at start-up.
+// Key is a binding. The footer, the help and docs/keys.md are all made from these.
 type Key struct {
 	Keys  []string // As bubbletea spells them: "enter", "ctrl+f", "space".
 	Label string   // As people read them; empty to derive it from Keys.
@@ -28,7 +26,7 @@ type KeyGroup struct {
 
 // Matches reports whether a key press is this binding. Pasted text never is, even if it spells a key's name.
 func (k Key) Matches(msg tea.KeyPressMsg) bool {
-	return !IsPaste(msg) && key.Matches(msg, key.NewBinding(key.WithKeys(k.Keys...)))
+	return !IsPaste(msg) && slices.Contains(k.Keys, msg.String())
 }
 
 // Paste makes pasted text one key press, so that it reaches whichever field has the cursor.
@@ -73,16 +71,15 @@ func (k Key) Names() []string {
 
 // HintLine draws as many of the keys as fit in a width.
 func HintLine(keys []Key, width int) string {
-	if width <= 0 {
-		return ""
+	var line, separator string
+	for _, k := range keys {
+		hint := separator + theme.Accent.Paint(k.Name()) + " " + theme.Muted.Paint(k.Hint)
+		if width -= layout.Width(hint); width < 0 {
+			break
+		}
+		line, separator = line+hint, theme.Faint.Paint(" · ")
 	}
-	bindings := make([]key.Binding, len(keys))
-	for i, k := range keys {
-		bindings[i] = key.NewBinding(key.WithKeys(k.Name()), key.WithHelp(theme.Accent.Paint(k.Name()), theme.Muted.Paint(k.Hint)))
-	}
-	line := help.Model{ShortSeparator: theme.Faint.Paint(" · ")}
-	line.SetWidth(width)
-	return strings.TrimSuffix(line.ShortHelpView(bindings), " ")
+	return line
 }
 
 // Keys that the app handles, and that a view may point to.

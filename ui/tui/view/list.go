@@ -68,6 +68,13 @@ func (l *List) Render(count, height int, row func(i int) string) []string {
 	return lines
 }
 
+// Scroll returns the lines in sight of a text without rows. There the cursor is the first of them,
+// so that each key scrolls.
+func (l *List) Scroll(lines []string, height int) []string {
+	l.height, l.Cursor = height, max(min(l.Cursor, len(lines)-height), 0)
+	return lines[l.Cursor:min(l.Cursor+height, len(lines))]
+}
+
 // Position is "3/40" if not all the rows were in sight when it was last drawn, for [Pane.Note].
 func (l *List) Position(count int) string {
 	if count <= l.height {

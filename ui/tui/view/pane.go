@@ -3,8 +3,6 @@ package view
 import (
 	"strings"
 
-	"charm.land/lipgloss/v2"
-
 	"gatewalk/ui/layout"
 	"gatewalk/ui/theme"
 )
@@ -21,7 +19,7 @@ func (p Pane) Render(lines []string, width, height int) []string {
 	if width < 4 || height < 2 {
 		return layout.Fill(nil, height)
 	}
-	border, edge, title := lipgloss.RoundedBorder(), theme.Faint, theme.Muted
+	edge, title := theme.Faint, theme.Muted
 	if p.Focused {
 		edge, title = theme.Accent, theme.Strong
 	}
@@ -33,13 +31,13 @@ func (p Pane) Render(lines []string, width, height int) []string {
 	}
 	box := make([]string, 0, height)
 	text, rest := label(p.Title)
-	box = append(box, edge.Paint(border.TopLeft+border.Top)+title.Paint(text)+edge.Paint(strings.Repeat(border.Top, rest)+border.TopRight))
-	side := edge.Paint(border.Left)
+	box = append(box, edge.Paint("╭─")+title.Paint(text)+edge.Paint(strings.Repeat("─", rest)+"╮"))
+	side := edge.Paint("│")
 	for _, line := range layout.Fill(lines, height-2) {
 		box = append(box, side+layout.Fit(line, width-2)+side)
 	}
 	text, rest = label(p.Note)
-	return append(box, edge.Paint(border.BottomLeft+strings.Repeat(border.Bottom, rest))+theme.Muted.Paint(text)+edge.Paint(border.Bottom+border.BottomRight))
+	return append(box, edge.Paint("╰"+strings.Repeat("─", rest))+theme.Muted.Paint(text)+edge.Paint("─╯"))
 }
 
 // Beside joins two blocks line by line. The left one's lines must be equally wide, as a pane's are.
