@@ -95,7 +95,11 @@ func (p *Policy) resolve() {
 
 // Rules lists every rule, in effect or not, by the precedence of its source. Drafts come last.
 func (p *Policy) Rules() []*Rule {
-	var rules []*Rule
+	count := len(p.added)
+	for _, source := range p.setup.Sources {
+		count += len(source.Rules)
+	}
+	rules := make([]*Rule, 0, count)
 	for _, source := range p.setup.Sources {
 		rules = append(rules, source.Rules...)
 	}

@@ -22,8 +22,7 @@ func meantList(name string) rules.Behavior {
 
 // readMisplaced finds the keys that stand where the client does not look, which it passes over in
 // silence. Their rules and values stay in view, withheld.
-func (d *document) readMisplaced() {
-	keys := rules.Keys()
+func (d *document) readMisplaced(keys []rules.Key) {
 	for member := range d.root.members() {
 		switch name := member.name; {
 		case name == "permissions":

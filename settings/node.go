@@ -106,7 +106,9 @@ func (n *node) member(name string) *node {
 // field follows a dotted path of members.
 func (n *node) field(dotted string) *node {
 	for name := range strings.SplitSeq(dotted, ".") {
-		n = n.member(name)
+		if n = n.member(name); n == nil {
+			break
+		}
 	}
 	return n
 }

@@ -18,14 +18,17 @@ func (d *document) readSettings() *document {
 			d.readPermissions(block)
 		}
 	}
-	for _, key := range rules.Keys() {
-		d.addValues(key, d.setting(string(key)), "")
+	keys := rules.Keys()
+	for _, key := range keys {
+		if value := d.setting(string(key)); value != nil {
+			d.addValues(key, value, "")
+		}
 	}
 	d.readHooks(d.root.member("hooks"), d.cost())
 	d.findStrayHooks()
 	d.readRuns()
 	if d.Text != "" { // Otherwise it may be any file, behind a link.
-		d.readMisplaced()
+		d.readMisplaced(keys)
 		d.readMisspelt(d.root, "")
 	}
 	return d
@@ -165,6 +168,9 @@ func (d *document) noteReplaced(member *node) string {
 // addRules adds the strings of a list as rules, and returns them.
 func (d *document) addRules(behavior rules.Behavior, entries *node, withheld string) []*rules.Rule {
 	first := len(d.Rules)
+	if entries != nil {
+		d.Rules = slices.Grow(d.Rules, len(entries.children))
+	}
 	for entry := range entries.items() {
 		if entry.is(aString) {
 			d.AddRule(behavior, entry.text, d.at(entry.offset)).Withheld = withheld

@@ -88,12 +88,11 @@ func (c *command) findVariants() {
 	if slash := strings.LastIndexByte(program.text, '/'); slash >= 0 {
 		from(program.Start+slash+1, Wrapped)
 	}
-	inner := programs.Read(c.Text).Inner
 	for i, w := range rest[:min(len(rest), 6)] {
 		if programs.IsFlag(w.text) {
 			continue
 		}
-		if w.Start <= inner {
+		if w.Start <= programs.Read(c.Text).Inner {
 			from(w.Start, Wrapped)
 			if script := strings.Trim(w.text, `"'`); script != w.text {
 				c.variants[len(c.variants)-1].text = script

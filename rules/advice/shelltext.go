@@ -20,9 +20,7 @@ type shellText struct {
 }
 
 func (s *shellText) parse() bool {
-	if s.file == nil {
-		s.file, _ = syntax.NewParser().Parse(strings.NewReader(s.line), "") // A broken line has no other spelling.
-	}
+	s.file = shell.Parse(s.line, s.p.Place().Home).Syntax // A broken line has no other spelling.
 	return s.file != nil && len(s.file.Stmts) > 0
 }
 

@@ -3,9 +3,6 @@ package advice
 import (
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
-	"gatewalk/rules"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
@@ -30,15 +27,6 @@ func wordsOf(command string) []word {
 		words[i] = word{pattern.Span(token.At), token.Raw}
 	}
 	return words
-}
-
-// isBrokenBash reports whether Bash itself would refuse a call, as it does one that is half typed.
-func isBrokenBash(call rules.Call) bool {
-	if call.Tool != "Bash" || len(call.Argument) > mostBytes {
-		return false
-	}
-	_, err := syntax.NewParser().Parse(strings.NewReader(call.Argument), "")
-	return err != nil
 }
 
 // programIndex returns how many variable assignments stand before the program.

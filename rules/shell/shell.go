@@ -49,6 +49,10 @@ type Line struct {
 
 	// Uses is the first variable that it sets to a known text and then uses.
 	Uses string
+	// Syntax is the line as Bash reads it. It is nil if the line is past a limit, or Broken.
+	Syntax *syntax.File
+	// Broken is true if Bash would refuse the line, even where the client overlooks that.
+	Broken bool
 	// Unparsed is true if the obstacle is that the client's parser fails.
 	Unparsed bool
 	// Ambiguity is a clause that says why the client distrusts its own reading of the line.
@@ -162,7 +166,12 @@ func read(text, home string) *Line {
 		return line
 	}
 	file, err := parse(text)
-	if err != nil {
+	if line.Broken = err != nil; line.Broken {
+		file = parseMended(text, err)
+	} else {
+		line.Syntax = file
+	}
+	if file == nil {
 		message := syntaxError(err)
 		line.Obstacle, line.Unparsed = "it is not complete, valid Bash ("+message+")", true
 		switch {
@@ -230,20 +239,21 @@ func pastLimit(text string) string {
 	return ""
 }
 
-// parse forgives what the client's parser forgives.
+
 func parse(text string) (*syntax.File, error) {
 	parser := parsers.Get().(*syntax.Parser)
 	defer parsers.Put(parser)
-	file, err := parser.Parse(strings.NewReader(text), "")
-	if err == nil {
-		return file, nil
-	}
-	for _, mended := range mendings(text, syntaxError(err)) {
-		if file, again := parser.Parse(strings.NewReader(mended), ""); again == nil {
-			return file, nil
+	return parser.Parse(strings.NewReader(text), "")
+}
+
+// parseMended forgives what the client's parser forgives, or returns nil.
+func parseMended(text string, mistake error) *syntax.File {
+	for _, mended := range mendings(text, syntaxError(mistake)) {
+		if file, err := parse(mended); err == nil {
+			return file
 		}
 	}
-	return nil, err
+	return nil
 }
 
 var negationInPipe = lazily(`\|\s*!\s`)

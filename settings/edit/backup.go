@@ -1,11 +1,11 @@
 package edit
 
 import (
-	"crypto/rand"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"time"
 )
 
@@ -15,7 +15,7 @@ func (w *write) backUp() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	name := time.Now().Format("20060102-150405-") + strings.ToLower(rand.Text()[:4]) + "-" + filepath.Base(w.Path)
+	name := fmt.Sprintf("%s-%05x-%s", time.Now().Format("20060102-150405"), rand.N(1<<20), filepath.Base(w.Path))
 	path := filepath.Join(dir, name)
 	return path, create(path, w.old, 0o600)
 }

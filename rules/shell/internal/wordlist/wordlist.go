@@ -6,18 +6,16 @@ import "strings"
 
 // Has reports whether a list holds a word.
 func Has(list, word string) bool {
-	if word == "" || strings.Contains(word, " ") {
-		return false
-	}
-	for from := 0; ; {
+	for from := 0; word != ""; {
 		i := strings.Index(list[from:], word)
 		if i < 0 {
 			return false
 		}
 		start, end := from+i, from+i+len(word)
 		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
+			return !strings.Contains(word, " ")
 		}
 		from = start + 1
 	}
+	return false
 }
