@@ -26,7 +26,7 @@ var layers = map[string]string{
 	"ui/report":     "rules/pattern rules/shell internal/text rules rules/gates rules/advice settings internal ui",
 	"ui/tui":        "rules/pattern rules/shell internal/text rules rules/gates rules/advice settings internal ui ui/report",
 	"internal/dev":  "*",
-	".":             "ui",
+	".":             "ui internal",
 }
 
 func layerOf(dir string) string {
