@@ -130,7 +130,9 @@ func TestGitRunsNothingThatTheRepositoryConfigures(t *testing.T) {
 		git("config", key, "touch '"+mark+"'; false")
 	}
 	expect(t, "tracked", active(load(t, host, Query{}, "-p")), "")
-	_, err := LoadRevision(host, Query{}, "HEAD", "")
+	tree, err := ReadTree(host, "HEAD")
+	must(t, err)
+	_, err = tree.Load(Query{}, "")
 	must(t, err)
 	if _, err := os.Stat(mark); err == nil {
 		t.Error("git ran a program from the repository's configuration")

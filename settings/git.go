@@ -71,6 +71,12 @@ func (h Host) commit(root, revision string) (string, error) {
 	return strings.TrimSpace(string(output)), err
 }
 
+// isUnborn reports whether HEAD names a branch, which may have no commit yet.
+func (h Host) isUnborn(root string) bool {
+	_, err := h.git(root, "", "symbolic-ref", "--quiet", "HEAD")
+	return err == nil
+}
+
 // blob is a file in a commit.
 type blob struct {
 	path   string // Relative to the checkout's root.
@@ -79,9 +85,9 @@ type blob struct {
 	size   int64
 }
 
-// blobs lists the files of a commit that lie at or below paths, which are relative to root.
-func (h Host) blobs(root, commit string, paths ...string) ([]blob, error) {
-	output, err := h.git(root, "", append([]string{"ls-tree", "-r", "-z", "--long", "--full-tree", commit, "--"}, paths...)...)
+// blobs lists the files of a revision: all, or those at or below paths, which are relative to root.
+func (h Host) blobs(root, revision string, paths ...string) ([]blob, error) {
+	output, err := h.git(root, "", append([]string{"ls-tree", "-r", "-z", "--long", "--full-tree", "--", revision + "^{commit}"}, paths...)...)
 	var blobs []blob
 	for line := range strings.SplitSeq(string(output), "\x00") {
 		about, name, _ := strings.Cut(line, "\t")

@@ -287,15 +287,19 @@ func TestALaunchIsReadAtARevision(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	then, problems := LaunchesAt(host, "HEAD")
+	tree, err := ReadTree(host, "HEAD")
+	if err != nil {
+		t.Fatal(err)
+	}
+	then, problems := tree.OldLaunches()
 	if len(then) != 1 || len(problems) > 0 {
 		t.Fatalf("got %v, %v", then, problems)
 	}
-	r, err := LoadRevision(host, Query{From: then[0].Name}, "HEAD", "")
+	r, err := tree.Load(Query{From: then[0].Name}, "")
 	if err != nil || r.Before.Offer("WebSearch").Offered() || !r.After.Offer("WebSearch").Offered() || r.After.Place().Trusted {
 		t.Errorf("got %+v, %v", r, err)
 	}
-	if r, err := LoadRevision(host, Query{From: "new.yml"}, "HEAD", ""); err != nil || r.Before != nil || r.After == nil {
+	if r, err := tree.Load(Query{From: "new.yml"}, ""); err != nil || r.Before != nil || r.After == nil {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }

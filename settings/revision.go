@@ -20,7 +20,7 @@ type Revision struct {
 	Before, After *rules.Policy // With [Query.From], nil on a side that lacks that launch.
 }
 
-// LoadRevision reads what a repository itself sets, at a git revision and in the working tree.
+// Load reads what a repository itself sets, at the revision and in the working tree.
 //
 // So that every machine gets the same answer, it leaves out all that is personal or belongs to the
 // machine, and takes the folder to be trusted, its MCP servers to be approved and the sandbox to be
@@ -28,20 +28,17 @@ type Revision struct {
 //
 // The session starts in a folder of the checkout, whether or not that has settings. With no folder,
 // it starts in the nearest project.
-func LoadRevision(host Host, query Query, revision, folder string) (Revision, error) {
+func (t *Tree) Load(query Query, folder string) (_ Revision, err error) {
+	host, root := t.host, t.root
 	dir := cmp.Or(folder, host.startDir(newFiles(host)))
-	root, commit, err := host.revision(revision)
-	if err != nil {
-		return Revision{}, err
-	}
 	now := host.asNewcomer(root, &query)
 	named := namedPaths(host, dir, query.Launch)
 	if query.From != "" {
-		if named, err = now.launchPaths(root, commit, query); err != nil {
+		if named, err = t.launchPaths(now, query); err != nil {
 			return Revision{}, err
 		}
 	}
-	then, err := now.at(root, commit, append(projectPaths(root, dir), named...))
+	then, err := t.committed(now, append(projectPaths(root, dir), named...))
 	if err != nil {
 		return Revision{}, err
 	}
@@ -54,7 +51,7 @@ func LoadRevision(host Host, query Query, revision, folder string) (Revision, er
 			now = now.Overlay(nil, host.native(local))
 		}
 	}
-	result := Revision{Commit: commit}
+	result := Revision{Commit: t.commit}
 	if result.Before, err = loadEquipped(then, query); err != nil {
 		return Revision{}, err
 	}
@@ -80,23 +77,6 @@ func allRead(p *rules.Policy) error {
 	return nil
 }
 
-// revision finds the checkout of the start folder, and a commit in it: none before the first.
-func (h Host) revision(revision string) (root, commit string, err error) {
-	if root = h.root(); root == "" {
-		return "", "", errors.New("there is no revision to compare with: " + h.Dir + " is not in a git repository")
-	}
-	if commit, err = h.commit(root, revision); err != nil && revision == "HEAD" && h.isUnborn(root) {
-		err = nil
-	}
-	return root, commit, err
-}
-
-// isUnborn reports whether HEAD names a branch, which may have no commit yet.
-func (h Host) isUnborn(root string) bool {
-	_, err := h.git(root, "", "symbolic-ref", "--quiet", "HEAD")
-	return err == nil
-}
-
 // hasProjectSettings tells where the project is. Below that, the client would load nothing, and a
 // comparison would wrongly find no change.
 func (h Host) hasProjectSettings(dir string) bool {
@@ -105,7 +85,7 @@ func (h Host) hasProjectSettings(dir string) bool {
 
 const nobody = ".git/nobody"
 
-// IsSupposed reports whether [LoadRevision] made a source up, in place of a person's own.
+// IsSupposed reports whether [Tree.Load] made a source up, in place of a person's own.
 func IsSupposed(source *rules.Source) bool {
 	return strings.Contains(filepath.ToSlash(source.File), "/"+nobody+"/")
 }
@@ -159,23 +139,20 @@ func loadEquipped(host Host, query Query) (*rules.Policy, error) {
 	return rules.Merge(setup), nil
 }
 
-// LaunchesAt is [Launches] for the files as they are at a git revision.
-func LaunchesAt(host Host, revision string, scripts ...string) ([]*rules.Launcher, []error) {
-	root, commit, err := host.revision(revision)
-	if err == nil {
-		host, err = host.at(root, commit, append([]string{path.Join(root, workflowsDir)}, scripts...))
-	}
+// OldLaunches is [Launches] for the files as they are in the revision.
+func (t *Tree) OldLaunches(scripts ...string) ([]*rules.Launcher, []error) {
+	host, err := t.committed(t.host, append([]string{path.Join(t.root, workflowsDir)}, scripts...))
 	if err != nil {
 		return nil, []error{err}
 	}
 	return Launches(host, scripts...)
 }
 
-// launchPaths lists the file of a query's launch, and what that names now or did in a commit.
-func (h Host) launchPaths(root, commit string, query Query) ([]string, error) {
+// launchPaths lists the file of a query's launch, and what that names now or did in the revision.
+func (t *Tree) launchPaths(h Host, query Query) ([]string, error) {
 	name, _ := h.locateLaunch(query.From)
-	paths := []string{name, path.Join(root, workflowsDir)}
-	then, err := h.at(root, commit, paths)
+	paths := []string{name, path.Join(t.root, workflowsDir)}
+	then, err := t.committed(h, paths)
 	if err != nil {
 		return nil, err
 	}
@@ -188,7 +165,7 @@ func (h Host) launchPaths(root, commit string, query Query) ([]string, error) {
 		for _, use := range scanFlags(maskedWords(s.args)) {
 			_ = applyFlag(&named, use.flag, use.values) // As above.
 		}
-		paths = slices.Concat(paths, projectPaths(root, s.dir), namedPaths(h, s.dir, named), namedPaths(h, s.dir, query.Launch))
+		paths = slices.Concat(paths, projectPaths(t.root, s.dir), namedPaths(h, s.dir, named), namedPaths(h, s.dir, query.Launch))
 	}
 	return paths, nil
 }
@@ -216,9 +193,9 @@ func namedPaths(h Host, dir string, launch rules.Launch) []string {
 	return paths
 }
 
-// at returns the host with some paths, and all that their links lead to, as they are in a commit.
-func (h Host) at(root, commit string, paths []string) (Host, error) {
-	files, links := map[string]string{}, map[string]string{}
+// committed returns a host with some paths, and all that their links lead to, as they are in the revision.
+func (t *Tree) committed(h Host, paths []string) (Host, error) {
+	root, files, links := t.root, map[string]string{}, map[string]string{}
 	var replaced []string
 	for range maxLinks {
 		var relative []string
@@ -227,18 +204,15 @@ func (h Host) at(root, commit string, paths []string) (Host, error) {
 				replaced, relative = append(replaced, name), append(relative, strings.TrimPrefix(name[len(root):], "/"))
 			}
 		}
-		if len(relative) == 0 || commit == "" {
+		var blobs []blob
+		for _, b := range t.blobs {
+			if slices.ContainsFunc(relative, b.isWanted) {
+				blobs = append(blobs, b)
+			}
+		}
+		if len(blobs) == 0 {
 			break
 		}
-		blobs, err := h.blobs(root, commit, relative...)
-		if err != nil {
-			return Host{}, err
-		}
-		// A skill may bring large scripts and pictures, which bear on no decision.
-		blobs = slices.DeleteFunc(blobs, func(b blob) bool {
-			extension := strings.ToLower(path.Ext(b.path))
-			return !b.isLink && extension != ".json" && extension != ".md" && !isYAML(b.path) && !slices.Contains(relative, b.path)
-		})
 		contents, err := h.contents(root, blobs)
 		if err != nil {
 			return Host{}, err
@@ -256,6 +230,14 @@ func (h Host) at(root, commit string, paths []string) (Host, error) {
 	}
 	h.disk = linked{newOverlay(h.disk, files, replaced), links}
 	return h, nil
+}
+
+// isWanted reports whether a file is a path, or lies below it and may hold settings. A skill may
+// bring large scripts and pictures, which bear on no decision.
+func (b blob) isWanted(relative string) bool {
+	below, ok := pattern.Under(b.path, relative)
+	extension := strings.ToLower(path.Ext(below))
+	return ok && (below == "" || b.isLink || extension == ".json" || extension == ".md" || isYAML(below))
 }
 
 // linked adds symbolic links to a disk.

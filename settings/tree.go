@@ -1,13 +1,16 @@
 package settings
 
 import (
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"gatewalk/rules/pattern"
 )
@@ -18,34 +21,47 @@ type Tree struct {
 	// Files lists, sorted, all that the revision has, and all that git tracks or would add.
 	Files []string
 
-	host Host
-	root string
-	then map[string]blob
+	host   Host
+	root   string
+	commit string // Its full name; empty in a repository that has no commit yet.
+	blobs  []blob // Those of the commit.
+	then   map[string]blob
 }
 
 // ReadTree lists the files of the checkout that holds the start folder.
 func ReadTree(host Host, revision string) (*Tree, error) {
-	root, commit, err := host.revision(revision)
-	t := &Tree{host: host, root: root, then: map[string]blob{}}
-	var blobs []blob
-	if err == nil && commit != "" {
-		blobs, err = host.blobs(root, commit)
+	t := &Tree{host: host, root: host.root()}
+	if t.root == "" {
+		return nil, errors.New("there is no revision to compare with: " + host.Dir + " is not in a git repository")
 	}
-	if err != nil {
+	// Starting git takes most of the time, so the three questions are asked at once.
+	var asking sync.WaitGroup
+	var listed []byte
+	var noBlobs, noList error
+	asking.Go(func() { t.blobs, noBlobs = host.blobs(t.root, revision) })
+	asking.Go(func() {
+		listed, noList = host.git(t.root, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	})
+	commit, err := host.commit(t.root, revision)
+	asking.Wait()
+	if t.commit = commit; err != nil && revision == "HEAD" && host.isUnborn(t.root) {
+		err, noBlobs = nil, nil
+	}
+	if err = cmp.Or(err, noBlobs, noList); err != nil {
 		return nil, err
 	}
-	for _, b := range blobs {
-		t.then[path.Join(root, b.path)] = b
+	t.then = make(map[string]blob, len(t.blobs))
+	for _, b := range t.blobs {
+		t.then[path.Join(t.root, b.path)] = b
 	}
-	listed, err := host.git(root, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	t.Files = slices.Collect(maps.Keys(t.then))
 	for name := range strings.FieldsFuncSeq(string(listed), func(r rune) bool { return r == 0 }) {
-		if name = path.Join(root, name); t.then[name].id == "" {
+		if name = path.Join(t.root, name); t.then[name].id == "" {
 			t.Files = append(t.Files, name)
 		}
 	}
 	slices.Sort(t.Files)
-	return t, err
+	return t, nil
 }
 
 // Below lists the files in a folder, at any depth.

@@ -10,7 +10,7 @@ import (
 )
 
 // LoadVersions reads two files as the earlier and the later settings of one scope, each with no
-// other settings beside it. It supposes what [LoadRevision] does.
+// other settings beside it. It supposes what [Tree.Load] does.
 func LoadVersions(host Host, query Query, scope rules.Scope, before, after string) (versions Revision, err error) {
 	if versions.Before, err = loadAlone(host, query, scope, before); err == nil {
 		versions.After, err = loadAlone(host, query, scope, after)

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -19,21 +18,18 @@ const mostFolders = 200
 // Repository reviews the working tree against a revision: the project, each subfolder with settings
 // of its own, and each workflow that starts the client. With a launch in the query, it reviews that alone.
 func Repository(host settings.Host, query settings.Query, revision string) (Review, error) {
-	var tree *settings.Tree
-	listed := make(chan error, 1)
-	go func() {
-		var err error
-		tree, err = settings.ReadTree(host, revision)
-		listed <- err
-	}()
-	v, err := settings.LoadRevision(host, query, revision, "")
-	if err = cmp.Or(err, <-listed); err != nil {
+	tree, err := settings.ReadTree(host, revision)
+	if err != nil {
+		return Review{}, err
+	}
+	v, err := tree.Load(query, "")
+	if err != nil {
 		return Review{}, err
 	}
 	if query.From != "" {
 		return sorted(v, launch(v, tree)), nil
 	}
-	r := repository{host: host, query: query, revision: revision, tree: tree, changes: between(v, tree), seen: map[string]bool{}}
+	r := repository{host: host, query: query, tree: tree, changes: between(v, tree), seen: map[string]bool{}}
 	r.note(v)
 	if err := r.subfolders(v.After.Place().Dir); err != nil {
 		return Review{}, err
@@ -46,12 +42,11 @@ func Repository(host settings.Host, query settings.Query, revision string) (Revi
 
 // repository is a review in the making.
 type repository struct {
-	host     settings.Host
-	query    settings.Query
-	revision string
-	tree     *settings.Tree
-	changes  []Change
-	seen     map[string]bool // The files that the project's own review has covered.
+	host    settings.Host
+	query   settings.Query
+	tree    *settings.Tree
+	changes []Change
+	seen    map[string]bool // The files that the project's own review has covered.
 }
 
 func (r *repository) note(v settings.Revision) {
@@ -88,7 +83,7 @@ func (r *repository) subfolders(project string) error {
 		return fmt.Errorf("the settings of %d subfolders changed, and gatewalk compares at most %d; compare each with -C", len(folders), mostFolders)
 	}
 	for _, folder := range folders {
-		v, err := settings.LoadRevision(r.host, r.query, r.revision, path.Join(project, folder))
+		v, err := r.tree.Load(r.query, path.Join(project, folder))
 		if err != nil {
 			return err
 		}
@@ -110,7 +105,7 @@ func (r *repository) workflows(root string) error {
 		return nil
 	}
 	now, problems := settings.Launches(r.host, scripts...)
-	then, known := settings.LaunchesAt(r.host, r.revision, scripts...)
+	then, known := r.tree.OldLaunches(scripts...)
 	for _, problem := range problems {
 		// Taken for empty, such a workflow would let any loosening in it pass.
 		if !slices.ContainsFunc(known, func(old error) bool { return old.Error() == problem.Error() }) {
@@ -127,7 +122,7 @@ func (r *repository) workflows(root string) error {
 	for _, name := range names {
 		query := r.query
 		query.From = name
-		v, err := settings.LoadRevision(r.host, query, r.revision, "")
+		v, err := r.tree.Load(query, "")
 		switch {
 		case err != nil:
 			return err

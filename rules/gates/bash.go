@@ -55,6 +55,9 @@ func (w *walk) runsBash() bool { return w.kind == rules.BashTool || w.kind == ru
 
 // idleCd is the start of a line that the client removes before anything else sees the call, or "".
 func (w *walk) idleCd() string {
+	if !strings.HasPrefix(w.call.Argument, "cd ") {
+		return ""
+	}
 	for _, dir := range [...]string{w.Here(), w.Place().Native(w.Here())} {
 		if cd := "cd " + dir + " && "; strings.HasPrefix(w.call.Argument, cd) {
 			return cd
