@@ -39,10 +39,10 @@ func (p *Policy) groupLeaders() map[pathGroup]*Rule {
 // Within one, the strongest source's deny or ask rule wins; of allow rules, the first that matches
 // nearest the anchor.
 func (p *Policy) NamedPathRule(matching []PathMatch, behavior Behavior) *Rule {
-	matching = slices.DeleteFunc(slices.Clone(matching), func(hit PathMatch) bool { return hit.Rule.Behavior != behavior })
-	if len(matching) == 0 {
+	if !slices.ContainsFunc(matching, func(hit PathMatch) bool { return hit.Rule.Behavior == behavior }) {
 		return nil
 	}
+	matching = slices.DeleteFunc(slices.Clone(matching), func(hit PathMatch) bool { return hit.Rule.Behavior != behavior })
 	best := slices.MinFunc(matching, func(a, b PathMatch) int {
 		if groupA, groupB := p.groupOf(a.Rule), p.groupOf(b.Rule); groupA != groupB {
 			leaders := p.index.leaders()

@@ -130,6 +130,7 @@ type pair struct {
 func between(v settings.Revision, tree *settings.Tree) []Change {
 	p := &pair{Revision: v, tree: tree}
 	report := compare.Policies(v.Before, v.After)
+	p.changes = make([]Change, 0, len(report.Looser)+len(report.Tighter))
 	p.verdicts(report.Looser, Looser)
 	p.verdicts(report.Tighter, Tighter)
 	p.runs()

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"path"
 	"slices"
+	"sync"
 	"unicode"
 )
 
@@ -18,7 +19,11 @@ type automaton struct {
 
 	seen         []int32 // For each node, the last round that reached it.
 	round, steps int32
+	queue        []state
 }
+
+// automata lets searches use the same memory again. A diff makes thousands.
+var automata = sync.Pool{New: func() any { return new(automaton) }}
 
 type node struct {
 	op    op
@@ -121,7 +126,8 @@ func (a *automaton) search() (member, outline string, found Answer) {
 	if a.isPath {
 		first.word = properWord
 	}
-	queue, known := append(make([]state, 0, 64), first), make(map[string]bool, 64)
+	queue, known := append(a.queue, first), map[string]bool{}
+	defer func() { a.queue = queue }()
 	var key []byte
 	var chars []rune
 	for at := 0; at < len(queue); at++ {

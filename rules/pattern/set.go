@@ -95,7 +95,9 @@ func find(in, not []Set) (string, Answer) {
 		}
 		return "", No
 	}
-	a := &automaton{kind: in[0].kind, wanted: len(in), nodes: make([]node, 0, 128)}
+	a := automata.Get().(*automaton)
+	defer automata.Put(a)
+	*a = automaton{kind: in[0].kind, wanted: len(in), nodes: a.nodes[:0], queue: a.queue[:0]}
 	for i, s := range slices.Concat(in, not) {
 		a.set = int32(i)
 		s.build(a)

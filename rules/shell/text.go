@@ -176,7 +176,7 @@ func ScanWords(text, operators string) iter.Seq[Token] {
 
 // FirstWords returns the words of a command up to its first operator, and at most so many.
 func FirstWords(command string, most int) []Token {
-	tokens := make([]Token, 0, min(most, 8))
+	tokens := make([]Token, 0, min(most, 1+strings.Count(command, " ")))
 	for token := range ScanWords(command, ";&|()<>\n") {
 		if len(tokens) == most || token.Leads && len(tokens) > 0 {
 			break
