@@ -134,15 +134,9 @@ func (f *fixer) cleared(fix Fix, scope rules.Scope, w width) (Fix, *rules.Policy
 		if len(fix.Change.Add) > most || !f.isPossible(fix) {
 			break
 		}
-		q, calls := fix.Try(f.p, f.d.Call)
+		q, decisions := f.try(fix)
 		before, held := len(fix.Change.Add)+len(fix.Change.Off), false
-		for n, call := range calls {
-			d := f.d
-			if fix.Kind != "" || len(fix.Change.Off) > 0 {
-				d = new(gates.Outline(q, call))
-			} else if before > 0 {
-				d = f.under(q, fix.Change.Add)
-			}
+		for n, d := range decisions {
 			for _, piece := range inTheWay(d) {
 				if held = true; piece.Rule != nil && lifts {
 					fix.Change.Off = appendNew(fix.Change.Off, piece.Rule)
@@ -167,22 +161,37 @@ func (f *fixer) cleared(fix Fix, scope rules.Scope, w width) (Fix, *rules.Policy
 	return fix, nil, false
 }
 
+
+
 // trial is the call, decided with some rules added.
 type trial struct {
-	added    []*rules.Rule
-	decision *gates.Decision
+	added     []*rules.Rule
+	policy    *rules.Policy
+	decisions []*gates.Decision
 }
 
-// under decides the call in q, which differs only by added rules. Widths often come to the same ones.
-func (f *fixer) under(q *rules.Policy, added []*rules.Rule) *gates.Decision {
+// try returns the policy with a fix made, and decides its calls there. It remembers the fixes that
+// only add rules, because widths often come to the same ones.
+func (f *fixer) try(fix Fix) (*rules.Policy, []*gates.Decision) {
+	onlyAdds := fix.Kind == "" && len(fix.Change.Off) == 0
+	if onlyAdds && len(fix.Change.Add) == 0 {
+		return f.p, []*gates.Decision{f.d}
+	}
+	same := func(a, b *rules.Rule) bool { return a.Text == b.Text && a.Behavior == b.Behavior && a.At == b.At }
 	for _, t := range f.tried {
-		if slices.EqualFunc(t.added, added, func(a, b *rules.Rule) bool { return a.Text == b.Text && a.Behavior == b.Behavior && a.At == b.At }) {
-			return t.decision
+		if onlyAdds && slices.EqualFunc(t.added, fix.Change.Add, same) {
+			return t.policy, t.decisions
 		}
 	}
-	d := new(gates.Outline(q, f.d.Call))
-	f.tried = append(f.tried, trial{added, d})
-	return d
+	q, calls := fix.Try(f.p, f.d.Call)
+	t := trial{added: fix.Change.Add, policy: q}
+	for _, call := range calls {
+		t.decisions = append(t.decisions, new(gates.Outline(q, call)))
+	}
+	if onlyAdds {
+		f.tried = append(f.tried, t)
+	}
+	return q, t.decisions
 }
 
 // inTheWay lists the pieces that are not approved. If the client objects to the line itself, only a

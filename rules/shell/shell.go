@@ -142,7 +142,7 @@ var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepCom
 
 // recent holds the latest lines, by their length. One answer decides a line many times over: in
 // each mode, and under each fix.
-var recent [16]atomic.Pointer[Line]
+var recent [64]atomic.Pointer[Line]
 
 // Parse takes a line apart. It never fails: half-typed input is a line with an obstacle. home is
 // the value of $HOME, the only variable that the client knows beforehand. Callers share the result,

@@ -21,6 +21,8 @@ const (
 	leastSaved = 2
 	// maxProofs bounds the candidates that are tried for one suggestion.
 	maxProofs = 40
+	// vetoedAtOnce is how many candidates are tried on the declined calls together.
+	vetoedAtOnce = 256
 )
 
 // prompt is a distinct call that still prompts.
@@ -82,9 +84,13 @@ func safeRules(p *rules.Policy, d *gates.Decision, scope rules.Scope) [][]string
 
 // lacking lists the prompt's sets without the rules that are chosen already.
 func (p *prompt) lacking(chosen []string) [][]string {
+	isChosen := func(text string) bool { return slices.Contains(chosen, text) }
+	if !slices.ContainsFunc(p.sets, func(set []string) bool { return slices.ContainsFunc(set, isChosen) }) {
+		return p.sets
+	}
 	var sets [][]string
 	for _, set := range p.sets {
-		if set = slices.DeleteFunc(slices.Clone(set), func(text string) bool { return slices.Contains(chosen, text) }); len(set) > 0 {
+		if set = slices.DeleteFunc(slices.Clone(set), isChosen); len(set) > 0 {
 			sets = append(sets, set)
 		}
 	}
@@ -158,13 +164,15 @@ func (s *suggester) candidates() []*candidate {
 // next finds the best further rules, and counts what they save by deciding each call again.
 func (s *suggester) next() (Group, bool) {
 	candidates := slices.DeleteFunc(s.candidates(), func(c *candidate) bool { return c.saves < leastSaved })
-	var proposed []string
-	for _, c := range candidates {
-		proposed = append(proposed, c.texts...)
-	}
-	s.vetoDeclined(proposed)
 	proofs := 0
-	for _, c := range candidates {
+	for i, c := range candidates {
+		if i%vetoedAtOnce == 0 {
+			var proposed []string
+			for _, ahead := range candidates[i:min(i+vetoedAtOnce, len(candidates))] {
+				proposed = append(proposed, ahead.texts...)
+			}
+			s.vetoDeclined(proposed)
+		}
 		if s.vetoOfAny(c.texts) != "" {
 			continue
 		}
@@ -260,10 +268,14 @@ func (s *suggester) vetoDeclined(texts []string) {
 
 // trying returns a function that adds some rules to a policy, once for each policy.
 func (s *suggester) trying(texts []string) func(*rules.Policy) *rules.Policy {
-	tried := map[*rules.Policy]*rules.Policy{}
+	tried, drafts := map[*rules.Policy]*rules.Policy{}, map[*rules.Source][]*rules.Rule{}
 	return func(p *rules.Policy) *rules.Policy {
 		if tried[p] == nil {
-			tried[p] = p.With(rules.Change{Add: s.drafts(p, texts)})
+			home := p.Home(s.scope)
+			if drafts[home] == nil {
+				drafts[home] = s.drafts(p, texts)
+			}
+			tried[p] = p.With(rules.Change{Add: drafts[home]})
 		}
 		return tried[p]
 	}

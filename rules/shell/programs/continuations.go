@@ -79,7 +79,7 @@ func examples(commands []string, words string, r *row, open bool) []string {
 	}
 	for _, f := range r.flags {
 		name, _, _ := strings.Cut(f.names, " ")
-		commands = append(commands, words+strings.TrimSpace(strings.NewReplacer("*", "", "=", " ").Replace(name)+" "+f.eg))
+		commands = append(commands, words+strings.TrimSpace(strings.ReplaceAll(strings.ReplaceAll(name, "*", ""), "=", " ")+" "+f.eg))
 	}
 	if open && r.does&Unknown == 0 && r.does&Builds == 0 || open && r.next != argument {
 		for i := range r.subs {
