@@ -148,13 +148,11 @@ var recent [64]atomic.Pointer[Line]
 // the value of $HOME, the only variable that the client knows beforehand. Callers share the result,
 // and must not change it.
 func Parse(text, home string) *Line {
-	slot := &recent[len(text)%len(recent)]
+	slot := &recent[min(len(text), MaxLength)%len(recent)] // Huge lines share one, so as not to fill the memory.
 	line := slot.Load()
 	if line == nil || line.source != text || line.home != home {
 		line = read(text, home)
-		if len(text) <= MaxLength { // A huge line is not kept alive.
-			slot.Store(line)
-		}
+		slot.Store(line)
 	}
 	return line
 }
@@ -238,7 +236,6 @@ func pastLimit(text string) string {
 	}
 	return ""
 }
-
 
 func parse(text string) (*syntax.File, error) {
 	parser := parsers.Get().(*syntax.Parser)

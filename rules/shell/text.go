@@ -2,6 +2,7 @@ package shell
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -109,16 +110,22 @@ func Fields(text string) []string {
 // where the text starts in its line.
 func roughCommands(text string, offset int) []Command {
 	const operators = ";&|()\n"
-	most := 0 // A command is large, and append would copy those of a script many times.
-	for range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(operators, r) }) {
-		most++
+	count := func(marks string) (n int) {
+		for _, mark := range marks {
+			n += strings.Count(text, string(mark))
+		}
+		return n + 1
 	}
-	commands := make([]Command, 0, min(most, maxPieces))
+	// A script has thousands of commands. They share these lists, which would cost most if they grew.
+	commands := make([]Command, 0, min(count(operators), maxPieces))
+	most := min(count(operators+" \t"), 4*maxPieces)
+	words, starts := make([]Word, 0, most), make([]int, 0, most)
 	var from int
 	for token := range ScanWords(text, operators) {
 		word, at := token.Word, token.At.Start
 		if token.Leads {
 			commands, from = append(commands, Command{}), at
+			words, starts = words[len(words):], starts[len(starts):]
 		}
 		c := &commands[len(commands)-1]
 		if len(c.starts) == 0 && wordlist.Has("if then else elif while until do { !", word.Raw) {
@@ -128,12 +135,14 @@ func roughCommands(text string, offset int) []Command {
 		if from < 0 {
 			from = at
 		}
-		c.Text, c.starts = text[from:at+len(word.Raw)], append(c.starts, at-from)
+		starts = append(starts, at-from)
+		c.Text, c.starts = text[from:at+len(word.Raw)], slices.Clip(starts)
 		c.At = Span{offset + from, offset + at + len(word.Raw)}
 		if name, value, ok := cutAssign(word.Text); ok && len(c.Words) == 0 {
 			c.Assigns = append(c.Assigns, Assign{name, Word{Text: value, Raw: value}})
 		} else {
-			c.Words = append(c.Words, word)
+			words = append(words, word)
+			c.Words = slices.Clip(words)
 		}
 		if len(commands) >= maxPieces || len(c.Words) >= maxPieces {
 			break

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 )
@@ -20,7 +21,7 @@ const Placeholder = "[masked]"
 type Span struct{ Start, End int }
 
 // Find lists the credentials in text, in order.
-func Find(text string) []Span { return merged(appendRemembered(scanLayers(text, mostLayers), text)) }
+func Find(text string) []Span { return merged(appendRemembered(marked(text), text)) }
 
 // Holds reports whether text holds a credential.
 func Holds(text string) bool { return len(Find(text)) > 0 }
@@ -29,7 +30,28 @@ func Holds(text string) bool { return len(Find(text)) > 0 }
 func Reveals(text string) bool { return len(inPlace(text)) > 0 }
 
 // inPlace lists the credentials that the text itself marks as such.
-func inPlace(text string) []Span { return merged(scanLayers(text, mostLayers)) }
+func inPlace(text string) []Span { return merged(marked(text)) }
+
+// lastLong is the latest long text that was scanned. One frame masks a pasted script several times.
+var lastLong atomic.Pointer[scanned]
+
+type scanned struct {
+	text  string
+	spans []Span
+}
+
+// marked is [inPlace] in any order.
+func marked(text string) []Span {
+	if len(text) < 4<<10 {
+		return scanLayers(text, mostLayers)
+	}
+	last := lastLong.Load()
+	if last == nil || last.text != text {
+		last = &scanned{text, scanLayers(text, mostLayers)}
+		lastLong.Store(last)
+	}
+	return slices.Clone(last.spans)
+}
 
 // merged sorts spans, and joins those that overlap.
 func merged(spans []Span) []Span {
