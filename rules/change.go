@@ -124,9 +124,10 @@ func (p *Policy) repair(source *Source) {
 		loaded.Hooks[i].Source = loaded
 	}
 	for _, rule := range source.Rules {
-		copied := *rule
-		copied.Source = loaded
-		p.added = append(p.added, &copied)
+		copied := new(Rule).read(rule.Behavior, rule.Text, loaded, rule.At)
+		copied.Withheld, copied.order = rule.Withheld, rule.order
+		copied.localise(p.setup.Place)
+		p.added = append(p.added, copied)
 	}
 }
 
@@ -150,7 +151,7 @@ func (p *Policy) Asking(question Question) *Policy {
 // Its line is 0. It counts once it is passed to [Policy.With].
 func (p *Policy) Draft(behavior Behavior, text string, scope Scope) *Rule {
 	source := p.draftHome(scope)
-	rule := newRule(behavior, text, source, Position{File: source.File})
+	rule := new(Rule).read(behavior, text, source, Position{File: source.File})
 	rule.order = math.MaxInt32/2 + int32(len(p.added)) // After earlier drafts, for a ! rule to undo them.
 	rule.localise(p.setup.Place)
 	return rule

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"cmp"
 	"iter"
 	"slices"
@@ -11,18 +12,18 @@ import (
 
 // ruleIndex is what all variations of a policy share.
 type ruleIndex struct {
-	byFamily [families]shelves
-	params   []*Rule // Rules such as Bash(timeout:*), which test a parameter besides being a pattern.
+	sources  []*Source
+	byFamily [families]shelves // See [ruleIndex.family].
+	params   []*Rule           // Rules such as Bash(timeout:*), which test a parameter besides being a pattern.
 	negating []*Rule
 	leaders  func() map[pathGroup]*Rule
 	linked   func() []linkedRule
 }
 
 func newRuleIndex(p *Policy) *ruleIndex {
-	x := &ruleIndex{leaders: sync.OnceValue(p.groupLeaders), linked: sync.OnceValue(p.linkedRules)}
+	x := &ruleIndex{sources: p.setup.Sources, leaders: sync.OnceValue(p.groupLeaders), linked: sync.OnceValue(p.linkedRules)}
 	for _, source := range p.setup.Sources {
 		for _, rule := range source.Rules {
-			x.byFamily[rule.family].add(rule)
 			if rule.testsParam && rule.family != ToolFamily {
 				x.params = append(x.params, rule)
 			}
@@ -34,9 +35,25 @@ func newRuleIndex(p *Policy) *ruleIndex {
 	return x
 }
 
+// family returns a family's rules. It shelves them when they are first asked for.
+func (x *ruleIndex) family(f Family) *shelves {
+	s := &x.byFamily[f]
+	s.once.Do(func() {
+		for _, source := range x.sources {
+			for _, rule := range source.Rules {
+				if rule.family == f {
+					s.add(rule)
+				}
+			}
+		}
+	})
+	return s
+}
+
 // shelves holds a family's rules by the first byte of their keys, in order. One call needs few of
 // the shelves, so each is indexed only when it is first searched.
 type shelves struct {
+	once     sync.Once
 	initials []byte
 	list     []*shelf
 }
@@ -56,16 +73,21 @@ func initial(text string) byte {
 }
 
 func (s *shelves) add(rule *Rule) {
-	i, known := slices.BinarySearch(s.initials, initial(rule.key))
-	if !known {
-		s.initials, s.list = slices.Insert(s.initials, i, initial(rule.key)), slices.Insert(s.list, i, &shelf{})
+	first := initial(rule.Specifier)
+	if rule.family != BashFamily || !isLetter(first) { // Otherwise its key starts so, and it need not be compiled yet.
+		first = initial(rule.patterns().key)
+	}
+	i := bytes.IndexByte(s.initials, first)
+	if i < 0 {
+		i, _ = slices.BinarySearch(s.initials, first)
+		s.initials, s.list = slices.Insert(s.initials, i, first), slices.Insert(s.list, i, &shelf{rules: make([]*Rule, 0, 8)})
 	}
 	s.list[i].rules = append(s.list[i].rules, rule)
 }
 
 func (s *shelf) index() index {
 	s.once.Do(func() {
-		s.built = newIndex(s.rules, func(rule *Rule) string { return rule.key })
+		s.built = newIndex(s.rules, func(rule *Rule) string { return rule.patterns().key })
 		for i := range s.built {
 			s.built[i].divide()
 		}
@@ -76,7 +98,7 @@ func (s *shelf) index() index {
 // prefixes appends the buckets whose key is a prefix of text, unless found has them already.
 func (s *shelves) prefixes(found []*bucket, text string) []*bucket {
 	for _, first := range [...]byte{initial(text), 0} {
-		if i := slices.Index(s.initials, first); i >= 0 {
+		if i := bytes.IndexByte(s.initials, first); i >= 0 {
 			found = s.list[i].index().prefixes(found, text)
 		}
 	}
@@ -145,7 +167,7 @@ func (b *bucket) divide() {
 	}
 	keys := make(map[*Rule]string, len(b.rules))
 	for _, rule := range b.rules {
-		keys[rule] = cmp.Or(rule.command.InnerKey(), rule.path.InnerKey(), rule.host.InnerKey())
+		keys[rule] = cmp.Or(rule.Command().InnerKey(), rule.Path().InnerKey(), rule.Host().InnerKey())
 	}
 	b.inner = newIndex(slices.Clone(b.rules), func(rule *Rule) string { return keys[rule] })
 }

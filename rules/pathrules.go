@@ -23,7 +23,7 @@ func (p *Policy) MatchPath(f Family, absolute string) []PathMatch {
 	var matching, found []PathMatch
 	try := func(rule *Rule, name string) {
 		for relative := range p.belowAnchors(rule, name) {
-			if depths := rule.path.Depths(strings.ToLower(relative)); depths != nil {
+			if depths := rule.Path().Depths(strings.ToLower(relative)); depths != nil {
 				matching = append(matching, PathMatch{Rule: rule, Relative: relative, depths: depths})
 			}
 		}
@@ -35,7 +35,7 @@ func (p *Policy) MatchPath(f Family, absolute string) []PathMatch {
 		}
 	}
 	for _, hit := range matching {
-		if !hit.Rule.path.Negates() {
+		if !hit.Rule.Negates() {
 			hit.NegatedBy = p.negation(hit, matching)
 			found = append(found, hit)
 		}
@@ -53,7 +53,7 @@ type linkedRule struct {
 func (p *Policy) linkedRules() []linkedRule {
 	var linked []linkedRule
 	for _, rule := range p.Rules() {
-		if rule.path.Anchor() == pattern.AtStart || rule.Behavior == AllowRule {
+		if !rule.family.IsPath() || rule.Behavior == AllowRule || rule.Path().Anchor() == pattern.AtStart {
 			continue
 		}
 		literal := strings.TrimPrefix(rule.Specifier, "~")
@@ -86,7 +86,7 @@ func (p *Policy) belowAnchors(rule *Rule, absolute string) iter.Seq[string] {
 			return true
 		}
 		anchor := p.Anchor(rule)
-		if !from(anchor, p.TargetAt(anchor).Real()) || !restricts || rule.path.Anchor() != pattern.AtStart {
+		if !from(anchor, p.TargetAt(anchor).Real()) || !restricts || rule.Path().Anchor() != pattern.AtStart {
 			return
 		}
 		for _, dir := range p.dirs[1:] {
@@ -107,7 +107,7 @@ func (p *Policy) negation(hit PathMatch, matching []PathMatch) *Rule {
 		}
 		i := slices.IndexFunc(matching, func(later PathMatch) bool {
 			rule := later.Rule
-			return rule.path.Negates() && CompareSearchOrder(rule, hit.Rule) > 0 && p.groupOf(rule) == p.groupOf(hit.Rule) &&
+			return rule.Negates() && CompareSearchOrder(rule, hit.Rule) > 0 && p.groupOf(rule) == p.groupOf(hit.Rule) &&
 				(rule.Behavior == AllowRule || searchRank(rule.Source) == searchRank(hit.Rule.Source)) &&
 				later.Relative == hit.Relative && later.depths[depth] && p.Status(rule).Active()
 		})
@@ -121,7 +121,7 @@ func (p *Policy) negation(hit PathMatch, matching []PathMatch) *Rule {
 
 // Anchor returns the folder below which a Read or Edit rule's pattern applies.
 func (p *Policy) Anchor(rule *Rule) string {
-	switch anchor := rule.path.Anchor(); {
+	switch anchor := rule.Path().Anchor(); {
 	case anchor == pattern.AtRoot:
 		return "/"
 	case anchor == pattern.AtHome:

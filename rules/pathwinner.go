@@ -16,7 +16,7 @@ type pathGroup struct {
 
 func (p *Policy) groupOf(rule *Rule) pathGroup {
 	group := pathGroup{family: rule.family, behavior: rule.Behavior}
-	if rule.path.Anchor() != pattern.AtStart {
+	if rule.Path().Anchor() != pattern.AtStart {
 		group.root = p.Anchor(rule)
 	}
 	return group
@@ -54,7 +54,7 @@ func (p *Policy) NamedPathRule(matching []PathMatch, behavior Behavior) *Rule {
 		return cmp.Or(cmp.Compare(slices.Index(a.depths, true), slices.Index(b.depths, true)), CompareSearchOrder(a.Rule, b.Rule))
 	}).Rule
 	for _, hit := range matching {
-		if p.groupOf(hit.Rule) == p.groupOf(best) && hit.Rule.path.SameNames(best.Path()) {
+		if p.groupOf(hit.Rule) == p.groupOf(best) && hit.Rule.Path().SameNames(best.Path()) {
 			best = LastOfTwins(best, hit.Rule)
 		}
 	}

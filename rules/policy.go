@@ -129,7 +129,7 @@ func (p *Policy) Where(at Position) string {
 
 // Candidates calls visit for each rule of a family that might match a subject.
 func (p *Policy) Candidates(f Family, subject string, visit func(*Rule)) {
-	p.index.byFamily[f].each(f, subject, visit)
+	p.index.family(f).each(f, subject, visit)
 	if f == ToolFamily {
 		for _, rule := range p.index.params {
 			visit(rule)
@@ -150,7 +150,7 @@ func (p *Policy) AnyReadRule(behavior Behavior) *Rule {
 			found = rule
 		}
 	}
-	for rule := range p.index.byFamily[ReadFamily].from("") {
+	for rule := range p.index.family(ReadFamily).from("") {
 		consider(rule)
 	}
 	p.Candidates(ReadFamily, "", consider)

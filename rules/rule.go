@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"strings"
+	"sync/atomic"
 
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell/powershell"
@@ -29,10 +30,15 @@ type Rule struct {
 	order      int32  // Its place in its source.
 	family     Family // What it is matched against.
 	testsParam bool
-	key        string // Text that every subject it matches must hold: see index.
-	command    pattern.Command
-	path       *pattern.Path // Apart, as it is large and most rules have none.
-	host       pattern.Host
+	compiled   atomic.Pointer[patterns] // See [Rule.patterns].
+}
+
+// patterns is a rule's specifier, ready for matching. Only the field of its family is set.
+type patterns struct {
+	key     string // Text that every subject it matches must hold: see index.
+	command pattern.Command
+	path    pattern.Path
+	host    pattern.Host
 }
 
 // Family groups the rules that are matched against the same kind of subject.
@@ -49,16 +55,14 @@ const (
 	families
 )
 
-// noPath is the path pattern of the other families' rules.
-var noPath pattern.Path
-
-func newRule(behavior Behavior, text string, source *Source, at Position) *Rule {
-	rule := &Rule{Behavior: behavior, Text: text, Source: source, At: at, path: &noPath}
-	rule.Tool, rule.Specifier = SplitRule(text)
-	rule.Tool = CurrentName(rule.Tool)
-	rule.Invalid = invalid(rule)
-	rule.compile()
-	return rule
+// read fills in a new rule.
+func (r *Rule) read(behavior Behavior, text string, source *Source, at Position) *Rule {
+	r.Behavior, r.Text, r.Source, r.At = behavior, text, source, at
+	r.Tool, r.Specifier = SplitRule(text)
+	r.Tool = CurrentName(r.Tool)
+	r.Invalid = invalid(r)
+	r.classify()
+	return r
 }
 
 // SplitRule parts a rule into its tool and specifier. Text that does not end in a matching
@@ -96,33 +100,27 @@ func isEscaped(text string, i int) bool {
 	return (i-len(strings.TrimRight(text[:i], `\`)))%2 == 1
 }
 
-// compile works out once how the rule is matched.
-func (r *Rule) compile() {
-	r.family, r.key = ToolFamily, pattern.Tool(r.Tool).Key()
+// classify works out what the rule is matched against.
+func (r *Rule) classify() {
 	if r.Specifier == "" {
 		r.Dead = deadName(r)
 		return
 	}
-	// Only deny and ask rules may have the form Tool(name:value).
-	if name, _, ok := strings.Cut(r.Specifier, ":"); ok && r.Behavior != AllowRule {
-		r.testsParam = takesParam(r.Tool, strings.TrimSpace(name))
+	if r.Behavior != AllowRule { // Only deny and ask rules may have the form Tool(name:value).
+		name, _, ok := strings.Cut(r.Specifier, ":")
+		r.testsParam = ok && takesParam(r.Tool, strings.TrimSpace(name))
 	}
 	switch r.Tool {
 	case "Bash":
-		r.command = pattern.ParseCommand(r.Specifier)
-		r.family, r.key = BashFamily, r.command.Key()
+		r.family = BashFamily
 	case "PowerShell":
-		r.command = compilePowerShell(r.Specifier)
-		r.family, r.key = PowerShellFamily, r.command.Key()
+		r.family = PowerShellFamily
 	case "Read":
-		r.path = new(pattern.ParsePath(r.Specifier, r.Behavior == AllowRule))
-		r.family, r.key = ReadFamily, r.path.Key()
+		r.family = ReadFamily
 	case "Edit":
-		r.path = new(pattern.ParsePath(r.Specifier, r.Behavior == AllowRule))
-		r.family, r.key = EditFamily, r.path.Key()
+		r.family = EditFamily
 	case "WebFetch":
-		r.host = pattern.ParseHost(r.Specifier)
-		r.family, r.key = DomainFamily, r.host.Key()
+		r.family = DomainFamily
 	default:
 		if !r.testsParam {
 			r.Dead = deadSpecifier(r)
@@ -130,14 +128,41 @@ func (r *Rule) compile() {
 	}
 }
 
+// patterns compiles the specifier when it is first needed. One call needs that of few rules.
+func (r *Rule) patterns() *patterns {
+	if known := r.compiled.Load(); known != nil {
+		return known
+	}
+	p := new(patterns)
+	switch r.family {
+	case BashFamily:
+		p.command = pattern.ParseCommand(r.Specifier)
+		p.key = p.command.Key()
+	case PowerShellFamily:
+		p.command = compilePowerShell(r.Specifier)
+		p.key = p.command.Key()
+	case ReadFamily, EditFamily:
+		p.path = pattern.ParsePath(r.Specifier, r.Behavior == AllowRule)
+		p.key = p.path.Key()
+	case DomainFamily:
+		p.host = pattern.ParseHost(r.Specifier)
+		p.key = p.host.Key()
+	default:
+		p.key = pattern.Tool(r.Tool).Key()
+	}
+	r.compiled.Store(p)
+	return p
+}
+
 // localise reads a path rule as the client does on its system. A rule that was merged before stays as it is.
 func (r *Rule) localise(place Place) {
-	if r.family != ReadFamily && r.family != EditFamily {
+	if !r.family.IsPath() {
 		return
 	}
 	if specifier := place.portable(r.Specifier); specifier != r.Specifier {
 		r.Specifier = specifier
-		r.compile()
+		r.compiled.Store(nil)
+		r.classify()
 	}
 }
 
@@ -167,7 +192,9 @@ func (r *Rule) WorkingDirectoriesOnly() bool {
 }
 
 // Negates reports whether it is a path rule that takes paths out of the rules before it.
-func (r *Rule) Negates() bool { return r.path.Negates() }
+func (r *Rule) Negates() bool {
+	return r.family.IsPath() && strings.Contains(r.Specifier, "!") && r.Path().Negates()
+}
 
 // compilePowerShell makes a pattern that ignores case and names a cmdlet, not an alias of it.
 func compilePowerShell(specifier string) pattern.Command {
@@ -181,31 +208,31 @@ func compilePowerShell(specifier string) pattern.Command {
 func (r *Rule) Family() Family { return r.family }
 
 // Command returns the pattern of a rule of [BashFamily] or [PowerShellFamily].
-func (r *Rule) Command() pattern.Command { return r.command }
+func (r *Rule) Command() pattern.Command { return r.patterns().command }
 
 // WrittenCommand is [Rule.Command] as it is written: a PowerShell rule's keeps its case and its alias.
 func (r *Rule) WrittenCommand() pattern.Command {
 	if r.family == BashFamily {
-		return r.command
+		return r.Command()
 	}
 	return pattern.ParseCommand(r.Specifier)
 }
 
 // Path returns the pattern of a rule of [ReadFamily] or [EditFamily].
-func (r *Rule) Path() pattern.Path { return *r.path }
+func (r *Rule) Path() pattern.Path { return r.patterns().path }
 
 // Host returns the pattern of a rule of [DomainFamily].
-func (r *Rule) Host() pattern.Host { return r.host }
+func (r *Rule) Host() pattern.Host { return r.patterns().host }
 
 // Consumed returns what each * of the rule stands for in a subject that it matches.
 func (r *Rule) Consumed(subject string) []pattern.Span {
 	switch r.family {
 	case BashFamily, PowerShellFamily:
-		return r.command.Consumed(subject)
+		return r.Command().Consumed(subject)
 	case ReadFamily, EditFamily:
-		return r.path.Consumed(subject)
+		return r.Path().Consumed(subject)
 	case DomainFamily:
-		return r.host.Consumed(subject)
+		return r.Host().Consumed(subject)
 	default:
 		return pattern.Tool(r.Tool).Consumed(subject)
 	}

@@ -19,11 +19,11 @@ func (f Family) IsCommand() bool { return f == BashFamily || f == PowerShellFami
 func (p *Policy) Set(rule *Rule) (set pattern.Set, ok bool) {
 	switch {
 	case rule.family.IsCommand():
-		return rule.command.Set(), true
+		return rule.Command().Set(), true
 	case rule.family.IsPath():
-		return rule.path.Set(p.Anchors(rule)...), true
+		return rule.Path().Set(p.Anchors(rule)...), true
 	case rule.family == DomainFamily:
-		return rule.host.Set(), strings.HasPrefix(rule.Specifier, "domain:")
+		return rule.Host().Set(), strings.HasPrefix(rule.Specifier, "domain:")
 	}
 	return pattern.Tool(rule.Tool).Set(), rule.Specifier == ""
 }
@@ -32,7 +32,7 @@ func (p *Policy) Set(rule *Rule) (set pattern.Set, ok bool) {
 func (p *Policy) Anchors(rule *Rule) []string {
 	anchors := []string{p.Anchor(rule)}
 	for _, dir := range p.dirs[1:] {
-		if rule.Behavior != AllowRule && rule.path.Anchor() == pattern.AtStart && !p.dirs[0].Holds(dir.Real) {
+		if rule.Behavior != AllowRule && rule.Path().Anchor() == pattern.AtStart && !p.dirs[0].Holds(dir.Real) {
 			anchors = append(anchors, dir.Path)
 		}
 	}
@@ -49,7 +49,7 @@ func (p *Policy) Exceptions(rule *Rule) []*Rule {
 // Near yields the rules of a rule's family that might share a subject with it.
 func (p *Policy) Near(rule *Rule) iter.Seq[*Rule] {
 	return func(yield func(*Rule) bool) {
-		x, key := &p.index.byFamily[rule.family], rule.key
+		x, key := p.index.family(rule.family), rule.patterns().key
 		if rule.family.IsPath() || rule.family == DomainFamily { // Their keys may stand anywhere.
 			key = ""
 		}

@@ -167,14 +167,15 @@ func (d *document) noteReplaced(member *node) string {
 
 // addRules adds the strings of a list as rules, and returns them.
 func (d *document) addRules(behavior rules.Behavior, entries *node, withheld string) []*rules.Rule {
-	first := len(d.Rules)
-	if entries != nil {
-		d.Rules = slices.Grow(d.Rules, len(entries.children))
-	}
+	texts := make([]*node, 0, 128)
 	for entry := range entries.items() {
 		if entry.is(aString) {
-			d.AddRule(behavior, entry.text, d.at(entry.offset)).Withheld = withheld
+			texts = append(texts, entry)
 		}
 	}
-	return d.Rules[first:]
+	added := d.AddRules(behavior, len(texts), func(i int) (string, rules.Position) { return texts[i].text, d.at(texts[i].offset) })
+	for _, rule := range added {
+		rule.Withheld = withheld
+	}
+	return added
 }

@@ -5,12 +5,13 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
 // Decoder turns a file's bytes into text: UTF-8, unless a byte-order mark says otherwise. The mark
 // is dropped, and bytes that spell no character become U+FFFD.
-func Decoder() transform.Transformer { return unicode.BOMOverride(unicode.UTF8.NewDecoder()) }
+func Decoder() transform.Transformer { return unicode.BOMOverride(runes.ReplaceIllFormed()) }
 
 // Text is [Decoder] for a whole file.
 func Text(content []byte) string {

@@ -161,8 +161,6 @@ func (f *fixer) cleared(fix Fix, scope rules.Scope, w width) (Fix, *rules.Policy
 	return fix, nil, false
 }
 
-
-
 // trial is the call, decided with some rules added.
 type trial struct {
 	added     []*rules.Rule
