@@ -2,6 +2,7 @@
 package speed
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -20,6 +21,7 @@ import (
 var peer = flag.String("peer", "", "build/security.js of npm's context-mode, to time beside check")
 
 const (
+	builtName  = "program"
 	call       = "git status && npm run build -- --watch | tail -5"
 	peerScript = `const { readBashPolicies, evaluateCommand } = await import(process.argv[2]);
 console.log(evaluateCommand(process.argv[3], readBashPolicies(process.cwd())).decision);`
@@ -27,7 +29,7 @@ console.log(evaluateCommand(process.argv[3], readBashPolicies(process.cwd())).de
 
 // build compiles a package as a release does.
 func build(b *testing.B, pkg string) string {
-	program := filepath.Join(b.TempDir(), "program")
+	program := filepath.Join(b.TempDir(), builtName)
 	c := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", program, pkg)
 	c.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := c.CombinedOutput(); err != nil {
@@ -45,12 +47,35 @@ func (m machine) contestant(name string, args ...string) contestant {
 	return contestant{name, func() *exec.Cmd { return m.command(args...) }}
 }
 
+// installs holds copies of the programs that were built here. Two copies of one program can differ
+// by a tenth, by where their pages lie in memory, so a race goes round several.
+type installs map[string][]string
+
+func (all installs) pick(b *testing.B, program string, round int) string {
+	if filepath.Base(program) != builtName {
+		return program
+	}
+	for len(all[program]) < 7 {
+		content, err := os.ReadFile(program)
+		name := filepath.Join(b.TempDir(), builtName)
+		if err = errors.Join(err, os.WriteFile(name, content, 0o755)); err != nil {
+			b.Fatal(err)
+		}
+		all[program] = append(all[program], name)
+	}
+	return all[program][round%len(all[program])]
+}
+
 // race runs the contestants in turn, so that all meet the same noise, and reports each one's median.
+// The order changes each round, because a program is slower after a large one.
 func race(b *testing.B, contestants ...contestant) {
 	times := make([][]time.Duration, len(contestants))
+	order, installed := rand.New(rand.NewPCG(1, 0)), installs{}
 	for b.Loop() {
-		for i, c := range contestants {
+		for _, i := range order.Perm(len(contestants)) {
+			c := contestants[i]
 			command := c.command()
+			command.Path = installed.pick(b, command.Path, len(times[i]))
 			start := time.Now()
 			err := command.Run()
 			times[i] = append(times[i], time.Since(start))
