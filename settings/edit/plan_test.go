@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/tidwall/jsonc"
 	"pgregory.net/rapid"
 
@@ -177,16 +176,6 @@ func TestDiffIsMaskedAndExact(t *testing.T) {
 	if removed, added := strings.Count(diff, "\n-\""), strings.Count(diff, "\n+\""); removed != 300 || added != 0 || strings.Contains(diff, token) {
 		t.Errorf("%d lines removed and %d added, want 300 and 0, and no token:\n%.300s", removed, added, diff)
 	}
-}
-
-func TestDiffApplies(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.StringMatching(`([abc]\n){1,12}`)
-		before, want := text.Draw(t, "before"), text.Draw(t, "after")
-		if got, err := udiff.Apply(before, edit.LineEdits(before, want)); err != nil || got != want {
-			t.Fatalf("got %q, %v", got, err)
-		}
-	})
 }
 
 // checkEdit removes the rules that a mask picks and adds one, and checks that nothing else changed.

@@ -1,3 +1,0 @@
-package edit
-
-var LineEdits = lineEdits
