@@ -70,6 +70,9 @@ func FuzzSettings(f *testing.F) {
 	f.Add(`{"name": "a", "mcpServers": {"a": {"command": "${A:-b}"}}, "allowedMcpServers": [{"serverUrl": "*://a"}], "skills": ["."]}`)
 	f.Add(`{"enabledPlugins": {"a@m": true}, "m": {"installLocation": "/p"}, "plugins": {"a@m": [{"installPath": "/p"}]}, "agent": "a"}`)
 	f.Fuzz(func(t *testing.T, text string) {
+		if d := (&document{Source: &rules.Source{}, text: text}); d.validate(rules.FileDropped) != json.Valid([]byte(text)) {
+			t.Errorf("the two readers of JSON differ on %q", text)
+		}
 		for _, names := range [][]string{
 			{projectPath, project + "/.mcp.json", "/p/" + manifestFile, "/p/hooks/hooks.json"},
 			{managedPath, home + "/.claude.json", home + "/.claude/plugins/known_marketplaces.json", home + "/.claude/plugins/installed_plugins.json"},

@@ -20,8 +20,12 @@ type Query struct {
 	Managed  string // A draft policy file that stands in for all managed settings.
 	// Everything also reads the skills, commands and agents that the question does not name.
 	Everything bool
-	// OnlySettings leaves out ~/.claude.json, plugins, skills, agents and MCP servers. Set Trust with it.
+	// OnlySettings leaves out ~/.claude.json, plugins, skills, agents and MCP servers, and the files'
+	// text with the slips in it. Set Trust with it.
 	OnlySettings bool
+	// OnlyFor, if set, is the argument of the one call that will be decided. The allow rules for
+	// programs that it does not name are left out, so a verdict can come out too strict.
+	OnlyFor string
 	// Skills names skills that a call is about to start, which must be read too.
 	Skills []string
 	// Cache, if set, spares loads for many folders from reading the same files again.

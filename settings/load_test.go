@@ -204,3 +204,9 @@ func TestTextRoundTrip(t *testing.T) {
 		expect(t, "text", Text(content), "café\r\n😀")
 	}
 }
+
+func TestALoadForOneCallKeepsEveryRestriction(t *testing.T) {
+	host := machine(tree{projectPath: `{"permissions": {"allow": ["Bash(make *)", "Bash(npm test)", "Bash(* --help)", "Read"], "deny": ["Bash(aws *)"]}}`})
+	p := load(t, host, Query{OnlySettings: true, OnlyFor: "make all", Trust: new(true)}, "--permission-mode", "default")
+	expect(t, "rules", active(p), "Bash(make *) Bash(* --help) Read Bash(aws *)")
+}

@@ -21,7 +21,7 @@ func (l *loader) keep(d *document) *document {
 // read reads a file's text. What makes the client give up on the file is a fault of the given kind.
 func (l *loader) read(source rules.Source, name string, cost rules.FaultKind) *document {
 	source.File, source.State = l.host.native(name), rules.Loaded
-	d := &document{Source: &source}
+	d := &document{Source: &source, onlyFor: l.OnlyFor}
 	if name == "" {
 		d.State, d.Why = rules.Missing, "the environment names no home folder"
 		return d
@@ -49,7 +49,7 @@ func (l *loader) read(source rules.Source, name string, cost rules.FaultKind) *d
 func (l *loader) open(source rules.Source, name string, cost rules.FaultKind) *document {
 	d := l.read(source, name, cost)
 	d.parse(cost)
-	if d.text != "" && l.mayShow(d, name) {
+	if d.text != "" && !l.OnlySettings && l.mayShow(d, name) {
 		d.Text = d.text
 	}
 	return d

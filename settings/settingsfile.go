@@ -169,7 +169,7 @@ func (d *document) noteReplaced(member *node) string {
 func (d *document) addRules(behavior rules.Behavior, entries *node, withheld string) []*rules.Rule {
 	texts := make([]*node, 0, 128)
 	for entry := range entries.items() {
-		if entry.is(aString) {
+		if entry.is(aString) && (behavior != rules.AllowRule || d.keeps(entry.text)) {
 			texts = append(texts, entry)
 		}
 	}
@@ -178,4 +178,17 @@ func (d *document) addRules(behavior rules.Behavior, entries *node, withheld str
 		rule.Withheld = withheld
 	}
 	return added
+}
+
+// keeps reports whether an allow rule is read under [Query.OnlyFor].
+func (d *document) keeps(rule string) bool {
+	specifier, isBash := strings.CutPrefix(rule, "Bash(")
+	if d.onlyFor == "" || !isBash {
+		return true
+	}
+	end := 0
+	for end < len(specifier) && 'a' <= specifier[end] && specifier[end] <= 'z' {
+		end++
+	}
+	return strings.Contains(d.onlyFor, specifier[:end])
 }

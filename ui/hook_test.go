@@ -46,6 +46,8 @@ func TestHookSaysWhatToExpect(t *testing.T) {
 	}{
 		{command: "ls"},
 		{command: "make test | tail"},
+		{command: `ma"ke" test`},
+		{command: `a"ws" s3 ls`, person: "a refusal: the deny rule Bash(aws *)"},
 		{command: "make test", entrypoint: "claude-vscode"},
 		{command: "ls && aws s3 ls", person: "a refusal: the deny rule Bash(aws *) at ~/.claude/settings.json:2 applies to `aws s3 ls`."},
 		{command: "git push", person: "a prompt: the ask rule Bash(git push *) at ~/.claude/settings.json:3"},

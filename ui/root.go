@@ -42,11 +42,10 @@ func Run(args []string) int {
 	if flushErr := in.out.Flush(); flushErr != nil {
 		err = flushErr
 	}
-	var code exitCode
-	switch {
+	switch code, isCode := errors.AsType[exitCode](err); {
 	case err == nil:
 		return 0
-	case errors.As(err, &code):
+	case isCode:
 		return int(code)
 	case !isClosedPipe(err):
 		secret.RememberFlags(args, strings.Fields(err.Error())) // An error quotes single arguments, and parts of them.

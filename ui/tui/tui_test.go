@@ -98,7 +98,8 @@ func TestFlagsRunNothing(t *testing.T) {
 
 func TestHelpScrolls(t *testing.T) {
 	tuitest.Start(t, tuitest.Demo(t)).Press("esc", "?").Sees("The keys that matter", "meets the gates in order", "lines 1–").
-		Press("pgdown").SeesNo("meets the gates in order")
+		Press("pgdown").SeesNo("meets the gates in order").
+		Press("end", "down", "home").Sees("lines 1–").Press("down").Sees("lines 2–")
 }
 
 func TestEveryViewCanBeReachedWhileTyping(t *testing.T) {

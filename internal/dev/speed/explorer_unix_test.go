@@ -5,7 +5,9 @@ package speed
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"math/rand/v2"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -34,6 +36,23 @@ func (m machine) record(sessions, callsEach int) {
 		}
 		m.write(fmt.Sprintf(".claude/projects/%s/%d.jsonl", rules.ProjectSlug(m.project), session), log.String())
 	}
+}
+
+// BenchmarkOnTerminal times check where its output is painted, and libraries may ask about the terminal.
+func BenchmarkOnTerminal(b *testing.B) {
+	gatewalk, m := build(b, "gatewalk"), newMachine(b, 300)
+	screen, terminal, err := pty.Open()
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer screen.Close()
+	defer terminal.Close()
+	go func() { _, _ = io.Copy(io.Discard, screen) }()
+	race(b, m.contestant("piped", gatewalk, "check", call), contestant{"terminal", func() *exec.Cmd {
+		c := m.command(gatewalk, "check", call)
+		c.Stdout, c.Env = terminal, append(c.Env, "TERM=tmux-256color", "TMUX=none")
+		return c
+	}})
 }
 
 // BenchmarkFirstFrame starts the explorer on a terminal, with 30,000 recorded calls. It reports the
