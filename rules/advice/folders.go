@@ -68,10 +68,14 @@ func isMixed(p *rules.Policy, folder string) bool {
 	// A tool keeps its login at the top of its hidden folder, and no list knows every tool.
 	isToolFolder := path.Dir(short) == "~" && strings.HasPrefix(short, "~/.") &&
 		p.Place().Files.Kind(folder) == rules.Folder && p.Place().Files.Kind(folder+"/.git") == rules.NoFile
+	lower, depth := strings.ToLower(short), strings.Count(short, "/")
 	return short == "~" || folder == "/" || pattern.IsUnder(p.Place().Home, folder) ||
 		pattern.IsUnder(p.Place().Dir, folder) && folder != "/tmp" || holdsSecret(p, folder) || isToolFolder ||
 		slices.ContainsFunc(mixedFolders, func(mixed string) bool {
-			matches, _ := path.Match(strings.ToLower(mixed), strings.ToLower(short))
+			if strings.Count(mixed, "/") != depth {
+				return false
+			}
+			matches, _ := path.Match(strings.ToLower(mixed), lower)
 			return matches
 		})
 }
