@@ -5,6 +5,7 @@ package review
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice"
@@ -134,11 +135,7 @@ func between(v settings.Revision, tree *settings.Tree) []Change {
 	p.verdicts(report.Looser, Looser)
 	p.verdicts(report.Tighter, Tighter)
 	p.runs()
-	for i := range p.changes {
-		if c := &p.changes[i]; c.Direction == Looser && c.Run == nil {
-			c.Severity = severity(p.isHigh(c))
-		}
-	}
+	p.judge()
 	p.keys()
 	p.skills()
 	for _, origin := range report.MayBeLooser {
@@ -148,6 +145,21 @@ func between(v settings.Revision, tree *settings.Tree) []Change {
 		}
 	}
 	return p.changes
+}
+
+// judge gives the loosened verdicts their severity, on all cores.
+func (p *pair) judge() {
+	var judging sync.WaitGroup
+	for share := range slices.Chunk(p.changes, 64) {
+		judging.Go(func() {
+			for i := range share {
+				if c := &share[i]; c.Direction == Looser && c.Run == nil {
+					c.Severity = severity(p.isHigh(c))
+				}
+			}
+		})
+	}
+	judging.Wait()
 }
 
 func (p *pair) add(c Change) {

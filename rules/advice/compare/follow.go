@@ -274,13 +274,17 @@ func (q *ruleSearch) differs(call rules.Call) Difference {
 	}) {
 		return Difference{}
 	}
+	grants := q.rule.Behavior == rules.AllowRule && !q.rule.Negates()
+	without, loser := gates.Verdict(q.lacks, call)
+	q.byWholeTool = without == rules.Hidden || loser != nil && loser.Specifier == ""
+	if grants && without == rules.Allow {
+		return Difference{} // It is not needed here.
+	}
 	with, winner := gates.Verdict(q.has, call)
-	q.byWholeTool = with == rules.Hidden || winner != nil && winner.Specifier == ""
-	if q.rule.Behavior == rules.AllowRule && !q.rule.Negates() && with.Looseness() <= rules.Ask.Looseness() {
+	q.byWholeTool = q.byWholeTool || with == rules.Hidden || winner != nil && winner.Specifier == ""
+	if grants && with.Looseness() <= rules.Ask.Looseness() {
 		return Difference{} // It has no effect here.
 	}
-	without, loser := gates.Verdict(q.lacks, call)
-	q.byWholeTool = q.byWholeTool || without == rules.Hidden || loser != nil && loser.Specifier == ""
 	d := q.blank
 	if d.Call, d.Before, d.After = call, without, with; d.Old {
 		d.Before, d.After = with, without
