@@ -20,10 +20,11 @@ type automaton struct {
 	seen         []int32 // For each node, the last round that reached it.
 	round, steps int32
 	queue        []state
+	known        map[string]bool // The states in the queue.
 }
 
 // automata lets searches use the same memory again. A diff makes thousands.
-var automata = sync.Pool{New: func() any { return new(automaton) }}
+var automata = sync.Pool{New: func() any { return &automaton{known: map[string]bool{}} }}
 
 type node struct {
 	op    op
@@ -126,7 +127,7 @@ func (a *automaton) search() (member, outline string, found Answer) {
 	if a.isPath {
 		first.word = properWord
 	}
-	queue, known := append(a.queue, first), map[string]bool{}
+	queue, known := append(a.queue, first), a.known
 	defer func() { a.queue = queue }()
 	var key []byte
 	var chars []rune

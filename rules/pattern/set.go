@@ -97,7 +97,8 @@ func find(in, not []Set) (string, Answer) {
 	}
 	a := automata.Get().(*automaton)
 	defer automata.Put(a)
-	*a = automaton{kind: in[0].kind, wanted: len(in), nodes: a.nodes[:0], queue: a.queue[:0]}
+	*a = automaton{kind: in[0].kind, wanted: len(in), nodes: a.nodes[:0], queue: a.queue[:0], known: a.known}
+	clear(a.known)
 	for i, s := range slices.Concat(in, not) {
 		a.set = int32(i)
 		s.build(a)

@@ -16,7 +16,7 @@ type wording []cell
 // say fills in a format, in which %s stands for words and %c for something to type.
 func say(format string, values ...string) wording {
 	parts := strings.Split(format, "%")
-	s := wording{plain(parts[0])}
+	s := append(make(wording, 0, 2*len(parts)), plain(parts[0]))
 	for i, part := range parts[1:] {
 		s = append(s, cell{text: values[i], code: part[0] == 'c'}, plain(part[1:]))
 	}
