@@ -127,32 +127,31 @@ func (a *automaton) search() (member, outline string, found Answer) {
 	if a.isPath {
 		first.word = properWord
 	}
-	queue, known := append(a.queue, first), a.known
-	defer func() { a.queue = queue }()
+	a.queue = append(a.queue, first)
 	var key []byte
 	var chars []rune
-	for at := 0; at < len(queue); at++ {
-		switch hopeless, accepts := a.judge(queue[at]); {
+	for at := 0; at < len(a.queue); at++ {
+		switch hopeless, accepts := a.judge(a.queue[at]); {
 		case hopeless:
 			continue
 		case accepts:
-			member, outline = spell(queue, at)
+			member, outline = spell(a.queue, at)
 			return member, outline, Yes
 		}
 		var isOpen bool
-		chars, isOpen = a.nextChars(chars[:0], queue[at].nodes)
+		chars, isOpen = a.nextChars(chars[:0], a.queue[at].nodes)
 		for i, r := range chars {
-			if a.steps += int32(len(queue[at].nodes)); a.steps > mostSteps {
+			if a.steps += int32(len(a.queue[at].nodes)); a.steps > mostSteps {
 				return "", "", NotProven
 			}
-			next, ok := a.step(queue[at], r)
+			next, ok := a.step(a.queue[at], r)
 			key = append(key[:0], byte(next.word))
 			for _, n := range next.nodes {
 				key = binary.LittleEndian.AppendUint16(key, uint16(n))
 			}
-			if ok && !known[string(key)] {
+			if ok && !a.known[string(key)] {
 				next.from, next.free = at, isOpen && i == 0
-				known[string(key)], queue = true, append(queue, next)
+				a.known[string(key)], a.queue = true, append(a.queue, next)
 			}
 		}
 	}

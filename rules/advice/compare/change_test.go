@@ -123,7 +123,7 @@ func TestProofsHoldAgainstBruteForce(t *testing.T) {
 				}
 			}
 		})
-		if proofs < 20 {
+		if proofs < 20 && !testing.Short() {
 			t.Errorf("only %d proofs for %s", proofs, world.texts)
 		}
 	}
