@@ -124,10 +124,7 @@ func (p *Policy) repair(source *Source) {
 		loaded.Hooks[i].Source = loaded
 	}
 	for _, rule := range source.Rules {
-		copied := new(Rule).read(rule.Behavior, rule.Text, loaded, rule.At)
-		copied.Withheld, copied.order = rule.Withheld, rule.order
-		copied.localise(p.setup.Place)
-		p.added = append(p.added, copied)
+		p.added = append(p.added, rule.in(loaded))
 	}
 }
 

@@ -65,6 +65,14 @@ func (r *Rule) read(behavior Behavior, text string, source *Source, at Position)
 	return r
 }
 
+// in returns a copy of the rule for another source.
+func (r *Rule) in(source *Source) *Rule {
+	return &Rule{
+		Behavior: r.Behavior, Text: r.Text, Tool: r.Tool, Specifier: r.Specifier, Source: source, At: r.At,
+		Invalid: r.Invalid, Dead: r.Dead, Withheld: r.Withheld, order: r.order, family: r.family, testsParam: r.testsParam,
+	}
+}
+
 // SplitRule parts a rule into its tool and specifier. Text that does not end in a matching
 // parenthesis is all tool name, as it is for the client.
 func SplitRule(text string) (tool, specifier string) {

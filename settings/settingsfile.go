@@ -27,7 +27,7 @@ func (d *document) readSettings() *document {
 	d.readHooks(d.root.member("hooks"), d.cost())
 	d.findStrayHooks()
 	d.readRuns()
-	if d.Text != "" { // Otherwise it may be any file, behind a link.
+	if d.Text != "" { // Otherwise it may be any file, behind a link, or only verdicts are wanted.
 		d.readMisplaced(keys)
 		d.readMisspelt(d.root, "")
 	}

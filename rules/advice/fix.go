@@ -8,7 +8,6 @@ import (
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
-	"gatewalk/rules/shell"
 )
 
 // Goal is what a fix is for.
@@ -164,7 +163,7 @@ func Fixes(p *rules.Policy, d *gates.Decision, goal Goal) Remedies {
 // first: they choose how wide the first rule is.
 func (f *fixer) find(recent []rules.Call) Remedies {
 	switch p, d, goal := f.p, f.d, f.goal; {
-	case d.Cause == gates.TooComplex && d.Call.Tool == "Bash" && shell.Parse(d.Call.Argument, p.Place().Home).Broken:
+	case d.Cause == gates.TooComplex && isBrokenBash(p, d.Call):
 		f.Obstacle = "It is not complete, valid Bash, so no rule is worth writing for it."
 	case len(d.Pieces) > longestLine:
 		f.Obstacle = "It has " + prose.Count(len(d.Pieces), "command") + ", too many to try fixes on. Check the one that matters alone."

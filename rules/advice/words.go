@@ -3,6 +3,7 @@ package advice
 import (
 	"strings"
 
+	"gatewalk/rules"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
@@ -27,6 +28,11 @@ func wordsOf(command string) []word {
 		words[i] = word{pattern.Span(token.At), token.Raw}
 	}
 	return words
+}
+
+// isBrokenBash reports whether a call looks half typed. A long one is rather beyond the parser.
+func isBrokenBash(p *rules.Policy, call rules.Call) bool {
+	return call.Tool == "Bash" && len(call.Argument) <= mostBytes && shell.Parse(call.Argument, p.Place().Home).Broken
 }
 
 // programIndex returns how many variable assignments stand before the program.

@@ -49,9 +49,9 @@ type Line struct {
 
 	// Uses is the first variable that it sets to a known text and then uses.
 	Uses string
-	// Syntax is the line as Bash reads it. It is nil if the line is past a limit, or Broken.
+	// Syntax is its tree. It is nil if the line is past a limit, or Broken.
 	Syntax *syntax.File
-	// Broken is true if Bash would refuse the line, even where the client overlooks that.
+	// Broken is true if the parser finds a mistake, even one that the client overlooks.
 	Broken bool
 	// Unparsed is true if the obstacle is that the client's parser fails.
 	Unparsed bool

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/tidwall/jsonc"
 	"pgregory.net/rapid"
 
@@ -176,6 +177,31 @@ func TestDiffIsMaskedAndExact(t *testing.T) {
 	if removed, added := strings.Count(diff, "\n-\""), strings.Count(diff, "\n+\""); removed != 300 || added != 0 || strings.Contains(diff, token) {
 		t.Errorf("%d lines removed and %d added, want 300 and 0, and no token:\n%.300s", removed, added, diff)
 	}
+}
+
+func TestDiffShowsTheRemovalOfRepeatsAsThatAlone(t *testing.T) {
+	p := load(t, map[string]string{projectFile: "{\"permissions\": {\"allow\": [\n" + `"Bash(a)",
+"Bash(a)",
+"Bash(b)",
+"Bash(b)",
+"Bash(c)",
+"Bash(c)",
+"Bash(d)"` + "\n]}}\n"})
+	all := p.Rules()
+	diff := must(edit.Prepare(rules.Change{Off: []*rules.Rule{all[1], all[3], all[5]}})).Diff()
+	if strings.Count(diff, "\n-\"") != 3 || strings.Contains(diff, "\n+\"") {
+		t.Errorf("got:\n%s", diff)
+	}
+}
+
+func TestDiffApplies(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`([abc]\n){1,12}`)
+		before, want := text.Draw(t, "before"), text.Draw(t, "after")
+		if got, err := udiff.Apply(before, edit.LineEdits(before, want)); err != nil || got != want {
+			t.Fatalf("got %q, %v", got, err)
+		}
+	})
 }
 
 // checkEdit removes the rules that a mask picks and adds one, and checks that nothing else changed.

@@ -2,8 +2,10 @@ package tui
 
 import (
 	"fmt"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"gatewalk/ui/layout"
 	"gatewalk/ui/tui/view"
@@ -48,7 +50,8 @@ func (d *dialog) hints() []view.Key {
 
 func (d *dialog) render(width, height int) []string {
 	if inner := max(width-4, 1); d.width != inner {
-		d.lines, d.width = d.content(inner), inner
+		// A line that is too wide goes on below, so that nothing is out of sight.
+		d.lines, d.width = strings.Split(ansi.Hardwrap(strings.Join(d.content(inner), "\n"), inner, true), "\n"), inner
 	}
 	pane := view.Pane{Title: d.title, Focused: true}
 	inSight := d.top.Scroll(d.lines, max(height-2, 1))

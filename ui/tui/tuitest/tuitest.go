@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/rogpeppe/go-internal/diff"
+	"github.com/aymanbagabas/go-udiff"
 
 	"gatewalk/settings"
 	"gatewalk/ui/demo"
@@ -222,6 +222,6 @@ func Golden(t testing.TB, file, got string) {
 		t.Fatal(err)
 	}
 	if want := strings.ReplaceAll(string(data), "\r\n", "\n"); got != want {
-		t.Errorf("%s differs; if that is meant, run go test -update\n%s", file, diff.Diff("want", []byte(want), "got", []byte(got)))
+		t.Errorf("%s differs; if that is meant, run go test -update\n%s", file, udiff.Unified("want", "got", want, got))
 	}
 }

@@ -3,10 +3,10 @@ package main
 
 import (
 	_ "charm.land/bubbletea/v2"
+	_ "github.com/aymanbagabas/go-udiff"
 	_ "github.com/dlclark/regexp2"
 	_ "github.com/fsnotify/fsnotify"
 	_ "github.com/natefinch/atomic"
-	_ "github.com/rogpeppe/go-internal/diff"
 	_ "github.com/spf13/cobra"
 	_ "github.com/tailscale/hujson"
 	_ "github.com/tidwall/gjson"

@@ -1,0 +1,3 @@
+package edit
+
+var LineEdits = lineEdits
