@@ -55,7 +55,7 @@ func ParseCall(text string) (Call, error) {
 
 // ParseJSONCall reads a hook's input, or a tool_use block of a transcript.
 func ParseJSONCall(text string) (Call, error) {
-	if !json.Valid([]byte(text)) {
+	if !IsJSON(text) {
 		return Call{}, errors.New("the call is not complete JSON")
 	}
 	var tool, input gjson.Result
@@ -79,6 +79,14 @@ func ParseJSONCall(text string) (Call, error) {
 		return Call{}, errors.New(`the call's "tool_input" is not an object`)
 	}
 	return NewCall(tool.Str, input.Raw), nil
+}
+
+// IsJSON reports whether a text is one JSON value, nested at most 10,000 deep.
+func IsJSON(text string) bool {
+	if strings.Count(text, "[")+strings.Count(text, "{") <= 10_000 {
+		return gjson.Valid(text) // It is several times as fast, but has no limit on depth.
+	}
+	return json.Valid([]byte(text))
 }
 
 // looksLikeJSON tells an object from a shell group such as { make; }.

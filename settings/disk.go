@@ -86,7 +86,7 @@ func reason(err error) string {
 }
 
 func isAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	return os.IsNotExist(err) || errors.Is(err, syscall.ENOTDIR)
 }
 
 // realDisk is this machine's file system, or the part of it below root.

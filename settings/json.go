@@ -41,19 +41,16 @@ func (d *document) parse(cost rules.FaultKind) {
 
 // validate reports whether the text is JSON, and notes the first mistake if it is not.
 func (d *document) validate(cost rules.FaultKind) bool {
-	// gjson is the quicker, but knows no limit on depth and does not say where a mistake is.
-	if strings.Count(d.text, "[")+strings.Count(d.text, "{") <= 10_000 && gjson.Valid(d.text) {
+	if rules.IsJSON(d.text) {
 		return true
 	}
 	offset := len(d.text)
 	broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(d.text), new(json.RawMessage)))
 	switch {
-	case !ok:
-		return true
-	case strings.HasSuffix(broken.Error(), "exceeded max depth"):
+	case ok && strings.HasSuffix(broken.Error(), "exceeded max depth"):
 		d.State, d.Why = rules.Unread, "it is nested more than 10,000 levels deep"
 		return false
-	case !strings.HasPrefix(broken.Error(), "unexpected end"):
+	case ok && !strings.HasPrefix(broken.Error(), "unexpected end"):
 		offset = int(broken.Offset) - 1
 	}
 	offset, clause, remedy := diagnose(d.text, offset)
