@@ -23,8 +23,8 @@ type Query struct {
 	// OnlySettings leaves out ~/.claude.json, plugins, skills, agents and MCP servers, and the files'
 	// text with the slips in it. Set Trust with it.
 	OnlySettings bool
-	// OnlyFor, if set, is the argument of the one call that will be decided. The allow rules for
-	// programs that it does not name are left out, so a verdict can come out too strict.
+	// OnlyFor, if set, has the words of the one call that will be decided. Outside managed settings,
+	// the Bash rules for programs that it does not name are left out.
 	OnlyFor string
 	// Skills names skills that a call is about to start, which must be read too.
 	Skills []string

@@ -205,8 +205,8 @@ func TestTextRoundTrip(t *testing.T) {
 	}
 }
 
-func TestALoadForOneCallKeepsEveryRestriction(t *testing.T) {
-	host := machine(tree{projectPath: `{"permissions": {"allow": ["Bash(make *)", "Bash(npm test)", "Bash(* --help)", "Read"], "deny": ["Bash(aws *)"]}}`})
+func TestALoadForOneCallLeavesOutOtherPrograms(t *testing.T) {
+	host := machine(tree{projectPath: `{"permissions": {"allow": ["Bash(make *)", "Bash(npm test)", "Bash(* --help)", "Read"], "deny": ["Bash(aws *)", "Bash(make deploy)"]}}`})
 	p := load(t, host, Query{OnlySettings: true, OnlyFor: "make all", Trust: new(true)}, "--permission-mode", "default")
-	expect(t, "rules", active(p), "Bash(make *) Bash(* --help) Read Bash(aws *)")
+	expect(t, "rules", active(p), "Bash(make *) Bash(* --help) Read Bash(make deploy)")
 }

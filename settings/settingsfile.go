@@ -169,7 +169,7 @@ func (d *document) noteReplaced(member *node) string {
 func (d *document) addRules(behavior rules.Behavior, entries *node, withheld string) []*rules.Rule {
 	texts := make([]*node, 0, 128)
 	for entry := range entries.items() {
-		if entry.is(aString) && (behavior != rules.AllowRule || d.keeps(entry.text)) {
+		if entry.is(aString) && d.keeps(entry.text) {
 			texts = append(texts, entry)
 		}
 	}
@@ -180,10 +180,10 @@ func (d *document) addRules(behavior rules.Behavior, entries *node, withheld str
 	return added
 }
 
-// keeps reports whether an allow rule is read under [Query.OnlyFor].
+// keeps reports whether a rule is read under [Query.OnlyFor].
 func (d *document) keeps(rule string) bool {
 	specifier, isBash := strings.CutPrefix(rule, "Bash(")
-	if d.onlyFor == "" || !isBash {
+	if d.onlyFor == "" || !isBash || d.Scope == rules.Managed {
 		return true
 	}
 	end := 0

@@ -133,7 +133,8 @@ func (in Input) plainlyRuns(host settings.Host, query settings.Query, onTerminal
 	if in.Call.Tool == "Skill" || in.Call.Tool == "Agent" || query.Trust != nil {
 		return false
 	}
-	query.OnlySettings, query.OnlyFor, query.Trust, query.Question.Agent = true, in.Call.Argument, new(true), ""
+	query.OnlySettings, query.Trust, query.Question.Agent = true, new(true), ""
+	query.OnlyFor = gates.Subjects(in.Call, host.Home())
 	p, err := in.load(host, query)
 	return err == nil && runs(p, in.Call) &&
 		(onTerminal || runs(p.With(rules.Change{OffScopes: []rules.Scope{rules.Project, rules.Local}}), in.Call))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
@@ -15,6 +16,13 @@ import (
 func Untruths(p *rules.Policy, d *gates.Decision) []string {
 	var untrue []string
 	fault := func(format string, args ...any) { untrue = append(untrue, fmt.Sprintf(format, args...)) }
+	subjects := gates.Subjects(d.Call, p.Place().Home)
+	for _, m := range d.Matches {
+		program := m.Rule.Specifier[:len(m.Rule.Specifier)-len(strings.TrimLeftFunc(m.Rule.Specifier, unicode.IsLetter))]
+		if m.Rule.Tool == "Bash" && !strings.Contains(subjects, program) {
+			fault("%s matches, and the hook would leave it out", m.Rule.Text)
+		}
+	}
 	for i, piece := range d.Pieces {
 		steps := slices.DeleteFunc(slices.Clone(d.Trace), func(step gates.Step) bool { return step.Piece != i })
 		position := func(step gates.Step) int { return slices.Index(gates.Gates(), step.Gate) }
