@@ -47,35 +47,34 @@ func (m machine) contestant(name string, args ...string) contestant {
 	return contestant{name, func() *exec.Cmd { return m.command(args...) }}
 }
 
-// installs holds copies of the programs that were built here. Two copies of one program can differ
-// by a tenth, by where their pages lie in memory, so a race goes round several.
-type installs map[string][]string
-
-func (all installs) pick(b *testing.B, program string, round int) string {
+// install copies a program that was built here, and returns any other as it is.
+func install(b *testing.B, program string) string {
 	if filepath.Base(program) != builtName {
 		return program
 	}
-	for len(all[program]) < 7 {
-		content, err := os.ReadFile(program)
-		name := filepath.Join(b.TempDir(), builtName)
-		if err = errors.Join(err, os.WriteFile(name, content, 0o755)); err != nil {
-			b.Fatal(err)
-		}
-		all[program] = append(all[program], name)
+	content, err := os.ReadFile(program)
+	name := filepath.Join(b.TempDir(), builtName)
+	if err = errors.Join(err, os.WriteFile(name, content, 0o755)); err != nil {
+		b.Fatal(err)
 	}
-	return all[program][round%len(all[program])]
+	return name
 }
 
 // race runs the contestants in turn, so that all meet the same noise, and reports each one's median.
-// The order changes each round, because a program is slower after a large one.
+// The order changes each round, because a program is slower after a large one. Each has a copy of its
+// own, so that none warms the caches for another, and now and then a new one, because where its pages
+// lie in memory changes a time by up to a tenth.
 func race(b *testing.B, contestants ...contestant) {
 	times := make([][]time.Duration, len(contestants))
-	order, installed := rand.New(rand.NewPCG(1, 0)), installs{}
+	order, installed := rand.New(rand.NewPCG(1, 0)), make([]string, len(contestants))
 	for b.Loop() {
 		for _, i := range order.Perm(len(contestants)) {
 			c := contestants[i]
 			command := c.command()
-			command.Path = installed.pick(b, command.Path, len(times[i]))
+			if len(times[i])%50 == 0 {
+				installed[i] = install(b, command.Path)
+			}
+			command.Path = installed[i]
 			start := time.Now()
 			err := command.Run()
 			times[i] = append(times[i], time.Since(start))
