@@ -3,7 +3,6 @@
 package settings
 
 import (
-	"errors"
 	"os"
 	"syscall"
 )
@@ -14,7 +13,7 @@ const onlyFolders = syscall.O_DIRECTORY
 // would also start the runtime's poller, which is of no use for a file.
 func openAtOnce(name string, flags int) (*os.File, error) {
 	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_CLOEXEC|syscall.O_NONBLOCK|flags, 0)
-	if errors.Is(err, syscall.EINTR) { // As a network disk may answer.
+	if err == syscall.EINTR { // As a network disk may answer.
 		return openAtOnce(name, flags)
 	}
 	if err != nil {

@@ -17,8 +17,8 @@ type command struct {
 	*search
 	*target
 	words    []word
-	program  int // The index of the program among the words.
-	variants []variant
+	program  int       // The index of the program among the words.
+	variants []variant // Nil until a rule comes near.
 }
 
 // variant is a command without something that keeps rules from matching it.
@@ -31,12 +31,14 @@ type variant struct {
 func (s *search) commandComparer(t *target) func(*rules.Rule) (NearMiss, bool) {
 	c := &command{search: s, target: t, words: wordsOf(t.Text)}
 	c.program = programIndex(c.words)
-	c.findVariants()
 	tool := commandTool(t.call.Tool)
 	ways := []func(*rules.Rule) (NearMiss, bool){c.unreached, c.miswritten, c.ending, c.inFront, c.reordered, c.misspelt}
 	return func(rule *rules.Rule) (NearMiss, bool) {
 		if rule.Tool != tool || rule.Specifier == "" || !c.mayConcern(rule.Specifier) {
 			return NearMiss{}, false
+		}
+		if c.variants == nil {
+			c.findVariants()
 		}
 		for _, compare := range ways {
 			if miss, ok := compare(rule); ok {
@@ -75,6 +77,7 @@ func (c *command) hasLike(text string) bool {
 
 // findVariants takes away what stands before the program, and flags before its subcommand.
 func (c *command) findVariants() {
+	c.variants = []variant{}
 	if c.program == len(c.words) {
 		return
 	}

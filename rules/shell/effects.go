@@ -39,6 +39,9 @@ func (l *Line) ReadOnly(i int) (ok bool, why string) {
 }
 
 func (c *Command) readOnly() (bool, string) {
+	if c.known != nil {
+		return c.known.isReadOnly, c.known.hindrance
+	}
 	words := c.unwrapped()
 	if ok, why := readonly.Check(asChecked(words)); !ok {
 		return false, why

@@ -45,6 +45,9 @@ const (
 // Files lists the paths that the client checks for the command: its redirections, and its
 // operands if it is one of the few programs that the client knows.
 func (c *Command) Files() []File {
+	if c.known != nil {
+		return c.known.files
+	}
 	var files []File
 	for _, redirect := range c.Redirects {
 		use := Reads

@@ -34,6 +34,9 @@ var (
 // Objection is a clause that says why no rule with a * can approve the command, although the
 // client can read it. It is empty for most commands.
 func (c *Command) Objection() string {
+	if c.known != nil {
+		return c.known.objection
+	}
 	if _, clause := c.suspect(); clause != "" {
 		return clause
 	}

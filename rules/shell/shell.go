@@ -124,6 +124,26 @@ type Command struct {
 	Background bool
 
 	starts []int // Where each assignment and word starts in Text; nil if a redirection leads.
+	known  *findings
+}
+
+// findings are what every decision asks about a command. They are worked out once, for a line that is parsed.
+type findings struct {
+	spellings  []string
+	files      []File
+	objection  string
+	isReadOnly bool
+	hindrance  string
+}
+
+func (l *Line) study() {
+	all := make([]findings, len(l.Commands))
+	for i := range all {
+		c, f := &l.Commands[i], &all[i]
+		f.spellings, f.files, f.objection = slices.Clip(c.Spellings()), slices.Clip(c.Files()), c.Objection()
+		f.isReadOnly, f.hindrance = c.readOnly()
+		c.known = f
+	}
 }
 
 // Assign is a variable set for one command.
@@ -196,6 +216,7 @@ func read(text, home string) *Line {
 		syntax.Walk(file, r.findDoubledParenthesis)
 	}
 	slices.SortStableFunc(line.cuts, func(a, b cut) int { return a.from - b.from })
+	line.study()
 	return line
 }
 

@@ -260,7 +260,12 @@ const maxLayers = 32
 
 // Spellings returns every form of the command that deny and ask rules are tried on, the typed one
 // first: without any variables, behind each wrapper, without quotes and without the program's folder.
-func (c *Command) Spellings() []string { return c.spellings(true) }
+func (c *Command) Spellings() []string {
+	if c.known != nil {
+		return c.known.spellings
+	}
+	return c.spellings(true)
+}
 
 // HookSpellings returns the forms that a hook's condition is tried on. It takes /bin/rm for another
 // program than rm.

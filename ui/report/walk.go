@@ -196,7 +196,7 @@ func (c *chart) lane(piece int) string {
 		if p := c.d.Pieces[piece]; p.Rule == nil && layout.Width(words) > room {
 			words, _ = pieceWords(p)
 		}
-		line += layout.Spaces(column-used) + label.Paint(layout.Truncate(words, room))
+		return line + layout.Spaces(column-used) + label.Paint(layout.Truncate(words, room))
 	}
 	return layout.Truncate(line, c.width)
 }
