@@ -47,7 +47,7 @@ func ParseCall(text string) (Call, error) {
 		return Call{Tool: "Bash", Argument: text}, nil
 	}
 	argument := strings.TrimSuffix(rest, ")")
-	if looksLikeJSON(argument) && gjson.Valid(argument) {
+	if looksLikeJSON(argument) && IsJSON(argument) {
 		return NewCall(name, argument), nil
 	}
 	return Call{Tool: CurrentName(name), Argument: argument}, nil

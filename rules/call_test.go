@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"strings"
 	"testing"
 
 	"gatewalk/rules"
@@ -29,6 +30,16 @@ func TestParseCall(t *testing.T) {
 	for _, text := range []string{" ", `{"tool_name":`, `{"tool_input":{}}`, `{"tool_name":"Bash","tool_input":3}`} {
 		if call, err := rules.ParseCall(text); err == nil {
 			t.Errorf("%q: got %+v, want an error", text, call)
+		}
+	}
+}
+
+func TestParseCallBoundsTheDepthOfItsJSON(t *testing.T) {
+	for depth, isJSON := range map[int]bool{9_999: true, 10_000: false} {
+		input := `{"command":"ls","a":` + strings.Repeat("[", depth) + strings.Repeat("]", depth) + "}"
+		call, err := rules.ParseCall("Bash(" + input + ")")
+		if err != nil || (call.Argument == "ls") != isJSON {
+			t.Errorf("with %d lists in its object, the argument has %d bytes (%v); want JSON: %t", depth, len(call.Argument), err, isJSON)
 		}
 	}
 }
