@@ -130,7 +130,7 @@ func (s *shelves) each(f Family, subject string, visit func(*Rule)) {
 		return
 	}
 	found := s.prefixes(make([]*bucket, 0, 16), subject)
-	if f == ReadFamily || f == EditFamily || f == DomainFamily {
+	if f.IsPath() || f == DomainFamily {
 		for i := 1; i < len(subject); i++ {
 			if subject[i] == '.' || subject[i-1] == '/' {
 				found = s.prefixes(found, subject[i:])

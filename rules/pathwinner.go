@@ -26,7 +26,7 @@ func (p *Policy) groupOf(rule *Rule) pathGroup {
 func (p *Policy) groupLeaders() map[pathGroup]*Rule {
 	leaders := map[pathGroup]*Rule{}
 	for _, rule := range p.Rules() {
-		if (rule.family == ReadFamily || rule.family == EditFamily) && p.Status(rule).Active() {
+		if rule.family.IsPath() && p.Status(rule).Active() {
 			group := p.groupOf(rule)
 			leaders[group] = FirstNamed(leaders[group], rule)
 		}

@@ -170,7 +170,6 @@ func (r *Rule) localise(place Place) {
 	if specifier := place.portable(r.Specifier); specifier != r.Specifier {
 		r.Specifier = specifier
 		r.compiled.Store(nil)
-		r.classify()
 	}
 }
 

@@ -66,7 +66,7 @@ func (a *action) betaLists(allowed, denied []placed) (allAllowed, allDenied plac
 		a.addServer("github_comment", "")
 		a.addServer("github_file_ops", unless(signs, "the action adds it only with use_commit_signing"))
 		a.addServer("github_ci", cmp.Or(unless(readsCI, "the action adds it only if additional_permissions has actions: read"), a.notOnPullRequest()))
-		a.addServer("github", unless(slices.ContainsFunc(named, func(rule string) bool { return strings.HasPrefix(rule, "mcp__github__") }), "the action adds it only if an allowed tool names it"))
+		a.addServer("github", unless(slices.ContainsFunc(named, func(rule string) bool { return strings.HasPrefix(rule, "mcp__github__") }), notNamed))
 	}
 	with := func(own []string, written []placed) placed {
 		return joinPlaced(append([]placed{fixed(strings.Join(own, ","), byAction)}, written...), ",")

@@ -1,7 +1,6 @@
 package review
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -60,7 +59,7 @@ func (p *pair) isHigh(c *Change) bool {
 	case rule == nil:
 		return c.Kind != SandboxChange && (c.Value == nil || rowOf(c.Value.Key) == nil) && slices.ContainsFunc(c.Examples, opensUp)
 	case rule.Negates():
-		return rule.Behavior != rules.AllowRule && !slices.Contains(strings.Fields(secretfiles.Templates), path.Ext(rule.Specifier))
+		return rule.Behavior != rules.AllowRule && !secretfiles.IsTemplate(rule.Specifier)
 	case rule.Behavior == rules.AllowRule:
 		return p.grantsMuch(c)
 	case !c.Old: // An exact ask rule beats a deny rule, and a deny rule for Bash brings in Grep.

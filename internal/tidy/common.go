@@ -59,7 +59,7 @@ func (a *approvals) add(p *rules.Policy) {
 
 // meaning spells a rule with " *" for :*.
 func meaning(rule *rules.Rule) string {
-	if stem, ok := strings.CutSuffix(rule.Text, pattern.PrefixEnding+")"); ok && isCommand(rule) && !strings.Contains(stem, "*") {
+	if stem, ok := strings.CutSuffix(rule.Text, pattern.PrefixEnding+")"); ok && rule.Family().IsCommand() && !strings.Contains(stem, "*") {
 		return stem + " *)"
 	}
 	return rule.Text

@@ -113,7 +113,7 @@ func (t tidier) offer(source *rules.Source, yield func(Group) bool) bool {
 // isCovered leaves out paths and domains, which other tools and the sandbox read too.
 func (t tidier) isCovered(rule *rules.Rule) bool {
 	check := t.marks[rule].Check
-	return check == lint.Duplicate || check == lint.Covered && (isCommand(rule) || rules.IsMCP(rule.Tool))
+	return check == lint.Duplicate || check == lint.Covered && (rule.Family().IsCommand() || rules.IsMCP(rule.Tool))
 }
 
 // Fold returns the change that replaces as many of some rules as it can with careful prefixes, or

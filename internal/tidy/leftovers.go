@@ -15,17 +15,13 @@ import (
 
 // What "don't ask again" leaves behind in a file.
 
-func isCommand(rule *rules.Rule) bool {
-	return rule.Family() == rules.BashFamily || rule.Family() == rules.PowerShellFamily
-}
-
 func spansLines(rule *rules.Rule) bool {
-	return isCommand(rule) && (strings.Contains(rule.Specifier, "\n") || strings.Contains(rule.Specifier, "__NEW_LINE_"))
+	return rule.Family().IsCommand() && (strings.Contains(rule.Specifier, "\n") || strings.Contains(rule.Specifier, "__NEW_LINE_"))
 }
 
 // isOneTime reports whether a rule spells out a command that is unlikely to come again, and has not.
 func (t tidier) isOneTime(rule *rules.Rule) bool {
-	return isCommand(rule) && rule.Command().IsExact() && !advice.IsHabit(rule.Specifier) && t.timesSeen(rule, rule.Specifier) < 2
+	return rule.Family().IsCommand() && rule.Command().IsExact() && !advice.IsHabit(rule.Specifier) && t.timesSeen(rule, rule.Specifier) < 2
 }
 
 // timesSeen counts the recent calls, where a rule counts, that hold a text.
@@ -43,7 +39,7 @@ func (t tidier) timesSeen(rule *rules.Rule, text string) (times int) {
 func (t tidier) runsGoneScript(rule *rules.Rule) bool {
 	command, _ := pattern.Stem(rule.Specifier)
 	script, place := programs.Read(command).Script, t.Place()
-	if !isCommand(rule) || script == "" || strings.ContainsAny(script, `*$\`) || strings.HasPrefix(script, "..") {
+	if !rule.Family().IsCommand() || script == "" || strings.ContainsAny(script, `*$\`) || strings.HasPrefix(script, "..") {
 		return false
 	}
 	return !slices.ContainsFunc([]string{place.Dir, cmp.Or(place.Root, place.Dir)}, func(dir string) bool {
@@ -69,7 +65,7 @@ func (t tidier) namesGoneFolder(rule *rules.Rule) bool {
 			!strings.ContainsAny(folder, `?[\`) && isGone(folder)
 	}
 	command, _ := pattern.Head(rule.Specifier)
-	if program, _, _ := strings.Cut(programs.Read(command).Name, " "); !isCommand(rule) || slices.Contains(remotePrograms, program) {
+	if program, _, _ := strings.Cut(programs.Read(command).Name, " "); !rule.Family().IsCommand() || slices.Contains(remotePrograms, program) {
 		return false
 	}
 	return slices.ContainsFunc(shell.Fields(command), func(word string) bool {

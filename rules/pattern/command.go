@@ -39,9 +39,6 @@ func ParseCommand(specifier string) Command {
 	if words, ok := strings.CutSuffix(text, " *"); ok && IndexUnescaped(words, '*') < 0 {
 		return Command{form: wordsForm, bare: unescapeStars(words)}
 	}
-	if !strings.Contains(text, anyFolders) {
-		return Command{form: otherForm, wildcards: []wildcard{splitAtStars(text)}}
-	}
 	pattern := Command{form: otherForm}
 	for _, shape := range folderShapes(text, maxFolderStars) {
 		pattern.wildcards = append(pattern.wildcards, splitAtStars(shape))

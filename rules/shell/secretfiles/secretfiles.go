@@ -106,8 +106,8 @@ var All = []Entry{
 	{"//proc/*/environ", "a process's environment", "//proc/self/environ"},
 }
 
-// Templates are the endings of files that show which secrets are needed, and hold none.
-const Templates = ".example .sample .template .dist .pub"
+// templates are the endings of files that show which secrets are needed, and hold none.
+const templates = ".example .sample .template .dist .pub"
 
 // IsAnchored reports whether the entry is for one place, and not for a name at any depth.
 func (e Entry) IsAnchored() bool { return strings.Contains(e.Pattern, "/") }
@@ -128,7 +128,7 @@ func expand(pattern, home string) string {
 }
 
 // IsTemplate reports whether a file's name ends as a template's does.
-func IsTemplate(name string) bool { return wordlist.Has(Templates, path.Ext(name)) }
+func IsTemplate(name string) bool { return wordlist.Has(templates, path.Ext(name)) }
 
 // Named returns the entry for a name that counts at any depth. It is quick enough for every file of a project.
 func Named(name string) (Entry, bool) {
