@@ -23,9 +23,9 @@ type Query struct {
 	// OnlySettings leaves out ~/.claude.json, plugins, skills, agents and MCP servers, and the files'
 	// text with the slips in it. Set Trust with it.
 	OnlySettings bool
-	// OnlyFor, if set, has the words of the one call that will be decided. Outside managed settings,
-	// the Bash rules for programs that it does not name are left out.
-	OnlyFor string
+	// OnlyRules, if set, picks the rules that are worth reading, by their text. It goes with
+	// OnlySettings. Managed settings keep all of theirs.
+	OnlyRules func(rule string) bool
 	// Skills names skills that a call is about to start, which must be read too.
 	Skills []string
 	// Cache, if set, spares loads for many folders from reading the same files again.

@@ -21,7 +21,10 @@ func (l *loader) keep(d *document) *document {
 // read reads a file's text. What makes the client give up on the file is a fault of the given kind.
 func (l *loader) read(source rules.Source, name string, cost rules.FaultKind) *document {
 	source.File, source.State = l.host.native(name), rules.Loaded
-	d := &document{Source: &source, onlyFor: l.OnlyFor}
+	d := &document{Source: &source}
+	if d.Scope != rules.Managed { // There, a list that seems empty or unreadable withholds the others.
+		d.onlyRules = l.OnlyRules
+	}
 	if name == "" {
 		d.State, d.Why = rules.Missing, "the environment names no home folder"
 		return d

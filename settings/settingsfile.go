@@ -169,7 +169,7 @@ func (d *document) noteReplaced(member *node) string {
 func (d *document) addRules(behavior rules.Behavior, entries *node, withheld string) []*rules.Rule {
 	texts := make([]*node, 0, 128)
 	for entry := range entries.items() {
-		if entry.is(aString) && d.keeps(entry.text) {
+		if entry.is(aString) {
 			texts = append(texts, entry)
 		}
 	}
@@ -178,17 +178,4 @@ func (d *document) addRules(behavior rules.Behavior, entries *node, withheld str
 		rule.Withheld = withheld
 	}
 	return added
-}
-
-// keeps reports whether a rule is read under [Query.OnlyFor].
-func (d *document) keeps(rule string) bool {
-	specifier, isBash := strings.CutPrefix(rule, "Bash(")
-	if d.onlyFor == "" || !isBash || d.Scope == rules.Managed {
-		return true
-	}
-	end := 0
-	for end < len(specifier) && 'a' <= specifier[end] && specifier[end] <= 'z' {
-		end++
-	}
-	return strings.Contains(d.onlyFor, specifier[:end])
 }

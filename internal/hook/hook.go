@@ -134,7 +134,7 @@ func (in Input) plainlyRuns(host settings.Host, query settings.Query, onTerminal
 		return false
 	}
 	query.OnlySettings, query.Trust, query.Question.Agent = true, new(true), ""
-	query.OnlyFor = gates.Subjects(in.Call, host.Home())
+	query.OnlyRules = gates.Bearing(in.Call, host.Home())
 	p, err := in.load(host, query)
 	return err == nil && runs(p, in.Call) &&
 		(onTerminal || runs(p.With(rules.Change{OffScopes: []rules.Scope{rules.Project, rules.Local}}), in.Call))

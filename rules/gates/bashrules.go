@@ -220,24 +220,3 @@ func (w *walk) hiddenFrom(c *shell.Command) string {
 	}
 	return ""
 }
-
-// Subjects returns a text that holds the start of all that a Bash rule can be tried on for a call.
-// It is empty for PowerShell, which any deny rule for Bash can take away.
-func Subjects(call rules.Call, home string) string {
-	texts := []string{call.Tool}
-	switch rules.KindOf(call.Tool) {
-	case rules.PowerShellTool:
-		return ""
-	case rules.BashTool, rules.MonitorTool:
-		line := shell.Parse(call.Argument, home)
-		texts = append(texts, call.Input, call.Argument, line.Bare()) // The input names the parameters.
-		for i := range line.Commands {
-			texts = append(texts, line.Commands[i].Spellings()...)
-			for _, inner := range line.Commands[i].Scripted() {
-				texts = append(texts, inner.Spellings()...)
-			}
-		}
-	default:
-	}
-	return strings.Join(texts, " ")
-}

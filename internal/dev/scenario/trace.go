@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
@@ -16,12 +15,15 @@ import (
 func Untruths(p *rules.Policy, d *gates.Decision) []string {
 	var untrue []string
 	fault := func(format string, args ...any) { untrue = append(untrue, fmt.Sprintf(format, args...)) }
-	subjects := gates.Subjects(d.Call, p.Place().Home)
+	bears := gates.Bearing(d.Call, p.Place().Home)
 	for _, m := range d.Matches {
-		program := m.Rule.Specifier[:len(m.Rule.Specifier)-len(strings.TrimLeftFunc(m.Rule.Specifier, unicode.IsLetter))]
-		if m.Rule.Tool == "Bash" && !strings.Contains(subjects, program) {
+		if !bears(m.Rule.Text) {
 			fault("%s matches, and the hook would leave it out", m.Rule.Text)
 		}
+	}
+	idle := slices.DeleteFunc(p.Rules(), func(rule *rules.Rule) bool { return bears(rule.Text) })
+	if verdict, _ := gates.Verdict(p.With(rules.Change{Off: idle}), d.Call); verdict != d.Verdict {
+		fault("it is %q without the rules that the hook would leave out", verdict)
 	}
 	for i, piece := range d.Pieces {
 		steps := slices.DeleteFunc(slices.Clone(d.Trace), func(step gates.Step) bool { return step.Piece != i })

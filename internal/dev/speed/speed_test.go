@@ -109,8 +109,8 @@ func BenchmarkCheck(b *testing.B) {
 	race(b, contestants...)
 }
 
-// BenchmarkHook times the hook as a terminal runs it, on a call that a project's rule allows and on
-// one that prompts, with a 5 MB ~/.claude.json and 1 GB of history present.
+// BenchmarkHook times the hook as a terminal runs it, on a call that prompts and on three that
+// run, with a 5 MB ~/.claude.json and 1 GB of history present.
 func BenchmarkHook(b *testing.B) {
 	gatewalk, m := build(b, "gatewalk"), newMachine(b, 300)
 	m.state(5 << 20)
@@ -128,20 +128,26 @@ func BenchmarkHook(b *testing.B) {
 		}
 	}
 	// Each gets its input through a pipe, the baseline too.
-	fed := func(name, command string, args ...string) contestant {
-		input := fmt.Sprintf(`{"cwd":%q,"permission_mode":"default","tool_name":"Bash","tool_input":{"command":%q}}`, m.project, command)
+	fed := func(name, tool, field, argument string, args ...string) contestant {
+		input := fmt.Sprintf(`{"cwd":%q,"permission_mode":"default","tool_name":%q,"tool_input":{%q:%q}}`, m.project, tool, field, argument)
 		return contestant{name, func() *exec.Cmd {
 			c := m.command(args...)
 			c.Stdin, c.Env = strings.NewReader(input), append(c.Env, "CLAUDE_CODE_ENTRYPOINT=cli", "CLAUDE_PROJECT_DIR="+m.project)
 			return c
 		}}
 	}
-	runs, prompts := fed("runs", allowed+" --all 2>&1 | tail -5", gatewalk, "hook"), fed("prompts", call, gatewalk, "hook")
-	silence, _ := runs.command().Output()
-	if answer, _ := prompts.command().Output(); len(silence) > 0 || len(answer) == 0 {
-		b.Fatalf("the hook says %q and %q", silence, answer)
+	hooks := []contestant{
+		fed("prompts", "Bash", "command", call, gatewalk, "hook"),
+		fed("runs", "Bash", "command", allowed+" --all 2>&1 | tail -5", gatewalk, "hook"),
+		fed("searches", "Bash", "command", "git status && grep -rn word src | head -20", gatewalk, "hook"),
+		fed("reads", "Read", "file_path", filepath.Join(m.project, "src/main.go"), gatewalk, "hook"),
 	}
-	race(b, fed("baseline", call, build(b, "gatewalk/internal/dev/speed/baseline")), runs, prompts)
+	for _, c := range hooks {
+		if answer, _ := c.command().Output(); (len(answer) > 0) != (c.name == "prompts") {
+			b.Fatalf("%s: the hook says %q", c.name, answer)
+		}
+	}
+	race(b, append(hooks, fed("baseline", "Bash", "command", call, build(b, "gatewalk/internal/dev/speed/baseline")))...)
 }
 
 func BenchmarkBatch(b *testing.B) {
