@@ -1,6 +1,9 @@
 package rules
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Key names a setting that bears on a decision, as a dotted path in a settings file.
 type Key string
@@ -115,8 +118,10 @@ var (
 	}
 )
 
-// Keys lists the keys that a reader of settings files must turn into [Value]s.
-func Keys() []Key {
+// Keys lists the keys that a reader of settings files must turn into [Value]s. Callers must not change it.
+func Keys() []Key { return allKeys() }
+
+var allKeys = sync.OnceValue(func() []Key {
 	keys := make([]Key, 0, len(settingsTable)+len(unmodelledTable))
 	for _, row := range settingsTable {
 		keys = append(keys, row.key)
@@ -125,7 +130,7 @@ func Keys() []Key {
 		keys = append(keys, row.key)
 	}
 	return keys
-}
+})
 
 // Ignores returns a clause that says why the client ignores a value, or "" if it reads it.
 func (p *Policy) Ignores(value Value) string {

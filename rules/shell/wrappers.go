@@ -50,21 +50,19 @@ var wrappers = []wrapper{
 
 // wrapperNamed returns a program's row among the wrappers, or an empty one.
 func wrapperNamed(name string) wrapper {
-	if w := wrappersByName()[name]; w != nil {
-		return *w
+	if !wordlist.Has(wrapperNames(), name) {
+		return wrapper{}
 	}
-	return wrapper{}
+	return wrappers[slices.IndexFunc(wrappers, func(w wrapper) bool { return wordlist.Has(w.names, name) })]
 }
 
-// wrappersByName is an index, because a pasted script has each of its commands looked up several times.
-var wrappersByName = sync.OnceValue(func() map[string]*wrapper {
-	index := make(map[string]*wrapper, 2*len(wrappers))
-	for i := len(wrappers) - 1; i >= 0; i-- { // The first row that names a program counts.
-		for name := range strings.FieldsSeq(wrappers[i].names) {
-			index[name] = &wrappers[i]
-		}
+// wrapperNames rules most programs out in one search. A pasted script has each of its commands looked up several times.
+var wrapperNames = sync.OnceValue(func() string {
+	names := make([]string, 0, 32)
+	for i := range wrappers {
+		names = append(names, wrappers[i].names)
 	}
-	return index
+	return strings.Join(names, " ")
 })
 
 // Wraps reports whether a command is a wrapper, such as sudo or timeout. If so, inner is the index
