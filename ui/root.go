@@ -37,6 +37,10 @@ func (c exitCode) Error() string { return "exit code " + strconv.Itoa(int(c)) }
 
 // Run carries out a command line and returns its exit code.
 func Run(args []string) int {
+	if len(args) == 1 && args[0] == hookName && !term.IsTerminal(os.Stdin.Fd()) {
+		new(invocation).answerHook() // The client waits for this line on every call, so nothing else is set up.
+		return 0
+	}
 	in := &invocation{out: bufio.NewWriterSize(os.Stdout, 32<<10)}
 	isHook, err := in.execute(args)
 	if flushErr := in.out.Flush(); flushErr != nil {
@@ -57,14 +61,9 @@ func Run(args []string) int {
 	return int(exitError)
 }
 
-// execute runs the command that a line names. The two lines that programs wait for on every call
-// have no flag, and skip the making of the commands and their flags.
+// execute runs the command that a line names. A check without flags skips the making of the commands.
 func (in *invocation) execute(args []string) (isHook bool, err error) {
-	switch {
-	case len(args) == 1 && args[0] == hookName && !term.IsTerminal(os.Stdin.Fd()):
-		in.answerHook()
-		return true, nil
-	case len(args) == 2 && args[0] == "check" && !strings.HasPrefix(args[1], "-"):
+	if len(args) == 2 && args[0] == "check" && !strings.HasPrefix(args[1], "-") {
 		if err := in.prepare(); err != nil {
 			return false, err
 		}
