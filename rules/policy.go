@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"sync"
 )
 
 // Policy is a [Setup], merged. It never changes: [Policy.With], [Policy.InMode] and
@@ -12,6 +13,7 @@ type Policy struct {
 	setup Setup
 
 	index     *ruleIndex
+	own       func() *ownFolders
 	added     []*Rule
 	off       map[*Rule]bool
 	offScopes []Scope
@@ -38,7 +40,7 @@ func Merge(setup Setup) *Policy {
 			rule.localise(setup.Place)
 		}
 	}
-	p.index = newRuleIndex(p)
+	p.index, p.own = newRuleIndex(p), sync.OnceValue(p.findOwnFolders)
 	p.resolve()
 	return p
 }

@@ -28,21 +28,11 @@ func isBelow(name, dir string, entries ...string) bool {
 	})
 }
 
-// asConfigured spells a path through the configuration folder, if it lies where that folder's link
-// leads, as it does for people who keep ~/.claude among their dotfiles.
-func (w *walk) asConfigured(name string) string {
-	config := w.Place().ConfigDir
-	if rest, ok := pattern.Under(name, w.TargetAt(config).Real()); ok && config != "" {
-		return path.Join(config, rest)
-	}
-	return name
-}
-
 // inMemory returns what remains of a path below the memory that the model keeps, if it lies there.
 func (w *walk) inMemory(name string) (rest string, ok bool) {
-	configured := w.asConfigured(name)
+	configured := w.AsConfigured(name)
 	for _, folder := range w.MemoryFolders() {
-		if rest, ok := pattern.Under(configured, w.asConfigured(folder)); ok {
+		if rest, ok := pattern.Under(configured, w.AsConfigured(folder)); ok {
 			return rest, true
 		}
 	}
@@ -52,16 +42,15 @@ func (w *walk) inMemory(name string) (rest string, ok bool) {
 // isSessionFile reports whether a path is among the project's transcripts, memory or scratch files.
 func (w *walk) isSessionFile(name string) bool {
 	_, remembered := w.inMemory(name)
-	logged := pattern.IsUnder(w.asConfigured(name), w.SessionFolder(w.Place().Dir))
+	logged := pattern.IsUnder(w.AsConfigured(name), w.SessionFolder())
 	return remembered || logged || w.isScratch(name)
 }
 
 // isScratch reports whether a path lies in the project's part of the client's temporary folder.
 func (w *walk) isScratch(name string) bool {
 	place := w.Place()
-	slug := place.Slug(place.Dir)
 	if place.OnWindows() { // It shortens the name there (windows/more-spellings).
-		sum := sha256.Sum256([]byte(strings.ToLower(slug)))
+		sum := sha256.Sum256([]byte(strings.ToLower(place.Slug(place.Dir))))
 		return isBelow(name, place.TempDir, hex.EncodeToString(sum[:8]))
 	}
 	base := path.Dir(place.TempDir)
@@ -71,13 +60,13 @@ func (w *walk) isScratch(name string) bool {
 		base = w.TargetAt(base).Real()
 	}
 	scratch, ok := strings.CutPrefix(name, path.Join(base, "claude-"))
-	return ok && isBelow(strings.TrimLeft(scratch, "0123456789"), "/", slug)
+	return ok && isBelow(strings.TrimLeft(scratch, "0123456789"), "/", place.Slug(place.Dir))
 }
 
 // readsFreely reports whether a target is one of the client's own files, which it reads unasked.
 func (w *walk) readsFreely(t rules.Target) bool {
 	return !w.respellsDrive(t) && t.All(func(name string) bool {
-		return w.isSessionFile(name) || isBelow(w.asConfigured(name), w.Place().ConfigDir, readableState...)
+		return w.isSessionFile(name) || isBelow(w.AsConfigured(name), w.Place().ConfigDir, readableState...)
 	})
 }
 
@@ -101,6 +90,6 @@ func (w *walk) writesFreely(t rules.Target) bool {
 // neverWrites reports whether a target is state that the client lets no tool change.
 func (w *walk) neverWrites(t rules.Target) bool {
 	return !t.All(func(name string) bool {
-		return !isBelow(strings.ToLower(w.asConfigured(name)), strings.ToLower(w.Place().ConfigDir), unwritableState...)
+		return !isBelow(strings.ToLower(w.AsConfigured(name)), strings.ToLower(w.Place().ConfigDir), unwritableState...)
 	})
 }

@@ -46,7 +46,12 @@ func (l *Line) Removals(c *Command) []Removal {
 
 // Scripted returns the commands that it gives a shell after -c. The client looks among them only
 // for removals.
-func (c *Command) Scripted() []Command { return scripted(c.Words, maxScripts) }
+func (c *Command) Scripted() []Command {
+	if c.known != nil {
+		return c.known.scripted
+	}
+	return scripted(c.Words, maxScripts)
+}
 
 func scripted(words []Word, depth int) []Command {
 	for layer := 0; !wordlist.Has(shells, baseName(first(words))); layer++ {

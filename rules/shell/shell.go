@@ -131,6 +131,7 @@ type Command struct {
 type findings struct {
 	spellings  []string
 	files      []File
+	scripted   []Command
 	objection  string
 	isReadOnly bool
 	hindrance  string
@@ -141,6 +142,7 @@ func (l *Line) study() {
 	for i := range all {
 		c, f := &l.Commands[i], &all[i]
 		f.spellings, f.files, f.objection = slices.Clip(c.Spellings()), slices.Clip(c.Files()), c.Objection()
+		f.scripted = slices.Clip(c.Scripted())
 		f.isReadOnly, f.hindrance = c.readOnly()
 		c.known = f
 	}

@@ -154,8 +154,9 @@ func Find(file, home string) (Entry, bool) {
 	if e, ok := Named(name); ok || !strings.HasPrefix(file, "/") && !strings.HasPrefix(file, home) {
 		return e, ok
 	}
+	below, inHome := strings.CutPrefix(file, home)
 	for _, e := range All {
-		if e.IsAnchored() && matches(expand(e.Pattern, home), file) {
+		if first, rest := e.Pattern[0], e.Pattern[1:]; first == '~' && inHome && matches(rest, below) || first == '/' && matches(rest, file) {
 			return e, true
 		}
 	}
@@ -164,7 +165,7 @@ func Find(file, home string) (Entry, bool) {
 
 func matches(pattern, subject string) bool {
 	if folder, whole := strings.CutSuffix(pattern, "**"); whole {
-		return strings.HasPrefix(subject+"/", folder)
+		return strings.HasPrefix(subject, folder) || subject == strings.TrimSuffix(folder, "/")
 	}
 	before, after, wild := strings.Cut(pattern, "*")
 	return subject == pattern || wild && strings.HasPrefix(subject, before) && strings.HasSuffix(subject[len(before):], after)
