@@ -1,8 +1,8 @@
 package rules
 
 import (
-	"bytes"
 	"cmp"
+	"encoding/binary"
 	"iter"
 	"slices"
 	"sort"
@@ -50,11 +50,11 @@ func (x *ruleIndex) family(f Family) *shelves {
 	return s
 }
 
-// shelves holds a family's rules by the first byte of their keys, in order. One call needs few of
+// shelves holds a family's rules by the first two bytes of their keys, in order. One call needs few of
 // the shelves, so each is indexed only when it is first searched.
 type shelves struct {
 	once     sync.Once
-	initials []byte
+	initials []uint16
 	list     []*shelf
 }
 
@@ -64,23 +64,21 @@ type shelf struct {
 	built index
 }
 
-// initial returns the first byte of a text, or 0 if it is empty.
-func initial(text string) byte {
-	if text == "" {
-		return 0
-	}
-	return text[0]
+// initial packs the first two bytes of a text, with zeros for those that it lacks.
+func initial(text string) uint16 {
+	var first [2]byte
+	copy(first[:], text)
+	return binary.BigEndian.Uint16(first[:])
 }
 
 func (s *shelves) add(rule *Rule) {
-	first := initial(rule.Specifier)
-	if rule.family != BashFamily || !isLetter(first) { // Otherwise its key starts so, and it need not be compiled yet.
-		first = initial(rule.patterns().key)
+	key := rule.Specifier
+	if rule.family != BashFamily || len(key) < 2 || !isLetter(key[0]) || !isLetter(key[1]) { // Otherwise its key starts so, and it need not be compiled yet.
+		key = rule.patterns().key
 	}
-	i := bytes.IndexByte(s.initials, first)
-	if i < 0 {
-		i, _ = slices.BinarySearch(s.initials, first)
-		s.initials, s.list = slices.Insert(s.initials, i, first), slices.Insert(s.list, i, &shelf{rules: make([]*Rule, 0, 8)})
+	i, found := slices.BinarySearch(s.initials, initial(key))
+	if !found {
+		s.initials, s.list = slices.Insert(s.initials, i, initial(key)), slices.Insert(s.list, i, &shelf{rules: make([]*Rule, 0, 8)})
 	}
 	s.list[i].rules = append(s.list[i].rules, rule)
 }
@@ -97,8 +95,9 @@ func (s *shelf) index() index {
 
 // prefixes appends the buckets whose key is a prefix of text, unless found has them already.
 func (s *shelves) prefixes(found []*bucket, text string) []*bucket {
-	for _, first := range [...]byte{initial(text), 0} {
-		if i := bytes.IndexByte(s.initials, first); i >= 0 {
+	both := initial(text)
+	for _, first := range [...]uint16{both, both &^ 0xff, 0} {
+		if i, ok := slices.BinarySearch(s.initials, first); ok {
 			found = s.list[i].index().prefixes(found, text)
 		}
 	}
@@ -108,8 +107,9 @@ func (s *shelves) prefixes(found []*bucket, text string) []*bucket {
 // from yields the rules whose key starts with a text, in the order of their keys.
 func (s *shelves) from(text string) iter.Seq[*Rule] {
 	return func(yield func(*Rule) bool) {
+		lacking := 8 * max(2-len(text), 0) // In bits.
 		for n, first := range s.initials {
-			if text != "" && text[0] != first {
+			if first>>lacking != initial(text)>>lacking {
 				continue
 			}
 			x := s.list[n].index()

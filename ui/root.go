@@ -41,7 +41,7 @@ func Run(args []string) int {
 		new(invocation).answerHook() // The client waits for this line on every call, so nothing else is set up.
 		return 0
 	}
-	in := &invocation{out: bufio.NewWriterSize(os.Stdout, 32<<10)}
+	in := &invocation{out: bufio.NewWriterSize(os.Stdout, 16<<10)}
 	isHook, err := in.execute(args)
 	if flushErr := in.out.Flush(); flushErr != nil {
 		err = flushErr

@@ -82,7 +82,7 @@ func Detect() Look {
 	if term.IsTerminal(os.Stdout.Fd()) {
 		look.Colors = colorprofile.Env(os.Environ()) // Here, colorprofile.Detect would run tmux.
 	} else {
-		look.Colors = colorprofile.Detect(os.Stdout, os.Environ())
+		look.Colors = colorprofile.Detect(nil, os.Environ())
 	}
 	if look.Colors == colorprofile.ASCII {
 		look.Colors = colorprofile.NoTTY // NO_COLOR asks for plain text.
