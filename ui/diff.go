@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -64,7 +63,7 @@ Exit code: 0 nothing became looser, 1 something did, 2 error.`,
 }
 
 func (in *invocation) diff(args []string, options diffOptions) error {
-	debug.SetGCPercent(400) // It makes much garbage, and keeps little.
+	collectRarely()
 	c := report.Diff{Name: append(args, "HEAD")[0]}
 	var err error
 	if len(args) == 2 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -112,6 +113,9 @@ func (in *invocation) policyFor(call rules.Call, p *rules.Policy) (*rules.Policy
 	}
 	return in.policy()
 }
+
+// collectRarely trades memory for time, in a command that makes much garbage and keeps one policy.
+func collectRarely() { debug.SetGCPercent(400) }
 
 // notice tells the user something on standard error, apart from the answer.
 func (in *invocation) notice(text string) { fmt.Fprintln(os.Stderr, "gatewalk:", safe.Line(text)) }

@@ -36,6 +36,7 @@ in many, and with words, where such rules stand.`,
 			if projects {
 				return in.listProjects(report.Projects{Search: strings.Join(words, " "), Verbose: overview.Verbose}, markdown)
 			}
+			collectRarely()
 			in.query.Everything = true
 			if overview.Policy, err = in.policy(); err != nil {
 				return err

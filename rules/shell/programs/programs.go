@@ -163,7 +163,9 @@ func find(rows []row, name string) *row {
 func ByName(name string) Ability {
 	does := meaningOf(name)
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune(":-_./,", r) }) {
-		does |= meaningOf(part)
+		if part != name {
+			does |= meaningOf(part)
+		}
 		if second := 1 + strings.IndexFunc(part[1:], unicode.IsUpper); second > 1 {
 			does |= meaningOf(part[:second]) | meaningOf(part[strings.LastIndexFunc(part, unicode.IsUpper):])&Uncovers
 		}
