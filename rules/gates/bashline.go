@@ -25,7 +25,7 @@ func (s *bashWalk) checkLine() {
 	case structural.verdict != "" && !s.anyPiece(isObjection):
 		s.overrule(i, structural)
 	}
-	s.restrictWholeLine()
+	s.restrictWholeLine(!spelledOut && (structural.check == SeveralCds || structural.check == GitAfterCd))
 	s.screenInPlan()
 	s.checkLeftovers(spelledOut)
 }
@@ -74,10 +74,11 @@ func isUnmatched(f *ruling) bool { return f.cause == NoRule && f.path == "" }
 
 // restrictWholeLine tries deny and ask rules across the commands, as in Bash(curl * | sh). The
 // client does that only before it prompts for a pipeline or a check, or when the sandbox screens it.
-func (s *bashWalk) restrictWholeLine() {
+// An ask rule for a command comes first, except where a cd holds the line up (gaps/spanning-deny-past-an-ask-rule).
+func (s *bashWalk) restrictWholeLine(heldByCd bool) {
 	last := s.pieces[len(s.pieces)-1]
 	checked := func(f *ruling) bool { return isOpen(f) && (s.line.Has(shell.Pipe) || !isUnmatched(f)) }
-	if last.text == s.line.Text || !s.sandboxScreens() && (!s.anyPiece(checked) || s.anyPiece(isAskRule)) {
+	if last.text == s.line.Text || !s.sandboxScreens() && !heldByCd && (!s.anyPiece(checked) || s.anyPiece(isAskRule)) {
 		return
 	}
 	switch found := s.spanningRules(); {
@@ -169,7 +170,7 @@ func (s *bashWalk) checkLeftovers(spelledOut bool) {
 	case s.anyPiece(isOpen):
 	case background >= 0:
 		s.pieces[background].set(inBackground())
-		s.restrictWholeLine()
+		s.restrictWholeLine(false)
 	case !spelledOut:
 		if why := s.variableDoubt(); why != "" {
 			last.set(shellCheck(SetsVariable, why))

@@ -25,20 +25,17 @@ func (s *bashWalk) checkRemoval(c *shell.Command) ruling {
 		}
 	}
 	for i := range scripted {
-		if rule := s.deniedRemoval(&scripted[i]); rule != nil {
-			why := "Its script runs " + shell.Quoted(scripted[i].Text) + ", which " + rule.Text + " denies. Inside a script that brings a prompt, not a refusal."
+		if rule := s.deniedInScript(&scripted[i]); rule != nil {
+			why := "Its script runs " + shell.Quoted(scripted[i].Text) + ", which " + rule.Text + " denies. In a script that removes files, that brings a prompt, not a refusal."
 			return circuitBreaker(DangerousRm, why).named(check, s.place(c.At))
 		}
 	}
 	return ruling{}
 }
 
-// deniedRemoval returns the rule that would deny a command of a script, if it is a removal. The
-// client tries no rule on the script's other commands (gaps/denied-removal-inside-a-shell).
-func (s *bashWalk) deniedRemoval(c *shell.Command) *rules.Rule {
-	if !c.Removes() {
-		return nil
-	}
+// deniedInScript returns the rule that would deny a command of a script that removes something
+// (gaps/denied-removal-inside-a-shell, gaps/denied-beside-a-removal-inside-a-shell).
+func (s *bashWalk) deniedInScript(c *shell.Command) *rules.Rule {
 	trial := bashWalk{walk: &walk{Policy: s.Policy}, line: s.line}
 	rule := trial.commandRules(c).deny.rule
 	for _, file := range c.Files() {

@@ -44,8 +44,8 @@ func (l *Line) Removals(c *Command) []Removal {
 	return targets
 }
 
-// Scripted returns the commands that it gives a shell after -c. The client looks among them only
-// for removals.
+// Scripted returns the commands that it gives a shell after -c, if a removal is among them. The client
+// looks into no other script.
 func (c *Command) Scripted() []Command {
 	if c.known != nil {
 		return c.known.scripted
@@ -72,11 +72,14 @@ func scripted(words []Word, depth int) []Command {
 	for _, inner := range commands {
 		commands = append(commands, scripted(inner.Words, depth-1)...)
 	}
+	if !slices.ContainsFunc(commands, func(c Command) bool { return c.removes() }) {
+		return nil
+	}
 	return commands
 }
 
-// Removes reports whether it runs rm or rmdir, behind any wrapper.
-func (c *Command) Removes() bool {
+// removes reports whether it runs rm or rmdir, behind any wrapper.
+func (c *Command) removes() bool {
 	words := c.Words
 	for layer := 0; len(words) > 0 && layer < maxLayers && !isRemoval(baseName(first(words))); layer++ {
 		words = launched(baseName(first(words)), words)

@@ -321,7 +321,10 @@ func (l *Line) stretches() []string {
 			continue
 		}
 		bare.WriteString(strings.TrimRight(l.source[at:c.from], " \t"))
-		if at = c.to; c.replacement != "" {
+		if at = c.to; c.replacement == "" && strings.HasPrefix(l.source[at:], "\n") {
+			c.replacement = " "
+		}
+		if c.replacement != "" {
 			at = len(l.source) - len(strings.TrimLeft(l.source[at:], " \t\n"))
 		}
 		if c.replacement == " | " {

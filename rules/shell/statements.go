@@ -154,11 +154,8 @@ func (r *reader) statement(s *syntax.Stmt) {
 	from := len(r.Commands)
 	r.comments(s.Comments)
 	for _, redirect := range s.Redirs {
-		if redirect.Op != syntax.WordHdoc {
-			r.omit(redirect.Pos(), redirect.Word.End())
-		}
-		if redirect.Hdoc != nil {
-			r.omit(redirect.Hdoc.Pos(), redirect.Hdoc.End())
+		if redirect.Op != syntax.WordHdoc { // A here-document takes the rest of its first line with it.
+			r.omit(redirect.Pos(), redirect.End())
 		}
 	}
 	switch command := s.Cmd.(type) {
