@@ -27,6 +27,9 @@ func (s *bashWalk) checkFiles(c *shell.Command) ruling {
 	// The client stops at a redirection that prompts, or at such flags, and then misses a protected operand.
 	stopped := unchecked != ""
 	for _, file := range c.Files() {
+		if file.Mistaken && s.sandboxScreens() { // See [bashWalk.denyAfterSandbox].
+			file.Use &^= shell.Writes
+		}
 		if f := s.checkFile(c, file); !stopped || file.Redirected || isFirm(&f) {
 			if f.verdict != "" && f.marks == nil && f.check != ChangesFile {
 				f.marks = []pattern.Span{s.placeOf(c, file.Word)}

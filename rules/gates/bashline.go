@@ -30,14 +30,32 @@ func (s *bashWalk) checkLine() {
 	s.checkLeftovers(spelledOut)
 }
 
-// denyAfterSandbox applies a deny rule that spells out the line with its redirections. The sandbox's
-// own check misses that, so it counts only where the sandbox approves nothing (exact/redirected-deny-confined).
+// denyAfterSandbox applies the deny rules that the sandbox's own check misses, and that so count only
+// where it approves nothing: one that spells out the line with its redirections
+// (exact/redirected-deny-confined), and an Edit rule for the source of a copy (gaps/copy-source-confined).
 func (s *bashWalk) denyAfterSandbox() {
 	if !s.sandboxScreens() || s.line.Obstacle != "" || s.anyPiece(isDenial) {
 		return
 	}
 	if exact := s.exactRules().deny; exact.rule != nil {
 		s.pieces[0].set(exact.wholeLine())
+	}
+	for i, c := range s.commands {
+		if slices.ContainsFunc(c.Files(), func(file shell.File) bool { return file.Mistaken }) && !s.anyPiece(isAskRule) {
+			s.denyCopySources(i)
+		}
+	}
+}
+
+func (s *bashWalk) denyCopySources(i int) {
+	c, from := s.commands[i], len(s.matches)
+	for _, file := range c.Files() {
+		if file.Use = shell.Writes | shell.Guarded | shell.Implied; file.Mistaken {
+			s.pieces[i].add(s.checkFile(c, file))
+		}
+	}
+	for n := from; n < len(s.matches); n++ {
+		s.matches[n].Piece = i
 	}
 }
 
@@ -78,7 +96,9 @@ func isUnmatched(f *ruling) bool { return f.cause == NoRule && f.path == "" }
 func (s *bashWalk) restrictWholeLine(heldByCd bool) {
 	last := s.pieces[len(s.pieces)-1]
 	checked := func(f *ruling) bool { return isOpen(f) && (s.line.Has(shell.Pipe) || !isUnmatched(f)) }
-	if last.text == s.line.Text || !s.sandboxScreens() && !heldByCd && (!s.anyPiece(checked) || s.anyPiece(isAskRule)) {
+	// Auto mode first checks the line as Manual does.
+	edits := s.leansOnMode || s.Mode().Mode == rules.Auto && s.anyPiece(func(f *ruling) bool { return f.cause == EditsAccepted })
+	if last.text == s.line.Text || !s.sandboxScreens() && !heldByCd && (!edits && !s.anyPiece(checked) || s.anyPiece(isAskRule)) {
 		return
 	}
 	switch found := s.spanningRules(); {

@@ -189,7 +189,7 @@ func (s *bashWalk) sandboxHindrance() string {
 		return "the client takes any word with `=`, other than a flag, for a variable that may not be harmless"
 	case analysed && s.line.Uses != "":
 		return "the line sets $" + s.line.Uses + " and then uses it"
-	case len(s.changes) > 0 && has(func(c *shell.Command) bool { return len(s.line.Removals(c)) > 0 }):
+	case has((*shell.Command).ChangesFolder) && has(func(c *shell.Command) bool { return c.Scripted() == nil && len(s.line.Removals(c)) > 0 }):
 		return "the line changes folder and removes files"
 	}
 	return ""

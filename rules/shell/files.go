@@ -14,6 +14,8 @@ type File struct {
 	Word
 	Use        Use
 	Redirected bool
+	// Mistaken marks the source of a copy that the client takes to be written. Its sandbox knows better.
+	Mistaken bool
 }
 
 // Use is a set of ways in which the client checks a path.
@@ -55,23 +57,30 @@ func (c *Command) Files() []File {
 			use = Writes | Guarded
 		}
 		if target := redirect.Target.Text; target != "/dev/null" && (redirect.Writes || target != "/dev/stdin") {
-			files = append(files, File{redirect.Target, use, true})
+			files = append(files, File{Word: redirect.Target, Use: use, Redirected: true})
 		}
 	}
-	return append(files, operandFiles(c.Program())...)
+	program := c.Program()
+	return append(files, operandFiles(program, len(c.Assigns) == 0 && len(program) == len(c.Words))...)
 }
 
-func operandFiles(words []Word) []File {
+// checkedName returns the name by which the client knows a program's operands. It knows a few under any folder.
+func checkedName(words []Word) string {
+	if base := baseName(first(words)); wordlist.Has("rm rmdir cp mv tee", base) {
+		return base
+	}
+	return first(words)
+}
+
+// operandFiles lists the paths among a program's operands. leads says that nothing stands before the program.
+func operandFiles(words []Word, leads bool) []File {
 	if len(words) == 0 {
 		return nil
 	}
-	name, args := words[0].Text, words[1:]
-	if isRemoval(baseName(name)) {
-		name = baseName(name)
-	}
+	name, args := checkedName(words), words[1:]
 	switch {
 	case name == "cp" || name == "mv":
-		return transferFiles(name, args)
+		return transferFiles(name, leads && words[0].Text == name, args)
 	case name == "sed" && (!readonly.SedReads(words) || slices.ContainsFunc(args, func(w Word) bool { return w.Glob })):
 		return used(Reads|Writes|Guarded, sedOperands(args))
 	case name == "tee":
@@ -277,18 +286,23 @@ func gitOperands(args []Word) []Word {
 }
 
 // transferFiles returns the paths of cp or mv. The last may be a folder that the others land in.
-func transferFiles(name string, args []Word) []File {
+func transferFiles(name string, isPlain bool, args []Word) []File {
 	operands := operandsOf(args, "")
 	if len(operands) < 2 {
 		return used(Writes|Guarded, operands)
 	}
 	sources, destination := operands[:len(operands)-1], operands[len(operands)-1]
+	// With a wrapper, a flag or a ~, the client no longer tells a copy's sources from its destination.
+	mistaken := name == "cp" && (!isPlain || slices.ContainsFunc(args, func(w Word) bool { return startsWithAny(w.Text, "-~") }))
 	use := Reads | Guarded
-	// With a flag or a ~, the client no longer tells a copy's sources from its destination.
-	if name == "mv" || slices.ContainsFunc(args, func(w Word) bool { return startsWithAny(w.Text, "-~") }) {
+	if name == "mv" || mistaken {
 		use |= Writes
 	}
-	files := append(used(use, sources), File{Word: destination, Use: Writes | Guarded})
+	var files []File
+	for _, source := range sources {
+		files = append(files, File{Word: source, Use: use, Mistaken: mistaken})
+	}
+	files = append(files, File{Word: destination, Use: Writes | Guarded})
 	for _, source := range sources {
 		files = append(files, File{Word: literal(path.Join(destination.Text, baseName(source.Text))), Use: Writes | Implied})
 	}
@@ -298,7 +312,7 @@ func transferFiles(name string, args []Word) []File {
 // UncheckedFlags is a clause that says why the client cannot tell which files the command uses.
 func (c *Command) UncheckedFlags() string {
 	words := c.Program()
-	switch name := first(words); name {
+	switch name := checkedName(words); name {
 	case "cp", "mv":
 		if i := slices.IndexFunc(words, func(w Word) bool { return isFlag(w.Text) }); i >= 0 {
 			return "the client cannot tell which files " + Quoted(name) + " changes once it has a flag such as " + Quoted(words[i].Text)
@@ -325,7 +339,7 @@ func (c *Command) FeedsFiles() Use {
 // useOf says how a program would use further operands.
 func useOf(words []Word) Use {
 	var use Use
-	for _, file := range operandFiles(append(slices.Clone(words), literal("a"), literal("b"))) {
+	for _, file := range operandFiles(append(slices.Clone(words), literal("a"), literal("b")), true) {
 		use |= file.Use
 	}
 	return use

@@ -49,7 +49,7 @@ func (c *Command) MayNamePath() bool {
 		return !startsWithAny(w.Text, "/~-") || isFlag(w.Text) && strings.Contains(w.Text, "=")
 	}
 	if useOf(words) != 0 {
-		return slices.ContainsFunc(operandFiles(words), func(f File) bool { return relative(f.Word) })
+		return slices.ContainsFunc(operandFiles(words, true), func(f File) bool { return relative(f.Word) })
 	}
 	return len(words) > 0 && !wordlist.Has(pathless, words[0].Text) && slices.ContainsFunc(words[1:], relative)
 }
@@ -71,7 +71,7 @@ func (c *Command) HiddenReads() string {
 	if i := slices.IndexFunc(words, expands); i >= 0 && name != "git" && !wordlist.Has(pathless, name) {
 		return Quoted(words[i].Raw) + " is not known until it runs"
 	}
-	if first(c.unwrapped()) == "sed" && slices.ContainsFunc(operandFiles(words), func(f File) bool { return f.Use&Writes != 0 }) || c.RiskySed() {
+	if first(c.unwrapped()) == "sed" && slices.ContainsFunc(operandFiles(words, true), func(f File) bool { return f.Use&Writes != 0 }) || c.RiskySed() {
 		return "this `sed` script could read any file"
 	}
 	return c.hiddenCode(name, words)

@@ -39,7 +39,7 @@ var wrappers = []wrapper{
 	{names: "taskset chrt", operands: 1, launcher: true, unfollowed: true, setAside: runsAfterOperand},
 	{names: "unshare", valued: "-S -G -R -w", launcher: true, unfollowed: true, setAside: runsNextWord},
 	{names: "nsenter", valued: "-t -S -G --target", launcher: true, unfollowed: true, setAside: runsNextWord},
-	{names: "script", script: "-c --command", launcher: true, unfollowed: true, setAside: runsAnyway},
+	{names: "script", script: "-c --command", operands: 1, launcher: true, unfollowed: true, setAside: runsAnyway},
 	{names: "genv", valued: "-u -C", setAside: runsScript},
 	{names: "nice gnice", valued: "-n", setAside: runsNextWord},
 	{names: "chroot gchroot gtimeout setarch rsh ssh", operands: 1, setAside: runsAfterOperand},
@@ -89,13 +89,16 @@ func (l wrapper) inner(words []Word) []Word {
 	for i := 1; i < len(words); i++ {
 		text := words[i].Text
 		_, _, assigns := cutAssign(text)
+		flag, value, joined := strings.Cut(text, "=")
 		switch {
 		case wordlist.Has(l.script, text) && i+1 < len(words):
 			return append(splitScript(words[i+1].Text), words[i+2:]...)
+		case joined && wordlist.Has(l.script, flag):
+			return append(splitScript(value), words[i+1:]...)
 		case wordlist.Has(l.valued, text):
 			i++
 		case isFlag(text) || assigns:
-		case operands > 0:
+		case operands > 0 && (l.setAside != runsAnyway || i+1 < len(words)): // The last word of script is its command.
 			operands--
 		case l.setAside == runsText:
 			return append(splitScript(text), words[i+1:]...)
