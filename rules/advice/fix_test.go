@@ -115,6 +115,16 @@ func TestNoSpellingGetsRoundARule(t *testing.T) {
 	}
 }
 
+func TestTheSandboxIsNoWayRoundTheCheckOnRemovals(t *testing.T) {
+	p := inProject("deny Bash(curl *)").load(t)
+	for call, want := range map[string]string{"bash -c 'rm -rf ~'": "narrower path", "sh -c 'curl example.com; rm a'": "the denied command"} {
+		remedies := advice.Fixes(p, decide(t, p, call), advice.LetRun)
+		if len(remedies.Fixes) > 0 || !strings.Contains(remedies.Obstacle, want) {
+			t.Errorf("%s: %+v", call, remedies)
+		}
+	}
+}
+
 func TestAMisplacedRuleReallyMoves(t *testing.T) {
 	m := inProject().with(projectFile, `{"allow": ["Bash(make *)"]}`)
 	p := m.load(t)

@@ -63,6 +63,9 @@ func (f *fixer) whyNoRule() string {
 	case gates.ProtectedPath:
 		return "No allow rule can approve a write to a protected path. Such places hold the settings of git, Claude Code and other tools."
 	case gates.DangerousRm:
+		if piece.Check == gates.DeniedInScript {
+			return "No allow rule can approve this script. Leave the denied command out of it."
+		}
 		return "No allow rule can approve this removal. Name a narrower path."
 	case gates.TooComplex, gates.ShellCheck:
 		return "No rule with a * gets past the client's check of this line."

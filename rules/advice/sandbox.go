@@ -27,7 +27,8 @@ const (
 // offerSandbox offers to let the sandbox approve the call: as it is, respelt, or as a script.
 func (f *fixer) offerSandbox(spelling Fix) {
 	fix, ok := f.sandboxFix()
-	if !ok || !f.isPossible(fix) {
+	// The sandbox would approve a dangerous removal inside sh -c, and it does not guard the working directories.
+	if !ok || !f.isPossible(fix) || slices.ContainsFunc(f.d.Pieces, func(piece gates.Piece) bool { return piece.Cause == gates.DangerousRm }) {
 		return
 	}
 	script := Fix{Summary: "put the line in a script", Calls: example.Calls("Bash", scriptCall), Instructions: []string{scriptInstruction}}
@@ -42,7 +43,7 @@ func (f *fixer) offerSandbox(spelling Fix) {
 		if len(fix.Change.Set)+len(fix.Change.Installed) == 0 {
 			fix.Kind, fix.Effect = Respell, "The sandbox approves that."
 		}
-		// A script must not hide a command that a rule, or the check on removals, is there for.
+		// A script must not hide a command that a rule or a check is there for.
 		if i < 2 || !f.isGuarded() {
 			fix.Verdict = rules.Allow
 			f.add(q, fix)
@@ -55,7 +56,7 @@ func (f *fixer) offerSandbox(spelling Fix) {
 func (f *fixer) isGuarded() bool {
 	return slices.ContainsFunc(f.d.Matches, func(m gates.Match) bool { return m.Rule.Behavior != rules.AllowRule }) ||
 		slices.ContainsFunc(f.d.Pieces, func(piece gates.Piece) bool {
-			return piece.Cause == gates.DangerousRm || piece.Cause == gates.OutsideBlock || piece.Cause == gates.ByHook
+			return piece.Cause == gates.OutsideBlock || piece.Cause == gates.ByHook
 		})
 }
 

@@ -122,7 +122,11 @@ func (w *walk) fileRules(file shell.File, t rules.Target) (allow *rules.Rule, de
 		return found
 	}
 	if file.Use&shell.Writes != 0 {
-		allow = try(rules.EditFamily, "writes").allow
+		verb := "writes"
+		if file.Mistaken {
+			verb = "counts as writing"
+		}
+		allow = try(rules.EditFamily, verb).allow
 	}
 	if file.Use&shell.Reads != 0 {
 		if found := try(rules.ReadFamily, "reads"); file.Use == shell.Reads {

@@ -27,7 +27,7 @@ func (s *bashWalk) checkRemoval(c *shell.Command) ruling {
 	for i := range scripted {
 		if rule := s.deniedInScript(&scripted[i]); rule != nil {
 			why := "Its script runs " + shell.Quoted(scripted[i].Text) + ", which " + rule.Text + " denies. In a script that removes files, that brings a prompt, not a refusal."
-			return circuitBreaker(DangerousRm, why).named(check, s.place(c.At))
+			return circuitBreaker(DangerousRm, why).named(DeniedInScript, s.place(c.At))
 		}
 	}
 	return ruling{}
@@ -43,6 +43,11 @@ func (s *bashWalk) deniedInScript(c *shell.Command) *rules.Rule {
 		rule = cmp.Or(rule, denial.rule)
 	}
 	return rule
+}
+
+// isDirectRemoval reports whether a ruling is about a dangerous removal outside any script.
+func isDirectRemoval(f *ruling) bool {
+	return f.cause == DangerousRm && f.check != RemovalInScript && f.check != DeniedInScript
 }
 
 // circuitBreaker is a prompt that nothing lifts, and that auto mode turns into a refusal.

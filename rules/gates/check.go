@@ -28,6 +28,7 @@ const (
 	Redirection     Check = "writes by redirection"
 	ChangesFile     Check = "changes a file"
 	NetworkRedirect Check = "network redirection"
+	DeniedInScript  Check = "denied command inside a script"
 	RemovalInScript Check = "removal inside a script"
 	SedScript       Check = "sed script"
 	FedByXargs      Check = "files from xargs"

@@ -179,7 +179,7 @@ func (s *bashWalk) sandboxHindrance() string {
 		return "it approves nothing while CLAUDE_CODE_SUBPROCESS_ENV_SCRUB is set"
 	case !s.sandboxIsEnough():
 		return "it approves nothing in " + string(s.Mode().Mode) + " mode"
-	case s.anyPiece(func(f *ruling) bool { return f.cause == DangerousRm && f.check != RemovalInScript || isAskRule(f) }):
+	case s.anyPiece(isDirectRemoval), s.anyPiece(isAskRule):
 		return "ask rules and dangerous removals still prompt"
 	case !analysed && !s.line.Outlined(), has(func(c *shell.Command) bool { return !c.Confinable() }):
 		return "too little of the line is clear"
@@ -190,7 +190,7 @@ func (s *bashWalk) sandboxHindrance() string {
 	case analysed && s.line.Uses != "":
 		return "the line sets $" + s.line.Uses + " and then uses it"
 	case has((*shell.Command).ChangesFolder) && has(func(c *shell.Command) bool { return c.Scripted() == nil && len(s.line.Removals(c)) > 0 }):
-		return "the line changes folder and removes files"
+		return "the line has a `cd` and removes files"
 	}
 	return ""
 }
