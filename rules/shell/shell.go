@@ -160,7 +160,8 @@ type Redirect struct {
 	Writes bool
 }
 
-var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
+// idleParser is kept for the next line. A sync.Pool would add its own start to every check.
+var idleParser atomic.Pointer[syntax.Parser]
 
 // recent holds the latest lines, by their length. One answer decides a line many times over: in
 // each mode, and under each fix.
@@ -261,8 +262,11 @@ func pastLimit(text string) string {
 }
 
 func parse(text string) (*syntax.File, error) {
-	parser := parsers.Get().(*syntax.Parser)
-	defer parsers.Put(parser)
+	parser := idleParser.Swap(nil)
+	if parser == nil {
+		parser = syntax.NewParser(syntax.KeepComments(true))
+	}
+	defer idleParser.Store(parser)
 	return parser.Parse(strings.NewReader(text), "")
 }
 

@@ -30,7 +30,6 @@ var (
 	keyAdd      = view.Key{Keys: []string{"enter"}, Hint: "try it", Help: "Add the rule to the what-if"}
 	keyBehavior = view.Key{Keys: []string{"tab"}, Hint: "deny/ask/allow", Help: "Put it in the next list"}
 	keyNewScope = view.Key{Keys: []string{"down", "up"}, Label: "↑↓", Hint: "scope", Help: "Put it in another scope"}
-	keyScroll   = view.KeySelect.As("scroll")
 )
 
 // writableScopes are those whose files a rule can be put in.
@@ -69,7 +68,7 @@ func (v *View) Hints() []view.Key {
 		}
 		return append(hints, keyCancel)
 	case v.page.isText():
-		return []view.Key{keyScroll, keyNextPage, view.KeyViews}
+		return []view.Key{view.KeySelect.As("scroll"), keyNextPage, view.KeyViews}
 	case len(v.picked) > 0 && v.search.Active():
 		return []view.Key{keyRemove, keyMove, keyFold, keyPick, view.KeyClearSearch}
 	case len(v.picked) > 0:
