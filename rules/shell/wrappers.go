@@ -50,20 +50,33 @@ var wrappers = []wrapper{
 
 // wrapperNamed returns a program's row among the wrappers, or an empty one.
 func wrapperNamed(name string) wrapper {
-	if !wordlist.Has(wrapperNames(), name) {
-		return wrapper{}
+	if name != "" && wrapperHashes()[roughHash(name)] {
+		for i := range wrappers {
+			if wordlist.Has(wrappers[i].names, name) {
+				return wrappers[i]
+			}
+		}
 	}
-	return wrappers[slices.IndexFunc(wrappers, func(w wrapper) bool { return wordlist.Has(w.names, name) })]
+	return wrapper{}
 }
 
-// wrapperNames rules most programs out in one search. A pasted script has each of its commands looked up several times.
-var wrapperNames = sync.OnceValue(func() string {
-	names := make([]string, 0, 32)
+// wrapperHashes rules most programs out at once. A pasted script has each of its commands looked up
+// several times, and a map would take longer to fill than one check takes to use it.
+var wrapperHashes = sync.OnceValue(func() *[hashes]bool {
+	var taken [hashes]bool
 	for i := range wrappers {
-		names = append(names, wrappers[i].names)
+		for name := range strings.SplitSeq(wrappers[i].names, " ") {
+			taken[roughHash(name)] = true
+		}
 	}
-	return strings.Join(names, " ")
+	return &taken
 })
+
+const hashes = 1024
+
+func roughHash(name string) int {
+	return (int(name[0])*131 + int(name[len(name)-1])*17 + len(name)) % hashes
+}
 
 // Wraps reports whether a command is a wrapper, such as sudo or timeout. If so, inner is the index
 // of the word that names what it runs: past the end if there is none, or if that is a quoted script.
