@@ -283,7 +283,8 @@ func singleFlags(text string) []string {
 // misspelt finds a rule that differs in its quotes or by a slip in one word.
 func (c *command) misspelt(rule *rules.Rule) (NearMiss, bool) {
 	written := pattern.Starred(rule.Specifier)
-	if quotes := commandHead(written) + c.Text; strings.ContainsAny(quotes, `"'`) && written[0] != '*' && !fits(written, c.Text) && fits(unquoted(written), unquoted(c.Text)) {
+	hasQuotes := strings.ContainsAny(commandHead(written), `"'`) || strings.ContainsAny(c.Text, `"'`)
+	if hasQuotes && written[0] != '*' && !fits(written, c.Text) && fits(unquoted(written), unquoted(c.Text)) {
 		head, _ := mismatch(written, c.Text)
 		at := min(head.Start, len(c.Text)-1)
 		return NearMiss{Kind: Quoting, InCall: pattern.Span{Start: at, End: len(c.Text)}, Why: "They differ only in their quotes, and a rule matches the text as it is written."}, true

@@ -218,8 +218,10 @@ func (f *fixer) commands() []string {
 				texts = append(texts, c.Text)
 			}
 		case f.d.Call.Tool != "PowerShell" && len(f.d.Pieces) == 1:
-			for _, c := range shell.Parse(f.d.Call.Argument, f.p.Place().Home).Commands {
-				texts = append(texts, c.Text)
+			commands := shell.Parse(f.d.Call.Argument, f.p.Place().Home).Commands
+			texts = make([]string, len(commands))
+			for i := range commands {
+				texts[i] = commands[i].Text
 			}
 		default:
 			texts = append(texts, piece.Text)

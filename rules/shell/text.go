@@ -110,15 +110,16 @@ func Fields(text string) []string {
 // where the text starts in its line.
 func roughCommands(text string, offset int) []Command {
 	const operators = ";&|()\n"
-	count := func(marks string) (n int) {
+	count := func(marks ...string) (n int) {
 		for _, mark := range marks {
-			n += strings.Count(text, string(mark))
+			n += strings.Count(text, mark)
 		}
-		return n + 1
+		return n
 	}
 	// A script has thousands of commands. They share these lists, which would cost most if they grew.
-	commands := make([]Command, 0, min(count(operators), maxPieces))
-	most := min(count(operators+" \t"), 4*maxPieces)
+	breaks := 1 + count(strings.Split(operators, "")...) - count("&&", "||")
+	commands := make([]Command, 0, min(breaks, maxPieces))
+	most := min(breaks+count(" ", "\t"), 4*maxPieces)
 	words, starts := make([]Word, 0, most), make([]int, 0, most)
 	var from int
 	for token := range ScanWords(text, operators) {

@@ -286,8 +286,7 @@ func (c *Command) Spellings() []string {
 func (c *Command) HookSpellings() []string { return c.spellings(false) }
 
 func (c *Command) spellings(byName bool) []string {
-	forms := make([]string, 1, 4)
-	forms[0] = c.Text
+	forms := []string{c.Text}
 	add := func(form string) {
 		if !slices.Contains(forms, form) {
 			forms = append(forms, form)
@@ -296,7 +295,8 @@ func (c *Command) spellings(byName bool) []string {
 	add(c.Stripped())
 	words := c.Words
 	for layer := 0; len(words) > 0 && layer < maxLayers; layer++ {
-		name := words[0].Text[strings.LastIndexAny(words[0].Text, `/\`)+1:]
+		name := baseName(words[0].Text)
+		name = name[strings.LastIndexByte(name, '\\')+1:]
 		if !byName && !wrapperNamed(name).launcher {
 			name = words[0].Text
 		}
