@@ -40,22 +40,23 @@ func (s *bashWalk) denyAfterSandbox() {
 	if exact := s.exactRules().deny; exact.rule != nil {
 		s.pieces[0].set(exact.wholeLine())
 	}
-	for i, c := range s.commands {
-		if slices.ContainsFunc(c.Files(), func(file shell.File) bool { return file.Mistaken }) && !s.anyPiece(isAskRule) {
-			s.denyCopySources(i)
-		}
+	if !s.anyPiece(isAskRule) {
+		s.denyCopySources()
 	}
 }
 
-func (s *bashWalk) denyCopySources(i int) {
-	c, from := s.commands[i], len(s.matches)
-	for _, file := range c.Files() {
-		if file.Use = shell.Writes | shell.Guarded | shell.Implied; file.Mistaken {
-			s.pieces[i].add(s.checkFile(c, file))
+func (s *bashWalk) denyCopySources() {
+	for i, c := range s.commands {
+		from := len(s.matches)
+		for _, file := range c.Files() {
+			if file.Mistaken {
+				file.Use = shell.Writes | shell.Guarded | shell.Implied // Only the Edit deny rules are left to try.
+				s.pieces[i].add(s.checkFile(c, file))
+			}
 		}
-	}
-	for n := from; n < len(s.matches); n++ {
-		s.matches[n].Piece = i
+		for n := from; n < len(s.matches); n++ {
+			s.matches[n].Piece = i
+		}
 	}
 }
 
@@ -95,10 +96,7 @@ func isUnmatched(f *ruling) bool { return f.cause == NoRule && f.path == "" }
 // An ask rule for a command comes first, except where a cd holds the line up (gaps/spanning-deny-past-an-ask-rule).
 func (s *bashWalk) restrictWholeLine(heldByCd bool) {
 	last := s.pieces[len(s.pieces)-1]
-	checked := func(f *ruling) bool { return isOpen(f) && (s.line.Has(shell.Pipe) || !isUnmatched(f)) }
-	// Auto mode first checks the line as Manual does.
-	edits := s.leansOnMode || s.Mode().Mode == rules.Auto && s.anyPiece(func(f *ruling) bool { return f.cause == EditsAccepted })
-	if last.text == s.line.Text || !s.sandboxScreens() && !heldByCd && (!edits && !s.anyPiece(checked) || s.anyPiece(isAskRule)) {
+	if last.text == s.line.Text || !s.sandboxScreens() && !heldByCd && !s.heldByCheck() {
 		return
 	}
 	switch found := s.spanningRules(); {
@@ -107,6 +105,15 @@ func (s *bashWalk) restrictWholeLine(heldByCd bool) {
 	case found.ask.rule != nil:
 		last.set(found.ask.wholeLine())
 	}
+}
+
+// heldByCheck reports whether a pipeline or a check, and no ask rule, holds the line up. Auto mode
+// first checks it as Manual does.
+func (s *bashWalk) heldByCheck() bool {
+	holds := func(f *ruling) bool {
+		return isOpen(f) && (s.line.Has(shell.Pipe) || !isUnmatched(f)) || f.cause == EditsAccepted && s.Mode().Mode == rules.Auto
+	}
+	return (s.leansOnMode || s.anyPiece(holds)) && !s.anyPiece(isAskRule)
 }
 
 // yieldsTo reports whether an allow rule that spells out the line approves it. Oddly, it does not

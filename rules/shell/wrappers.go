@@ -50,33 +50,22 @@ var wrappers = []wrapper{
 
 // wrapperNamed returns a program's row among the wrappers, or an empty one.
 func wrapperNamed(name string) wrapper {
-	if name != "" && wrapperHashes()[roughHash(name)] {
-		for i := range wrappers {
-			if wordlist.Has(wrappers[i].names, name) {
-				return wrappers[i]
-			}
-		}
+	if w := wrappersByName()[name]; w != nil {
+		return *w
 	}
 	return wrapper{}
 }
 
-// wrapperHashes rules most programs out at once. A pasted script has each of its commands looked up
-// several times, and a map would take longer to fill than one check takes to use it.
-var wrapperHashes = sync.OnceValue(func() *[hashes]bool {
-	var taken [hashes]bool
-	for i := range wrappers {
-		for name := range strings.SplitSeq(wrappers[i].names, " ") {
-			taken[roughHash(name)] = true
+// wrappersByName is an index, because a pasted script has each of its commands looked up several times.
+var wrappersByName = sync.OnceValue(func() map[string]*wrapper {
+	index := make(map[string]*wrapper, 2*len(wrappers))
+	for i := len(wrappers) - 1; i >= 0; i-- { // The first row that names a program counts.
+		for name := range strings.FieldsSeq(wrappers[i].names) {
+			index[name] = &wrappers[i]
 		}
 	}
-	return &taken
+	return index
 })
-
-const hashes = 1024
-
-func roughHash(name string) int {
-	return (int(name[0])*131 + int(name[len(name)-1])*17 + len(name)) % hashes
-}
 
 // Wraps reports whether a command is a wrapper, such as sudo or timeout. If so, inner is the index
 // of the word that names what it runs: past the end if there is none, or if that is a quoted script.
