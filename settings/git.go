@@ -120,8 +120,8 @@ func (h Host) listFiles(root string) (tracked, untracked []string, err error) {
 }
 
 // changes lists the tracked files that may differ from those of a commit, by their path from root.
-func (h Host) changes(root, commit string) (map[string]*Change, error) {
-	changes := map[string]*Change{}
+func (h Host) changes(root, commit string) (map[string]*ChangedFile, error) {
+	changes := map[string]*ChangedFile{}
 	if commit == "" {
 		return changes, nil
 	}
@@ -139,7 +139,7 @@ func (h Host) changes(root, commit string) (map[string]*Change, error) {
 	}
 	for entry := range slices.Chunk(entries(output), 2) {
 		if f := strings.Fields(strings.TrimPrefix(entry[0], ":")); len(f) == 5 && len(entry) == 2 {
-			changes[entry[1]] = &Change{was: blob{orNone(f[0]), orNone(f[2])}, is: blob{orNone(f[1]), orNone(f[3])}}
+			changes[entry[1]] = &ChangedFile{was: blob{orNone(f[0]), orNone(f[2])}, is: blob{orNone(f[1]), orNone(f[3])}}
 		}
 	}
 	return changes, err

@@ -21,38 +21,40 @@ import (
 // Tree is a checkout, and how it differs from a revision. Its paths are absolute and in POSIX form.
 type Tree struct {
 	Root    string
-	Commit  string             // The revision's full name; empty in a repository that has no commit yet.
-	Files   []string           // All that git tracks or would add, or that is gone since the revision. Sorted.
-	Changes map[string]*Change // By path.
+	Commit  string                  // The revision's full name; empty in a repository that has no commit yet.
+	Files   []string                // All that git tracks or would add, or that is gone since the revision. Sorted.
+	Changes map[string]*ChangedFile // By path.
 
 	host    Host
 	folders map[string][]string // For each folder of the revision, its entries that lead to a change.
 	texts   sync.Map            // The content of the revision's files, by id, as far as it was needed.
 }
 
-// Change is a file that came, went, or changed in its mode or in more than its line endings.
-type Change struct {
+// ChangedFile is a file that came, went, or changed in its mode or in more than its line endings.
+type ChangedFile struct {
 	was, is blob // One has no mode where there is no such file.
 	read    atomic.Bool
 }
 
 // IsGone reports whether the file was removed.
-func (c *Change) IsGone() bool { return c.is.mode == "" }
+func (c *ChangedFile) IsGone() bool { return c.is.mode == "" }
 
 // IsFile reports whether it is now a regular file.
-func (c *Change) IsFile() bool { return c.is.mode == plainMode || c.is.mode == programMode }
+func (c *ChangedFile) IsFile() bool { return c.is.mode == plainMode || c.is.mode == programMode }
 
 // HasOtherMode reports whether more than its content changed, as when it loses its execute bit.
-func (c *Change) HasOtherMode() bool { return c.was.mode != c.is.mode }
+func (c *ChangedFile) HasOtherMode() bool { return c.was.mode != c.is.mode }
 
-func (c *Change) isSubmodule() bool { return c.was.mode == submoduleMode || c.is.mode == submoduleMode }
+func (c *ChangedFile) isSubmodule() bool {
+	return c.was.mode == submoduleMode || c.is.mode == submoduleMode
+}
 
 // WasRead reports whether anything that was loaded from the tree has read it, or looked into it.
-func (c *Change) WasRead() bool { return c.read.Load() }
+func (c *ChangedFile) WasRead() bool { return c.read.Load() }
 
 // ReadTree asks git what has changed since a revision, in the checkout that holds the start folder.
 func ReadTree(host Host, revision string) (_ *Tree, err error) {
-	t := &Tree{host: host, Root: host.root(), Changes: map[string]*Change{}, folders: map[string][]string{}}
+	t := &Tree{host: host, Root: host.root(), Changes: map[string]*ChangedFile{}, folders: map[string][]string{}}
 	if t.Root == "" {
 		return nil, errors.New("there is no revision to compare with: " + host.Dir + " is not in a git repository")
 	}
@@ -72,7 +74,7 @@ func ReadTree(host Host, revision string) (_ *Tree, err error) {
 	}
 	for _, name := range untracked {
 		if !strings.HasSuffix("/"+name, "/"+localFile) || slices.Contains(tracked, name) { // Or else it is personal.
-			changes[name] = cmp.Or(changes[name], &Change{})
+			changes[name] = cmp.Or(changes[name], &ChangedFile{})
 			changes[name].is = blob{mode: plainMode}
 		}
 	}
@@ -88,7 +90,7 @@ func ReadTree(host Host, revision string) (_ *Tree, err error) {
 }
 
 // add keeps a change, unless the file was only touched.
-func (t *Tree) add(name string, c *Change) {
+func (t *Tree) add(name string, c *ChangedFile) {
 	if c.is.id == "" && !c.IsGone() && !c.isSubmodule() {
 		_, text := t.host.disk.entry(name)
 		if text != "" {
@@ -182,7 +184,7 @@ func (t *Tree) Hidden(name string) string {
 }
 
 // changeAbove returns the nearest change of a folder that holds a path, or nil.
-func (t *Tree) changeAbove(name string) *Change {
+func (t *Tree) changeAbove(name string) *ChangedFile {
 	for ; len(name) > len(t.Root); name = name[:strings.LastIndexByte(name, '/')] {
 		if c := t.Changes[name[:strings.LastIndexByte(name, '/')]]; c != nil {
 			return c
