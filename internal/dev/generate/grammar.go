@@ -22,7 +22,9 @@ func onWindows() grammar {
 	words := parseGrammar(strings.ReplaceAll(builtInWords, scenario.Home, "/c/Users/user"))
 	maps.Copy(words, parseGrammar(windowsWords))
 	delete(words, "mcp")
-	words["tool-rule"] = slices.DeleteFunc(words["tool-rule"], func(rule string) bool { return strings.Contains(rule, "mcp") })
+	words["tool-rule"] = slices.DeleteFunc(words["tool-rule"], func(rule string) bool {
+		return strings.Contains(rule, "mcp")
+	})
 	return words
 }
 

@@ -22,7 +22,8 @@ type settingsFile struct {
 	Hooks   json.RawMessage `json:"hooks,omitempty"`
 }
 
-var fileScopes = []rules.Scope{rules.User, rules.User, rules.Project, rules.Project, rules.Project, rules.Local, rules.Local, rules.Managed}
+var fileScopes = []rules.Scope{rules.User, rules.User, rules.Project, rules.Project, rules.Project,
+	rules.Local, rules.Local, rules.Managed}
 
 // scenario makes a machine with some calls, and rules of which many bear on those calls.
 func (g generator) scenario(name string, calls int) scenario.Scenario {
@@ -67,7 +68,8 @@ func (g generator) scenario(name string, calls int) scenario.Scenario {
 // warmUp returns calls that get a session under way: until a command has run, the client prompts for
 // any line that sets a variable. The second is for the recorder's run without a host.
 func warmUp() []scenario.Call {
-	return []scenario.Call{{Tool: "Bash", Input: json.RawMessage(`{"command":"true"}`)}, {Tool: "Bash", Input: json.RawMessage(`{"command":"true\ntrue"}`)}}
+	return []scenario.Call{{Tool: "Bash", Input: json.RawMessage(`{"command":"true"}`)},
+		{Tool: "Bash", Input: json.RawMessage(`{"command":"true\ntrue"}`)}}
 }
 
 // settings chooses the rules, the mode and the rest, and puts each in a file or on the command line.

@@ -35,7 +35,8 @@ func main() {
 	}
 	write := flag.Bool("w", false, "write the new answers back to the files")
 	client := flag.String("client", "claude", "the client's native `program`")
-	pwsh := flag.String("pwsh", "", "a PowerShell installation, with bin/pwsh in this `folder`; without one, its scenarios are kept as they are")
+	pwsh := flag.String("pwsh", "",
+		"a PowerShell installation, with bin/pwsh in this `folder`; without one, its scenarios are kept as they are")
 	flag.Parse()
 
 	j, err := newJail(*client, *pwsh)

@@ -40,7 +40,8 @@ func serveModel(next func(request gjson.Result) toolUse) *httptest.Server {
 		}
 		request := gjson.ParseBytes(body)
 		var use toolUse
-		if messages := request.Get("messages").Raw; request.Get("stream").Bool() && (strings.Contains(messages, prompt) || strings.Contains(messages, task)) {
+		if messages := request.Get("messages").Raw; request.Get("stream").Bool() &&
+			(strings.Contains(messages, prompt) || strings.Contains(messages, task)) {
 			use = next(request)
 		}
 		reply(w, request, use)
@@ -60,7 +61,8 @@ func reply(w http.ResponseWriter, request gjson.Result, use toolUse) {
 	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":"ok"}`, "end_turn"
 	if use.id != "" {
 		block = fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":{}}`, use.id, use.tool)
-		delta, stop = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, gjson.AppendJSONString(nil, use.input)), "tool_use"
+		delta, stop = fmt.Sprintf(`{"type":"input_json_delta","partial_json":%s}`, gjson.AppendJSONString(nil, use.input)),
+			"tool_use"
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range [][2]string{

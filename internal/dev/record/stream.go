@@ -35,7 +35,9 @@ type stream struct {
 
 // observeStream fills in a scenario's answers, playing the SDK host unless the scenario has -p.
 func observeStream(s *scenario.Scenario) error {
-	c := &stream{scenario: s, pending: make(chan toolUse, 1), offered: make(chan []string, 1), launch: make(chan toolUse, 1)}
+	c := &stream{
+		scenario: s, pending: make(chan toolUse, 1), offered: make(chan []string, 1), launch: make(chan toolUse, 1),
+	}
 	model := serveModel(c.nextUse)
 	defer model.Close()
 	args := strings.Fields("--input-format stream-json --output-format stream-json --verbose")
@@ -107,10 +109,11 @@ func (c *stream) until(line string, done func(event gjson.Result) bool) error {
 
 func (c *stream) control(subtype string) (gjson.Result, error) {
 	var response gjson.Result
-	err := c.until(fmt.Sprintf(`{"type":"control_request","request_id":%q,"request":{"subtype":%[1]q}}`, subtype), func(event gjson.Result) bool {
-		response = event.Get("response.response")
-		return event.Get("type").Str == "control_response"
-	})
+	err := c.until(fmt.Sprintf(`{"type":"control_request","request_id":%q,"request":{"subtype":%[1]q}}`, subtype),
+		func(event gjson.Result) bool {
+			response = event.Get("response.response")
+			return event.Get("type").Str == "control_response"
+		})
 	return response, err
 }
 
@@ -119,7 +122,8 @@ func (c *stream) observe(call *scenario.Call, id string) error {
 	s := c.scenario
 	c.pending <- toolUse{id, call.Tool, string(call.Input)}
 	if s.Agent != "" {
-		c.launch <- toolUse{"launch_" + id, "Agent", fmt.Sprintf(`{"subagent_type":%q,"description":"d","prompt":%q,"run_in_background":false}`, s.Agent, task)}
+		c.launch <- toolUse{"launch_" + id, "Agent",
+			fmt.Sprintf(`{"subagent_type":%q,"description":"d","prompt":%q,"run_in_background":false}`, s.Agent, task)}
 	}
 	var asked, denied, result gjson.Result
 	listed, byID := false, `#(tool_use_id=="`+id+`")`
@@ -129,7 +133,8 @@ func (c *stream) observe(call *scenario.Call, id string) error {
 			if event.Get("request.tool_use_id").Str == id {
 				asked = event.Get("request")
 			}
-			fmt.Fprintf(c.in, `{"type":"control_response","response":{"subtype":"success","request_id":%s,"response":{"behavior":"deny","message":"no"}}}`+"\n", event.Get("request_id").Raw)
+			fmt.Fprintf(c.in,
+				`{"type":"control_response","response":{"subtype":"success","request_id":%s,"response":{"behavior":"deny","message":"no"}}}`+"\n", event.Get("request_id").Raw)
 		case kind == "system/init" && s.Mode == "":
 			s.Mode, s.Client = rules.Mode(event.Get("permissionMode").Str), event.Get("claude_code_version").Str
 		case kind == "system/permission_denied" && event.Get("tool_use_id").Str == id:

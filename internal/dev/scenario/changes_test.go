@@ -9,7 +9,10 @@ import (
 )
 
 func TestChanges(t *testing.T) {
-	before := Scenario{Mode: rules.Manual, Tools: "Bash Read", Calls: []Call{{Tool: "Bash", Input: json.RawMessage(`{"command":"ls"}`), Verdict: rules.Allow}}}
+	before := Scenario{
+		Mode: rules.Manual, Tools: "Bash Read",
+		Calls: []Call{{Tool: "Bash", Input: json.RawMessage(`{"command":"ls"}`), Verdict: rules.Allow}},
+	}
 	after := before.Unanswered()
 	if changes := Changes(after, before); changes != nil {
 		t.Errorf("a first recording changed %q", changes)

@@ -87,7 +87,8 @@ func (s Scenario) Lay(root string) error {
 		l.write(s.Dir()+"/", "")
 	}
 	config := cmp.Or(rules.POSIX(s.Env["CLAUDE_CONFIG_DIR"]), s.onMachine(Home))
-	l.write(cmp.Or(s.Symlinks[config], config)+"/.claude.json", s.state()) // The system would follow a link out of the root.
+	// The system would follow a link out of the root.
+	l.write(cmp.Or(s.Symlinks[config], config)+"/.claude.json", s.state())
 	return l.err
 }
 
@@ -131,7 +132,8 @@ func (l *layout) repository() {
 }
 
 func (l *layout) git(args ...string) {
-	command := exec.Command("git", append([]string{"-c", "user.name=user", "-c", "user.email=user@example.com"}, args...)...)
+	command := exec.Command("git",
+		append([]string{"-c", "user.name=user", "-c", "user.email=user@example.com"}, args...)...)
 	command.Dir, command.Env = l.path("."), []string{"GIT_CONFIG_NOSYSTEM=1", "PATH=" + os.Getenv("PATH")}
 	if out, err := command.CombinedOutput(); err != nil {
 		l.note(errors.Join(err, errors.New(string(out))))

@@ -73,7 +73,8 @@ func (s Scenario) Differences(policy *rules.Policy) []string {
 			differences = append(differences, fmt.Sprintf("trace of %s %s: %s", call.Tool, call.Input, wrong))
 		}
 		differ := func(what string, client, ours rules.Verdict) {
-			differences = append(differences, fmt.Sprintf("%s of %s %s: client %s (%s), gatewalk %s: %s", what, call.Tool, call.Input, client, call.Code, ours, d.Reason))
+			differences = append(differences, fmt.Sprintf("%s of %s %s: client %s (%s), gatewalk %s: %s",
+				what, call.Tool, call.Input, client, call.Code, ours, d.Reason))
 		}
 		if call.Verdict != Invalid && call.Verdict != d.Verdict {
 			differ("verdict", call.Verdict, d.Verdict)

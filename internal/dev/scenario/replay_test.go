@@ -28,7 +28,8 @@ func TestCorpus(t *testing.T) {
 				t.Fatal(err)
 			}
 			if runtime.GOOS == "windows" {
-				if scenarios = slices.DeleteFunc(scenarios, func(s scenario.Scenario) bool { return s.Windows == nil }); len(scenarios) == 0 {
+				if scenarios = slices.DeleteFunc(scenarios,
+					func(s scenario.Scenario) bool { return s.Windows == nil }); len(scenarios) == 0 {
 					t.Skip("these are Linux machines, with links and names that Windows cannot hold")
 				}
 			}

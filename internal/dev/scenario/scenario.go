@@ -39,9 +39,10 @@ type Scenario struct {
 	MCP      map[string][]string     `json:"mcp,omitempty"`    // Tools by server; a final ! needs the user.
 	Hook     rules.Verdict           `json:"hook,omitempty"`   // What its hooks answer.
 	Args     []string                `json:"args,omitempty"`
-	Agent    string                  `json:"agent,omitempty"`    // The calls are made inside this subagent, and Tools are its own.
-	Terminal bool                    `json:"terminal,omitempty"` // Recorded from the interactive client.
-	Run      bool                    `json:"run,omitempty"`      // Its shell commands really ran.
+	// The calls are made inside this subagent, and Tools are its own.
+	Agent    string `json:"agent,omitempty"`
+	Terminal bool   `json:"terminal,omitempty"` // Recorded from the interactive client.
+	Run      bool   `json:"run,omitempty"`      // Its shell commands really ran.
 	// Windows makes it a Windows machine, and lists its shells: bash, powershell. Drive C: is written /c.
 	Windows []string `json:"windows,omitempty"`
 	Calls   []Call   `json:"calls"`
@@ -58,11 +59,12 @@ type Call struct {
 	Tool  string          `json:"tool"`
 	Input json.RawMessage `json:"input"`
 
-	Verdict  rules.Verdict `json:"verdict,omitempty"`
-	By       string        `json:"by,omitempty"`
-	Scope    string        `json:"scope,omitempty"` // The client's name for the source whose rule decided.
-	Code     string        `json:"code,omitempty"`
-	Ran      string        `json:"ran,omitempty"`       // ok, failed, or blocked if it asked about a host or works only with the sandbox off.
+	Verdict rules.Verdict `json:"verdict,omitempty"`
+	By      string        `json:"by,omitempty"`
+	Scope   string        `json:"scope,omitempty"` // The client's name for the source whose rule decided.
+	Code    string        `json:"code,omitempty"`
+	// ok, failed, or blocked if it asked about a host or works only with the sandbox off.
+	Ran      string        `json:"ran,omitempty"`
 	Host     string        `json:"host,omitempty"`      // The host that it asked about.
 	WithHost rules.Verdict `json:"with_host,omitempty"` // Under --permission-prompt-tool, where that differs.
 }
@@ -148,9 +150,13 @@ func (s Scenario) Hosted() bool {
 
 // Environment returns the variables that the client, or gatewalk, is started with.
 func (s Scenario) Environment() map[string]string {
-	env := map[string]string{"HOME": Home, "USER": "user", "PATH": "/usr/bin:/bin", "SHELL": "/bin/bash", "LANG": "C.UTF-8"}
+	env := map[string]string{
+		"HOME": Home, "USER": "user", "PATH": "/usr/bin:/bin", "SHELL": "/bin/bash", "LANG": "C.UTF-8",
+	}
 	if s.Windows != nil {
-		env = map[string]string{"USERPROFILE": `C:\Users\user`, "TEMP": `C:\Users\user\AppData\Local\Temp`, "PATH": `C:\Windows\system32`}
+		env = map[string]string{
+			"USERPROFILE": `C:\Users\user`, "TEMP": `C:\Users\user\AppData\Local\Temp`, "PATH": `C:\Windows\system32`,
+		}
 	}
 	for name, value := range s.Env {
 		env[name] = value

@@ -22,11 +22,12 @@ func TraceErrors(p *rules.Policy, d *gates.Decision) []string {
 			fault("the steps of %q are out of order", piece.Text)
 		}
 		steps = slices.DeleteFunc(steps, func(step gates.Step) bool { return step.Gate == gates.SandboxGate })
-		if len(steps) == 0 || steps[len(steps)-1].Verdict != piece.Verdict || piece.Verdict.Looseness() < d.Verdict.Looseness() {
+		if len(steps) == 0 || steps[len(steps)-1].Verdict != piece.Verdict ||
+			piece.Verdict.Looseness() < d.Verdict.Looseness() {
 			fault("%q is %q in a call that is %q, and its steps are %v", piece.Text, piece.Verdict, d.Verdict, steps)
 		}
 		for _, step := range steps {
-			if why := untruth(p, d, step); why != "" {
+			if why := stepFault(p, d, step); why != "" {
 				fault("%q at the %s gate, %q: %s", piece.Text, step.Gate, step.Text, why)
 			}
 		}
@@ -39,7 +40,7 @@ func TraceErrors(p *rules.Policy, d *gates.Decision) []string {
 	return wrong
 }
 
-func untruth(p *rules.Policy, d *gates.Decision, step gates.Step) string {
+func stepFault(p *rules.Policy, d *gates.Decision, step gates.Step) string {
 	switch rule := step.Rule; {
 	case step.Text == "":
 		return "it has no sentence"
@@ -67,11 +68,14 @@ func plainlyMatches(p *rules.Policy, rule *rules.Rule, call rules.Call, piece ga
 	case family == rules.ToolFamily:
 		return rule.Specifier == "" && rule.Tool == call.Tool
 	case family == rules.BashFamily:
-		return kind == rules.BashTool && piece.Cause != gates.TooComplex && !strings.Contains(rule.Specifier, shell.Unknown) && rule.Command().Matches(piece.Text)
+		return kind == rules.BashTool && piece.Cause != gates.TooComplex &&
+			!strings.Contains(rule.Specifier, shell.Unknown) && rule.Command().Matches(piece.Text)
 	case family == rules.DomainFamily:
 		return kind == rules.FetchTool && rule.Host().Matches(rules.Host(call.Argument))
 	case family == rules.ReadFamily && kind == rules.ReadingTool, family == rules.EditFamily && kind == rules.EditingTool:
-		return slices.ContainsFunc(p.MatchPath(family, piece.Path), func(m rules.PathMatch) bool { return m.Rule == rule && m.NegatedBy == nil })
+		return slices.ContainsFunc(p.MatchPath(family, piece.Path), func(m rules.PathMatch) bool {
+			return m.Rule == rule && m.NegatedBy == nil
+		})
 	}
 	return false
 }

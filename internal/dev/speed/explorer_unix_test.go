@@ -31,7 +31,8 @@ func (m machine) record(sessions, callsEach int) {
 			at = at.Add(time.Second)
 			fmt.Fprintf(&log, `{"type":"assistant","cwd":%q,"permissionMode":"default","timestamp":%q,`+
 				`"message":{"content":[{"type":"tool_use","id":"%d-%d","name":"Bash","input":{"command":%q}}]}}`+"\n"+
-				`{"type":"user","message":{"content":[{"tool_use_id":"%[3]d-%[4]d","content":%[6]q}]},"permissionDecision":{%s}}`+"\n",
+				`{"type":"user","message":{"content":[{"tool_use_id":"%[3]d-%[4]d","content":%[6]q}]},"permissionDecision":{%s}}`+
+				"\n",
 				m.project, at.Format(time.RFC3339), session, i, command(r, 50), strings.Repeat("output ", 150), decision)
 		}
 		m.write(fmt.Sprintf(".claude/projects/%s/%d.jsonl", rules.ProjectSlug(m.project), session), log.String())

@@ -33,12 +33,14 @@ func newMachine(b *testing.B, count int) machine {
 	m := machine{B: b, home: b.TempDir()}
 	m.project = filepath.Join(m.home, "project")
 	r := rand.New(rand.NewPCG(uint64(count), 0))
-	for _, file := range []string{".claude/settings.json", "project/.claude/settings.json", "project/.claude/settings.local.json"} {
+	for _, file := range []string{".claude/settings.json", "project/.claude/settings.json",
+		"project/.claude/settings.local.json"} {
 		lists := map[string][]string{}
 		for i := range count / 3 {
 			rule := "Bash(" + command(r, count/100+1) + []string{" *)", ":*)", ")", " * --force)"}[r.IntN(4)]
 			if i%5 == 0 {
-				rule = fmt.Sprintf([]string{"Read(dir%d/**)", "Edit(src/part%d/*.go)", "WebFetch(domain:host%d.example)"}[r.IntN(3)], r.IntN(count))
+				rule = fmt.Sprintf([]string{"Read(dir%d/**)", "Edit(src/part%d/*.go)",
+					"WebFetch(domain:host%d.example)"}[r.IntN(3)], r.IntN(count))
 			}
 			list := []string{"allow", "allow", "allow", "allow", "ask", "deny"}[r.IntN(6)]
 			lists[list] = append(lists[list], rule)
@@ -86,11 +88,13 @@ func (m machine) extensions(skills, plugins int) {
 	for i := range plugins {
 		dir := fmt.Sprintf(".claude/plugins/cache/market/p%d/1.0.0", i)
 		m.write(dir+"/.claude-plugin/plugin.json", fmt.Sprintf(`{"name":"p%d"}`, i))
-		m.write(dir+"/hooks/hooks.json", `{"hooks":{"PreToolUse":[{"matcher":"Write","hooks":[{"type":"command","command":"true"}]}]}}`)
+		m.write(dir+"/hooks/hooks.json",
+			`{"hooks":{"PreToolUse":[{"matcher":"Write","hooks":[{"type":"command","command":"true"}]}]}}`)
 		m.write(dir+"/.mcp.json", `{"mcpServers":{"s":{"command":"true"}}}`)
 		m.write(dir+"/skills/s/SKILL.md", skill)
 		enabled = append(enabled, fmt.Sprintf(`"p%d@market":true`, i))
-		installed = append(installed, fmt.Sprintf(`"p%d@market":[{"scope":"user","version":"1.0.0","installPath":%q}]`, i, filepath.Join(m.home, dir)))
+		installed = append(installed,
+			fmt.Sprintf(`"p%d@market":[{"scope":"user","version":"1.0.0","installPath":%q}]`, i, filepath.Join(m.home, dir)))
 	}
 	m.write(".claude/plugins/known_marketplaces.json", `{"market":{"installLocation":"/market"}}`)
 	m.write(".claude/plugins/installed_plugins.json", `{"version":2,"plugins":{`+strings.Join(installed, ",")+`}}`)
@@ -103,7 +107,8 @@ func (m machine) extensions(skills, plugins int) {
 
 // commit makes the project a repository that holds its shared settings.
 func (m machine) commit() {
-	for _, line := range []string{"init -q", "add .claude/settings.json", "-c user.name=u -c user.email=u@example.com commit -qm start"} {
+	for _, line := range []string{"init -q", "add .claude/settings.json",
+		"-c user.name=u -c user.email=u@example.com commit -qm start"} {
 		if out, err := m.command(strings.Fields("git " + line)...).CombinedOutput(); err != nil {
 			m.Fatalf("%v: %s", err, out)
 		}

@@ -43,7 +43,9 @@ func manyProjects(b *testing.B, count int) machine {
 		for session := range 2 {
 			m.session(r, dir, fmt.Sprint(i, "-", session), time.Date(2026, time.March, 1, 0, r.IntN(30*24*60), 0, 0, time.UTC))
 		}
-		entries = append(entries, fmt.Sprintf(`%q:{"hasTrustDialogAccepted":true,"mcpServers":{},"exampleFiles":[%s"main.go"]}`, dir, strings.Repeat(`"a/file/of/the/project.go",`, 25)))
+		entries = append(entries,
+			fmt.Sprintf(`%q:{"hasTrustDialogAccepted":true,"mcpServers":{},"exampleFiles":[%s"main.go"]}`,
+				dir, strings.Repeat(`"a/file/of/the/project.go",`, 25)))
 	}
 	var state bytes.Buffer
 	m.indent(&state, `{"projects":{`+strings.Join(entries, ",")+`}}`)
@@ -56,7 +58,8 @@ func (m machine) session(r *rand.Rand, dir, id string, at time.Time) {
 	line := func(format string, args ...any) {
 		at = at.Add(10 * time.Second)
 		fmt.Fprintf(&text, `{"parentUuid":null,`+format, args...)
-		fmt.Fprintf(&text, `,"timestamp":%q,"entrypoint":"cli","cwd":%q,"sessionId":%q,"version":%q}`+"\n", at.Format(time.RFC3339), dir, id, rules.ClientVersion)
+		fmt.Fprintf(&text, `,"timestamp":%q,"entrypoint":"cli","cwd":%q,"sessionId":%q,"version":%q}`+"\n",
+			at.Format(time.RFC3339), dir, id, rules.ClientVersion)
 	}
 	line(`"type":"user","message":{"role":"user","content":"go on"},"permissionMode":"default"`)
 	for call := range 25 {
@@ -64,7 +67,8 @@ func (m machine) session(r *rand.Rand, dir, id string, at time.Time) {
 		if roll := r.IntN(100); roll == 0 {
 			run, decision = command(r, 40), `"reject","source":"user_reject"`
 		} else if roll < 20 {
-			run, decision = command(r, 40)+[]string{"", " --verbose", " 2>&1 | tail -20"}[r.IntN(3)], `"accept","source":"user_temporary"`
+			run, decision = command(r, 40)+[]string{"", " --verbose", " 2>&1 | tail -20"}[r.IntN(3)],
+				`"accept","source":"user_temporary"`
 		}
 		line(`"message":{"role":"assistant","content":[{"type":"tool_use","id":"%s-%d","name":"Bash","input":{"command":%q}}]},"type":"assistant"`, id, call, run)
 		line(`"type":"user","message":{"role":"user","content":[{"tool_use_id":"%s-%d","type":"tool_result","content":%q}]},"permissionDecision":{"decision":%s}`,
@@ -81,7 +85,8 @@ func (m machine) session(r *rand.Rand, dir, id string, at time.Time) {
 func BenchmarkProjects(b *testing.B) {
 	gatewalk, m := build(b, "gatewalk"), manyProjects(b, 1000)
 	for _, question := range []struct{ name, line string }{
-		{"prompts", "why --all --prompts"}, {"changed", "why --all --changed"}, {"rules", "rules --projects"}, {"lint", "lint --projects"},
+		{"prompts", "why --all --prompts"}, {"changed", "why --all --changed"}, {"rules", "rules --projects"},
+		{"lint", "lint --projects"},
 	} {
 		b.Run(question.name, func(b *testing.B) {
 			for b.Loop() {

@@ -104,7 +104,8 @@ func BenchmarkCheck(b *testing.B) {
 	}
 	if *peer != "" {
 		plain.write("peer.mjs", peerScript)
-		contestants = append(contestants, plain.contestant("peer", "node", filepath.Join(plain.home, "peer.mjs"), *peer, call))
+		contestants = append(contestants,
+			plain.contestant("peer", "node", filepath.Join(plain.home, "peer.mjs"), *peer, call))
 	}
 	race(b, contestants...)
 }
@@ -191,14 +192,16 @@ func BenchmarkGrowth(b *testing.B) {
 		m := newMachine(b, count)
 		m.commit()
 		// Every project rule changes, which is the most that diff can have to do.
-		if err := os.Rename(filepath.Join(m.project, ".claude/settings.local.json"), filepath.Join(m.project, ".claude/settings.json")); err != nil {
+		if err := os.Rename(filepath.Join(m.project, ".claude/settings.local.json"),
+			filepath.Join(m.project, ".claude/settings.json")); err != nil {
 			b.Fatal(err)
 		}
 		machines = append(machines, m)
 	}
 	for _, name := range []string{"rules", "lint", "diff"} {
 		b.Run(name, func(b *testing.B) {
-			race(b, machines[0].contestant("100", gatewalk, name), machines[1].contestant("1000", gatewalk, name), machines[2].contestant("10000", gatewalk, name))
+			race(b, machines[0].contestant("100", gatewalk, name), machines[1].contestant("1000", gatewalk, name),
+				machines[2].contestant("10000", gatewalk, name))
 		})
 	}
 }
@@ -206,7 +209,8 @@ func BenchmarkGrowth(b *testing.B) {
 // BenchmarkAlike times rules that no start tells apart, and ones that repeat.
 func BenchmarkAlike(b *testing.B) {
 	gatewalk := build(b, "gatewalk")
-	for name, shape := range map[string]string{"paths": "Read(**/*word#*)", "commands": "Bash(* word# *)", "repeats": "Bash(make *)"} {
+	for name, shape := range map[string]string{"paths": "Read(**/*word#*)", "commands": "Bash(* word# *)",
+		"repeats": "Bash(make *)"} {
 		var contestants []contestant
 		for _, count := range []int{300, 3000} {
 			m, size := newMachine(b, 0), strconv.Itoa(count)
@@ -217,7 +221,8 @@ func BenchmarkAlike(b *testing.B) {
 				_ = os.Remove(filepath.Join(m.project, ".claude/permissions.test")) // At first there is none.
 				return m.command(gatewalk, "test", "--init")
 			}}
-			contestants = append(contestants, m.contestant("lint"+size, gatewalk, "lint"), m.contestant("diff"+size, gatewalk, "diff"), starter)
+			contestants = append(contestants, m.contestant("lint"+size, gatewalk, "lint"),
+				m.contestant("diff"+size, gatewalk, "diff"), starter)
 		}
 		b.Run(name, func(b *testing.B) { race(b, contestants...) })
 	}
@@ -227,7 +232,8 @@ func BenchmarkNewSkills(b *testing.B) {
 	m := newMachine(b, 300)
 	m.commit()
 	for i := range 200 {
-		m.write(fmt.Sprintf("project/.claude/skills/s%d/SKILL.md", i), fmt.Sprintf("---\ndescription: A skill\nallowed-tools: Read, Grep, Bash(git add *), Bash(tool%d *)\n---\n", i))
+		m.write(fmt.Sprintf("project/.claude/skills/s%d/SKILL.md", i),
+			fmt.Sprintf("---\ndescription: A skill\nallowed-tools: Read, Grep, Bash(git add *), Bash(tool%d *)\n---\n", i))
 	}
 	race(b, m.contestant("diff", build(b, "gatewalk"), "diff"))
 }
