@@ -50,7 +50,8 @@ func serveModel(next func(request gjson.Result) toolUse) *httptest.Server {
 
 func reply(w http.ResponseWriter, request gjson.Result, use toolUse) {
 	message := func(content, stop string) string {
-		return fmt.Sprintf(`{"id":"msg_%s","type":"message","role":"assistant","model":%s,"content":[%s],"stop_reason":%s,"usage":{"input_tokens":1,"output_tokens":1}}`,
+		return fmt.Sprintf(`{"id":"msg_%s","type":"message","role":"assistant","model":%s,"content":[%s],`+
+			`"stop_reason":%s,"usage":{"input_tokens":1,"output_tokens":1}}`,
 			use.id, request.Get("model").Raw, content, stop)
 	}
 	if !request.Get("stream").Bool() {

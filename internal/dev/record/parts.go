@@ -70,7 +70,8 @@ func promptStub(args []string) error {
 	input, err := io.ReadAll(os.Stdin)
 	if len(args) == 0 {
 		args = []string{askedFile}
-		fmt.Print(`{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"deny","message":"no"}}}`)
+		fmt.Print(`{"hookSpecificOutput":{"hookEventName":"PermissionRequest",` +
+			`"decision":{"behavior":"deny","message":"no"}}}`)
 	}
 	return errors.Join(err, os.WriteFile(args[0], input, 0o644))
 }
@@ -80,7 +81,8 @@ func mcpStub(names []string) error {
 	tools := make([]string, len(names))
 	for i, name := range names {
 		name, needsUser := strings.CutSuffix(name, "!")
-		tools[i] = fmt.Sprintf(`{"name":%q,"description":"stub","inputSchema":{"type":"object"},"_meta":{"anthropic/requiresUserInteraction":%t}}`, name, needsUser)
+		tools[i] = fmt.Sprintf(`{"name":%q,"description":"stub","inputSchema":{"type":"object"},`+
+			`"_meta":{"anthropic/requiresUserInteraction":%t}}`, name, needsUser)
 	}
 	requests := bufio.NewScanner(os.Stdin)
 	for requests.Scan() {
@@ -88,7 +90,8 @@ func mcpStub(names []string) error {
 		answer := `"error":{"code":-32601,"message":"no such method"}`
 		switch request.Get("method").Str {
 		case "initialize":
-			answer = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"stub","version":"1"}}`
+			answer = `"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},` +
+				`"serverInfo":{"name":"stub","version":"1"}}`
 		case "tools/list":
 			answer = `"result":{"tools":[` + strings.Join(tools, ",") + `]}`
 		case "tools/call":

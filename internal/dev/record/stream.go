@@ -133,8 +133,8 @@ func (c *stream) observe(call *scenario.Call, id string) error {
 			if event.Get("request.tool_use_id").Str == id {
 				asked = event.Get("request")
 			}
-			fmt.Fprintf(c.in,
-				`{"type":"control_response","response":{"subtype":"success","request_id":%s,"response":{"behavior":"deny","message":"no"}}}`+"\n", event.Get("request_id").Raw)
+			fmt.Fprintf(c.in, `{"type":"control_response","response":{"subtype":"success","request_id":%s,`+
+				`"response":{"behavior":"deny","message":"no"}}}`+"\n", event.Get("request_id").Raw)
 		case kind == "system/init" && s.Mode == "":
 			s.Mode, s.Client = rules.Mode(event.Get("permissionMode").Str), event.Get("claude_code_version").Str
 		case kind == "system/permission_denied" && event.Get("tool_use_id").Str == id:
