@@ -2,10 +2,12 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,8 +17,14 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"gatewalk/internal/expect"
+	"gatewalk/rules"
+	"gatewalk/rules/advice/lint"
+	"gatewalk/rules/keys"
 	"gatewalk/settings"
 	"gatewalk/ui"
+	"gatewalk/ui/demo"
+	"gatewalk/ui/tui"
+	"gatewalk/ui/tui/view"
 )
 
 // TestDocs checks the examples in the manual, by the language of their code blocks:
@@ -26,22 +34,23 @@ import (
 //	sh, yaml     each gatewalk command must be one that gatewalk accepts
 //	permissions  it must be a well-formed expectation file
 func TestDocs(t *testing.T) {
-	pages, err := filepath.Glob(filepath.Join("docs", "*.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	top, err := filepath.Glob("*.md")
-	if err != nil {
-		t.Fatal(err)
-	}
 	blocks := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
-	for _, page := range append(pages, top...) {
+	for _, page := range pages(t) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			for _, block := range blocks.FindAllStringSubmatch(readPage(t, page), -1) {
 				checkBlock(t, block[1], block[2])
 			}
 		})
 	}
+}
+
+func pages(t *testing.T) []string {
+	t.Helper()
+	manual, err := filepath.Glob(filepath.Join("docs", "*.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return append(manual, "README.md", "CHANGELOG.md")
 }
 
 func readPage(t *testing.T, name string) string {
@@ -152,4 +161,98 @@ func TestEveryFlagIsInTheManualAndHelpExamplesAreValid(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestDocsLinkToWhatExists(t *testing.T) {
+	links := regexp.MustCompile(`\]\(([^)#:]*)(?:#([^)]*))?\)`)
+	for _, page := range pages(t) {
+		for _, link := range links.FindAllStringSubmatch(readPage(t, page), -1) {
+			target, anchor := page, link[2]
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			if text := readPage(t, target); anchor != "" && !slices.Contains(anchors(text), anchor) {
+				t.Errorf("%s links to #%s, which %s lacks", page, anchor, target)
+			}
+		}
+	}
+}
+
+// anchors names a page's headings as GitHub does.
+func anchors(page string) []string {
+	var names []string
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(page, -1) {
+		name := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(name, " ", "-"))
+	}
+	return names
+}
+
+// TestDocsHaveTodaysTables checks the parts of the manual that are made from data. With -update it writes them.
+func TestDocsHaveTodaysTables(t *testing.T) {
+	for _, table := range []struct{ page, name, text string }{
+		{"explorer.md", "keys", keyTables(t)},
+		{"lint.md", "checks", checkTables()},
+		{"sources.md", "helpers", helperList()},
+	} {
+		page, start := filepath.Join("docs", table.page), "<!-- generated: "+table.name+" -->\n"
+		before, rest, _ := strings.Cut(readPage(t, page), start)
+		got, after, found := strings.Cut(rest, "\n<!-- end -->")
+		switch {
+		case !found:
+			t.Errorf("%s has no place for the %s", page, table.name)
+		case *update:
+			if err := os.WriteFile(page, []byte(before+start+table.text+"\n<!-- end -->"+after), 0o644); err != nil {
+				t.Error(err)
+			}
+		case got != table.text:
+			t.Errorf("the %s in %s are out of date; run go test -run Tables -update", table.name, page)
+		}
+	}
+}
+
+func keyTables(t *testing.T) string {
+	t.Helper()
+	model, err := tui.New(tui.Options{Host: demo.Host(), Example: demo.Name})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text strings.Builder
+	for _, section := range model.Sections() {
+		fmt.Fprintf(&text, "\n| %s | |\n| --- | --- |\n", section.Title)
+		for _, action := range section.Actions {
+			if action.Does != "" {
+				fmt.Fprintf(&text, "| `%s` | %s |\n", view.KeyName(strings.Join(action.Keys(), "` `")), action.Does)
+			}
+		}
+	}
+	return text.String()
+}
+
+func checkTables() string {
+	var text strings.Builder
+	for severity, title := range []string{lint.Error: "Errors", lint.Warning: "Warnings", lint.Note: "Notes"} {
+		fmt.Fprintf(&text, "\n| %s | |\n| --- | --- |\n", title)
+		for _, check := range lint.Checks() {
+			if int(check.Severity()) == severity {
+				fmt.Fprintf(&text, "| `%s` | %s |\n", check, check.Title())
+			}
+		}
+	}
+	return text.String()
+}
+
+func helperList() string {
+	text := "\n"
+	for _, kind := range []rules.RunKind{rules.HelperRun, rules.InterfaceRun} {
+		var paths []string
+		for _, row := range keys.All() {
+			if row.Runs == string(kind) {
+				paths = append(paths, row.Path)
+			}
+		}
+		text += fmt.Sprintf("- `%s`: `%s`.\n", kind, strings.Join(paths, "`, `"))
+	}
+	return text
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-var update = flag.Bool("update", false, "rewrite the files that scripts compare with cmp")
+var update = flag.Bool("update", false, "rewrite the files that scripts compare with cmp, and the manual's tables")
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"gatewalk": main, "claude": standIn})

@@ -12,7 +12,7 @@ import (
 	"gatewalk/ui/theme"
 )
 
-// Action is something that the user can do. What a key does, the footer, the menu and docs/keys.md
+// Action is something that the user can do. What a key does, the footer, the menu and the manual
 // all come from lists of these. Of two that share a key, the first that is enabled gets it.
 type Action struct {
 	key.Binding        // Its help is what the footer says. Without a description, the footer leaves it out.
