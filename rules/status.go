@@ -68,7 +68,7 @@ func (p *Policy) Status(rule *Rule) Status {
 	case grants && source.NeedsTrust && source.Kind == SettingsSource && !p.setup.Place.Trusted:
 		return Status{Untrusted, untrustedFolder}
 	case grants && p.setsAside(rule):
-		return Status{SetAside, p.mode.Mode.Label() + " mode sets aside allow rules that can run anything"}
+		return Status{SetAside, p.mode.Mode.Label() + " mode ignores allow rules that can run anything"}
 	}
 	return Status{}
 }

@@ -28,7 +28,7 @@ func (w *walk) reason(p *piece, d *Decision) string {
 	case d.Verdict == rules.Allow:
 		return "Every piece is approved on its own."
 	}
-	return shell.Quoted(p.text) + " decides for the whole line. " + reason
+	return "The line gets its verdict from " + shell.Quoted(p.text) + ". " + reason
 }
 
 // precedenceLesson points out an allow rule that a stricter rule beat, which surprises people most.

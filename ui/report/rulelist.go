@@ -58,7 +58,7 @@ func RuleWords(rule *rules.Rule, status rules.Status, mark string) string {
 	source := rule.Source
 	scope := ScopeName(source.Scope) + " " + source.Label() + " " + Owner(source)
 	if !status.Active() {
-		mark += " no effect: inactive: " + string(status.Hold)
+		mark += " no effect: inactive: " + string(status.Hold) + " " + HoldWords(status.Hold)
 	}
 	return strings.ToLower(secret.Mask(rule.Text) + " " + string(rule.Behavior) + " " + scope + " " + mark)
 }

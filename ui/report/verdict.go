@@ -98,6 +98,9 @@ func causeName(piece gates.Piece) string {
 	if piece.Objection == gates.WindowsPath || piece.Objection != "" && isVague {
 		return string(piece.Objection)
 	}
+	if piece.Cause == gates.TooComplex && piece.Objection == gates.RiskyArguments { // As plain a line as `source x`.
+		return "needs an exact rule"
+	}
 	return phrases.OfCause(piece.Cause).Name
 }
 

@@ -107,7 +107,7 @@ var checkTable = []checkRow{
 	{Destruction, Warning, "destructive", "An allow rule lets work be destroyed"},
 	{Publishing, Warning, "publishes", "An allow rule lets data be sent, or things be published"},
 	{SecretAccess, Warning, "opens a secret", "An allow rule lets a secret be read"},
-	{Evadable, Warning, "evadable", "An ordinary respelling gets past a deny rule"},
+	{Evadable, Warning, "can be dodged", "An ordinary respelling gets past a deny rule"},
 	{LostDeny, Warning, "not loaded", "A package loses its repository's deny rules"},
 	{LostDefaults, Warning, "no defaults", "An autoMode list replaces the built-in one"},
 	{OpenAllowlist, Warning, "no limit", "Users can extend a managed allow-list"},

@@ -22,7 +22,7 @@ var causes = map[gates.Cause]Cause{
 	gates.ProtectedPath: {"protected path", true, "No allow rule can approve a write to a protected path. " +
 		"Such places hold the settings of git, Claude Code and other tools."},
 	gates.DangerousRm: {"dangerous removal", true, "No allow rule can approve this removal. Name a narrower path."},
-	gates.TooComplex:  {"too complex", true, pastNoStar},
+	gates.TooComplex:  {"cannot be analysed", true, pastNoStar},
 	gates.ShellCheck:  {"a safety check", true, pastNoStar},
 	gates.NeedsPerson: {"needs a person", true, "No rule can answer for a person."},
 	gates.PlanBlocks:  {"plan mode", true, "No allow rule approves a change in plan mode."},

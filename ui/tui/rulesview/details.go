@@ -28,7 +28,7 @@ func (v *View) details(s *view.Session, r row, width, height int) []string {
 	case r.gate != "" || v.inTable:
 		lines = layout.Wrap(theme.Plain, gateTexts[r.gate], width)
 	case r.title != "":
-		lines = layout.Wrap(theme.Muted, keyPick+" selects this group, to remove, move or fold its rules together.", width)
+		lines = layout.Wrap(theme.Muted, keyPick+" selects this group, to remove, move or merge its rules together.", width)
 	}
 	return layout.Clip(lines, height, width)
 }
