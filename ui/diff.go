@@ -22,17 +22,18 @@ func diffCommand(in *invocation) *cobra.Command {
 	options := diffOptions{failOn: review.Low}
 	cmd := &cobra.Command{
 		Use:   "diff [REV | OLD.json NEW.json] [flags] [-- CLAUDE-FLAGS]",
-		Short: "Show what a change to the settings makes looser or tighter, the worst first",
+		Short: "Show what a change to the settings makes looser or tighter",
 		Long: `Show what a change to the settings makes looser or tighter, the worst first.
 
-It compares the working tree with a git revision, by default HEAD, or one settings
-file with another. Looser is a verdict that comes later in deny, ask, classifier,
-allow; a guard hook that is lost; anything new or changed in what the client runs;
-or a weaker sandbox. A change that concerns the client and cannot be judged is
-listed as not examined, and counts as high. It assumes trust, and leaves out personal
-settings and this machine's managed ones, so every machine gives the same answer.
+It compares the working tree with a git revision, by default HEAD, or one
+settings file with another. Looser is a verdict that comes later in deny, ask,
+classifier, allow; a guard hook that is lost; anything new or changed in what
+the client runs; or a weaker sandbox. A change that concerns the client and
+cannot be judged is listed as not examined, and counts as high. It assumes
+trust, and leaves out personal settings and this machine's managed ones, so
+every machine gives the same answer.
 
-Exit code: 0 nothing became looser, 1 something did or was not examined, 2 error.`,
+Exit code: 0 nothing is looser, 1 something is or was not examined, 2 error.`,
 		Example: `  gatewalk diff
   gatewalk diff origin/main --fail-on high --markdown
   gatewalk diff managed-v1.json managed-v2.json
@@ -51,8 +52,8 @@ Exit code: 0 nothing became looser, 1 something did or was not examined, 2 error
 	cmd.Flags().BoolVar(&in.markdown, "markdown", false, "print Markdown, for a pull request")
 	addChoice(cmd, "fail-on", "exit 1 only for a change of at least this severity (default low)", "high|low",
 		func(word string) { options.failOn = review.Severity(word) })
-	addChoice(cmd, "scope", "whose settings two files are (default managed)", "managed|project|local|user",
-		func(word string) { options.scope = rules.Scope(word) })
+	addChoice(cmd, "scope", "the `SCOPE` of two files: managed (default), project, local or user",
+		"managed|project|local|user", func(word string) { options.scope = rules.Scope(word) })
 	return cmd
 }
 

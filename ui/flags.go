@@ -22,11 +22,11 @@ func (in *invocation) addFlags(root *cobra.Command) {
 	addModeFlag(root, "default-mode", "the `MODE` when nothing sets one", &question.DefaultMode)
 	addChoice(root, "trust", "whether the folder is trusted", "yes|no",
 		func(word string) { in.query.Trust = new(word == "yes") })
-	addChoice(root, "hook", "what a hook that fires, or a mod, answers", "allow|ask|deny",
+	addChoice(root, "hook", "suppose this answer from a hook or a plugin's mod", "allow|ask|deny",
 		func(word string) { question.Hook = rules.Verdict(word) })
-	flags.StringVar(&in.query.From, "from", "", "take the launch from `FILE[:JOB]`, a GitHub workflow or a shell script")
+	flags.StringVar(&in.query.From, "from", "", "take claude's flags from `FILE[:JOB]`, a workflow or a script")
 	flags.StringVar(&in.sessionFlag, "session", "",
-		"take the folder and flags from a running client: `PID`, or the newest here")
+		"take the folder and flags from a running claude: `PID`, or the newest here")
 	flags.Lookup("session").NoOptDefVal = newestSession
 	flags.StringVar(&question.Skill, "skill", "", "the call is made inside the skill `NAME`")
 	flags.StringVar(&question.Agent, "agent", "", "the call is made inside the subagent `NAME`")

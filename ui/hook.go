@@ -39,10 +39,12 @@ func hookCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   hookName + " [flags] [-- CLAUDE-FLAGS]",
 		Short: "Explain refusals inside Claude Code",
-		Long: `As a PostToolBatch hook, put two lines under a call that was refused, or that the sandbox blocked:
-the cause, its file and line, and the best fix. It never decides, and is otherwise silent.
+		Long: `As a PostToolBatch hook, put two lines under a call that was refused, or that
+the sandbox blocked: the cause, its file and line, and the best fix. It never
+decides, and is otherwise silent.
 
-The exit code is 0 whatever happens, or 1 if --install or --uninstall does not write its edit.`,
+The exit code is 0 whatever happens, or 1 if --install or --uninstall does not
+write its edit.`,
 		Example: `  gatewalk hook --install
   gatewalk hook --uninstall --yes`,
 		Args:              cobra.NoArgs,

@@ -18,14 +18,16 @@ func lintCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lint",
 		Short: "Find rules that do not do what they seem to",
-		Long: `Find rules that do not do what they seem to. After --, check a claude command line too.
+		Long: `Find rules that do not do what they seem to. After --, check a claude command
+line too.
 
---fix removes duplicates, covered rules and dead allow rules, where that changes no verdict in any
-mode, for anyone. It then offers what does change verdicts: repairs one by one, and the plan of
-gatewalk tidy. gatewalk undo takes an edit back.
+--fix removes duplicates, covered rules and dead allow rules, where that changes
+no verdict in any mode, for anyone. It then offers what does change verdicts:
+repairs one by one, and the plan of gatewalk tidy. gatewalk undo takes an edit
+back.
 
---projects checks every project that the client knows. With --fix, it offers to move what is
-approved in many of them to your user settings.
+--projects checks every project that the client knows. With --fix, it offers to
+move what is approved in many of them to your user settings.
 
 The exit code is 1 if there is an error, and 0 for warnings and notes.`,
 		Example: `  gatewalk lint

@@ -19,12 +19,13 @@ func protectCommand(in *invocation) *cobra.Command {
 	var options protectOptions
 	cmd := &cobra.Command{
 		Use:   "protect [TARGET...] [flags] [-- CLAUDE-FLAGS]",
-		Short: "Say whether a file, a host or a command can be reached unasked, and what stops that",
-		Long: `Show the calls that reach a file, a folder, a host or a command without a prompt, the allow rules
-that might, and one fix. A path is kept from reading and changing; write Read(PATH) or Edit(PATH)
-for one of the two.
+		Short: "Find and close the routes to a file, a host or a command",
+		Long: `Show the calls that reach a file, a folder, a host or a command without a
+prompt, the allow rules that might, and one fix. A path is kept from reading and
+changing; write Read(PATH) or Edit(PATH) for one of the two.
 
-With no target, look for the usual secrets in the project and your home folder, by name alone.
+With no target, look for the usual secrets in the project and your home folder,
+by name alone.
 
 Exit code: 0 no known route runs without a prompt, 1 one does.`,
 		Example: `  gatewalk protect
@@ -39,7 +40,8 @@ Exit code: 0 no known route runs without a prompt, 1 one does.`,
 	flags.BoolVarP(&options.yes, "yes", "y", false, "with --fix: write without asking")
 	flags.BoolVar(&options.Sandbox, "sandbox", false, "let the fix turn the sandbox on")
 	flags.BoolVarP(&options.verbose, "verbose", "v", false, "list the closed routes too")
-	addChoice(cmd, "scope", "where the fix goes (default project; user for a file outside it)",
+	addChoice(cmd, "scope", "the `SCOPE` of the fix: project, local, user or managed "+
+		"(default project; user for a file outside it)",
 		"project|local|user|managed", func(word string) { options.Scope = rules.Scope(word) })
 	return cmd
 }

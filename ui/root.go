@@ -80,9 +80,10 @@ func rootCommand(in *invocation) *cobra.Command {
 	cobra.EnableCommandSorting = false
 	cobra.MousetrapHelpText = "" // A double click on Windows opens the explorer.
 	root := &cobra.Command{
-		Use:   "gatewalk [CALL] [flags] [-- CLAUDE-FLAGS]",
+		Use:   "gatewalk [COMMAND | CALL] [flags] [-- CLAUDE-FLAGS]",
 		Short: "See what Claude Code will do with a tool call, and which line of which file decides it",
-		Long: `See what Claude Code will do with a tool call, and which line of which file decides it.
+		Long: `See what Claude Code will do with a tool call, and which line of which file
+decides it.
 
 With no command, gatewalk opens the explorer; without a terminal, it runs check.
 Everything after -- is a claude command line. gatewalk never runs the call.`,
@@ -109,8 +110,11 @@ Everything after -- is a claude command line. gatewalk never runs the call.`,
 		return errors.Join(err, fmt.Errorf("quote a call, and put claude's flags after --; see %s --help", cmd.CommandPath()))
 	})
 	in.addFlags(root)
-	root.AddCommand(checkCommand(in), rulesCommand(in), lintCommand(in), tidyCommand(in), undoCommand(in),
-		protectCommand(in), whyCommand(in), testCommand(in), diffCommand(in), hookCommand(in), learnCommand(in))
+	root.SetUsageFunc(printUsage)
+	addJob(root, "Why was this denied?", checkCommand(in), whyCommand(in), hookCommand(in))
+	addJob(root, "What do my settings add up to?",
+		rulesCommand(in), lintCommand(in), tidyCommand(in), protectCommand(in), undoCommand(in))
+	addJob(root, "How do I teach it, and keep it from slipping?", learnCommand(in), testCommand(in), diffCommand(in))
 	return root
 }
 

@@ -18,13 +18,14 @@ func rulesCommand(in *invocation) *cobra.Command {
 		Use:   "rules [WORD...] [flags] [-- CLAUDE-FLAGS]",
 		Short: "Show how the scopes add up, and their rules",
 		Long: `Show how the scopes add up, what flags and settings have changed, and the rules.
---verbose adds every source, the mode, the tools that the model is offered, and every rule in plain words.
+--verbose adds every source, the mode, the tools that the model is offered, and
+every rule in plain words.
 
-With words, show only the rules that hold them all, each read out with examples.
-A word may be part of the rule, or its list, scope or mark.
+With words, show only the rules that hold them all, each explained with
+examples. A word may be part of the rule, or its list, scope or mark.
 
---projects looks across every project that the client knows: their rules, what is approved
-in many, and with words, where such rules stand.`,
+--projects looks across every project that the client knows: their rules, what
+is approved in many, and with words, where such rules stand.`,
 		Example: `  gatewalk rules
   gatewalk rules deny git
   gatewalk rules shadowed
@@ -50,7 +51,7 @@ in many, and with words, where such rules stand.`,
 	}
 	addChoice(cmd, "by", "how to group the rules (default gate)", "gate|scope",
 		func(word string) { overview.ByScope = word == "scope" })
-	cmd.Flags().BoolVarP(&overview.Verbose, "verbose", "v", false, "read out every rule, and list every source and tool")
+	cmd.Flags().BoolVarP(&overview.Verbose, "verbose", "v", false, "explain every rule, and list every source and tool")
 	cmd.Flags().BoolVar(&in.markdown, "markdown", false, markdownUsage)
 	cmd.Flags().BoolVar(&projects, "projects", false, projectsUsage)
 	return cmd

@@ -22,11 +22,13 @@ func tidyCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tidy",
 		Short: "From your history, propose the allow lists that you should have",
-		Long: `From this project's recorded calls, propose the allow lists that you should have: add what
-keeps prompting, merge one-offs, narrow what is risky to what was used, and drop what is
-dead or unused. No deny or ask rule is removed. It is one edit, which gatewalk undo takes back.
+		Long: `From this project's recorded calls, propose the allow lists that you should
+have: add what keeps prompting, merge one-offs, narrow what is risky to what was
+used, and drop what is dead or unused. No deny or ask rule is removed. It is one
+edit, which gatewalk undo takes back.
 
-On a terminal it opens the plan, whose groups you can switch off and on. Elsewhere it prints it.`,
+On a terminal it opens the plan, whose groups you can switch off and on.
+Elsewhere it prints it.`,
 		Example: `  gatewalk tidy
   gatewalk tidy --yes`,
 		Args: cobra.NoArgs,

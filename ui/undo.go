@@ -15,11 +15,13 @@ func undoCommand(in *invocation) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo",
 		Short: "Take back gatewalk's last edit, after a preview",
-		Long: `Take back gatewalk's last edit, in whichever project it was made: all its files, or none if one has
-changed since. A file that the edit created is removed. Run it again for the edit before.
-If the last edit cannot be taken back, it says why and offers the latest that can, but not with --yes.
+		Long: `Take back gatewalk's last edit, in whichever project it was made: all its files,
+or none if one has changed since. A file that the edit created is removed. Run
+it again for the edit before. If the last edit cannot be taken back, it says why
+and offers the latest that can, but not with --yes.
 
-The exit code is 1 if you decline, and 2 if there is no edit that can be taken back.`,
+The exit code is 1 if you decline, and 2 if there is no edit that can be taken
+back.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if in.demo || in.json {
