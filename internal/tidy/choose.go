@@ -29,6 +29,7 @@ type file struct {
 	source   *rules.Source
 	takesNew bool // The rules for today's prompts go here.
 	suspects []Entry
+	oneOffs  map[string]bool // The meanings of the suspects that go only if a new rule takes them in.
 }
 
 // want is a call that would need approval without the suspects, with the rules that each part of it could have.
@@ -204,6 +205,12 @@ func (f *file) pick(wants []*want, vetoed map[string]bool) (map[string]*newRule,
 func (f *file) best(options []fixes.Option, saves map[string]int, wasRisk bool) (fixes.Option, bool) {
 	var worth []fixes.Option
 	for _, o := range options {
+		// A rule that is written gives way only to one that does more.
+		if slices.ContainsFunc(worth, func(narrower fixes.Option) bool {
+			return f.oneOffs[narrower.Text] && narrower.Saves >= saves[o.Text]
+		}) {
+			continue
+		}
 		// The person had allowed this and more. Keeping just this takes nothing new on trust.
 		if wasRisk && o.Width == fixes.OneCall {
 			o.Allows &= programs.RunsCode | programs.Destroys | programs.Uncovers

@@ -70,6 +70,7 @@ func (f *file) judge(marks map[*rules.Rule]lint.Finding) {
 		}
 		if entry.Reason != stays || isOneOff(rule) {
 			f.suspects = append(f.suspects, entry)
+			f.oneOffs[meaning(rule)] = f.oneOffs[meaning(rule)] || entry.Reason == stays
 		}
 	}
 }

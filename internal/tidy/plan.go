@@ -112,7 +112,7 @@ func (h *History) Plan(r *replay.Replayer, limits Limits) *Plan {
 	}
 	home := p.home()
 	for _, scope := range []rules.Scope{rules.Local, rules.User, rules.Project} {
-		f := &file{Plan: p, source: r.Base.Home(scope), takesNew: scope == home}
+		f := &file{Plan: p, source: r.Base.Home(scope), takesNew: scope == home, oneOffs: map[string]bool{}}
 		if rewrites && edit.Editable(f.source) == nil && r.Base.SourceStatus(f.source).Active() {
 			f.judge(marks)
 		}

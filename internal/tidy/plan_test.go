@@ -79,6 +79,11 @@ func TestPlans(t *testing.T) {
 		{local, "", "=go test ./a|=go test ./b", "add +Bash(go test *)"}, // By a rule that has gone since.
 		{local, "", "frob -x a|frob -x b", ""},
 		{local, "", "frob -x a|frob -x b|frob -y", "add +Bash(frob *)"},
+		{local, "", "frob pack --tag 1|frob pack --tag 2|frob pack|frob melt 1", "add +Bash(frob pack *)"},
+		{local, "", "frob -r /a pack 1|frob -r /a pack 2|frob -r /a pack 3", "add +Bash(frob -r /a pack *)"},
+		{local, "", "frob pack|frob melt|frob burn", ""},
+		{local, "", strings.Repeat("go test ./...|", 9), "add +Bash(go test *)"}, // As for one such call.
+		{local, "Bash(go test ./...)", strings.Repeat("=go test ./...|", 9), ""},
 		{local, "", "go vet ./a && python3 -c 1|go vet ./b && python3 -c 2", ""},
 		{local, "", strings.Repeat("python3 -c 'print(1)'|", 10), "(sandbox)"},
 

@@ -262,7 +262,7 @@ func TestHistoryChoosesTheWidth(t *testing.T) {
 		want   string
 	}{
 		{[]string{"npm run build -w api", "npm run build -w api", "npm run build -w api", "ls"},
-			"Add Bash(npm run build -w api) "},
+			"Add Bash(npm run build *) "}, // As without a history.
 		{[]string{"Read(/srv/data/a/1)", "Read(/srv/data/b/1)", "Read(/srv/data/c/1)", "Read(/srv/data/d/1)",
 			"Read(/srv/data/e/1)"}, "Add Read(//srv/data/**) "},
 		{[]string{"mcp__github__get_issue", "mcp__github__get_me", "mcp__github__list_issues", "mcp__github__get_issue",

@@ -218,7 +218,32 @@ func CommandOptions(p *rules.Policy, tool, command string) []Option {
 	if isUnknown || exactIsSafer || setsChangingValue(command) {
 		prefix.Width = Guess
 	}
-	return append(options, Option{Text: rules.RuleText(tool, use.Prefix+" *"), Weight: prefix})
+	starts := []string{use.Prefix}
+	if isUnknown {
+		starts = guessedStarts(command, use.Prefix)
+	}
+	for _, start := range starts {
+		options = append(options, Option{Text: rules.RuleText(tool, start+" *"), Weight: prefix})
+	}
+	return options
+}
+
+// guessedStarts lists the starts that may say what an unknown command does, the longest first. Any name among
+// its first words may be a subcommand, and one that comes first is taken to be.
+func guessedStarts(command, prefix string) []string {
+	starts, words := []string{prefix}, shell.FirstWords(command[len(prefix):], mostHabitWords)
+	for i, word := range words {
+		start := command[:len(prefix)+word.At.End]
+		if strings.ContainsAny(start, notInExactRule) || probe.InCredential(command, pattern.Span{End: len(start)}) {
+			break
+		}
+		if programs.IsName(word.Raw) && i == 0 {
+			starts[0] = start
+		} else if programs.IsName(word.Raw) {
+			starts = slices.Insert(starts, 0, start)
+		}
+	}
+	return starts
 }
 
 // readCommand is [programs.Read], with less faith in a script: one is known only if it lies in the

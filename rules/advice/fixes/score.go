@@ -27,11 +27,12 @@ const (
 	tooMuch = 1000 * prompt
 )
 
-// widths gives what a fix is expected to save before any history shows it, and what it costs.
+// widths gives what a fix is expected to save before any history shows it, and what it costs. A kind costs
+// less than one call of it, so that the choice between them does not turn on how often that call came.
 var widths = [...]struct{ saves, costs int }{
 	Meant:      {saves: tooMuch},
 	Spelling:   {saves: tooMuch / 2},
-	OneKind:    {saves: 30, costs: 15},
+	OneKind:    {saves: 24, costs: 9},
 	OneCall:    {saves: 22, costs: 10},
 	Once:       {costs: 16},
 	Guess:      {costs: 25},
