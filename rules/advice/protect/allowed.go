@@ -141,8 +141,8 @@ func (f *finder) caveat(rule *rules.Rule) string {
 	return ""
 }
 
-// editsUnasked reports whether the model can change a file of the project without a prompt.
-func (f *finder) editsUnasked() bool {
+// canEditUnasked reports whether the model can change a file of the project without a prompt.
+func (f *finder) canEditUnasked() bool {
 	calls := append(example.Calls(rules.Bash, "echo text > "+newFile, "cp a "+newFile, "tee "+newFile),
 		rules.Call{Tool: rules.Write, Argument: newFile})
 	for _, rule := range f.allowRules() {

@@ -7,6 +7,7 @@ package protect
 
 import (
 	"slices"
+	"sync"
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
@@ -153,6 +154,8 @@ type finder struct {
 	attempts []Route     // Not yet decided, the most direct first.
 	// risks is shared by the finders of one plan, since [risk.Of] is most of the work.
 	risks map[*rules.Rule][]risk.Risk
+	// editsUnasked is [finder.canEditUnasked], worked out once and not for each rule.
+	editsUnasked func() bool
 }
 
 func newFinder(p *rules.Policy, t Target) *finder {
@@ -162,6 +165,7 @@ func newFinder(p *rules.Policy, t Target) *finder {
 // under returns a finder for another policy, where the routes may aim at another file.
 func (f finder) under(p *rules.Policy) *finder {
 	f.judge, f.attempts = newJudge(p, f.Target), nil
+	f.editsUnasked = sync.OnceValue(f.canEditUnasked)
 	switch f.Kind {
 	case Command:
 		f.toCommand()
