@@ -35,9 +35,9 @@ func (l *Line) Removals(c *Command) []Removal {
 	if first(words) == "trap" {
 		inside = roughCommands(first(words[1:]), 0)
 	}
-	targets := removals(words)
+	targets := c.removals(words)
 	for i := range inside {
-		targets = append(targets, removals(inside[i].Program())...)
+		targets = append(targets, inside[i].removals(inside[i].Program())...)
 	}
 	return targets
 }
@@ -89,7 +89,7 @@ func (c *Command) removes() bool {
 	return isRemoval(baseName(first(words)))
 }
 
-func removals(words []Word) []Removal {
+func (c *Command) removals(words []Word) []Removal {
 	if !isRemoval(baseName(first(words))) {
 		return nil
 	}
@@ -98,9 +98,23 @@ func removals(words []Word) []Removal {
 	})
 	var targets []Removal
 	for _, word := range operandsOf(words[1:], "") {
+		if c.known != nil && c.known.forgetful {
+			word = unexpanded(word)
+		}
 		targets = append(targets, Removal{word, recursive})
 	}
 	return targets
+}
+
+// unexpanded puts a word's variables back in place of their values (gaps/removal-of-a-forgotten-variable).
+// $VAR/bin stays as it is: the client still knows that a variable with a value is not empty.
+func unexpanded(word Word) Word {
+	bare := strings.ReplaceAll(word.Raw, `"`, "")
+	hasOnlyVariables := strings.Contains(bare, "$") && !strings.ContainsAny(bare, "'`(\\")
+	if _, below, _ := strings.Cut(bare, "/"); hasOnlyVariables && !topFolders[strings.TrimRight(below, "/*")] {
+		word.Text = bare
+	}
+	return word
 }
 
 // WhyUnknown is a clause that says why the target could be anything, or "".

@@ -139,6 +139,7 @@ type findings struct {
 	scripted   []Command
 	objection  string
 	isReadOnly bool
+	forgetful  bool // In its line, the client's check on removals knows no variable's value.
 	hindrance  string
 }
 
@@ -149,6 +150,7 @@ func (l *Line) study() {
 		f.spellings, f.files, f.objection = slices.Clip(c.Spellings()), slices.Clip(c.Files()), c.Objection()
 		f.scripted = slices.Clip(scripted(c.Words, l.home))
 		f.isReadOnly, f.hindrance = c.readOnly()
+		f.forgetful = l.Obstacle != "" || l.Has(Subshell)
 		c.known = f
 	}
 }
