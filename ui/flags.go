@@ -25,8 +25,9 @@ func (in *invocation) addFlags(root *cobra.Command) {
 	addChoice(root, "hook", "suppose this answer from a hook or a plugin's mod", "allow|ask|deny",
 		func(word string) { question.Hook = rules.Verdict(word) })
 	flags.StringVar(&in.query.From, "from", "", "take claude's flags from `FILE[:JOB]`, a workflow or a script")
+	// The empty backquotes keep help from showing "--session PID", which does not work without the =.
 	flags.StringVar(&in.sessionFlag, "session", "",
-		"take the folder and flags from a running claude: `PID`, or the newest here")
+		"``take the folder and flags from a running claude: the newest here, or --session=PID")
 	flags.Lookup("session").NoOptDefVal = newestSession
 	flags.StringVar(&question.Skill, "skill", "", "the call is made inside the skill `NAME`")
 	flags.StringVar(&question.Agent, "agent", "", "the call is made inside the subagent `NAME`")

@@ -14,7 +14,8 @@ import (
 
 const helpWidth = 80
 
-// usualFlags are the common flags that each command is often given. Its help lists them with its own.
+// usualFlags are the common flags that each command is often given. Its help lists them with its own,
+// and only names the others. A command without a row needs none, and names none.
 var usualFlags = map[string]string{
 	"gatewalk": "demo directory mode session from",
 	"check":    "demo directory mode session from json",
@@ -23,6 +24,7 @@ var usualFlags = map[string]string{
 	"lint":     "demo directory from json",
 	"tidy":     "demo directory json",
 	"protect":  "demo directory mode managed json",
+	"learn":    "directory",
 	"test":     "directory trust default-mode json",
 	"diff":     "directory from managed json",
 }
@@ -52,11 +54,11 @@ func printUsage(cmd *cobra.Command) error {
 	add("Other commands:", commandList(cmd, ""))
 	usual, others := splitFlags(cmd)
 	add("Flags:", usual.FlagUsagesWrapped(helpWidth))
-	if cmd.HasParent() {
-		add("Other flags, which gatewalk --help explains:", flagNames(others))
-	} else {
+	if !cmd.HasParent() {
 		add("Other flags, for every command:", others.FlagUsagesWrapped(helpWidth))
 		sections = append(sections, "gatewalk COMMAND --help says more about a command.\n")
+	} else if usualFlags[cmd.Name()] != "" {
+		add("Other flags, which gatewalk --help explains:", flagNames(others))
 	}
 	_, err := fmt.Fprint(cmd.OutOrStderr(), strings.Join(sections, "\n"))
 	return err

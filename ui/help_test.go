@@ -16,7 +16,11 @@ func TestHelpNamesEveryFlagWithinEightyColumns(t *testing.T) {
 				t.Errorf("the help of %s has a long line: %s", cmd.Name(), line)
 			}
 		}
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		flags := cmd.Flags()
+		if usualFlags[cmd.Name()] == "" {
+			flags = cmd.LocalFlags()
+		}
+		flags.VisitAll(func(flag *pflag.Flag) {
 			if !strings.Contains(help, "--"+flag.Name) {
 				t.Errorf("the help of %s lacks --%s", cmd.Name(), flag.Name)
 			}

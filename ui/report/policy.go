@@ -36,7 +36,7 @@ func (o Overview) Lines(width int) []string {
 		return sectionLines(width, sections...)
 	}
 	if !o.Verbose {
-		hint := "gatewalk rules WORD reads rules out, and --verbose adds the sources, the mode and the tools."
+		hint := "gatewalk rules WORD explains rules, and --verbose adds the sources, the mode and the tools."
 		sections = append(sections, remarks(muted(hint)))
 	}
 	return layout.Spaced(o.Scopes().Lines(width, math.MaxInt, nil), sectionLines(width, sections...))
