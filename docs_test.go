@@ -218,13 +218,18 @@ func keyTables(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// The page says in a few sentences what these keys do.
+	movement := strings.Fields("enter esc tab up down left right / 1 2 3 4")
 	var text strings.Builder
 	for _, section := range model.Sections() {
-		fmt.Fprintf(&text, "\n| %s | |\n| --- | --- |\n", section.Title)
+		var rows strings.Builder
 		for _, action := range section.Actions {
-			if action.Does != "" {
-				fmt.Fprintf(&text, "| `%s` | %s |\n", view.KeyName(strings.Join(action.Keys(), "` `")), action.Does)
+			if action.Does != "" && !slices.Contains(movement, action.Keys()[0]) {
+				fmt.Fprintf(&rows, "| `%s` | %s |\n", view.KeyName(strings.Join(action.Keys(), "` `")), action.Does)
 			}
+		}
+		if rows.Len() > 0 {
+			fmt.Fprintf(&text, "\n| %s | |\n| --- | --- |\n%s", section.Title, rows.String())
 		}
 	}
 	return text.String()
