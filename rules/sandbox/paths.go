@@ -139,7 +139,12 @@ func (b *Box) judgeWrite(access Access, target string) Answer {
 	if access.Action == Replace {
 		changed = path.Dir(target)
 	}
-	if closed := b.deepest(b.readOnly, target, nil); closed.top != "" {
+	closed := b.deepest(b.readOnly, target, nil)
+	mayBePlaceholder := closed.top != "" && closed.cause == BuiltIn
+	if access.Action == Replace && !exists && !mayBePlaceholder { // There is nothing to remove.
+		return Answer{Access: access}
+	}
+	if closed.top != "" {
 		return b.closedBy(access, closed, "keeps "+b.place.Short(closed.top)+" read-only")
 	}
 	if b.deepest(b.writable, changed, nil).top != "" {

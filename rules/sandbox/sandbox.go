@@ -23,7 +23,7 @@ const (
 	Write   Action = "write"   // It changes or makes a file, or files in a folder.
 	Cache   Action = "cache"   // It writes in a folder of its own, which it makes if need be.
 	Create  Action = "create"  // It makes a folder, and those above it, unless they exist.
-	Replace Action = "replace" // It removes or renames a path, with all below it.
+	Replace Action = "replace" // It removes or renames a path, if that exists, with all below it.
 	Sweep   Action = "sweep"   // It takes each file below a path that git does not track or ignore.
 	Reach   Action = "reach"   // It connects to host:port through the sandbox's proxy.
 	Dial    Action = "dial"    // It connects to host:port by itself.

@@ -30,6 +30,7 @@ func machine(t testing.TB, more string) *rules.Policy {
 		"local": {"sandbox": {"enabled": true, "autoAllowBashIfSandboxed": true}}},
 		"files": {".env": "", "src/a.go": "", "/home/user/.aws/credentials": "", "/home/user/.bashrc": "",
 		"/home/user/.ssh/id_ed25519": "", "/home/user/.cache/go-build/": "", "/home/user/notes/a.md": "", "/tmp/": "",
+		"/home/user/all/one/.git/HEAD": "",
 		"/home/user/lib/.git/config": "[remote \"origin\"]\n\turl = git@example.com:a/b.git\n"}}`), &s)
 	if err != nil {
 		t.Fatal(err)
@@ -72,6 +73,8 @@ func TestWhatALineTouches(t *testing.T) {
 		"curl localhost:3000":                          "reaches localhost",
 		"node server.js & curl localhost:3000":         "",
 		"git -C ../lib fetch":                          "reaches example.com, reads ~/.ssh/id_ed25519, writes ~/lib/.git",
+		"rm -f ~/none ~/notes/a.md .mcp.json":          "writes ~/notes/a.md, writes .mcp.json",
+		"zip ~/notes/new.zip src/a.go":                 "writes ~/notes/new.zip",
 		"git config --get user.name":                   "",
 		"tar xzf a.tgz -C ~/notes":                     "writes ~/notes",
 		"docker ps":                                    "uses /var/run/docker.sock",
@@ -98,7 +101,7 @@ func TestTheFirstFixIsNarrowAndCareful(t *testing.T) {
 	p := machine(t, "")
 	for line, want := range map[string]string{
 		"go build":                 "Add ~/.cache/go-build to sandbox.filesystem.allowWrite",
-		"uv run pytest":            "Make the folder ~/.cache/uv, and add",
+		"uv run pytest":            "Create ~/.cache/uv, and add",
 		"echo a >> ~/notes/a.md":   "Add ~/notes/a.md to",
 		"sed -i d ~/notes/a.md":    "Add ~/notes to",
 		"curl https://example.com": "Add example.com to sandbox.network.allowedDomains",
@@ -106,6 +109,10 @@ func TestTheFirstFixIsNarrowAndCareful(t *testing.T) {
 		"xxd ~/.aws/credentials":   "Leave it closed. Credentials are kept",
 		"tee -a ~/.bashrc":         "Leave it closed. What is written in ~/.bashrc may run as code",
 		"touch ~/lib/a":            "Leave it closed. What is written in ~/lib may run as code",
+		"touch ~/lib/.git/hooks/a": "Leave it closed. What is written in ~/lib/.git/hooks may run as code",
+		"touch ~/lib/.claude/a":    "Leave it closed. What is written in ~/lib/.claude may run as code",
+		"touch ~/all/a":            "Leave it closed. What is written in ~/all may run as code",
+		"touch ~/lib/docs/a":       "Create ~/lib/docs, and add",
 		"docker ps":                "Leave it closed. No entry opens /var/run/docker.sock",
 		"touch ~/new":              "Only an entry for a folder that holds much else",
 		"git config user.name a":   "No entry opens .git/config",

@@ -21,7 +21,7 @@ import (
 type opening struct {
 	key    rules.Key
 	text   string // An absolute path, or a host.
-	effect string // A sentence.
+	effect string // A sentence on what else it means.
 	danger string // A sentence that says why a careful person may refuse it.
 }
 
@@ -51,12 +51,10 @@ func (q *question) unblock() []Fix {
 // openingFor returns the entry for an access that one can open.
 func openingFor(p *rules.Policy, block sandbox.Answer) (opening, bool) {
 	if block.Action.Kind() == "host" {
-		effect := "Any sandboxed command can then send data to " + block.Host() + "."
-		return opening{key: rules.KeySandboxDomains, text: block.Host(), effect: effect}, block.Cause == sandbox.Unlisted
+		return opening{key: rules.KeySandboxDomains, text: block.Host()}, block.Cause == sandbox.Unlisted
 	}
 	target := p.TargetAt(block.Target).Real()
 	read := opening{key: rules.KeySandboxAllowRead, text: target}
-	read.effect = "Any sandboxed command can then read " + probe.FromHome(p, target) + "."
 	switch reads := block.Action.Kind() == "read"; {
 	case reads && block.Cause == sandbox.Credentials:
 		read.danger = "Credentials are kept in " + probe.FromHome(p, target) + "."
@@ -73,19 +71,30 @@ func openingFor(p *rules.Policy, block sandbox.Answer) (opening, bool) {
 		target = path.Dir(target)
 	}
 	shown := probe.FromHome(p, target)
-	o := opening{
-		key: rules.KeySandboxAllowWrite, text: target, effect: "Any sandboxed command can then write in " + shown + ".",
-	}
+	o := opening{key: rules.KeySandboxAllowWrite, text: target}
 	switch isCache := block.Action == sandbox.Cache || pattern.IsUnder(shown, "~/.cache"); {
 	case risk.IsSecret(p, target) || risk.HoldsSecret(p, target):
 		o.danger = "Credentials are kept in " + shown + "."
 	case isCache:
-		o.effect += " Programs outside the sandbox trust what they find in that cache."
-	case steersSystem(p, target), path.Base(target) == ".git", isRepository(p, target),
-		slices.Contains(strings.Split(p.Place().Getenv("PATH"), ":"), target):
+		o.effect = "Programs outside the sandbox trust what they find in a cache."
+	case runsOutside(p, target):
 		o.danger = "What is written in " + shown + " may run as code outside the sandbox."
 	}
 	return o, !pattern.IsUnder(p.Place().Home, target) && !isListed(p, target, "mixed")
+}
+
+// runsOutside reports whether other programs may take code from a path, or from below it. A hidden name is taken
+// for a program's own, as .git, .claude and .husky are.
+func runsOutside(p *rules.Policy, target string) bool {
+	isConfiguration := func(name string) bool {
+		return strings.HasPrefix(name, ".") || strings.HasSuffix(name, ".git") || name == "bin"
+	}
+	isProject := func(name string) bool {
+		return name == ".git" || name == ".claude" || isRepository(p, path.Join(target, name))
+	}
+	return steersSystem(p, target) || slices.Contains(strings.Split(p.Place().Getenv("PATH"), ":"), target) ||
+		slices.ContainsFunc(strings.Split(probe.FromHome(p, target), "/"), isConfiguration) ||
+		slices.ContainsFunc(p.Place().Files.List(target), isProject)
 }
 
 // whyShut says what is left to do about an access that no new entry opens.
@@ -110,7 +119,9 @@ func (q *question) entries(openings []opening, scope rules.Scope) Fix {
 	draft, place := probe.DraftSandbox(q.p, scope), q.p.Place()
 	fix := Fix{Kind: UseSandbox, Weight: Weight{Width: OneKind}}
 	var effects, missing []string
+	opened := map[rules.Key][]string{}
 	for _, o := range openings {
+		opened[o.key] = append(opened[o.key], probe.FromHome(q.p, o.text))
 		if o.key == rules.KeySandboxDomains {
 			draft.Put(o.key, o.text)
 		} else {
@@ -123,8 +134,8 @@ func (q *question) entries(openings []opening, scope rules.Scope) Fix {
 			effects, fix.Allows = append(effects, "Careful: "+o.danger), programs.RunsCode
 		}
 	}
-	if fix.Change, fix.note = draft.Change, sentences(effects); missing != nil { // Linux skips an entry for those.
-		fix.step = "make the folder " + prose.List(missing, "and")
+	if fix.Change, fix.note = draft.Change, sentences(append([]string{whatOpens(opened)}, effects...)); missing != nil {
+		fix.step = "create " + prose.List(missing, "and") // Linux skips an entry for a missing folder.
 	}
 	fix.works = func(after *rules.Policy) bool {
 		return !slices.ContainsFunc(q.d.Blocks, func(block gates.Block) bool {
@@ -134,6 +145,20 @@ func (q *question) entries(openings []opening, scope rules.Scope) Fix {
 		})
 	}
 	return fix
+}
+
+// whatOpens says in one sentence what the entries of each list let happen.
+func whatOpens(opened map[rules.Key][]string) string {
+	var clauses []string
+	add := func(verb string, key rules.Key) {
+		if opened[key] != nil {
+			clauses = append(clauses, verb+prose.List(opened[key], "and"))
+		}
+	}
+	add("read ", rules.KeySandboxAllowRead)
+	add("write in ", rules.KeySandboxAllowWrite)
+	add("send data to ", rules.KeySandboxDomains)
+	return "Any sandboxed command can then " + strings.Join(clauses, ", and ") + "."
 }
 
 // sentences joins some, without those that are empty or said already.
