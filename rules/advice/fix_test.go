@@ -66,6 +66,13 @@ func TestFixes(t *testing.T) {
 		}},
 		{inProject("deny Bash(go test *)"), "go test", fixes.LetRun,
 			[]string{"Move Bash(go test *) at", "Remove Bash(go test *) from permissions.deny"}},
+		{inProject("deny Bash(curl:*)"), "curl https://example.com", fixes.LetRun, []string{"Leave the deny rule"}},
+		{inProject("deny Read(**/*key*)"), "Read(src/keyboard.ts)", fixes.LetRun, []string{"Add Read(!/src/keyboard.ts)"}},
+		{inProject("deny Read(**/*key*)"), "Read(src/keyboard_key.ts)", fixes.LetRun,
+			[]string{"Leave the deny rule as it is. It may be there to guard"}},
+		{inProject("deny Read(keyboard*)"), "Read(keyboard.ts)", fixes.LetRun, []string{"Leave the deny rule"}},
+		{none.started("--settings", `{"permissions": {"deny": ["Bash(ls *)"]}}`), "ls", fixes.LetRun,
+			[]string{"Move Bash(ls *) in --settings into", "Remove Bash(ls *) from permissions.deny in --settings."}},
 		{inProject("deny Read(*.env)"), "Read(prod.env)", fixes.LetRun,
 			[]string{"Leave the deny rule as it is.", "Add Read(!/prod.env)"}},
 		{inProject("deny Bash(tail *.env*)"), "tail a.envx", fixes.LetRun, []string{"Leave the deny rule as it is."}},
@@ -91,7 +98,7 @@ func TestFixes(t *testing.T) {
 				"Install bubblewrap and socat, set sandbox.enabled to true, and set sandbox.auto"}},
 		{none, "for f in *.go; do wc ${f%.go}; done", fixes.LetRun, []string{"No rule with a *"}},
 		{none, "gh api graphql -f query='{ viewer { login } }'", fixes.LetRun,
-			[]string{"No rule is worth it: Bash(gh api graphql *) is too wide"}},
+			[]string{"No rule is worth it: this `gh api graphql` only reads, but Bash(gh api graphql *) is too wide"}},
 		{none, "gh api graphql -f query='mutation { a }'", fixes.LetRun, []string{"`gh api graphql` can change things"}},
 		{none, "Edit(/srv/data/a.txt)", fixes.LetRun, []string{"Add Edit(//srv/data/**) to"}},
 		{none, "codex --help", fixes.LetRun, []string{"No rule is worth it: the call is unlikely to come again"}},
@@ -143,6 +150,31 @@ func TestFixes(t *testing.T) {
 			if i >= len(got) || !strings.HasPrefix(got[i], want) {
 				t.Errorf("%s: want %q, got\n%s", c.call, want, strings.Join(got, "\n"))
 			}
+		}
+	}
+}
+
+func TestTheClassifierIsNotTalkedOutOfHarm(t *testing.T) {
+	p := inProject("allow Bash(ssh *)").started("--permission-mode", "auto").load(t)
+	const leave = "Leave it to the classifier."
+	for _, c := range []struct{ call, first, has, lacks string }{
+		{"ssh lab1 'mkdir jobs'", "Add Bash(ssh lab1 *)", "`ssh lab1 any-command`", "routine"},
+		{"ssh lab1 'cd /srv && dropdb app'", leave, "`dropdb` can destroy", "lab1 *"},
+		{"ssh -p 22 lab1 rm -rf /srv", leave, "`rm` can destroy", "routine"},
+		{"ssh root@lab1 uptime", leave, "Bash(ssh root@lab1 *)", "destroy"},
+		{"ssh prod-db uptime", leave, "Bash(ssh prod-db *)", "destroy"},
+		{"cat ~/.aws/credentials", leave, "Secrets", "routine"},
+		{"git push --force origin main", leave, "destroy", "routine"},
+		{"cd web && git submodule frob && git rm -f x", leave, `"git submodule frob; git rm -f x is routine`, "web is"},
+		{"python3 /srv/" + strings.Repeat("long/", 20) + "a.py 1", leave, "long/a.py … is routine", "/…"},
+	} {
+		remedies := fixes.For(p, decide(t, p, c.call), fixes.LetRun)
+		got := ""
+		for _, fix := range append(remedies.Fixes, remedies.Keep) {
+			got += fix.Summary + " " + fix.Effect + " "
+		}
+		if !strings.HasPrefix(got, c.first) || !strings.Contains(got, c.has) || strings.Contains(got, c.lacks) {
+			t.Errorf("%s: got %s", c.call, got)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"slices"
 
 	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
@@ -115,6 +116,10 @@ func (a Answer) JSON() any {
 	for _, way := range a.Ways {
 		answer.Fixes = append(answer.Fixes, each(way.Fixes, a.fixJSON)...)
 		answer.Obstacle = cmp.Or(answer.Obstacle, Text(way.Obstacle))
+	}
+	// Or a fix for the opposite goal would pass for the best.
+	if len(answer.Fixes) > 0 && a.Ways[0].Keep.Kind != "" {
+		answer.Fixes = slices.Insert(answer.Fixes, 0, a.fixJSON(a.Ways[0].Keep))
 	}
 	return answer
 }

@@ -91,9 +91,6 @@ func (s *Story) advise() {
 	if s.Outcome != history.ClassifierDenied {
 		return
 	}
-	if len(a.Fixes) > 0 && a.Fixes[0].Kind == fixes.KeepAsking { // The classifier has had its say.
-		s.Fix = a.Fixes[0].Effect + " Or: " + a.Fixes[1].Summary
-	}
 	s.Caveats = slices.DeleteFunc(Caveats(e), func(c Caveat) bool { return c.Kind < advice.SettingIdle })
 }
 

@@ -66,6 +66,7 @@ func Goals(d *gates.Decision, misses []nearmiss.Miss) []Goal {
 type Remedies struct {
 	Fixes    []Fix  // The best first.
 	Obstacle string // Where there are none: why, and what is left to do.
+	Keep     Fix    // The obstacle, as the advice to change nothing.
 	// Aside is true if nothing suggests that anyone wants the goal, as with stopping a harmless call.
 	Aside bool
 }
@@ -109,7 +110,8 @@ func Find(p *rules.Policy, d *gates.Decision, goal Goal, misses []nearmiss.Miss,
 	}
 	q := &question{Chooser: NewChooser(p), d: d, goal: goal, misses: misses}
 	if obstacle := q.outOfReach(); obstacle != "" {
-		return Remedies{Obstacle: obstacle}
+		keep := Fix{Kind: KeepAsking, Verdict: d.Verdict, Summary: "Change nothing.", Effect: obstacle}
+		return Remedies{Obstacle: obstacle, Keep: keep}
 	}
 	if q.concern = q.concernOf(); goal == LetRun {
 		q.prompts, q.declined = prompting(p, recent.Calls), recent.Declined
@@ -274,8 +276,8 @@ func (q *question) remedies(sorted []Fix) Remedies {
 		}
 	case len(r.Fixes) == 1 && r.Fixes[0].Kind == KeepAsking:
 		keep := r.Fixes[0]
-		r = Remedies{Obstacle: keep.Effect}
-		if q.goal == LetRun && (keep.Verdict == rules.Ask || restricts(q.d.Rule)) {
+		r = Remedies{Obstacle: keep.Effect, Keep: keep}
+		if q.goal == LetRun && keep.note == "" && (keep.Verdict.Looseness() > 0 || restricts(q.d.Rule)) {
 			r.Obstacle += " " + keep.Summary
 		}
 	}

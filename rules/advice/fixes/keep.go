@@ -56,6 +56,10 @@ func (q *question) concernOf() concern {
 			c.add(wrapper, use.Does&programs.Read(wrapper).Does&programs.ChangesSystem)
 		}
 		c.add(use.Name, use.Risks())
+		for _, remote := range commandsIn(q.p, rules.Call{Tool: rules.Bash, Argument: use.Remote}) {
+			there := programs.Read(remote)
+			c.add(there.Name, there.Risks())
+		}
 	}
 	return c
 }
@@ -105,7 +109,7 @@ func (q *question) keep() []Fix {
 		fix.step = "leave the " + string(q.d.Rule.Behavior) + " rule as it is"
 	case q.d.Verdict == rules.Classifier:
 		fix.step = "leave it to the classifier"
-		fix.note = Steering(q.p, q.d)
+		fix.note = q.steering()
 	case q.d.Verdict != rules.Ask:
 		fix.step = "leave it refused, unless it is meant to run with nobody looking"
 	case q.concern.does&^(programs.RunsCode|programs.Installs) != 0:
@@ -119,6 +123,9 @@ func (q *question) keep() []Fix {
 // whyKeep gives the weightiest reason to change nothing.
 func (q *question) whyKeep() string {
 	harm := q.concern.sentence()
+	if restricts(q.d.Rule) && q.d.Rule.Family().IsPath() {
+		return cmp.Or(harm, "It may be there to guard just this path.")
+	}
 	if restricts(q.d.Rule) {
 		return cmp.Or(harm, "No allow rule can make an exception to it for this call.")
 	}
@@ -180,8 +187,12 @@ func (q *question) whyNoRuleShould() string {
 			return "gatewalk does not know what " + probe.Code(use.Name) + " can do"
 		default:
 			wide := q.p.Draft(rules.AllowRule, rules.RuleText(rules.CommandTool(q.d.Call.Tool), use.Prefix+" *"), rules.Local)
+			clause := wide.Text + " is too wide, since "
+			if use.Does == programs.Looks {
+				clause = "this " + probe.Code(use.Name) + " only reads, but " + clause
+			}
 			if opened := q.Opens(wide); len(opened) > 0 {
-				return wide.Text + " is too wide, since " + opened[0].Why()
+				return clause + opened[0].Why()
 			}
 		}
 	}

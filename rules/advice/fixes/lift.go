@@ -2,11 +2,13 @@ package fixes
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice/probe"
+	"gatewalk/rules/advice/risk"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell/programs"
@@ -22,7 +24,7 @@ func (q *question) liftedRule() []Fix {
 	piece := q.d.Pieces[i]
 	rule, weight := piece.Rule, Weight{Width: Area, Allows: q.concern.does}
 	found := q.exception(piece)
-	if isOwnRule(piece) {
+	if q.isOwnRule(piece) {
 		weight.Width = OneCall
 	}
 	// Whoever wrote the rule wants a say, unless an allow rule shows that they want just these calls.
@@ -40,7 +42,7 @@ func (q *question) liftedRule() []Fix {
 
 // isOwnRule reports whether the rule that stops a piece is about no more than the piece's own kind of call.
 // A rule for files never is: whoever wrote it knows what they hold.
-func isOwnRule(piece gates.Piece) bool {
+func (q *question) isOwnRule(piece gates.Piece) bool {
 	rule := piece.Rule
 	stem, _ := pattern.Stem(rule.Specifier)
 	if rule.Family().IsPath() || strings.Contains(stem, "*") {
@@ -48,7 +50,10 @@ func isOwnRule(piece gates.Piece) bool {
 	}
 	prefix := programs.Read(piece.Text).Prefix
 	isSubcommand := rule.Family().IsCommand() && prefix != "" && strings.HasPrefix(stem, prefix)
-	return isExact(rule) || isSubcommand || rule.Family() == rules.DomainFamily
+	// Bash(curl *) is there for the uploads too, however plain this call is.
+	isMore := func(r risk.Risk) bool { return r.Can&q.concern.does == 0 && r.Excuse != risk.FarFetched }
+	stopsMore := isSubcommand && slices.ContainsFunc(q.Opens(q.p.Draft(rules.AllowRule, rule.Text, rules.Local)), isMore)
+	return isExact(rule) || isSubcommand && !stopsMore || rule.Family() == rules.DomainFamily
 }
 
 // withoutRules adds to a fix the removal of each deny and ask rule that stops the call, one behind another.
@@ -73,13 +78,21 @@ func (q *question) exception(piece gates.Piece) []Fix {
 		Weight: Weight{Width: Area, Allows: q.concern.does}, Change: rules.Change{Add: []*rules.Rule{draft}},
 		note: "The `!` takes that one file out of the rules before it in the list, so it goes last.",
 	}
-	if secretfiles.IsTemplate(relative) { // Any other file may be just what the rule is there to guard.
+	// Any other file may be just what the rule is there to guard.
+	if secretfiles.IsTemplate(relative) || q.isCaughtByChance(rule, piece.Path) {
 		fix.Width = OneKind
 	}
 	if len(q.p.Anchors(draft)) > 1 {
 		fix.note += " The exception holds in each working directory."
 	}
 	return []Fix{q.completed(fix)}
+}
+
+// isCaughtByChance reports whether a rule matches a path only through an everyday word, as *key* does keyboard.ts.
+func (q *question) isCaughtByChance(rule *rules.Rule, absolute string) bool {
+	set, ok := q.p.Set(rule)
+	plain := path.Join(path.Dir(absolute), programs.WithoutEverydayWords(path.Base(absolute)))
+	return ok && !set.Matches(plain) && plain != absolute && programs.WithoutEverydayWords(rule.Specifier) == rule.Specifier
 }
 
 // managedObstacle says that a managed deny or ask rule stands in the way, or was meant to.

@@ -87,7 +87,11 @@ func replacesFlag(change rules.Change) bool {
 }
 
 func removalStep(p *rules.Policy, old, successor *rules.Rule) string {
-	list := string(listKey(old)) + " at " + p.Where(old.At)
+	place := " at " + p.Where(old.At)
+	if old.At.File == "" && old.Source.Scope == rules.CLI && !isFlagRule(old) {
+		place = " in --settings"
+	}
+	list := string(listKey(old)) + place
 	if isFlagRule(old) {
 		if list = "the list at " + p.Where(old.At); old.At.File == "" {
 			list = flagFor(old.Behavior)
@@ -99,7 +103,7 @@ func removalStep(p *rules.Policy, old, successor *rules.Rule) string {
 	case successor.Text != old.Text:
 		return "change " + old.Text + " to " + successor.Text + " in " + list
 	}
-	return "move " + old.Text + " at " + p.Where(old.At) + " into " + string(listKey(successor))
+	return "move " + old.Text + place + " into " + string(listKey(successor))
 }
 
 // valueSteps words the entries of one list together, and names a file once.

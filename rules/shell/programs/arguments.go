@@ -13,6 +13,9 @@ import (
 func (r *reader) arguments() {
 	r.Does |= r.row.does
 	r.unnamed = r.unnamed || r.row == &anyCode
+	if r.row.Has(remoteShell) {
+		r.Remote = strings.Join(r.afterFirstOperand(), " ")
+	}
 	for i := r.at; i < len(r.words); i++ {
 		r.Does |= r.flagged(i)
 		text := r.words[i].Text
@@ -25,6 +28,17 @@ func (r *reader) arguments() {
 			}
 		}
 	}
+}
+
+// afterFirstOperand lists the words from the second operand on.
+func (r *reader) afterFirstOperand() (texts []string) {
+	operands := r.operands()
+	for _, word := range r.words[r.at:] {
+		if texts != nil || len(operands) > 1 && word.Word == operands[1] {
+			texts = append(texts, word.Text)
+		}
+	}
+	return texts
 }
 
 // flagged returns what word i adds to the current row.

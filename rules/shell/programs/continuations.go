@@ -55,6 +55,9 @@ func after(words, stem string) []string {
 	if stem == "" && slices.Contains(r.row.valued, r.words[len(r.words)-1].Text) {
 		words += "example "
 	}
+	if r.row.Has(remoteShell) && len(r.operands()) > 0 { // The machine is named already.
+		return []string{words + "any-command"}
+	}
 	var commands []string
 	if r.awaits && r.row.next == command && (stem != "" || r.row.example == "") {
 		commands = anyProgram(words, stem)

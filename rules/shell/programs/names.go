@@ -62,6 +62,18 @@ func isVerb(name string) bool {
 	return ByName(verb)&^(Uncovers|Builds) != 0 && !listed("(cloud-services)", name) || listed("(cloud-verbs)", verb)
 }
 
+// WithoutEverydayWords takes out of a name the harmless words that hold a secret's name by chance.
+func WithoutEverydayWords(name string) string {
+	for part := range strings.FieldsFuncSeq(name, unicode.IsPunct) {
+		for _, word := range camelWords(part) {
+			if listed("(everyday-words)", strings.ToLower(word)) {
+				name = strings.Replace(name, word, "x", 1)
+			}
+		}
+	}
+	return name
+}
+
 // IsScript reports whether a file's name says that it can be run.
 func IsScript(name string) bool { return listed("(scripts)", path.Ext(name)) }
 

@@ -21,7 +21,7 @@ var (
 	}
 	traitWords = []string{
 		"needs-host", "remote-paths", "names-only", "confined", "filter", "stops-processes",
-		"flags-anywhere", "seldom-respelt", "shell", "downloads", "script",
+		"flags-anywhere", "seldom-respelt", "shell", "downloads", "script", "remote-shell",
 	}
 	nextWords = []string{"argument", "subcommand", "noun", "verbs", "task", "tasks", "script", "command", "image"}
 )

@@ -78,6 +78,7 @@ const (
 	isShell                          // The code that it is given is a shell command.
 	downloads                        // It fetches packages.
 	isScript                         // An interpreter runs it, as in php artisan.
+	remoteShell                      // It runs what follows its first operand on that machine.
 )
 
 // Row is a program, or a subcommand of one. Rows are shared: callers must not change one.

@@ -21,6 +21,8 @@ type Use struct {
 	Script string
 	// Inner is where the last command that it runs starts, as after sudo or uv run; or 0.
 	Inner int
+	// Remote is the shell line that it runs on another machine. Does leaves that out.
+	Remote string
 	// OnFiles says that an unknown program is used as a converter or a compiler is: with no subcommand,
 	// on ordinary files or a local server, and with no configuration, script or host.
 	OnFiles bool
