@@ -110,8 +110,10 @@ func Why(p *rules.Policy, d *gates.Decision) string {
 	switch {
 	case isBlocked(d):
 		return whyBlocked(d)
+	case len(d.Blocks) > 0 && d.WorstBlock(gates.AnyPiece).At.File == "": // The walk shows what a default stops.
+		return strings.Join(append(reasons(p, d), "If it is approved, the sandbox holds it up."), " ")
 	case len(d.Blocks) > 0:
-		return strings.Join(append(reasons(p, d), "If it is approved:", whyBlocked(d)), " ")
+		return strings.Join(append(reasons(p, d), "If it is approved:", d.WorstBlock(gates.AnyPiece).Why), " ")
 	case d.Verdict == rules.Allow && len(d.Pieces) > 1:
 		return d.Reason
 	}

@@ -149,6 +149,8 @@ func wayGroup(way advice.Way, part part) group {
 	g := group{part: part, label: "Fixes"}
 	if way.Goal == fixes.Stop {
 		g.label = "Stop"
+	} else if part == otherFixesPart && way.Goal == fixes.Unblock {
+		g.label = "Sandbox"
 	}
 	for i, fix := range way.Fixes {
 		g.rows = append(g.rows, fixRow{fix, i + 1, way.Goal})
