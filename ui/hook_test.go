@@ -68,6 +68,10 @@ const (
 	dontAsk     = `"permission_mode":"dontAsk"`
 )
 
+func refused(host string) string {
+	return "\n<sandbox_violations>\ndeny network-outbound " + host + ":443 (user denied)\n</sandbox_violations>"
+}
+
 func TestHookExplainsWhatHappened(t *testing.T) {
 	const token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 	for _, c := range []struct {
@@ -88,6 +92,14 @@ func TestHookExplainsWhatHappened(t *testing.T) {
 		{call: "cat key.txt", result: byRule, more: `"cwd":"/h/p/sub"`, person: "Read(//h/p/sub/key.txt)"},
 		{call: "make", result: "Exit code 2\ncp: cannot create 'dist/a': Read-only file system",
 			person: "blocked by .claude/"},
+		{call: "npm test", result: "Exit code 1\n1 failing" + refused("registry.npmjs.org"),
+			person: "`npm test` ran, and a connection on the side was refused."},
+		{call: "npm run a", result: refused("registry.npmjs.org"), person: "Fix: Set env.npm_config_update_notifier"},
+		{call: "npm test", result: "Exit code 1\n403 from registry.npmjs.org" + refused("registry.npmjs.org"),
+			person: "Fix: Add registry.npmjs.org"},
+		{call: "curl -s example.com:443 && ls", result: refused("example.com"), person: "was blocked"},
+		{call: "make", result: "Exit code 2" + refused("example.com"), person: "cannot tell whether the command needs"},
+		{call: "make | tail", result: refused("example.com"), person: "cannot tell whether the command needs"},
 		{call: "aws deploy --token " + token, result: byRule, person: "[masked]"},
 		{call: "aws \x1b[2J", result: byRule, person: `aws \x1b[2J`},
 
@@ -97,6 +109,7 @@ func TestHookExplainsWhatHappened(t *testing.T) {
 
 		// It ran, the person said no, or gatewalk knows no more than the client has shown.
 		{call: "ls", result: "a.txt"},
+		{call: "make", result: "done" + refused("example.com")},
 		{call: "cat a.txt", result: byRule},
 		{call: "cargo test", result: byNobody, entrypoint: "claude-vscode"},
 		{call: "make", result: "Exit code 2\ncat: b.txt: No such file or directory"},

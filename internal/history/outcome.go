@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -74,15 +75,17 @@ func (e *evidence) mayBeWorded() bool {
 
 // ending is what a result says about its call, with no more of its text than a reason.
 type ending struct {
-	outcome  Outcome
-	scope    rules.Scope
-	approver Approver
-	mode     rules.Mode // The mode, if the result proves it.
-	reason   string
-	errors   string
-	worded   bool
-	outage   bool
-	unsure   bool // A no at a prompt, or an interruption.
+	outcome   Outcome
+	scope     rules.Scope
+	approver  Approver
+	mode      rules.Mode // The mode, if the result proves it.
+	reason    string
+	errors    string
+	succeeded bool
+	quiet     bool
+	worded    bool
+	outage    bool
+	unsure    bool // A no at a prompt, or an interruption.
 	// These replace the outcome for the tools that can have them. Any other may be quoting a file.
 	ofAgent, ofShell, ofSkill Outcome
 }
@@ -117,6 +120,12 @@ func (e *evidence) ending() ending {
 	default:
 		if note, found := sandboxNote(e.text); found || e.violation {
 			end.ofShell, end.reason = SandboxBlocked, note
+			output, _, _ := strings.Cut(e.text, "<sandbox_violations>")
+			end.succeeded = !strings.HasPrefix(output, "Exit code ")
+			end.quiet = slices.ContainsFunc(failuresIn(note), func(f Failure) bool {
+				host, _, _ := strings.Cut(f.Target, ":")
+				return f.Kind == "reach" && !strings.Contains(output, host)
+			})
 		}
 		// Only a newer transcript says whether the command ran in the sandbox.
 		if e.sandboxed || end.ofShell != "" || e.failed && (e.decision == "" || e.streamed) {
@@ -133,6 +142,9 @@ func (end ending) apply(record *Record) {
 	switch rules.KindOf(record.Call.Tool) {
 	case rules.BashTool, rules.PowerShellTool, rules.MonitorTool:
 		record.Outcome, record.Errors = cmp.Or(end.ofShell, end.outcome), end.errors
+		if record.Succeeded, record.Quiet = end.succeeded, end.quiet; end.quiet {
+			record.unblocked = end.outcome
+		}
 	case rules.SkillTool:
 		record.Outcome = cmp.Or(end.ofSkill, end.outcome)
 	case rules.AgentTool:

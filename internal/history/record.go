@@ -22,6 +22,11 @@ type Record struct {
 	Reason string
 	// Errors are the lines of a shell call's output that may tell of the sandbox. See [Record.Failures].
 	Errors string
+	// Of a call that the sandbox refused a host: whether it ended with the status 0, and whether its own output
+	// leaves the host unnamed.
+	Succeeded, Quiet bool
+	// Spared is true if the sandbox refused a connection that the call could do without. That is no block.
+	Spared bool
 	// Worded is true if the outcome comes from the result's text alone, as with older clients.
 	// Such a record does not show whether a person approved a call that ran.
 	Worded bool
@@ -46,6 +51,8 @@ type Record struct {
 
 	// Waiting is true if the call has no result, and its running session shows a prompt. No log says that.
 	Waiting bool
+
+	unblocked Outcome // The outcome of a quiet call, should it prove to be spared.
 }
 
 // PromptUnclear reports whether the log leaves it open if the call prompted.

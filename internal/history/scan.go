@@ -23,7 +23,7 @@ type Scan struct {
 	Keep  func(Outcome) bool // Nil keeps every call.
 	// KeepUnclear also keeps each call for which [Record.PromptUnclear] holds.
 	KeepUnclear bool
-	// Blames, if set, says whether the sandbox accounts for a call's errors. Its outcome is then SandboxBlocked.
+	// Blames, if set, says whether a call with errors was blocked by the sandbox, and so settles its outcome.
 	Blames func(Record) bool
 	// Progress, if set, is told often how many of the logs have been read to their end.
 	Progress func(done, total int)
@@ -143,7 +143,7 @@ func (s *Scan) keeps(record *Record) bool {
 }
 
 func (s *Scan) suspects(record *Record) bool {
-	return s.Blames != nil && record.Errors != "" && !record.Outcome.Refused()
+	return s.Blames != nil && record.Errors != "" && (!record.Outcome.Refused() || record.unblocked != "")
 }
 
 // Settle puts a suspect call to Blames, and reports whether it is still wanted.
@@ -151,13 +151,18 @@ func (s *Scan) Settle(record *Record) bool {
 	if !s.suspects(record) {
 		return true
 	}
-	if !s.Blames(*record) {
+	moreRefused := 0
+	switch blamed, noted := s.Blames(*record), record.Outcome == SandboxBlocked; {
+	case !blamed && noted:
+		record.Outcome, record.Spared, record.Errors, moreRefused = record.unblocked, true, "", -1
+	case !blamed:
 		record.Errors = ""
-		return s.keeps(record)
+	case !noted:
+		record.Outcome, moreRefused = SandboxBlocked, 1
+		record.Reason, _, _ = strings.Cut(record.Errors, "\n")
 	}
-	record.Outcome = SandboxBlocked
-	if record.Reason, _, _ = strings.Cut(record.Errors, "\n"); record.Run != nil {
-		record.Run.Refused++
+	if record.unblocked = ""; record.Run != nil {
+		record.Run.Refused += moreRefused
 	}
 	return s.keeps(record)
 }

@@ -79,7 +79,7 @@ func (b Batch) Replay(host settings.Host, query settings.Query) ([]replay.Replay
 	var replays []replay.Replay
 	scan := history.Scan{Keep: history.Outcome.Refused, Blames: r.Blames}
 	for _, record := range b.Suspects {
-		if record.Start, record.Session = host.Dir, session.ID; !scan.Settle(&record) {
+		if record.Start, record.Session = host.Dir, session.ID; !scan.Settle(&record) && !record.Spared {
 			continue
 		}
 		again, err := r.Replay(record)

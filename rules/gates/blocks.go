@@ -68,6 +68,9 @@ func (w *walk) sandboxNote(unknown []string) string {
 func brief(p *rules.Policy, access sandbox.Access) string {
 	switch kind := access.Action.Kind(); kind {
 	case "host":
+		if access.Action == sandbox.Poll {
+			return "checks " + access.Host() + " for updates"
+		}
 		return "reaches " + access.Host()
 	case "socket":
 		return "uses " + access.Target
@@ -108,6 +111,8 @@ func (d *Decision) AtSandbox(piece int) rules.Verdict {
 func (d Decision) Having(p *rules.Policy, met []sandbox.Answer) Decision {
 	d.Trace = slices.Clone(d.Trace)
 	for _, answer := range slices.Backward(met) {
+		wasNeeded := func(b Block) bool { return b.Action == sandbox.Poll && b.Target == answer.Target }
+		d.Blocks = slices.DeleteFunc(slices.Clone(d.Blocks), wasNeeded)
 		// A forecast names the whole of a cache, where an error names one file in it.
 		if slices.ContainsFunc(d.Blocks, func(b Block) bool { return pattern.IsUnder(answer.Target, b.Target) }) {
 			continue

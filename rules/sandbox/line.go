@@ -19,6 +19,7 @@ type Forecast struct {
 	Met []Met // The accesses that do not simply pass.
 	// Unknown says that it may touch more than gatewalk can tell, as a script or an unknown program does.
 	Unknown bool
+	Hosts   []Access // All that it is known to connect to, whatever becomes of that.
 }
 
 // Met is an answer, with the word that names its target. That is empty if the table of programs does.
@@ -38,7 +39,8 @@ type run struct {
 	*Box
 	dir       string // Empty once a cd has led somewhere unknown.
 	variables []shell.Assign
-	serves    bool // An earlier command runs in the background, and may be the local server that a later one wants.
+	unless    string // The variable that turns off the Poll which is being judged.
+	serves    bool   // An earlier command runs in the background, and may be the local server that a later one wants.
 	forecast  *Forecast
 }
 
@@ -119,7 +121,8 @@ func (r run) program(c *shell.Command) {
 }
 
 // touchFixed judges a target that the table gives. A program reads its own files only where they exist.
-func (r *run) touchFixed(action Action, text string) {
+func (r run) touchFixed(action Action, text string) {
+	text, r.unless, _ = strings.Cut(text, " unless ")
 	target := r.expand(text, r.variable)
 	if action.Kind() != "host" {
 		target = r.path(shell.Word{Text: target, Raw: target})
@@ -161,7 +164,14 @@ func (r *run) judge(access Access, word shell.Word) {
 		r.forecast.Unknown = true
 		return
 	}
+	if access.Action.Kind() == "host" {
+		r.forecast.Hosts = append(r.forecast.Hosts, access)
+	}
+	if name, off, _ := strings.Cut(r.unless, "="); name != "" && path.Base(r.variable(name)) == off {
+		return // Base, since a value on the line is taken for a path.
+	}
 	answer := r.Judge(access)
+	answer.Unless = r.unless
 	repeats := func(m Met) bool { return m.Why == answer.Why || m.Word == word && word.Glob && m.Cause == answer.Cause }
 	if answer.Effect != Passes && !slices.ContainsFunc(r.forecast.Met, repeats) {
 		r.forecast.Met = append(r.forecast.Met, Met{answer, word})

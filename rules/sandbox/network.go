@@ -65,6 +65,16 @@ func (b *Box) judgeHost(access Access) Answer {
 	return answer
 }
 
+// judgePoll counts a check for updates as stopped only if someone is asked about it.
+func (b *Box) judgePoll(access Access) Answer {
+	answer := b.judgeHost(access)
+	if answer.Effect == Refuses {
+		answer.Effect, answer.Why = Masks, "The sandbox refuses "+access.Host()+"."
+	}
+	answer.Why += " That is only a check for updates: the command runs either way."
+	return answer
+}
+
 func (b *Box) judgeProxied(access Access) Answer {
 	allowed := b.withRules(rules.KeySandboxDomains, rules.AllowRule, rules.DomainFamily)
 	var asked *listed

@@ -26,6 +26,7 @@ const (
 	Replace Action = "replace" // It removes or renames a path, if that exists, with all below it.
 	Sweep   Action = "sweep"   // It takes each file below a path that git does not track or ignore.
 	Reach   Action = "reach"   // It connects to host:port through the sandbox's proxy.
+	Poll    Action = "poll"    // The same, to look for an update. It works without.
 	Dial    Action = "dial"    // It connects to host:port by itself.
 	Socket  Action = "socket"  // It connects to a Unix socket.
 )
@@ -35,7 +36,7 @@ func (a Action) Kind() string {
 	switch a {
 	case Look, Read, Scan, Sweep:
 		return "read"
-	case Reach, Dial:
+	case Reach, Poll, Dial:
 		return "host"
 	case Socket:
 		return "socket"
@@ -56,7 +57,7 @@ type Effect uint8
 // The effects, the mildest first.
 const (
 	Passes Effect = iota
-	Masks         // It seems to work, on an empty folder that stands in for a hidden one.
+	Masks         // The command goes on: without its update check, or on an empty stand-in for a hidden folder.
 	Asks
 	Refuses
 )
@@ -81,6 +82,7 @@ type Answer struct {
 	Cause  Cause
 	Why    string         // A sentence.
 	At     rules.Position // Of the setting that decides; zero for a default.
+	Unless string         // For a Poll, the NAME=VALUE that turns it off.
 }
 
 // Stops reports whether the access fails, or waits for a person.
@@ -116,6 +118,8 @@ func (b *Box) Judge(access Access) Answer {
 	switch access.Action {
 	case Reach, Dial:
 		return b.judgeHost(access)
+	case Poll:
+		return b.judgePoll(access)
 	case Socket:
 		return b.judgeSocket(access)
 	default:

@@ -75,6 +75,9 @@ func TestWhatALineTouches(t *testing.T) {
 		"git -C ../lib fetch":                          "reaches example.com, reads ~/.ssh/id_ed25519, writes ~/lib/.git",
 		"rm -f ~/none ~/notes/a.md .mcp.json":          "writes ~/notes/a.md, writes .mcp.json",
 		"zip ~/notes/new.zip src/a.go":                 "writes ~/notes/new.zip",
+		"npm test":                                     "checks registry.npmjs.org for updates",
+		"npm_config_update_notifier=false npm test":    "",
+		"npm view a":                                   "writes ~/.npm, reaches registry.npmjs.org",
 		"git config --get user.name":                   "",
 		"tar xzf a.tgz -C ~/notes":                     "writes ~/notes",
 		"docker ps":                                    "uses /var/run/docker.sock",
@@ -82,6 +85,13 @@ func TestWhatALineTouches(t *testing.T) {
 		if got := blocks(decide(p, line)); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
+	}
+}
+
+func TestARefusedCheckForUpdatesIsNoBlock(t *testing.T) {
+	d := decide(machine(t, `"network": {"strictAllowlist": true}`), "npm test")
+	if len(d.Blocks) > 0 || !strings.Contains(d.Notes[0], "check for updates") {
+		t.Errorf("got %v and %q", d.Blocks, d.Notes)
 	}
 }
 
@@ -105,6 +115,8 @@ func TestTheFirstFixIsNarrowAndCareful(t *testing.T) {
 		"echo a >> ~/notes/a.md":   "Add ~/notes/a.md to",
 		"sed -i d ~/notes/a.md":    "Add ~/notes to",
 		"curl https://example.com": "Add example.com to sandbox.network.allowedDomains",
+		"npm test":                 "Set env.npm_config_update_notifier to false",
+		"npm ci && npm test":       "Create ~/.npm, add ~/.npm to sandbox.filesystem.allowWrite, and add registry.npmjs.org to",
 		"make > /tmp/log":          "Use $TMPDIR",
 		"xxd ~/.aws/credentials":   "Leave it closed. Credentials are kept",
 		"tee -a ~/.bashrc":         "Leave it closed. What is written in ~/.bashrc may run as code",
@@ -168,7 +180,7 @@ func TestNoEntryOpensWhatIsProtectedOrDenied(t *testing.T) {
 
 func TestTheTableOfProgramsUsesKnownWords(t *testing.T) {
 	actions := []sandbox.Action{sandbox.Look, sandbox.Read, sandbox.Scan, sandbox.Write, sandbox.Cache, sandbox.Create,
-		sandbox.Replace, sandbox.Sweep, sandbox.Reach, sandbox.Dial, sandbox.Socket, "instead"}
+		sandbox.Replace, sandbox.Sweep, sandbox.Reach, sandbox.Poll, sandbox.Dial, sandbox.Socket, "instead"}
 	gaps := strings.Fields("{operands} {first} {others} {sources} {last} {value} {paths} {remote} {urls}")
 	files, _ := filepath.Glob("../shell/programs/table/*.txt")
 	var items []string

@@ -64,7 +64,7 @@ func NewHookOutput(refusals []replay.Replay) (out HookOutput) {
 // decidedAt is the file and line of what stopped the call, or "".
 func (s *Story) decidedAt() string {
 	switch d := &s.Today; {
-	case s.Outcome == history.HookDenied: // The cause names the hooks that may have.
+	case s.Outcome == history.HookDenied, s.Spared: // The cause names the hooks that may have; or nothing did.
 	case s.Outcome == history.SandboxBlocked:
 		if at := d.Blocks[0].At; at.File != "" {
 			return s.Policy.Where(at)
@@ -76,22 +76,23 @@ func (s *Story) decidedAt() string {
 }
 
 func (s *Story) canBeFixed() bool {
-	if s.Outcome == history.HookDenied || s.Outcome == history.SandboxBlocked {
+	if s.Outcome == history.HookDenied || s.Outcome == history.SandboxBlocked || s.Spared {
 		return true
 	}
 	return len(s.Advised().To(fixes.LetRun).Fixes) > 0
 }
 
 func (s *Story) hookCause(where string, others int) string {
-	fate, cause := "refused", s.Today.Reason
-	switch s.Outcome {
-	case history.SandboxBlocked:
-		fate, cause = "blocked", whyBlocked(&s.Today)
-	case history.HookDenied:
+	fate, cause := "was refused", s.Today.Reason
+	switch {
+	case s.Spared:
+		fate, cause = "ran, and a connection on the side was refused", whyBlocked(&s.Today)
+	case s.Outcome == history.SandboxBlocked:
+		fate, cause = "was blocked", whyBlocked(&s.Today)
+	case s.Outcome == history.HookDenied:
 		cause = s.SeenByHook()
-	default:
 	}
-	text := "gatewalk: `" + layout.Excerpt(CallText(s.Record), longestHookCall) + "` was " + fate
+	text := "gatewalk: `" + layout.Excerpt(CallText(s.Record), longestHookCall) + "` " + fate
 	if where != "" {
 		text += " by " + safe.Line(where)
 	}

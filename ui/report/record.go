@@ -49,6 +49,8 @@ func outcomeOf(r history.Record) outcomeWords {
 			"It was declined at a prompt, or interrupted as it ran; this log writes both alike"}
 	case r.Waiting:
 		return outcomeWords{"waiting at a prompt", "It has no result, and its session is waiting at a prompt"}
+	case r.Spared:
+		words.long += "; it ran, and the sandbox refused a connection on the side"
 	case r.Outage:
 		return outcomeWords{"classifier down", "Refused without being judged: auto mode's classifier gave no answer"}
 	case r.Outcome == history.Allowed && r.PromptUnclear():

@@ -30,7 +30,7 @@ func NewStory(r replay.Replay) *Story {
 	causeIsGone := s.Difference.Kind != "" && s.Difference.Kind != replay.SettingsChanged
 	wasHeldUp := r.Outcome.Notable() || r.Outcome == history.Pending
 	switch {
-	case r.Outcome == history.SandboxBlocked:
+	case r.Outcome == history.SandboxBlocked, r.Spared && len(r.Today.Blocks) > 0:
 		s.adviseOnBlocks()
 	case r.Outcome == history.HookDenied:
 		s.adviseOnHook()
@@ -120,6 +120,9 @@ func (s *Story) Lines(width, ruleWidth int) []string {
 		f.add("", plain(s.Today.Reason))
 	}
 	f.add("", plain(whyBlocked(&s.Today)))
+	if s.Spared && len(s.Today.Blocks) == 0 {
+		f.add("", muted(strings.Join(s.Today.Notes, " ")))
+	}
 	if s.Mode == "" && s.Difference.Kind != replay.OtherMode {
 		f.add("", muted("The log does not give the mode, so this supposes "+s.Today.Mode.Label()+"."))
 	}

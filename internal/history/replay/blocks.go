@@ -3,18 +3,55 @@ package replay
 import (
 	"cmp"
 	"path"
+	"slices"
+	"strings"
 
 	"gatewalk/internal/history"
 	"gatewalk/rules"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/sandbox"
+	"gatewalk/rules/shell"
 )
 
-// Blames reports whether today's sandbox accounts for one of a record's failures. It suits [history.Scan.Blames].
+// Blames is [IsBlocked] under today's settings. It suits [history.Scan.Blames].
 func (r *Replayer) Blames(record history.Record) bool {
 	p, call, err := r.Prepare(record)
-	return err == nil && len(Stopped(p, call, &record)) > 0
+	if err != nil {
+		return record.Outcome == history.SandboxBlocked
+	}
+	return IsBlocked(p, call, &record)
+}
+
+// IsBlocked reports whether a policy's sandbox accounts for one of a record's failures, or the log itself tells of
+// a refused connection that the call may have needed.
+func IsBlocked(p *rules.Policy, call rules.Call, record *history.Record) bool {
+	mayMatter := func(failure history.Failure) bool {
+		return failure.Kind == string(sandbox.Reach) && useOf(p, call, record, failure.Target) != sandbox.Poll
+	}
+	isNoted := record.Outcome == history.SandboxBlocked && slices.ContainsFunc(record.Failures(), mayMatter)
+	return isNoted || len(Stopped(p, call, record)) > 0
+}
+
+// useOf says what a host was to a call: Poll if it could do without, another action if it needs it, and "" if that
+// is unknown. Success shows that it could, unless the line hides a command's status.
+func useOf(p *rules.Policy, call rules.Call, record *history.Record, target string) (use sandbox.Action) {
+	if !record.Quiet {
+		return sandbox.Reach
+	}
+	line := shell.Parse(call.Argument, p.Place().Home)
+	for _, forecast := range sandbox.Of(p).Foresee(line) {
+		for _, access := range forecast.Hosts {
+			if access.Target == target && (use == "" || use == sandbox.Poll) {
+				use = access.Action
+			}
+		}
+	}
+	hidesStatus := line.Has(shell.Background|shell.Substitution) || strings.ContainsAny(line.Text, ";|\n")
+	if use == "" && record.Succeeded && !hidesStatus {
+		return sandbox.Poll
+	}
+	return use
 }
 
 // Stopped lists those of a record's failures that a policy's sandbox accounts for.
@@ -34,7 +71,15 @@ func Stopped(p *rules.Policy, call rules.Call, record *history.Record) []sandbox
 		}
 		// What is not there fails to open without a sandbox too.
 		isMissing := access.Action == sandbox.Read && place.Files.Kind(access.Target) == rules.NoFile
-		if answer := box.Judge(access); answer.Stops() && !isMissing {
+		answer := box.Judge(access)
+		use := access.Action
+		if use == sandbox.Reach {
+			use = useOf(p, call, record, access.Target)
+		}
+		if use == "" {
+			answer.Why += " gatewalk cannot tell whether the command needs that host."
+		}
+		if answer.Stops() && !isMissing && use != sandbox.Poll {
 			stopped = append(stopped, answer)
 		}
 	}

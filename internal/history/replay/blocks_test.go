@@ -35,7 +35,7 @@ func TestOnlyWhatTheSandboxAccountsForIsBlamedOnIt(t *testing.T) {
 			t.Fatal(err)
 		}
 		scan := history.Scan{Keep: history.Outcome.Notable}
-		scan.Blames = func(record history.Record) bool { return replay.Stopped(p, record.Call, &record) != nil }
+		scan.Blames = func(record history.Record) bool { return replay.IsBlocked(p, record.Call, &record) }
 		log, err := history.File("testdata/blocked.jsonl")
 		if err != nil {
 			t.Fatal(err)

@@ -45,7 +45,7 @@ func (r *Replay) Confirmed() bool {
 	case history.SandboxBlocked:
 		return len(d.Blocks) > 0
 	default:
-		return r.Outcome.Refused() && d.Verdict != rules.Ask && r.agrees()
+		return r.Spared && len(d.Blocks) > 0 || r.Outcome.Refused() && d.Verdict != rules.Ask && r.agrees()
 	}
 }
 

@@ -20,7 +20,7 @@ import (
 // opening is the narrowest entry that lifts a block.
 type opening struct {
 	key    rules.Key
-	text   string // An absolute path, or a host.
+	text   string // An absolute path, a host, or a variable's value.
 	effect string // A sentence on what else it means.
 	danger string // A sentence that says why a careful person may refuse it.
 }
@@ -30,6 +30,10 @@ func (q *question) unblock() []Fix {
 	var openings []opening
 	var shut, dangers []string
 	for _, block := range q.d.Blocks {
+		opensHost := func(b gates.Block) bool { return b.Action == sandbox.Reach && b.Target == block.Target }
+		if block.Action == sandbox.Poll && slices.ContainsFunc(q.d.Blocks, opensHost) {
+			continue
+		}
 		if o, ok := openingFor(q.p, block.Answer); !ok {
 			shut = append(shut, whyShut(q.p, block.Answer))
 		} else if !slices.Contains(openings, o) {
@@ -50,6 +54,9 @@ func (q *question) unblock() []Fix {
 
 // openingFor returns the entry for an access that one can open.
 func openingFor(p *rules.Policy, block sandbox.Answer) (opening, bool) {
+	if name, off, found := strings.Cut(block.Unless, "="); found {
+		return opening{key: rules.Key("env." + name), text: off, effect: "That turns the check for updates off."}, true
+	}
 	if block.Action.Kind() == "host" {
 		return opening{key: rules.KeySandboxDomains, text: block.Host()}, block.Cause == sandbox.Unlisted
 	}
@@ -122,10 +129,10 @@ func (q *question) entries(openings []opening, scope rules.Scope) Fix {
 	opened := map[rules.Key][]string{}
 	for _, o := range openings {
 		opened[o.key] = append(opened[o.key], probe.FromHome(q.p, o.text))
-		if o.key == rules.KeySandboxDomains {
-			draft.Put(o.key, o.text)
-		} else {
+		if path.IsAbs(o.text) {
 			draft.PutPath(o.key, o.text)
+		} else {
+			draft.Put(o.key, o.text)
 		}
 		if o.key == rules.KeySandboxAllowWrite && place.OS == "linux" && place.Files.Kind(o.text) == rules.NoFile {
 			missing = append(missing, probe.FromHome(q.p, o.text))
@@ -141,6 +148,9 @@ func (q *question) entries(openings []opening, scope rules.Scope) Fix {
 		return !slices.ContainsFunc(q.d.Blocks, func(block gates.Block) bool {
 			_, meant := openingFor(q.p, block.Answer)
 			left := sandbox.Of(after).Judge(block.Access)
+			if name, off, found := strings.Cut(block.Unless, "="); found && after.Value(rules.Key("env."+name)).Text == off {
+				return false
+			}
 			return meant && left.Stops() && (left.Cause != sandbox.Absent || missing == nil)
 		})
 	}
@@ -158,6 +168,9 @@ func whatOpens(opened map[rules.Key][]string) string {
 	add("read ", rules.KeySandboxAllowRead)
 	add("write in ", rules.KeySandboxAllowWrite)
 	add("send data to ", rules.KeySandboxDomains)
+	if clauses == nil {
+		return ""
+	}
 	return "Any sandboxed command can then " + strings.Join(clauses, ", and ") + "."
 }
 
