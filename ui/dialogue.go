@@ -33,16 +33,12 @@ func (in *invocation) newDialogue(yes bool) *dialogue {
 
 // confirm shows what a plan loosens and its diff, and reports whether to write it.
 func (d *dialogue) confirm(plan *edit.Plan) bool {
-	d.sayLooser(plan)
-	return d.confirmDiff(plan)
-}
-
-func (d *dialogue) sayLooser(plan *edit.Plan) {
 	if effects, err := tidy.EffectsOf(d.host, d.query, plan); err != nil {
 		d.tell(theme.Warn, "What it loosens is not known: "+err.Error()+".")
 	} else {
 		d.say(report.LooserLines(effects, textWidth())...)
 	}
+	return d.confirmDiff(plan)
 }
 
 // confirmDiff is confirm for a plan whose effects have been shown.

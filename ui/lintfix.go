@@ -112,18 +112,16 @@ func (f *fixer) offerPlan() *edit.Plan {
 		return nil
 	}
 	f.offered[key] = true
-	plan, err := f.tidyPlan(context.Background(), f.Policy)
+	answer, edits, err := f.tidyPlan(context.Background(), f.Policy)
 	if err != nil {
 		f.notice("the allow lists were not tidied: " + err.Error())
-		return nil
 	}
-	edits, err := edit.Prepare(plan.Default.Change)
 	if err != nil || edits.Empty() {
 		return nil
 	}
-	f.say(report.NewTidy(plan).Lines(textWidth())...)
+	f.say(answer.Lines(textWidth())...)
 	f.say("", "gatewalk tidy lets you choose among these groups.")
-	if f.sayLooser(edits); !f.ask(edits, true) {
+	if !f.ask(edits, true) {
 		return nil
 	}
 	return edits

@@ -48,36 +48,43 @@ func (in *invocation) tidy(ctx context.Context, yes bool) error {
 	if err != nil {
 		return err
 	}
-	plan, err := in.tidyPlan(ctx, p)
+	answer, edits, err := in.tidyPlan(ctx, p)
 	if err != nil {
 		return err
 	}
-	d, answer := in.newDialogue(true), report.NewTidy(plan)
-	if err = in.print(answer, false); !in.json {
+	if err = in.print(answer, false); in.json {
+		in.say(append(answer.DroppedLines(textWidth()), report.LooserLines(answer.Effects, textWidth())...)...)
+	} else {
 		in.say("")
 	}
-	switch {
+	switch d := in.newDialogue(true); {
 	case err != nil:
-	case plan.Default.Change.IsEmpty():
+	case edits.Empty():
 		d.say("The default plan changes nothing.")
 	case !yes:
 		d.say("gatewalk tidy --yes writes the groups marked [x]. On a terminal, you can choose.")
-	default:
-		var edits *edit.Plan
-		if edits, err = edit.Prepare(plan.Default.Change); err == nil && d.ask(edits, false) {
-			err = d.write(edits)
-		}
+	case d.ask(edits, false):
+		err = d.write(edits)
 	}
 	return err
 }
 
-// tidyPlan plans by all of the project's transcripts.
-func (in *invocation) tidyPlan(ctx context.Context, p *rules.Policy) (*tidy.Plan, error) {
+// tidyPlan plans by all of the project's transcripts, and returns the default plan with its edits.
+func (in *invocation) tidyPlan(ctx context.Context, p *rules.Policy) (report.Tidy, *edit.Plan, error) {
 	w := &why{invocation: in, replayer: replay.Replayer{Host: in.host, Query: in.query, Base: p}}
 	if err := w.findLogs(p.Place()); err != nil {
-		return nil, err
+		return report.Tidy{}, nil, err
 	}
-	return w.plan(ctx, tidy.Limits{})
+	plan, err := w.plan(ctx, tidy.Limits{})
+	if err != nil {
+		return report.Tidy{}, nil, err
+	}
+	answer := report.NewTidy(plan)
+	edits, err := edit.Prepare(answer.Change)
+	if err == nil && !edits.Empty() {
+		answer.Effects, err = tidy.EffectsOf(in.host, in.query, edits)
+	}
+	return answer, edits, err
 }
 
 func (w *why) plan(ctx context.Context, limits tidy.Limits) (*tidy.Plan, error) {

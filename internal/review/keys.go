@@ -60,6 +60,14 @@ func ownValues(p *rules.Policy, key rules.Key) []*rules.Value {
 	return values
 }
 
+// Keys returns the changes to just the settings that have a direction.
+func Keys(before, after *rules.Policy) []Finding {
+	p := &pair{}
+	p.Before, p.After = before, after
+	p.keys()
+	return p.changes
+}
+
 // keys compares the settings that have a direction, of which verdicts show nothing or not all.
 func (p *pair) keys() {
 	sandboxComesOrGoes := p.Before.IsOn(rules.KeySandbox) != p.After.IsOn(rules.KeySandbox)

@@ -10,6 +10,7 @@ import (
 	"gatewalk/rules/advice/compare"
 	"gatewalk/rules/advice/fixes"
 	"gatewalk/rules/advice/nearmiss"
+	"gatewalk/rules/advice/probe"
 	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell/programs"
@@ -36,7 +37,9 @@ type file struct {
 type want struct {
 	*call
 	needs   [][]fixes.Option
-	wasRisk bool // It ran thanks to a risky rule.
+	wasRisk bool   // It ran thanks to a risky rule.
+	trusted bool   // It did so in auto mode too, where the classifier would otherwise see it.
+	kept    string // The harmless part of that rule, if one rule says it.
 	picked  []*newRule
 }
 
@@ -55,14 +58,15 @@ func (f *file) groups() []*Group {
 	chosen := f.choose(f.wants(without), without)
 	all := make([]*Group, kinds)
 	for kind := range kinds {
-		// In user settings a rule counts in projects whose calls were not read.
-		isOwn := f.source.Scope == rules.Local || f.source.Scope == rules.User && (kind == Allow || kind == DropDead)
-		all[kind] = &Group{Kind: kind, Source: f.source, Default: isOwn && !f.source.NeedsTrust}
+		all[kind] = &Group{Kind: kind, Source: f.source}
 	}
-	after := f.Policy.InMode(rules.Manual).With(withRules(without, chosen))
+	after := Only(f.Policy, f.source.Scope).InMode(rules.Manual).With(withRules(without, chosen))
 	for _, suspect := range f.suspects {
 		if suspect.Reason = settle(suspect, after, chosen); suspect.Reason != stays {
 			group := all[suspect.Reason.kind()]
+			if group.Kind == Narrow && !f.showsNeed(suspect.Rule) {
+				group = all[DropRisky]
+			}
 			group.Remove = append(group.Remove, suspect)
 		}
 	}
@@ -90,7 +94,7 @@ func settle(suspect Entry, after *rules.Policy, chosen map[string]*newRule) Reas
 		return suspect.Reason
 	}
 	verdict, winner := gates.Verdict(after, ownCall(suspect.Rule))
-	if verdict != rules.Allow || winner == nil || winner.Source.File != suspect.Source.File {
+	if verdict != rules.Allow || winner == nil || winner.Source != suspect.Source {
 		return suspect.Reason
 	}
 	if rule := chosen[winner.Text]; rule != nil && rule.kind == Allow {
@@ -107,11 +111,12 @@ func ownCall(rule *rules.Rule) rules.Call {
 
 // wants lists the calls that the file's new rules are for.
 func (f *file) wants(without rules.Change) []*want {
-	reasons := map[ruleID]Reason{}
+	reasons, setAside := map[ruleID]Reason{}, map[ruleID]bool{}
 	var calls []*call
-	manual := f.Policy.InMode(rules.Manual)
+	manual, auto := f.Policy.InMode(rules.Manual), f.Policy.InMode(rules.Auto)
 	for _, suspect := range f.suspects {
 		reasons[idOf(suspect.Rule)] = suspect.Reason
+		setAside[idOf(suspect.Rule)] = auto.Status(suspect.Rule).Hold == rules.SetAside
 		// A one-off shows that its command ran, even where the transcript is gone.
 		if f.uses[idOf(suspect.Rule)].matched == 0 && (suspect.Reason == stays || suspect.Reason == OneTime) {
 			calls = append(calls, &call{policy: manual, today: ownCall(suspect.Rule), stake: 1})
@@ -127,8 +132,24 @@ func (f *file) wants(without rules.Change) []*want {
 		c := calls[i]
 		wasRisk := !c.asks && slices.ContainsFunc(c.matches, func(at ruleID) bool { return reasons[at] == Risky })
 		wants[i] = &want{call: c, needs: fixes.Needs(c.policy, d, f.source.Scope), wasRisk: wasRisk}
+		wants[i].trusted = wasRisk && !slices.ContainsFunc(c.matches, func(at ruleID) bool { return setAside[at] })
 	})
-	return only(wants, func(w *want) bool { return w.needs != nil })
+	wants = only(wants, func(w *want) bool { return w.needs != nil })
+	f.keepProjectEdits(wants)
+	return wants
+}
+
+// keepProjectEdits has a rule for editing anywhere give way to one for the project, since its risk lies outside.
+func (f *file) keepProjectEdits(wants []*want) {
+	dir := f.Policy.Place().Dir
+	text := rules.RuleText(rules.Edit, probe.PathRule(f.Policy, pattern.EscapeGlob(dir)+"/**", f.source.Scope))
+	for _, w := range wants {
+		isInside := w.wasRisk && rules.PathTool(w.today.Tool) == rules.Edit &&
+			pattern.IsUnder(w.policy.Place().Abs(w.today.Argument), dir)
+		if isInside && f.riskOf(f.Policy.Draft(rules.AllowRule, text, f.source.Scope)).Can == 0 {
+			w.kept = text
+		}
+	}
 }
 
 // choose returns the rules that are worth having, by their text. Each is proven to save its prompts, and to
@@ -182,13 +203,16 @@ func (f *file) pick(wants []*want, vetoed map[string]bool) (map[string]*newRule,
 	helped := only(wants, func(w *want) bool {
 		w.picked = nil
 		for _, options := range w.needs {
-			o, ok := f.best(options, saves, w.wasRisk)
-			if !ok {
+			o, ok := f.best(options, saves, w.trusted)
+			if w.kept != "" && !vetoed[w.kept] {
+				o = fixes.Option{Text: w.kept}
+			} else if !ok {
 				return false
 			}
 			if chosen[o.Text] == nil {
 				drafts := o.Rules(f.Policy, f.source.Scope)
-				chosen[o.Text] = &newRule{Entry{Rule: drafts[0], Example: w.today}, drafts[1:], Allow}
+				entry := Entry{Rule: drafts[0], Example: w.today, Risk: f.unknownIn(drafts[0])}
+				chosen[o.Text] = &newRule{entry, drafts[1:], Allow}
 			}
 			if !slices.Contains(w.picked, chosen[o.Text]) {
 				w.picked = append(w.picked, chosen[o.Text])
@@ -202,7 +226,7 @@ func (f *file) pick(wants []*want, vetoed map[string]bool) (map[string]*newRule,
 	return chosen, helped
 }
 
-func (f *file) best(options []fixes.Option, saves map[string]int, wasRisk bool) (fixes.Option, bool) {
+func (f *file) best(options []fixes.Option, saves map[string]int, trusted bool) (fixes.Option, bool) {
 	var worth []fixes.Option
 	for _, o := range options {
 		// A rule that is written gives way only to one that does more.
@@ -212,7 +236,7 @@ func (f *file) best(options []fixes.Option, saves map[string]int, wasRisk bool) 
 			continue
 		}
 		// The person had allowed this and more. Keeping just this takes nothing new on trust.
-		if wasRisk && o.Width == fixes.OneCall {
+		if trusted && o.Width == fixes.OneCall {
 			o.Allows &= programs.RunsCode | programs.Destroys | programs.Uncovers
 		}
 		if o.Saves = saves[o.Text]; o.Saves >= leastPrompts && o.Score() > 0 {

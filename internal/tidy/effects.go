@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gatewalk/internal/review"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
 	"gatewalk/rules/advice/risk"
@@ -17,6 +18,8 @@ type Effects struct {
 	compare.Report
 	// A rule that leaves one scope may still be covered here by another, which others do not have.
 	LooserForTeammates, LooserElsewhere []compare.Difference
+	// Keys are the changed settings that have a direction, such as what the classifier or the sandbox is told.
+	Keys []review.Finding
 	// Unexamined lists the plan's settings files that the client does not read in this folder.
 	Unexamined []string
 
@@ -47,7 +50,7 @@ func EffectsOf(host settings.Host, query settings.Query, plan *edit.Plan) (Effec
 	if err != nil {
 		return Effects{}, err
 	}
-	e := Effects{Report: atWorst(before, after), after: after}
+	e := Effects{Report: atWorst(before, after), Keys: review.Keys(before, after), after: after}
 	for _, file := range plan.Files {
 		sources := after.Sources()
 		switch i := slices.IndexFunc(sources, func(s *rules.Source) bool { return s.File == file.Path }); {

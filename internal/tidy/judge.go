@@ -103,7 +103,7 @@ func (f *file) reason(entry Entry, mark lint.Finding) Reason {
 		return GoneScript
 	case f.namesGoneServer(rule):
 		return GoneServer
-	case f.Calls >= EnoughCalls && f.isShownByCalls(rule):
+	case IsUnused(f.Policy, rule, used.matched, f.Calls):
 		return Unused
 	case len(rule.Specifier) > longestByHand && f.isOneTime(rule):
 		return OneTime
@@ -119,7 +119,7 @@ func isOfScript(command string) bool {
 // reasonOfUsed lets a rule stay, unless it is for one command and has hardly spared a prompt.
 func (f *file) reasonOfUsed(rule *rules.Rule, used use) Reason {
 	switch isEnough := f.Calls >= EnoughCalls; {
-	case f.isOneTime(rule) && (used.spared == 0 || used.matched == 1 && isEnough):
+	case used.matched == 1 && (used.spared == 0 || isEnough) && f.isOneTime(rule):
 		return OneTime
 	case isOneOff(rule) && used == use{matched: 1} && isEnough:
 		return UsedOnce
@@ -130,10 +130,13 @@ func (f *file) reasonOfUsed(rule *rules.Rule, used use) Reason {
 // longestByHand is the length past which a rule is the client's, and not one that somebody typed.
 const longestByHand = 80
 
-// isShownByCalls reports whether each use of a rule is a call that matches it. The sandbox reads the rules for
-// hosts and paths too.
-func (f *file) isShownByCalls(rule *rules.Rule) bool {
-	return !f.Policy.IsOn(rules.KeySandbox) || !rule.Family().IsPath() && rule.Tool != rules.WebFetch
+// IsUnused reports whether a project's recorded calls, of which a rule matched some, show that nobody needs it.
+// They say nothing of a rule that other people or projects have, nor of the paths and hosts that the sandbox reads.
+// A deny or ask rule that never fired is doing its job.
+func IsUnused(p *rules.Policy, rule *rules.Rule, matched, calls int) bool {
+	isOwnGrant := rule.Behavior == rules.AllowRule && !rule.Negates() && rule.Source == p.Home(rules.Local)
+	servesSandbox := p.IsOn(rules.KeySandbox) && (rule.Family().IsPath() || rule.Tool == rules.WebFetch)
+	return isOwnGrant && !servesSandbox && matched == 0 && calls >= EnoughCalls
 }
 
 // isOneTime reports whether a rule is for a whole command that is harmful, or unlikely to come again.
@@ -157,11 +160,25 @@ func isOneOff(rule *rules.Rule) bool {
 // riskOf returns the worst that a rule opens and a careful person would close. A lesser risk counts only once
 // calls show what is needed.
 func (f *file) riskOf(rule *rules.Rule) risk.Risk {
-	isShown := f.Calls >= EnoughCalls || f.uses[idOf(rule)].matched > 0
 	for _, r := range f.chooser.Opens(rule) {
-		if r.Can != programs.Unknown && !r.Stopped && !fixes.IsDeliberate(rule, r) && (isShown || r.TooBroad()) {
+		// Whoever lets the project's files be edited means those for CI too.
+		isMeant := fixes.IsDeliberate(rule, r) || rule.Family().IsPath() && r.Excuse == risk.FarFetched
+		if r.Can != programs.Unknown && !r.Stopped && !isMeant && (f.showsNeed(rule) || r.TooBroad()) {
 			return r
 		}
+	}
+	return risk.Risk{}
+}
+
+// showsNeed reports whether the recorded calls tell what is needed of a rule.
+func (f *file) showsNeed(rule *rules.Rule) bool {
+	return f.Calls >= EnoughCalls || f.uses[idOf(rule)].matched > 0
+}
+
+// unknownIn returns the risk of a new rule whose program the table lacks, or none.
+func (f *file) unknownIn(rule *rules.Rule) risk.Risk {
+	if opened := f.chooser.Opens(rule); len(opened) > 0 && opened[0].Can == programs.Unknown {
+		return opened[0]
 	}
 	return risk.Risk{}
 }

@@ -12,6 +12,7 @@ import (
 	"gatewalk/rules/advice/probe"
 	"gatewalk/rules/advice/risk"
 	"gatewalk/rules/gates"
+	"gatewalk/settings"
 	"gatewalk/settings/edit"
 )
 
@@ -42,6 +43,7 @@ type use struct{ matched, spared int }
 type Group struct {
 	Kind        Kind
 	Source      *rules.Source
+	Shared      bool // Other people, or other machines, get its file.
 	Default     bool // It is part of the plan unless the person switches it off.
 	Remove, Add []Entry
 	Sandbox     *SandboxTrial
@@ -53,6 +55,7 @@ type Kind uint8
 // The kinds, in the order of a plan.
 const (
 	Narrow     Kind = iota // Risky rules give way to what was used of them.
+	DropRisky              // Risky rules, of which too few calls tell what is needed.
 	Allow                  // Rules for what keeps prompting.
 	Merge                  // One-offs give way to a rule that covers them.
 	DropDead               // Rules that do nothing.
@@ -65,7 +68,7 @@ const (
 type Entry struct {
 	*rules.Rule
 	Reason Reason    // Why it goes.
-	Risk   risk.Risk // For Risky.
+	Risk   risk.Risk // What a Risky one opens, or that nothing is known of a new one.
 	// A rule that comes spares so many Prompts, some of them Inferred, such as that of Example.
 	Prompts, Inferred int
 	Example           rules.Call
@@ -87,7 +90,7 @@ func (g *Group) Change() (change rules.Change) {
 
 // Limits narrow a plan. The zero value asks for all of it.
 type Limits struct {
-	OnlyAdd    bool          // Written rules stay as they are.
+	OnlyAdd    bool          // Written rules stay as they are, and the plan is only shown.
 	Everywhere bool          // The calls are of many projects, so new rules go to user settings.
 	Rules      []*rules.Rule // If there are any, the plan only replaces some of these.
 }
@@ -116,13 +119,31 @@ func (h *History) Plan(r *replay.Replayer, limits Limits) *Plan {
 		if rewrites && edit.Editable(f.source) == nil && r.Base.SourceStatus(f.source).Active() {
 			f.judge(marks)
 		}
-		p.Groups = append(p.Groups, f.groups()...)
+		p.offer(f.groups(), r.Host)
 	}
 	p.Default = p.Try(only(p.Groups, func(g *Group) bool { return g.Default }))
 	if rewrites && limits.Rules == nil {
 		p.offerSandbox()
 	}
 	return p
+}
+
+// offer adds the groups of one file. Only those that touch nobody else, and that the calls bear out, are on.
+func (p *Plan) offer(groups []*Group, host settings.Host) {
+	if len(groups) == 0 {
+		return
+	}
+	source := groups[0].Source
+	isShared := source.NeedsTrust
+	if file, ok := host.OnDisk(source.File); ok && !isShared {
+		_, isShared = settings.TrackedAs(file)
+	}
+	for _, g := range groups {
+		// In user settings a rule counts in projects whose calls were not read.
+		isOwn := source.Scope == rules.Local && g.Kind != DropRisky || source.Scope == rules.User && g.Kind == DropDead
+		g.Shared, g.Default = isShared, isOwn && !isShared || p.OnlyAdd
+	}
+	p.Groups = append(p.Groups, groups...)
 }
 
 // count begins a plan by deciding every call under today's settings.

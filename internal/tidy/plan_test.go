@@ -61,7 +61,7 @@ func parted(text string) []string {
 func brief(plan *tidy.Plan) string {
 	var groups []string
 	for _, g := range plan.Groups {
-		text := []string{"narrow", "add", "merge", "dead", "unused", "sandbox"}[g.Kind] +
+		text := []string{"narrow", "risky", "add", "merge", "dead", "unused", "sandbox"}[g.Kind] +
 			spell("-", g.Change().Off) + spell("+", g.Change().Add)
 		if !g.Default {
 			text = "(" + text + ")"
@@ -110,8 +110,17 @@ func TestPlans(t *testing.T) {
 			"narrow -Bash(gh:*) +Bash(gh run list *)"},
 		{local, "Bash(git push *)|Bash(gh pr create *)", "=git push|=git push|=git push -f|=git push -f",
 			"narrow -Bash(git push *) +Bash(git push)"},
-		{local, "Bash(rm:*)|Bash(bash:*)|Bash(make:*)", "=rm -rf build|=rm -rf build", "narrow -Bash(rm:*) -Bash(bash:*)"},
-		{user, "Bash(python3:*)", "", "(narrow -Bash(python3:*))"},
+		{local, "Bash(rm:*)|Bash(bash:*)|Bash(make:*)", "=rm -rf build|=rm -rf build",
+			"narrow -Bash(rm:*); (risky -Bash(bash:*))"},
+		{local, "Bash(gh:*)|Bash(npm run:*)", "", "(risky -Bash(gh:*) -Bash(npm run:*))"},
+		{local, "Bash(gh:*)", month, "narrow -Bash(gh:*)"},
+		{user, "Bash(python3:*)", month, "(narrow -Bash(python3:*))"},
+		// Auto mode sets the old rule aside, and would honour one for the deploy.
+		{local, "Bash(npm run:*)", strings.Repeat("=npm run deploy|=npm run lint|", 3),
+			"narrow -Bash(npm run:*) +Bash(npm run lint *)"},
+		{local, "Edit", "=Edit(src/a.go)|=Edit(src/a.go)|=Edit(go.mod)", "narrow -Edit +Edit(/**)"},
+		{local, "Edit(/**)", month + "=Edit(src/a.go)|=Edit(src/a.go)", ""},
+		{local, "Read(//run/user/**)", "", "(risky -Read(//run/user/**))"},
 	} {
 		plan := planOf(replayer(map[string]string{c.file: listing("allow", parted(c.allowed)...)}), parted(c.calls)...)
 		if got := brief(plan); got != c.want {
@@ -124,6 +133,23 @@ func TestNoNewRuleHelpsACallRoundADenyRule(t *testing.T) {
 	r := replayer(map[string]string{shared: listing("deny", "Bash(git commit *)")})
 	if got := brief(planOf(r, "git -C sub commit -m a", "git -C sub commit -m b")); got != "" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestADroppedLocalFileSendsNothingToUserSettingsByDefault(t *testing.T) {
+	r := replayer(map[string]string{local: `{"permissions": {"allow": ["Bash(go test *)",]}}`})
+	if got := brief(planOf(r, "go test ./a", "go test ./b")); got != "(add +Bash(go test *))" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestARiskIsClosedOnlyIfNoOtherRuleKeepsItOpen(t *testing.T) {
+	r := replayer(map[string]string{
+		local: listing("allow", "Bash(git push --force:*)", "Bash(bash:*)"), shared: listing("allow", "Bash(git:*)"),
+	})
+	trial := planOf(r, "=git push --force", "=bash -c x").Default
+	if by := trial.StillOpen[trial.Change.Off[0]]; trial.Closed != 1 || by == nil || by.Text != "Bash(git:*)" {
+		t.Errorf("%d closed, and open: %v", trial.Closed, trial.StillOpen)
 	}
 }
 
@@ -150,7 +176,7 @@ var risky = parted("git push -f|git checkout .|git reset --hard|gh pr merge 1|gh
 	"make test deploy|cat /home/me/.ssh/id_rsa|sudo id")
 
 // Whatever was allowed and recorded, a plan gives the prompts that it promises, opens no risk, passes lint, lets no
-// declined call run, keeps every deny and ask rule, and leaves nothing for a second plan to do.
+// declined call run, and keeps every deny and ask rule.
 func TestAPlanKeepsItsPromises(t *testing.T) {
 	starts := parted("git|git push|git add|git checkout|git -C . log|gh|gh pr|gh api|npm|npm run|npx|python3|go test|" +
 		"docker run|curl|find .|make|sed|cat|timeout 5|sudo")
@@ -171,18 +197,53 @@ func TestAPlanKeepsItsPromises(t *testing.T) {
 		r := replayer(map[string]string{local: listing("allow", allowed...), shared: listing("ask", "Bash(git push *)")})
 		o := planOf(r, calls...).Default
 		checkPromises(t, r.Base.InMode(rules.Manual), o, calls)
+	}
+}
 
-		var tidied []string
-		for _, rule := range r.Base.With(o.Change).Rules() {
-			if rule.Behavior == rules.AllowRule && !slices.Contains(o.Change.Off, rule) {
-				tidied = append(tidied, rule.Text)
-			}
+func TestASecondPlanChangesNothing(t *testing.T) {
+	starts := parted("git|git push|git add|gh|gh pr|gh pr view|npm|npm run|npm run build|python3|go|go test|cargo test|" +
+		"make|cat|timeout 5 go test|timeout 5|frob|frob pack|frob -r a|./ctl|./gone.sh")
+	ends := parted("| a| b| 1| test| view 1| --version| a.py| -s a")
+	paths := parted("src/a.go|src/b.go|go.mod|/home/me/notes/x.sh|/home/me/notes/a/y.md|/srv/a/b/c")
+	others := parted("Edit|Read|Edit(~/**)|Edit(/src/**)|Read(~/notes/x.sh)|Read(//srv/a/b/**)|Bash(done)|Bash(ls:*)")
+	random := rand.New(rand.NewPCG(5, 6))
+	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	for range 150 {
+		some := []string{pick(starts...), pick(starts...), pick(starts...)}
+		command := func() string { return pick(some...) + pick(ends...) }
+		allowed := map[string][]string{}
+		for range random.IntN(12) {
+			file := pick(local, local, local, user, shared)
+			rule := "Bash(" + pick(command(), command()+":*", pick(some...)+" *") + ")"
+			allowed[file] = append(allowed[file], pick(rule, rule, rule, pick(others...)))
 		}
-		r = replayer(map[string]string{local: listing("allow", tidied...), shared: listing("ask", "Bash(git push *)")})
-		if again := planOf(r, calls...); !again.Default.Change.IsEmpty() {
-			t.Errorf("%q became %q, and then %s", allowed, tidied, brief(again))
+		calls := parted(strings.Repeat("=ls|", random.IntN(2)*tidy.EnoughCalls))
+		for range random.IntN(30) {
+			calls = append(calls, pick("", "", "", "", "=", "=", "=", "=", "=", "!")+
+				pick(command(), command(), command()+" && "+command(), pick("Edit(", "Read(")+pick(paths...)+")"))
+		}
+		was := fmt.Sprint(allowed)
+		first, second := tidyOnce(allowed, calls), tidyOnce(allowed, calls)
+		if !second.Default.Change.IsEmpty() {
+			t.Errorf("%s, by %q:\nfirst %s\n then %s", was, slices.Compact(calls), brief(first), brief(second))
 		}
 	}
+}
+
+// tidyOnce makes the default plan's change to the allow rules of some files.
+func tidyOnce(allowed map[string][]string, calls []string) *tidy.Plan {
+	files := map[string]string{}
+	for file, texts := range allowed {
+		files[file] = listing("allow", append([]string{}, texts...)...)
+	}
+	plan := planOf(replayer(files), calls...)
+	clear(allowed)
+	for _, rule := range append(slices.Clone(plan.Policy.Rules()), plan.Default.Change.Add...) {
+		if !slices.Contains(plan.Default.Change.Off, rule) {
+			allowed[rule.Source.File] = append(allowed[rule.Source.File], rule.Text)
+		}
+	}
+	return plan
 }
 
 func checkPromises(t *testing.T, before *rules.Policy, o *tidy.Trial, calls []string) {

@@ -16,6 +16,10 @@ type Trial struct {
 	Change        rules.Change
 	Before, After int         // Prompts.
 	Left          []Remainder // The prompts after, the most frequent first.
+	// Closed counts the risky rules whose risk goes with them. StillOpen has, for the others, the rule that keeps it
+	// open, which is nil if it takes none.
+	Closed    int
+	StillOpen map[*rules.Rule]*rules.Rule
 }
 
 // Remainder is some prompts that are alike, and that a plan leaves.
@@ -88,7 +92,21 @@ func (p *Plan) Try(groups []*Group) *Trial {
 	}
 	slices.SortStableFunc(t.Left, func(a, b Remainder) int { return b.Prompts - a.Prompts })
 	p.advise(t)
+	t.checkRisks(p.Policy.InMode(rules.Manual).With(t.Change))
 	return t
+}
+
+func (t *Trial) checkRisks(after *rules.Policy) {
+	t.StillOpen = map[*rules.Rule]*rules.Rule{}
+	for _, g := range t.Chosen {
+		for _, e := range only(g.Remove, func(e Entry) bool { return e.Reason == Risky }) {
+			if verdict, winner := gates.Verdict(after, e.Risk.Example); verdict == rules.Allow {
+				t.StillOpen[e.Rule] = winner
+			} else {
+				t.Closed++
+			}
+		}
+	}
 }
 
 func (p *Plan) advise(t *Trial) {

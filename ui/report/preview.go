@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"gatewalk/internal/review"
 	"gatewalk/internal/text/prose"
 	"gatewalk/internal/tidy"
 	"gatewalk/rules"
@@ -39,6 +40,20 @@ func unguarded(d compare.Difference) string {
 	return Changed(d) + ", without " + layout.Excerpt(d.Rule.Text, 100)
 }
 
+// changedKeys words the settings that change in one direction, as diff does. It is safe.
+func changedKeys(e tidy.Effects, direction review.Direction) []string {
+	changes := Filter(e.Keys, func(c review.Finding) bool { return c.Direction == direction })
+	return each(changes, func(c review.Finding) (text string) {
+		for _, part := range changeSentence(c) {
+			if part.code {
+				part.text = "`" + part.text + "`"
+			}
+			text += part.text
+		}
+		return layout.OneLine(text)
+	})
+}
+
 // LooserLines is what a preview leads with: all that an edit loosens, or may. Lost deny and ask
 // rules come first. It is empty if there is nothing of the kind.
 func LooserLines(e tidy.Effects, width int) []string {
@@ -47,10 +62,11 @@ func LooserLines(e tidy.Effects, width int) []string {
 	for _, part := range []struct {
 		title  string
 		looser []compare.Difference
+		keys   []string
 	}{
-		{"Looser", e.Looser},
-		{"Looser for others who have this project", e.LooserForTeammates},
-		{"Looser in your other projects", e.LooserElsewhere},
+		{"Looser", e.Looser, changedKeys(e, review.Looser)},
+		{"Looser for others who have this project", e.LooserForTeammates, nil},
+		{"Looser in your other projects", e.LooserElsewhere, nil},
 	} {
 		var guards, others []string
 		for _, d := range part.looser {
@@ -60,7 +76,8 @@ func LooserLines(e tidy.Effects, width int) []string {
 				others = append(others, Changed(d))
 			}
 		}
-		lines = append(lines, titledList(theme.BadLoud, "! "+part.title, append(guards, others...), most, width)...)
+		items := slices.Concat(guards, part.keys, others)
+		lines = append(lines, titledList(theme.BadLoud, "! "+part.title, items, most, width)...)
 	}
 	var unproven []string
 	for _, origin := range e.MayBeLooser {
@@ -87,7 +104,8 @@ func EffectLines(e tidy.Effects, width int) []string {
 	default:
 		lines = layout.Wrap(theme.Good, "No plain command, path, host or tool gets looser here.", width)
 	}
-	return append(lines, titledList(theme.Strong, "Stricter", each(e.Tighter, Changed), most, width)...)
+	stricter := append(each(e.Tighter, Changed), changedKeys(e, review.Tighter)...)
+	return append(lines, titledList(theme.Strong, "Stricter", stricter, most, width)...)
 }
 
 // titledList sets safe items under a title, and counts those past a limit. Without items there is no title.

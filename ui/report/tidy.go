@@ -17,14 +17,15 @@ import (
 type Tidy struct {
 	*tidy.Plan
 	*tidy.Trial
+	Effects tidy.Effects // Of those groups, if they have been worked out.
 }
 
 // NewTidy is a plan as it is by default.
-func NewTidy(plan *tidy.Plan) Tidy { return Tidy{plan, plan.Default} }
+func NewTidy(plan *tidy.Plan) Tidy { return Tidy{Plan: plan, Trial: plan.Default} }
 
 // Lines is the whole plan, as text.
 func (t Tidy) Lines(width int) []string {
-	lines := t.Summary(width)
+	lines := layout.Spaced(t.Summary(width), LooserLines(t.Effects, width))
 	for _, g := range t.Groups {
 		lines = append(lines, "", Box(slices.Contains(t.Chosen, g))+" "+theme.Strong.Paint(GroupTitle(g))+"  "+t.File(g))
 		lines = append(lines, layout.Indent("    ", t.GroupLines(g, width-4))...)
@@ -35,26 +36,36 @@ func (t Tidy) Lines(width int) []string {
 	return lines
 }
 
+// DroppedLines names the files that the client drops, since they may be why calls prompt.
+func (t Tidy) DroppedLines(width int) (lines []string) {
+	for _, source := range t.Policy.Dropped() {
+		text := "! " + t.Policy.NotInEffect(source) + " Mend it first; gatewalk lint says how."
+		lines = append(lines, layout.Paragraph(theme.Warn, text, width)...)
+	}
+	return lines
+}
+
+// grants returns the allow rules of a list, but for those of dropped files.
+func grants(list []*rules.Rule) []*rules.Rule {
+	return Filter(list, func(rule *rules.Rule) bool {
+		return rule.Behavior == rules.AllowRule && rule.Source.State != rules.Rejected
+	})
+}
+
 // Summary gives the rules and the prompts before and after, and the risks that are closed.
 func (t Tidy) Summary(width int) []string {
-	count := func(list []*rules.Rule) int { return len(Filter(list, ScopeCell{List: rules.AllowRule}.Holds)) }
-	before, closed := count(t.Policy.Rules()), 0
-	for _, g := range t.Chosen {
-		if g.Kind == tidy.Narrow {
-			closed += len(g.Remove)
-		}
-	}
+	before := len(grants(t.Policy.Rules()))
 	figure := func(name string, before, after int) string {
 		return theme.Muted.Paint(name+" ") + theme.Strong.Paint(fmt.Sprintf("%d → %d", before, after))
 	}
-	line := figure("Allow rules", before, before+count(t.Change.Add)-len(t.Change.Off))
+	line := figure("Allow rules", before, before+len(grants(t.Change.Add))-len(t.Change.Off))
 	if t.Calls > 0 {
 		line += "   " + figure("Prompts", t.Before, t.After)
 	}
-	if closed > 0 {
-		line += "   " + theme.Muted.Paint("Risky rules closed ") + theme.Strong.Paint(strconv.Itoa(closed))
+	if t.Closed > 0 {
+		line += "   " + theme.Muted.Paint("Risky rules closed ") + theme.Strong.Paint(strconv.Itoa(t.Closed))
 	}
-	return append([]string{line}, layout.Wrap(theme.Muted, t.evidence(), width)...)
+	return layout.Spaced(t.DroppedLines(width), append([]string{line}, layout.Wrap(theme.Muted, t.evidence(), width)...))
 }
 
 // evidence says what the plan rests on.
@@ -103,7 +114,12 @@ func (t Tidy) File(g *tidy.Group) string {
 // GroupTitle says what a group does.
 func GroupTitle(g *tidy.Group) string {
 	switch removed := len(g.Remove); g.Kind {
+	case tidy.DropRisky:
+		return "Remove " + prose.Count(removed, "risky rule") + " you may still use"
 	case tidy.Narrow:
+		if len(g.Add) == 0 {
+			return "Remove " + prose.Count(removed, "risky rule")
+		}
 		return "Narrow " + prose.Count(removed, "risky rule") + " to what was used"
 	case tidy.Allow:
 		return "Add " + prose.Count(len(g.Add), "rule") + " for what keeps prompting"
@@ -136,16 +152,24 @@ var removalReasons = map[tidy.Reason]string{
 }
 
 // entryWhy is a clause that says why a rule comes or goes.
-func entryWhy(g *tidy.Group, e tidy.Entry) string {
-	switch {
+func (t Tidy) entryWhy(g *tidy.Group, e tidy.Entry) string {
+	unknown := ""
+	if e.Risk.Can != 0 {
+		unknown = "; " + e.Risk.Why()
+	}
+	switch by, isOpen := t.StillOpen[e.Rule]; {
+	case by != nil:
+		return e.Risk.Why() + "; " + by.Text + " at " + t.Policy.Where(by.At) + " still does"
+	case isOpen:
+		return e.Risk.Why() + "; that stays open without a rule"
 	case e.Reason == tidy.Risky:
 		return e.Risk.Why()
 	case e.Behavior == rules.DenyRule:
 		return "as a deny rule, it guards the secrets in that folder"
 	case g.Kind == tidy.Allow:
-		return "saves " + prose.Count(e.Prompts, "prompt")
+		return "saves " + prose.Count(e.Prompts, "prompt") + unknown
 	case e.Prompts > 0:
-		return "needed " + prose.Count(e.Prompts, "time")
+		return "needed " + prose.Count(e.Prompts, "time") + unknown
 	}
 	return removalReasons[e.Reason]
 }
@@ -156,7 +180,9 @@ func (t Tidy) GroupLines(g *tidy.Group, width int) []string {
 	switch {
 	case g.Sandbox != nil:
 		return t.sandboxLines(g.Sandbox, width)
-	case g.Source.NeedsTrust:
+	case g.Shared && g.Source.Scope != rules.Project:
+		lines = layout.Wrap(theme.Warn, "Git tracks this file, and the calls of others who have it were not read.", width)
+	case g.Shared:
 		lines = layout.Wrap(theme.Warn, "Others share this file, and their calls were not read.", width)
 	case g.Source.Scope == rules.User:
 		lines = layout.Wrap(theme.Warn, "This file holds for all your projects.", width)
@@ -170,7 +196,7 @@ func (t Tidy) GroupLines(g *tidy.Group, width int) []string {
 		if i >= len(g.Remove) { // Nobody should confirm a grant that they cannot see whole.
 			rule = layout.Wrap(theme.Good, layout.OneLine("+ "+e.Text), column)
 		}
-		last, why := len(rule)-1, layout.Paragraph(theme.Muted, entryWhy(g, e), width-column-2)
+		last, why := len(rule)-1, layout.Paragraph(theme.Muted, t.entryWhy(g, e), width-column-2)
 		lines = slices.Concat(lines, rule[:last], layout.Hang(layout.Fit(rule[last], column+2), why))
 	}
 	return lines

@@ -24,14 +24,14 @@ func (t Tidy) JSON() any {
 	for _, g := range t.Chosen {
 		described := func(e tidy.Entry) *ruleJSON {
 			rule := newRuleJSON(t.Policy, e.Rule)
-			rule.Why = Text(entryWhy(g, e))
+			rule.Why = Text(t.entryWhy(g, e))
 			return rule
 		}
 		answer.Add = append(answer.Add, each(g.Add, described)...)
 		answer.Remove = append(answer.Remove, each(g.Remove, described)...)
 	}
-	answer.Kept = rulesJSON(t.Policy, Filter(t.Policy.Rules(), func(rule *rules.Rule) bool {
-		return rule.Behavior == rules.AllowRule && !slices.Contains(t.Change.Off, rule)
+	answer.Kept = rulesJSON(t.Policy, Filter(grants(t.Policy.Rules()), func(rule *rules.Rule) bool {
+		return !slices.Contains(t.Change.Off, rule)
 	}))
 	answer.Prompts.Before, answer.Prompts.After = t.Before, t.After
 	return answer

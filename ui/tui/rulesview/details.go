@@ -2,6 +2,7 @@ package rulesview
 
 import (
 	"slices"
+	"strconv"
 
 	"gatewalk/internal/text/prose"
 	"gatewalk/rules"
@@ -115,13 +116,11 @@ func ruleLines(s *view.Session, p *rules.Policy, r row, width, height int) []str
 }
 
 func usageText(s *view.Session, rule *rules.Rule) string {
+	calls := prose.Count(s.Recorded.Calls, "recorded call") + " in this project."
 	if isUnused(s, rule) {
-		return "Unused: it matches none of " + prose.Count(s.Recorded.Calls, "recorded call") + "."
+		return "Unused: it matches none of " + calls
 	}
-	if uses := s.Recorded.Uses[view.KeyOf(rule)]; uses > 0 {
-		return "It matches " + prose.Count(uses, "recorded call") + "."
-	}
-	return "No recorded call has run into it."
+	return "It matches " + strconv.Itoa(s.Recorded.Uses[view.KeyOf(rule)]) + " of " + calls
 }
 
 // exampleLines shows calls with their verdicts, and with those that a what-if has replaced.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/tidy"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/ui/report"
@@ -166,8 +167,6 @@ func markOf(s *view.Session, r row) (string, theme.Role) {
 	return mark, role
 }
 
-// isUnused reports whether the logs have calls, and an allow rule matches none of them. A deny or
-// ask rule that never fired is doing its job.
 func isUnused(s *view.Session, rule *rules.Rule) bool {
-	return rule.Behavior == rules.AllowRule && s.Recorded.Calls > 0 && s.Recorded.Uses[view.KeyOf(rule)] == 0
+	return tidy.IsUnused(s.Policy, rule, s.Recorded.Uses[view.KeyOf(rule)], s.Recorded.Calls)
 }

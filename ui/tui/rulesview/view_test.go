@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"gatewalk/internal/dev/tuitest"
+	"gatewalk/internal/tidy"
 	"gatewalk/settings"
 	"gatewalk/ui/layout"
 	"gatewalk/ui/tui"
@@ -74,10 +75,17 @@ func TestMarksCanBeSearched(t *testing.T) {
 	u.SeesNo("unused").Send(view.Recorded{Calls: 3}).Sees("Bash(aws *) project")
 }
 
-func TestARestrictionThatNeverFiredIsNotUnused(t *testing.T) {
-	u := find(demo(t), "unused").Sees("Bash(make) unused").SeesNo("Deny is", "Ask is")
-	u.Press("down", "v", "v", "x").Sees("Remove 2 allow rules.").SeesNo("! Looser").Press("esc", "esc")
-	find(u, "sudo").Sees("No recorded call has run into it").SeesNo("nused")
+func TestOnlyWhatTidyWouldDropIsUnused(t *testing.T) {
+	host := settings.InMemory(map[string]string{
+		"/home/me/.claude/settings.json":            `{"permissions": {"allow": ["Bash(cargo test *)"]}}`,
+		"/home/me/shop/.claude/settings.json":       `{"permissions": {"allow": ["Bash(go test *)"]}}`,
+		"/home/me/shop/.claude/settings.local.json": `{"permissions": {"allow": ["Bash(make)"], "deny": ["Bash(sudo *)"]}}`,
+	}, "/home/me/shop", map[string]string{"HOME": "/home/me"})
+	u := start(t, tui.Options{Host: host, Query: settings.Query{Trust: new(true)}, Example: "test"})
+	u.Send(view.Recorded{Calls: tidy.EnoughCalls - 1}).SeesNo("unused").Send(view.Recorded{Calls: tidy.EnoughCalls})
+	find(u, "unused").Sees("Bash(make) unused").SeesNo("test *", "Deny is")
+	u.Press("V", "x").Sees("Remove the allow rule Bash(make).").SeesNo("! Looser").Press("esc", "esc", "esc")
+	find(u, "cargo").Sees("It matches 0 of 200 recorded calls in this project.").SeesNo("nused")
 }
 
 func TestACellOfTheTableFiltersTheRules(t *testing.T) {
@@ -131,7 +139,7 @@ func TestSeveralRulesAtOnce(t *testing.T) {
 	u.Press("x").Sees("Remove 3 allow rules.", "allowed → asks").Press("esc")
 	u.Press("m", "down", "enter").Sees("Move 3 allow rules to user settings.").Press("esc", "esc").SeesNo("selected")
 	find(u, "go get").Press("V").Sees("1 rule selected").Press("f").Sees("No two of these").Press("V", "esc")
-	find(u, "destructive").Press("f").Sees("Narrow 1 risky rule to what was used", `-"Bash(gh:*)"`)
+	find(u, "destructive").Press("f").Sees("Remove 1 risky rule", `-"Bash(gh:*)"`)
 }
 
 func TestAFarClientIsNamed(t *testing.T) {
