@@ -46,7 +46,7 @@ func Headline(p *rules.Policy, d *gates.Decision, width int) string {
 	case isBlocked(d):
 		return withCause("in the sandbox", safe.Line(d.WorstBlock(gates.AnyPiece).Words))
 	case d.Rule == nil:
-		return withCause(phrases.OfVerdict(d.Verdict).Meaning, Because(d, d.Deciding))
+		return withCause(phrases.OfVerdict(d.Verdict).Meaning, lineCause(d))
 	}
 	lead, text, where := Badge(d)+" "+By(d), safe.Line(d.Rule.Text), safe.Line(scopedPlace(p, d.Rule))
 	room := width - layout.Width(lead) - 2
@@ -55,6 +55,18 @@ func Headline(p *rules.Policy, d *gates.Decision, width int) string {
 	}
 	text = layout.Truncate(text, max(room-layout.Width(where), room/3))
 	return lead + theme.Strong.Paint(text) + "  " + theme.Muted.Paint(layout.TruncateLeft(where, room-layout.Width(text)))
+}
+
+// lineCause names the deciding piece's cause. A line that runs owes that to each piece, and is not read-only
+// because its first command is.
+func lineCause(d *gates.Decision) string {
+	causes := []string{Because(d, d.Deciding)}
+	for i := range d.Pieces {
+		if cause := Because(d, i); d.Verdict == rules.Allow && !slices.Contains(causes, cause) {
+			causes = append(causes, cause)
+		}
+	}
+	return strings.Join(causes, ", ")
 }
 
 func scopedPlace(p *rules.Policy, rule *rules.Rule) string {
