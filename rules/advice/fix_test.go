@@ -112,6 +112,8 @@ func TestFixes(t *testing.T) {
 		}},
 		{none, "make test lint", fixes.LetRun, []string{"Add Bash(make test lint) to permissions.allow"}},
 		{none, "frob a.png b.jpg", fixes.LetRun, []string{"Add Bash(frob *) to permissions.allow"}},
+		{none, "wipeall", fixes.LetRun, []string{"Approve it this once. No rule is worth it: gatewalk does not know"}},
+		{inProject("allow Bash(frob list)"), "frob sync", fixes.LetRun, []string{"Add Bash(frob sync) to"}},
 		{none, "frob a.png", fixes.LetRun, []string{"Approve it this once.", "Add Bash(frob *) to"}},
 		{none.with(home+"/.frob/logs/a.log", ""), "Read(~/.frob/logs/a.log)", fixes.LetRun,
 			[]string{"Add Read(~/.frob/logs/**) to permissions.allow"}},
@@ -121,7 +123,7 @@ func TestFixes(t *testing.T) {
 			[]string{"Add Read(//mnt/c/Users/ann/Pictures/**) to permissions.allow"}},
 		{none.with(userFile, `{"env": {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1"}}`), "PowerShell(Copy-Item src/a src/b)",
 			fixes.LetRun, []string{
-				"Add Edit(/src/**) and PowerShell(Copy-Item *) to permissions.allow",
+				"Approve it each time.", "Add Edit(/src/**) and PowerShell(Copy-Item *) to permissions.allow",
 			}},
 
 		{inProject("allow Bash(make *)"), "CI=1 make deploy", fixes.Stop, []string{
@@ -258,6 +260,14 @@ func TestTheFirstRuleIsAsNarrowAsWillLast(t *testing.T) {
 		"Read(~/.claude/plugins/cache/market/kit/README.md)":    "Read(~/.claude/plugins/cache/market/kit/**)",
 		"Read(/tmp/job/9f86d081-884c-4d65-9a2f-eaa0c55ad015/a)": "Read(//tmp/job/**)",
 		"./scripts/assign-super-admin.sh ann":                   "",
+		"find ~/gone/x -type f":                                 "Read(~/gone/x/**)",
+		"ls /data/tools/a.txt":                                  "Read(//data/tools/**)",
+		"mkdir -p /data/tools":                                  "Edit(//data/tools/**)",
+		"Read(~/.gitignore)":                                    "Read(~/.gitignore)",
+		"cat ~/.gitignore":                                      "Read(~/.gitignore)",
+		"ls ~/.frob":                                            "",
+		"mv a b":                                                "",
+		"make | tee log.txt":                                    "",
 		"./scripts/frob.sh a.txt":                               "",
 		"./scripts/test.sh cart":                                "Bash(./scripts/test.sh *)",
 	} {
@@ -301,6 +311,7 @@ func TestHistoryChoosesTheWidth(t *testing.T) {
 			"mcp__github__get_issue"}, "Add mcp__github__get_issue "},
 		{[]string{"npm run build -w api", "npm run build -w api", "npm run build -w api", "npm run build"},
 			"Add Bash(npm run build *) "},
+		{[]string{"frob", "frob", "frob"}, "Add Bash(frob) "},
 		{[]string{"frob -x a.yml", "frob -x b.yml", "frob -y"}, "Add Bash(frob *) "},
 		{[]string{"git push origin main", "git push origin main", "git push origin main"}, "Approve it each time."},
 	} {

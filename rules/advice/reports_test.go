@@ -99,7 +99,7 @@ var settled = map[string]answer{
 	"76238": {cause: "plan; lost mcp__tracker__*; lost mcp__tracker__list_items", fix: "mode default"},
 	"26479": {
 		cause: "outside; lost Bash(mkdir:*)",
-		fix:   "rules +allow Edit(//tmp/probe/**) ¶ rules +allow Edit(//tmp/probe/**) ¶ keep",
+		fix:   "rules +allow Edit(//tmp/probe/out/**) ¶ rules +allow Edit(//tmp/probe/**) ¶ keep",
 	},
 	"139": {cause: "not-offered", fix: " ¶ keep"},
 	"12":  {cause: "rule Read(**/.env.*)", fix: "rules +deny Read(!/.env.example) ¶ keep"},

@@ -39,10 +39,11 @@ func TestTheWorstRiskOfARule(t *testing.T) {
 		{programs.ChangesSystem, risk.Stated, []string{"Edit(~/notes/**)", "Edit(//srv/app/.env)"}},
 		{programs.Acts, risk.Stated, []string{"mcp__github__create_issue"}},
 		{programs.Overwrites, risk.None, []string{"Bash(git stash *)"}},
+		{programs.Overwrites, risk.Stated, []string{"Bash(cp *)", "Bash(mv *)", "Bash(tee *)"}},
 		{programs.Unknown, risk.Stated, []string{"Bash(frobnicate *)", "mcp__github"}},
 		{0, risk.None, []string{
 			"Bash(npm test *)", "Bash(npm run build *)", "Bash(git commit *)", "Bash(python3 -m pytest *)",
-			"Bash(go test *)", "Bash(rmdir *)", "Bash(cp *)", "Bash(cat *)", "Bash(tr *)", "Edit(src/**)", "Edit(*.md)",
+			"Bash(go test *)", "Bash(rmdir *)", "Bash(cat *)", "Bash(tr *)", "Edit(src/**)", "Edit(*.md)",
 			"Edit(~/notes.md)", "Read(~/.claude/plans/**)", "Glob", "WebSearch", "Write(//**)",
 			"WebFetch(domain:*.example.com)", "mcp__github__get_*", "mcp__github__get_release",
 		}},

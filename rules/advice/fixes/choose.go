@@ -202,7 +202,7 @@ func CommandOptions(p *rules.Policy, tool, command string) []Option {
 	use := readCommand(p, command)
 	var options []Option
 	exact, prefix := Weight{Width: Once, Allows: use.Risks()}, Weight{Width: OneKind, Allows: use.Risks()}
-	if isHabit(command, use) {
+	if isHabit(command, use) && !isStranger(p, use) {
 		exact.Width = OneCall
 	}
 	if !strings.ContainsAny(command, notInExactRule) {
@@ -286,6 +286,17 @@ func isHabit(command string, use programs.Use) bool {
 		return false
 	}
 	return len(words) <= mostHabitWords && !slices.ContainsFunc(words, isParticular)
+}
+
+// isStranger reports whether a command's program is known neither to the table nor to the person's allow rules.
+func isStranger(p *rules.Policy, use programs.Use) bool {
+	program, _, _ := strings.Cut(use.Name, " ")
+	namesIt := func(rule *rules.Rule) bool {
+		stem, _ := pattern.Stem(rule.Specifier)
+		return !restricts(rule) && rule.Family().IsCommand() && slices.Contains(strings.Fields(stem), program)
+	}
+	isUnlisted := use.Does&programs.Unknown != 0 && use.Script == "" && programs.Program(program) == nil
+	return isUnlisted && !slices.ContainsFunc(p.Rules(), namesIt)
 }
 
 // isParticular reports whether a word is more than a name, a flag, the current folder or a local server.

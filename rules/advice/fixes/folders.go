@@ -36,12 +36,12 @@ func isRepository(p *rules.Policy, folder string) bool {
 	return p.Place().Files.Kind(folder+"/.git") != rules.NoFile
 }
 
-// isMixed reports whether a folder holds too much for one rule.
-func isMixed(p *rules.Policy, folder string) bool {
+// isMixed reports whether a path, of some kind, may be a folder that holds too much for one rule.
+func isMixed(p *rules.Policy, folder string, kind rules.FileKind) bool {
 	place, short := p.Place(), risk.FromAnyHome(p, folder)
 	// A tool keeps its login at the top of its hidden folder, and no list knows every tool.
 	isToolFolder := path.Dir(short) == "~" && strings.HasPrefix(short, "~/.") &&
-		place.Files.Kind(folder) != rules.PlainFile && !isRepository(p, folder)
+		kind != rules.PlainFile && !isRepository(p, folder)
 	holdsWork := short == "~" || pattern.IsUnder(place.Home, folder) || pattern.IsUnder(place.Dir, folder)
 	return holdsWork && folder != "/tmp" || isToolFolder || risk.HoldsSecret(p, folder) || isListed(p, folder, "mixed")
 }
@@ -53,7 +53,7 @@ func steersSystem(p *rules.Policy, absolute string) bool {
 
 // foldersOf lists the folders that a rule for a path might name, the likeliest to do first: its repository,
 // or else those around it that are about one thing. In the project it is the folder at the top.
-func foldersOf(p *rules.Policy, absolute string) []string {
+func foldersOf(p *rules.Policy, absolute string, isFolder bool) []string {
 	if working := probe.WorkingDirectoryOf(p, absolute); working != "" {
 		rest, _ := pattern.Under(absolute, working)
 		if top, _, deep := strings.Cut(rest, "/"); deep && !strings.HasPrefix(top, ".") {
@@ -62,11 +62,11 @@ func foldersOf(p *rules.Policy, absolute string) []string {
 		return nil
 	}
 	folder := absolute
-	if p.Place().Files.Kind(folder) != rules.Folder {
+	if !isFolder {
 		folder = path.Dir(folder)
 	}
 	var folders []string
-	for ; !isMixed(p, folder); folder = path.Dir(folder) {
+	for ; !isMixed(p, folder, rules.Folder); folder = path.Dir(folder) {
 		if isRepository(p, folder) {
 			return []string{folder}
 		}
@@ -91,9 +91,25 @@ func pathNeeds(p *rules.Policy, call rules.Call, piece gates.Piece, scope rules.
 	}
 	var needs [][]Option
 	for _, absolute := range append([]string{target}, p.Place().Files.Links(target)...) {
-		needs = append(needs, pathOptions(p, tool, absolute, scope))
+		needs = append(needs, pathOptions(p, tool, absolute, kindAt(p, call, piece, absolute), scope))
 	}
 	return needs
+}
+
+// kindAt says what a path is or, if it is missing, what the call takes it for. That may be unknown too.
+func kindAt(p *rules.Policy, call rules.Call, piece gates.Piece, absolute string) rules.FileKind {
+	if kind := p.Place().Files.Kind(absolute); kind != rules.NoFile {
+		return kind
+	}
+	use, isShell := programs.Read(piece.Text), rules.RunsCommands(call.Tool)
+	wantsFolder := call.Tool == rules.Grep || call.Tool == rules.Glob || isShell && use.Has(programs.OnFolders)
+	switch hasEnding := strings.Contains(path.Base(absolute)[1:], "."); {
+	case wantsFolder && !hasEnding && piece.Objection != gates.Redirection:
+		return rules.Folder
+	case !isShell || use.Has(programs.Filter):
+		return rules.PlainFile
+	}
+	return rules.NoFile
 }
 
 // fileTool returns the tool whose rules govern the file that holds a shell command up.
@@ -114,9 +130,9 @@ func fileTool(p *rules.Policy, call rules.Call, piece gates.Piece) string {
 	return rules.Read
 }
 
-func pathOptions(p *rules.Policy, tool, absolute string, scope rules.Scope) []Option {
+func pathOptions(p *rules.Policy, tool, absolute string, kind rules.FileKind, scope rules.Scope) []Option {
 	rule := func(glob string) string { return rules.RuleText(tool, probe.PathRule(p, glob, scope)) }
-	file, folders := Option{Text: rule(pattern.EscapeGlob(absolute))}, foldersOf(p, absolute)
+	file, folders := Option{Text: rule(pattern.EscapeGlob(absolute))}, foldersOf(p, absolute, kind == rules.Folder)
 	switch file.Width = OneCall; {
 	case risk.IsSecret(p, absolute):
 		file.Allows, folders = programs.Uncovers, nil
@@ -125,7 +141,7 @@ func pathOptions(p *rules.Policy, tool, absolute string, scope rules.Scope) []Op
 	}
 	var options []Option
 	// A rule for a folder covers all that is in it.
-	if p.Place().Files.Kind(absolute) != rules.Folder && !isMixed(p, absolute) {
+	if kind != rules.Folder && !isMixed(p, absolute, kind) {
 		options = append(options, file)
 	}
 	for i, folder := range folders {

@@ -178,7 +178,7 @@ func (q *question) whyNoRuleShould() string {
 		switch {
 		case secret.Holds(piece.Text):
 			return "it would hold a credential. Pass that through the environment or a file"
-		case piece.Cause == gates.Outside && isMixed(q.p, piece.Path):
+		case piece.Cause == gates.Outside && isMixed(q.p, piece.Path, kindAt(q.p, q.d.Call, piece, piece.Path)):
 			return "one for " + shown + " would cover all that is in it"
 		case piece.Cause == gates.Outside && steersSystem(q.p, piece.Path) && fileTool(q.p, q.d.Call, piece) == rules.Edit:
 			return shown + " is where programs and their settings are kept"

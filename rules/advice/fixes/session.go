@@ -32,7 +32,7 @@ func (q *question) addedDirectory() []Fix {
 	if !q.p.Place().Trusted && len(q.p.Home(rules.Project).Values) > 0 { // The repository may list it.
 		found = append(found, q.trust())
 	}
-	folders := foldersOf(q.p, q.p.TargetAt(piece.Path).Real())
+	folders := foldersOf(q.p, q.p.TargetAt(piece.Path).Real(), kindAt(q.p, q.d.Call, piece, piece.Path) == rules.Folder)
 	i := slices.IndexFunc(folders, func(folder string) bool { return q.p.Place().Files.Kind(folder) == rules.Folder })
 	if i < 0 || q.concern.does&programs.Uncovers != 0 {
 		return found

@@ -141,7 +141,7 @@ func (q *question) stoppingTexts(scope rules.Scope) []string {
 			rule(probe.PathRule(q.p, pattern.EscapeGlob(target)+"/**", scope))
 		default:
 			rule(probe.PathRule(q.p, pattern.EscapeGlob(target), scope))
-			if folder := path.Dir(target); !isMixed(q.p, folder) {
+			if folder := path.Dir(target); !isMixed(q.p, folder, rules.Folder) {
 				rule(probe.PathRule(q.p, pattern.EscapeGlob(folder)+"/**", scope))
 			}
 		}

@@ -20,7 +20,7 @@ var (
 		"more-tasks", "build", "edit", "read",
 	}
 	traitWords = []string{
-		"needs-host", "remote-paths", "names-only", "confined", "filter", "stops-processes",
+		"needs-host", "remote-paths", "names-only", "on-folders", "filter", "stops-processes",
 		"flags-anywhere", "seldom-respelt", "shell", "downloads", "script", "remote-shell",
 	}
 	nextWords = []string{"argument", "subcommand", "noun", "verbs", "task", "tasks", "script", "command", "image"}

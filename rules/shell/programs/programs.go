@@ -70,7 +70,7 @@ const (
 	NeedsHost      Trait = 1 << iota // It cannot do its work in a sandbox.
 	RemotePaths                      // Its paths may lie on another machine, or in a container.
 	NamesOnly                        // It never reads the files, or reaches the hosts, that it names.
-	Confined                         // The client keeps what it overwrites to the working directories.
+	OnFolders                        // What it names is usually a folder.
 	Filter                           // Given no file, it reads its input.
 	StopsProcesses                   // As kill does.
 	FlagsAnywhere                    // Its flags may follow its operands.

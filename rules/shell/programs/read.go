@@ -37,13 +37,8 @@ func (u Use) Has(trait Trait) bool {
 	return slices.ContainsFunc(u.Rows, func(row *Row) bool { return row.Has(trait) })
 }
 
-// Risks returns those of its abilities that deserve a thought. What the client confines is only an edit.
-func (u Use) Risks() Ability {
-	if u.Inner == 0 && u.Has(Confined) {
-		return u.Does & Risky &^ Overwrites
-	}
-	return u.Does & Risky
-}
+// Risks returns those of its abilities that deserve a thought.
+func (u Use) Risks() Ability { return u.Does & Risky }
 
 // Rarely returns what the rare flags of its rows could add.
 func (u Use) Rarely() (does Ability) {
