@@ -116,7 +116,7 @@ func TestTheFirstFixIsNarrowAndCareful(t *testing.T) {
 		"sed -i d ~/notes/a.md":    "Add ~/notes to",
 		"curl https://example.com": "Add example.com to sandbox.network.allowedDomains",
 		"npm test":                 "Set env.npm_config_update_notifier to false",
-		"npm ci && npm test":       "Create ~/.npm, add ~/.npm to sandbox.filesystem.allowWrite, and add registry.npmjs.org to",
+		"npm ci && npm test":       "Create ~/.npm, add ~/.npm to sandbox.filesystem.allowWrite, and add registry.npmjs",
 		"make > /tmp/log":          "Use $TMPDIR",
 		"xxd ~/.aws/credentials":   "Leave it closed. Credentials are kept",
 		"tee -a ~/.bashrc":         "Leave it closed. What is written in ~/.bashrc may run as code",

@@ -42,7 +42,7 @@ func (q *question) oneHost() []Fix {
 func Steering(p *rules.Policy, d *gates.Decision) string {
 	q := &question{Chooser: NewChooser(p), d: d}
 	q.concern = q.concernOf()
-	return cmp.Or(q.steering(), q.concern.sentence())
+	return cmp.Or(q.steering(), "Leave it to the classifier. "+q.concern.sentence())
 }
 
 // steering is a sentence with an entry that tells the classifier of a call. Only a person can complete it.

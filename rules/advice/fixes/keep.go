@@ -40,6 +40,9 @@ func (c *concern) sentence() string {
 	return ""
 }
 
+// isHarmful reports whether the call does more than any one-off, which runs or installs some code.
+func (c *concern) isHarmful() bool { return c.does&^(programs.RunsCode|programs.Installs) != 0 }
+
 func (q *question) concernOf() concern {
 	c := concern{by: map[programs.Ability]string{}}
 	if server, name := rules.SplitMCP(q.d.Call.Tool); server != "" {
@@ -112,7 +115,7 @@ func (q *question) keep() []Fix {
 		fix.note = q.steering()
 	case q.d.Verdict != rules.Ask:
 		fix.step = "leave it refused, unless it is meant to run with nobody looking"
-	case q.concern.does&^(programs.RunsCode|programs.Installs) != 0:
+	case q.concern.isHarmful():
 		fix.step = "approve it each time"
 	default:
 		fix.step = "approve it this once"
@@ -130,6 +133,9 @@ func (q *question) whyKeep() string {
 		return cmp.Or(harm, "No allow rule can make an exception to it for this call.")
 	}
 	if why := q.whyNoRuleCan(); why != "" {
+		if q.concern.isHarmful() { // Whoever approves it should know.
+			return harm + " " + why
+		}
 		return why
 	}
 	if q.vetoed.Tool != "" {

@@ -92,7 +92,8 @@ func (q *question) exception(piece gates.Piece) []Fix {
 func (q *question) isCaughtByChance(rule *rules.Rule, absolute string) bool {
 	set, ok := q.p.Set(rule)
 	plain := path.Join(path.Dir(absolute), programs.WithoutEverydayWords(path.Base(absolute)))
-	return ok && !set.Matches(plain) && plain != absolute && programs.WithoutEverydayWords(rule.Specifier) == rule.Specifier
+	namesWord := programs.WithoutEverydayWords(rule.Specifier) != rule.Specifier
+	return ok && !namesWord && plain != absolute && !set.Matches(plain)
 }
 
 // managedObstacle says that a managed deny or ask rule stands in the way, or was meant to.

@@ -14,7 +14,7 @@ type Cause struct {
 	Obstacle string
 }
 
-const pastNoStar = "No rule with a * gets past the client's check of this line."
+const pastNoStar = "As it is written, this line needs approval even under a rule with a *."
 
 var causes = map[gates.Cause]Cause{
 	gates.NoRule:  {"no rule", true, ""},
