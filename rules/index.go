@@ -37,9 +37,8 @@ func newRuleIndex(p *Policy) *ruleIndex {
 // index finds the few rules of a family that might match a subject. Each rule has a key: literal text
 // that a matching subject holds at its start or, for paths and hosts, after a slash or at a dot.
 type index struct {
-	byKey   map[string][]*Rule
-	keys    []string // Sorted.
-	lengths []int    // Those that the keys have.
+	byKey map[string][]*Rule
+	keys  []string // Sorted.
 }
 
 func (x *index) add(rule *Rule) {
@@ -49,9 +48,6 @@ func (x *index) add(rule *Rule) {
 	if x.byKey[rule.key] == nil {
 		x.keys = append(x.keys, rule.key)
 	}
-	if i, found := slices.BinarySearch(x.lengths, len(rule.key)); !found {
-		x.lengths = slices.Insert(x.lengths, i, len(rule.key))
-	}
 	x.byKey[rule.key] = append(x.byKey[rule.key], rule)
 }
 
@@ -59,10 +55,20 @@ func (x *index) add(rule *Rule) {
 func (x *index) keysIn(subject string, anywhere bool) []string {
 	var found []string
 	lookAt := func(rest string) {
-		for _, length := range slices.Backward(x.lengths) {
-			if length <= len(rest) && x.byKey[rest[:length]] != nil && !slices.Contains(found, rest[:length]) {
-				found = append(found, rest[:length])
+		// The last key that does not sort after a text either starts it, or shows how much of it a key can hold.
+		for keys := x.keys; ; {
+			end := sort.Search(len(keys), func(i int) bool { return keys[i] > rest })
+			if end == 0 {
+				return
 			}
+			key, shared := keys[end-1], 0
+			for shared < min(len(key), len(rest)) && key[shared] == rest[shared] {
+				shared++
+			}
+			if shared == len(key) && !slices.Contains(found, key) {
+				found = append(found, key)
+			}
+			keys, rest = keys[:end-1], rest[:shared]
 		}
 	}
 	lookAt(subject)

@@ -21,7 +21,9 @@ func Of(lists ...string) Set {
 }
 
 // In reports whether a word is in a list that is too short, or too seldom asked, to be made a set.
-func In(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+func In(word, list string) bool {
+	return strings.Contains(list, word) && slices.Contains(strings.Fields(list), word)
+}
 
 // Row is an entry of a table: a name, and the lists of words below it.
 type Row struct {
