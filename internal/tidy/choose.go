@@ -1,13 +1,11 @@
 package tidy
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"gatewalk/internal/history"
 	"gatewalk/rules"
-	"gatewalk/rules/advice/compare"
 	"gatewalk/rules/advice/fixes"
 	"gatewalk/rules/advice/nearmiss"
 	"gatewalk/rules/advice/probe"
@@ -22,16 +20,6 @@ const (
 	// In a long history, a new rule must also save one prompt in so many calls.
 	noise = 2000
 )
-
-// file is the plan for one settings file in the making. It takes the suspects out, and then asks what the
-// calls need, as if they had never been approved.
-type file struct {
-	*Plan
-	source   *rules.Source
-	takesNew bool // The rules for today's prompts go here.
-	suspects []Entry
-	oneOffs  map[string]bool // The meanings of the suspects that go only if a new rule takes them in.
-}
 
 // want is a call that would need approval without the suspects, with the rules that each part of it could have.
 type want struct {
@@ -50,91 +38,31 @@ type newRule struct {
 	kind  Kind
 }
 
-func (f *file) groups() []*Group {
-	var without rules.Change
-	for _, suspect := range f.suspects {
-		without.Off = append(without.Off, suspect.Rule)
-	}
-	chosen := f.choose(f.wants(without), without)
-	all := make([]*Group, kinds)
-	for kind := range kinds {
-		all[kind] = &Group{Kind: kind, Source: f.source}
-	}
-	after := Only(f.Policy, f.source.Scope).InMode(rules.Manual).With(withRules(without, chosen))
-	for _, suspect := range f.suspects {
-		if suspect.Reason = settle(suspect, after, chosen); suspect.Reason != stays {
-			group := all[suspect.Reason.kind()]
-			if group.Kind == Narrow && !f.showsNeed(suspect.Rule) {
-				group = all[DropRisky]
-			}
-			group.Remove = append(group.Remove, suspect)
-		}
-	}
-	for _, rule := range slices.SortedFunc(maps.Values(chosen), func(a, b *newRule) int {
-		return cmp.Or(b.Prompts-a.Prompts, cmp.Compare(a.Text, b.Text))
-	}) {
-		if group := all[rule.kind]; rule.kind != Allow || f.takesNew && rule.Prompts > f.Calls/noise {
-			group.Add = append(group.Add, rule.Entry)
-			for _, guard := range rule.guard {
-				group.Add = append(group.Add, Entry{Rule: guard})
-			}
-		}
-	}
-	return only(all, func(g *Group) bool { return len(g.Remove)+len(g.Add) > 0 })
-}
-
-// settle gives a suspect its final reason. One that was chosen again stays, and is no longer new.
-func settle(suspect Entry, after *rules.Policy, chosen map[string]*newRule) Reason {
-	text := meaning(suspect.Rule)
-	if chosen[text] != nil && suspect.Reason != Duplicate && suspect.Reason != Covered {
-		delete(chosen, text)
-		return stays
-	}
-	if suspect.Reason != stays && suspect.Reason < OneTime || !suspect.Family().IsCommand() {
-		return suspect.Reason
-	}
-	verdict, winner := gates.Verdict(after, ownCall(suspect.Rule))
-	if verdict != rules.Allow || winner == nil || winner.Source != suspect.Source {
-		return suspect.Reason
-	}
-	if rule := chosen[winner.Text]; rule != nil && rule.kind == Allow {
-		rule.kind = Merge
-	}
-	return Merged
-}
-
-// ownCall is the command that a rule spells out.
-func ownCall(rule *rules.Rule) rules.Call {
-	command, _ := pattern.Stem(rule.Specifier)
-	return rules.Call{Tool: rule.Tool, Argument: command}
-}
-
 // wants lists the calls that the file's new rules are for.
-func (f *file) wants(without rules.Change) []*want {
-	reasons, setAside := map[ruleID]Reason{}, map[ruleID]bool{}
+func (f *file) wants(without rules.Change) (wants []*want) {
+	off, risky, setAside := idsOf(without.Off), map[ruleID]bool{}, map[ruleID]bool{}
 	var calls []*call
 	manual, auto := f.Policy.InMode(rules.Manual), f.Policy.InMode(rules.Auto)
 	for _, suspect := range f.suspects {
-		reasons[idOf(suspect.Rule)] = suspect.Reason
-		setAside[idOf(suspect.Rule)] = auto.Status(suspect.Rule).Hold == rules.SetAside
+		id := idOf(suspect.Rule)
+		risky[id], setAside[id] = suspect.Reason == Risky, auto.Status(suspect.Rule).Hold == rules.SetAside
 		// A one-off shows that its command ran, even where the transcript is gone.
-		if f.uses[idOf(suspect.Rule)].matched == 0 && (suspect.Reason == stays || suspect.Reason == OneTime) {
+		if f.uses[id].matched == 0 && (suspect.Reason == stays || suspect.Reason == OneTime) {
 			calls = append(calls, &call{policy: manual, today: ownCall(suspect.Rule), stake: 1})
 		}
 	}
-	isSuspect := func(at ruleID) bool { _, is := reasons[at]; return is }
 	calls = append(calls, only(f.calls, func(c *call) bool {
-		concerns := c.asks && f.takesNew || !c.asks && slices.ContainsFunc(c.matches, isSuspect)
+		concerns := c.asks && f.takesNew || !c.asks && c.matchesAny(off)
 		return concerns && c.stake > 0 && c.Outcome != history.Declined
 	})...)
-	wants := make([]*want, len(calls))
-	f.decide(calls, without, func(i int, d *gates.Decision) {
-		c := calls[i]
-		wasRisk := !c.asks && slices.ContainsFunc(c.matches, func(at ruleID) bool { return reasons[at] == Risky })
-		wants[i] = &want{call: c, needs: fixes.Needs(c.policy, d, f.source.Scope), wasRisk: wasRisk}
-		wants[i].trusted = wasRisk && !slices.ContainsFunc(c.matches, func(at ruleID) bool { return setAside[at] })
-	})
-	wants = only(wants, func(w *want) bool { return w.needs != nil })
+	open := only(calls, func(c *call) bool { _, known := c.needsWithout(off, f.source.Scope); return !known })
+	f.decide(open, without, func(i int, d *gates.Decision) { open[i].note(d, off, f.source.Scope) })
+	for _, c := range calls {
+		if needs, _ := c.needsWithout(off, f.source.Scope); needs != nil {
+			wasRisk := !c.asks && c.matchesAny(risky)
+			wants = append(wants, &want{call: c, needs: needs, wasRisk: wasRisk, trusted: wasRisk && !c.matchesAny(setAside)})
+		}
+	}
 	f.keepProjectEdits(wants)
 	return wants
 }
@@ -152,15 +80,42 @@ func (f *file) keepProjectEdits(wants []*want) {
 	}
 }
 
-// choose returns the rules that are worth having, by their text. Each is proven to save its prompts, and to
-// cover no call that was declined or that a deny or ask rule was meant for.
+// choose returns the rules that are worth having, by their text. A general rule for some calls may also approve
+// a part of others, so all that is left gets another round, as it would in a second plan.
 func (f *file) choose(wants []*want, without rules.Change) map[string]*newRule {
+	chosen := map[string]*newRule{}
+	isChosen := func(o fixes.Option) bool {
+		for i, r := range o.Text {
+			if r == ' ' && chosen[o.Text[:i]+" *)"] != nil {
+				return true
+			}
+		}
+		return chosen[o.Text] != nil
+	}
+	for {
+		more := f.round(wants, withRules(without, chosen))
+		general := maps.Clone(more)
+		if maps.DeleteFunc(general, func(_ string, rule *newRule) bool { return isOneOff(rule.Rule) }); len(general) == 0 {
+			maps.Copy(chosen, more)
+			return chosen
+		}
+		maps.Copy(chosen, general)
+		wants = only(wants, func(w *want) bool {
+			w.needs = only(w.needs, func(options []fixes.Option) bool { return !slices.ContainsFunc(options, isChosen) })
+			return len(w.needs) > 0 && chosen[w.kept] == nil
+		})
+	}
+}
+
+// round picks rules, and proves that each saves its prompts, and covers no call that was declined or that a deny
+// or ask rule was meant for.
+func (f *file) round(wants []*want, base rules.Change) map[string]*newRule {
 	declined := only(f.calls, func(c *call) bool { return c.Outcome == history.Declined })
 	for vetoed := map[string]bool{}; ; {
 		chosen, helped := f.pick(wants, vetoed)
-		change, before := withRules(without, chosen), len(vetoed)
+		change, before := withRules(base, chosen), len(vetoed)
 		for text, rule := range chosen {
-			if d := gates.Outline(f.Policy, rule.Example); slices.ContainsFunc(nearmiss.Find(f.Policy, &d), fixes.SlipsPast) {
+			if d := gates.Outline(f.guards, rule.Example); slices.ContainsFunc(nearmiss.Find(f.guards, &d), fixes.SlipsPast) {
 				vetoed[text] = true
 			}
 		}
@@ -174,10 +129,6 @@ func (f *file) choose(wants []*want, without rules.Change) map[string]*newRule {
 		if len(vetoed) == before {
 			f.credit(helped, change)
 			maps.DeleteFunc(chosen, func(_ string, rule *newRule) bool { return rule.Prompts < leastPrompts })
-			after, isChosen := f.Policy.With(change), func(r *rules.Rule) bool { return chosen[r.Text] != nil }
-			maps.DeleteFunc(chosen, func(_ string, rule *newRule) bool {
-				return len(compare.Covers(after, rule.Rule, isChosen)) > 0
-			})
 			return chosen
 		}
 	}
@@ -267,6 +218,7 @@ func (f *file) credit(helped []*want, change rules.Change) {
 }
 
 func withRules(change rules.Change, chosen map[string]*newRule) rules.Change {
+	change.Add = slices.Clip(change.Add)
 	for _, text := range slices.Sorted(maps.Keys(chosen)) {
 		change.Add = append(append(change.Add, chosen[text].Rule), chosen[text].guard...)
 	}

@@ -108,6 +108,7 @@ type call struct {
 	asks    bool // It prompts today.
 	// stake is how many prompts depend on it.
 	stake, inferred int
+	memos           []memo
 }
 
 // prepare puts each call whose settings can be read to its policy. It takes a project's calls
@@ -127,11 +128,7 @@ func (h *History) prepare(r *replay.Replayer) []*call {
 
 // weigh notes what a call's decision today says about it.
 func (c *call) weigh(d *gates.Decision) {
-	for _, m := range d.Matches {
-		if !slices.Contains(c.matches, idOf(m.Rule)) {
-			c.matches = append(c.matches, idOf(m.Rule))
-		}
-	}
+	c.matches = matchesOf(d)
 	// What the log does not show, today's settings must. Without the mode that is too wild a guess for a call that ran.
 	if d.Verdict == rules.Ask && (c.Mode != "" || !c.policy.Mode().Assumed || c.MaybeInterrupted) {
 		c.inferred = c.unclear
@@ -146,6 +143,11 @@ func (c *call) weigh(d *gates.Decision) {
 	}
 }
 
+// matchesAny reports whether one of some rules matches the call.
+func (c *call) matchesAny(some map[ruleID]bool) bool {
+	return slices.ContainsFunc(c.matches, func(at ruleID) bool { return some[at] })
+}
+
 // isPrompt reports whether a decision needs approval. Where the classifier left the call to the person
 // once, it may do so again.
 func (c *call) isPrompt(d *gates.Decision) bool {
@@ -153,15 +155,18 @@ func (c *call) isPrompt(d *gates.Decision) bool {
 		d.Verdict == rules.Classifier && d.Mode == c.Mode && c.prompted > 0
 }
 
+// promptOf says how a decision prompts, or returns nil.
+func (c *call) promptOf(d *gates.Decision) *promptKind {
+	if !c.isPrompt(d) {
+		return nil
+	}
+	return new(kindOf(d))
+}
+
 // decide decides some calls on every core, with a change made, and tells work of each.
 func (p *Plan) decide(calls []*call, change rules.Change, work func(i int, d *gates.Decision)) {
 	const batch = 200
-	changed := map[*rules.Policy]*rules.Policy{}
-	for _, c := range calls {
-		if changed[c.policy] == nil {
-			changed[c.policy] = c.policy.With(carryOver(change, c.policy))
-		}
-	}
+	changed := policiesWith(calls, change)
 	var workers sync.WaitGroup
 	starts := make(chan int)
 	for range runtime.GOMAXPROCS(0) {
@@ -180,6 +185,17 @@ func (p *Plan) decide(calls []*call, change rules.Change, work func(i int, d *ga
 	}
 	close(starts)
 	workers.Wait()
+}
+
+// policiesWith makes a change to the policy of each call.
+func policiesWith(calls []*call, change rules.Change) map[*rules.Policy]*rules.Policy {
+	changed := map[*rules.Policy]*rules.Policy{}
+	for _, c := range calls {
+		if changed[c.policy] == nil {
+			changed[c.policy] = c.policy.With(carryOver(change, c.policy))
+		}
+	}
+	return changed
 }
 
 // carryOver returns a change as it bears on a session that may have read other files.

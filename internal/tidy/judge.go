@@ -11,6 +11,7 @@ import (
 	"gatewalk/rules/advice/fixes"
 	"gatewalk/rules/advice/lint"
 	"gatewalk/rules/advice/risk"
+	"gatewalk/rules/gates"
 	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 	"gatewalk/rules/shell/programs"
@@ -59,13 +60,16 @@ var lintReasons = map[lint.Check]Reason{
 
 // judge finds the allow rules of the file that may go: all, or some of a list. One without a reason goes
 // only if a new rule takes it in.
-func (f *file) judge(marks map[*rules.Rule]lint.Finding) {
+func (f *file) judge() {
 	for _, rule := range f.source.Rules {
 		if rule.Behavior != rules.AllowRule || rule.Negates() || f.Rules != nil && !slices.Contains(f.Rules, rule) {
 			continue
 		}
+		if rule.Family().IsCommand() {
+			f.judged = append(f.judged, rule)
+		}
 		entry := Entry{Rule: rule, Risk: f.riskOf(rule)}
-		if entry.Reason = f.reason(entry, marks[rule]); f.Rules != nil && entry.Reason != Risky {
+		if entry.Reason = f.reason(entry, f.marks[rule]); f.Rules != nil && entry.Reason != Risky {
 			entry.Reason = stays
 		}
 		if entry.Reason != stays || isOneOff(rule) {
@@ -73,6 +77,12 @@ func (f *file) judge(marks map[*rules.Rule]lint.Finding) {
 			f.oneOffs[meaning(rule)] = f.oneOffs[meaning(rule)] || entry.Reason == stays
 		}
 	}
+}
+
+// looksSuspect guesses, before the calls are counted, whether a rule that is in use will be a suspect.
+func (p *Plan) looksSuspect(rule *rules.Rule) bool {
+	isMarked := lintReasons[p.marks[rule].Check] != stays
+	return rule.Behavior == rules.AllowRule && (isMarked || isOneOff(rule) || p.riskOf(rule).Can != 0)
 }
 
 func (f *file) reason(entry Entry, mark lint.Finding) Reason {
@@ -89,10 +99,12 @@ func (f *file) reason(entry Entry, mark lint.Finding) Reason {
 		return SpansLines
 	case entry.Risk.Can != 0:
 		return Risky
-	case marked == Duplicate && mark.Removable, isLocal && marked == ReadOnly:
+	case marked == Duplicate && mark.Removable:
 		return marked
 	case !isLocal:
 		return stays
+	case f.isReadOnly(rule):
+		return ReadOnly
 	case marked != stays && f.hasLastingCover(rule):
 		return Covered
 	case used.matched > 0:
@@ -159,11 +171,11 @@ func isOneOff(rule *rules.Rule) bool {
 
 // riskOf returns the worst that a rule opens and a careful person would close. A lesser risk counts only once
 // calls show what is needed.
-func (f *file) riskOf(rule *rules.Rule) risk.Risk {
-	for _, r := range f.chooser.Opens(rule) {
+func (p *Plan) riskOf(rule *rules.Rule) risk.Risk {
+	for _, r := range p.chooser.Opens(rule) {
 		// Whoever lets the project's files be edited means those for CI too.
 		isMeant := fixes.IsDeliberate(rule, r) || rule.Family().IsPath() && r.Excuse == risk.FarFetched
-		if r.Can != programs.Unknown && !r.Stopped && !isMeant && (f.showsNeed(rule) || r.TooBroad()) {
+		if r.Can != programs.Unknown && !r.Stopped && !isMeant && (p.showsNeed(rule) || r.TooBroad()) {
 			return r
 		}
 	}
@@ -171,8 +183,8 @@ func (f *file) riskOf(rule *rules.Rule) risk.Risk {
 }
 
 // showsNeed reports whether the recorded calls tell what is needed of a rule.
-func (f *file) showsNeed(rule *rules.Rule) bool {
-	return f.Calls >= EnoughCalls || f.uses[idOf(rule)].matched > 0
+func (p *Plan) showsNeed(rule *rules.Rule) bool {
+	return p.Calls >= EnoughCalls || p.uses[idOf(rule)].matched > 0
 }
 
 // unknownIn returns the risk of a new rule whose program the table lacks, or none.
@@ -187,6 +199,12 @@ func (f *file) unknownIn(rule *rules.Rule) risk.Risk {
 func (f *file) hasLastingCover(rule *rules.Rule) bool {
 	lasts := func(cover *rules.Rule) bool { return cover.Behavior == rules.AllowRule && f.riskOf(cover).Can == 0 }
 	return (rule.Family().IsCommand() || rules.IsMCP(rule.Tool)) && len(compare.Covers(f.Policy, rule, lasts)) > 0
+}
+
+// isReadOnly asks lint about a rule alone. Beside another that covers it, and may be about to go, it would not say.
+func (f *file) isReadOnly(rule *rules.Rule) bool {
+	return rule.Family().IsCommand() && gates.Outline(f.guards, ownCall(rule)).Cause == gates.ReadOnly &&
+		lint.Marks(lint.Draft(f.guards, rule))[rule].Check == lint.ReadOnly
 }
 
 // runsGoneScript reports whether a rule runs a file that is neither in the start folder nor in the repository's root.

@@ -32,6 +32,8 @@ type Plan struct {
 
 	calls    []*call
 	uses     map[ruleID]use
+	marks    map[*rules.Rule]lint.Finding
+	guards   *rules.Policy // Without any allow rule.
 	chooser  *fixes.Chooser
 	progress func(done, total int)
 }
@@ -97,7 +99,8 @@ type Limits struct {
 
 // Uses counts the calls that each rule of a replayer's settings matches.
 func (h *History) Uses(r *replay.Replayer) map[*rules.Rule]int {
-	p, uses := h.count(r), map[*rules.Rule]int{}
+	p, uses := h.begin(r, Limits{}), map[*rules.Rule]int{}
+	p.count("", nil)
 	for _, rule := range r.Base.Rules() {
 		uses[rule] = p.uses[idOf(rule)].matched
 	}
@@ -106,18 +109,18 @@ func (h *History) Uses(r *replay.Replayer) map[*rules.Rule]int {
 
 // Plan works out the plan for a replayer's settings.
 func (h *History) Plan(r *replay.Replayer, limits Limits) *Plan {
-	p := h.count(r)
-	p.Limits = limits
-	var marks map[*rules.Rule]lint.Finding
+	p := h.begin(r, limits)
 	rewrites := !limits.OnlyAdd && !r.Base.Launch().IsOneOfMany()
 	if rewrites && limits.Rules == nil {
-		marks = lint.Marks(lint.Run(r.Base))
+		p.marks = lint.Marks(lint.Run(r.Base))
 	}
 	home := p.home()
+	p.guards = withoutGrants(r.Base)
+	p.count(home, only(r.Base.Home(home).Rules, func(rule *rules.Rule) bool { return rewrites && p.looksSuspect(rule) }))
 	for _, scope := range []rules.Scope{rules.Local, rules.User, rules.Project} {
 		f := &file{Plan: p, source: r.Base.Home(scope), takesNew: scope == home, oneOffs: map[string]bool{}}
 		if rewrites && edit.Editable(f.source) == nil && r.Base.SourceStatus(f.source).Active() {
-			f.judge(marks)
+			f.judge()
 		}
 		p.offer(f.groups(), r.Host)
 	}
@@ -146,14 +149,29 @@ func (p *Plan) offer(groups []*Group, host settings.Host) {
 	p.Groups = append(p.Groups, groups...)
 }
 
-// count begins a plan by deciding every call under today's settings.
-func (h *History) count(r *replay.Replayer) *Plan {
+func (h *History) begin(r *replay.Replayer, limits Limits) *Plan {
 	r.Running = nil // A rule outlasts the flags of any session.
-	p := &Plan{
-		Policy: r.Base, Calls: h.Calls, Partial: h.Partial, calls: h.prepare(r), uses: map[ruleID]use{},
-		chooser: fixes.NewChooser(r.Base), progress: r.Progress,
+	return &Plan{
+		Limits: limits, Policy: r.Base, Calls: h.Calls, Partial: h.Partial, calls: h.prepare(r),
+		uses: map[ruleID]use{}, chooser: fixes.NewChooser(r.Base), progress: r.Progress,
 	}
-	p.decide(p.calls, rules.Change{}, func(i int, d *gates.Decision) { p.calls[i].weigh(d) })
+}
+
+// count decides every call under today's settings. While a call is still parsed, it also notes what the file for
+// new rules will want to know: what the call needs without the likely suspects.
+func (p *Plan) count(home rules.Scope, likely []*rules.Rule) {
+	off, without := idsOf(likely), policiesWith(p.calls, rules.Change{Off: likely})
+	p.decide(p.calls, rules.Change{}, func(i int, d *gates.Decision) {
+		c := p.calls[i]
+		switch c.weigh(d); {
+		case c.stake == 0:
+		case c.matchesAny(off):
+			c.note(d, nil, "")
+			c.note(new(gates.Outline(without[c.policy], c.today)), off, home)
+		case c.asks:
+			c.note(d, nil, home)
+		}
+	})
 	for _, c := range p.calls {
 		for _, at := range c.matches {
 			p.uses[at] = use{p.uses[at].matched + c.times, p.uses[at].spared + c.times - c.prompted}
@@ -163,7 +181,16 @@ func (h *History) count(r *replay.Replayer) *Plan {
 			p.Solved += c.prompted
 		}
 	}
-	return p
+}
+
+func withoutGrants(p *rules.Policy) *rules.Policy {
+	setup := p.Setup()
+	setup.Sources = slices.Clone(setup.Sources)
+	for i, source := range setup.Sources {
+		setup.Sources[i] = new(*source)
+		setup.Sources[i].Rules = only(source.Rules, func(rule *rules.Rule) bool { return rule.Behavior != rules.AllowRule })
+	}
+	return rules.Merge(setup)
 }
 
 // home returns the scope for the rules that remove prompts, or "". It is never the project's: one

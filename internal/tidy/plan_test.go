@@ -180,7 +180,7 @@ var risky = parted("git push -f|git checkout .|git reset --hard|gh pr merge 1|gh
 func TestAPlanKeepsItsPromises(t *testing.T) {
 	starts := parted("git|git push|git add|git checkout|git -C . log|gh|gh pr|gh api|npm|npm run|npx|python3|go test|" +
 		"docker run|curl|find .|make|sed|cat|timeout 5|sudo")
-	ends := parted(" a| b| status| test| view 1| --version| a.py| -s a")
+	ends := parted(" a| b| status| test| view 1| --version| a.py| -s a| $(id)| a > /srv/out")
 	random := rand.New(rand.NewPCG(3, 4))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	for range 60 {
@@ -195,8 +195,12 @@ func TestAPlanKeepsItsPromises(t *testing.T) {
 				pick(command(), command()+" && "+command(), "Edit(src/"+pick("a", "b")+".go)"))
 		}
 		r := replayer(map[string]string{local: listing("allow", allowed...), shared: listing("ask", "Bash(git push *)")})
-		o := planOf(r, calls...).Default
-		checkPromises(t, r.Base.InMode(rules.Manual), o, calls)
+		plan := planOf(r, calls...)
+		others := slices.DeleteFunc(slices.Clone(plan.Groups), func(g *tidy.Group) bool {
+			return g.Sandbox != nil || random.IntN(2) == 0
+		})
+		checkPromises(t, r.Base.InMode(rules.Manual), plan.Default, calls)
+		checkPromises(t, r.Base.InMode(rules.Manual), plan.Try(others), calls)
 	}
 }
 

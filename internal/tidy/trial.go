@@ -66,15 +66,8 @@ func (p *Plan) Try(groups []*Group) *Trial {
 		t.Change = t.Change.And(g.Change())
 	}
 	off := idsOf(t.Change.Off)
-	calls := only(p.calls, func(c *call) bool {
-		return c.stake > 0 && (c.asks || slices.ContainsFunc(c.matches, func(at ruleID) bool { return off[at] }))
-	})
-	kinds := make([]*promptKind, len(calls))
-	p.decide(calls, t.Change, func(i int, d *gates.Decision) {
-		if calls[i].isPrompt(d) {
-			kinds[i] = new(kindOf(d))
-		}
-	})
+	calls := only(p.calls, func(c *call) bool { return c.stake > 0 && (c.asks || c.matchesAny(off)) })
+	kinds := p.prompts(calls, t.Change)
 	places := map[promptKind]int{}
 	for i, c := range calls {
 		if c.asks {
@@ -94,6 +87,21 @@ func (p *Plan) Try(groups []*Group) *Trial {
 	p.advise(t)
 	t.checkRisks(p.Policy.InMode(rules.Manual).With(t.Change))
 	return t
+}
+
+// prompts says how each of some calls prompts after a change. It is nil for one that does not.
+func (p *Plan) prompts(calls []*call, change rules.Change) []*promptKind {
+	kinds, recall := make([]*promptKind, len(calls)), recaller(change)
+	var open []*call
+	var places []int
+	for i, c := range calls {
+		var known bool
+		if kinds[i], known = recall(c); !known {
+			open, places = append(open, c), append(places, i)
+		}
+	}
+	p.decide(open, change, func(i int, d *gates.Decision) { kinds[places[i]] = open[i].promptOf(d) })
+	return kinds
 }
 
 func (t *Trial) checkRisks(after *rules.Policy) {
@@ -147,20 +155,20 @@ func (p *Plan) offerSandbox() {
 	}
 	calls := only(p.calls, func(c *call) bool { return c.today.Tool == rules.Bash && c.stake > 0 })
 	calls = calls[:min(len(calls), mostTried)]
-	asks, runs := make([]bool, len(calls)), make([]bool, len(calls))
-	p.decide(calls, p.Default.Change, func(i int, d *gates.Decision) { asks[i] = calls[i].isPrompt(d) })
+	prompts, runs := p.prompts(calls, p.Default.Change), make([]bool, len(calls))
 	p.decide(calls, p.Default.Change.And(change), func(i int, d *gates.Decision) { runs[i] = d.Verdict == rules.Allow })
 	trial, boxed := &SandboxTrial{Change: change}, p.Policy.With(change)
 	for i, c := range calls {
 		trial.Calls += c.times
 		isHarmful := fixes.Does(boxed, c.today)&programs.Severe&^programs.RunsCode != 0 || c.Outcome == history.Declined
-		if asks[i] && runs[i] {
+		isSaved := prompts[i] != nil && runs[i]
+		if isSaved {
 			trial.Saves += c.stake
 		}
 		switch {
 		case c.Outcome != history.Declined && !fixes.WorksInSandbox(boxed, c.today):
 			trial.Broken = append(trial.Broken, c.today)
-		case asks[i] && runs[i] && isHarmful:
+		case isSaved && isHarmful:
 			trial.Unasked = append(trial.Unasked, c.today)
 		}
 	}
