@@ -152,6 +152,7 @@ func FuzzHook(f *testing.F) {
 		batchOf(`"cwd":"/h/p/sub",`+dontAsk, "cd .. && git add \x1b -u; aws x", byRule, "cd sub && git add -u", byMode),
 		batchOf(`"agent_id":"1","agent_type":"careful","model":"m"`, "Write(../\n)", byHook, "Skill(a)", byPathRule),
 		batchOf(`"cwd":7`, "make", "touch: '/h/x': Read-only file system", "WebSearch", byAbsence),
+		batchOf(`"cwd":"h/p/sub",`+dontAsk, "cd sub && git add -u", byMode),
 		`{"hook_event_name":"PostToolBatch","tool_calls":[1,{"tool_input":[],"tool_response":[{"text":"Auto mode x"}]}]}`,
 		`[]`, `{"tool_calls":`,
 	} {

@@ -270,9 +270,10 @@ func (r *Replayer) suppose(p *rules.Policy, s situation) *rules.Policy {
 	return InFolder(p.Asking(question), s.here)
 }
 
-// InFolder returns the policy for a shell that earlier calls have left in a folder, which may be "".
+// InFolder returns the policy for a shell that earlier calls have left in a folder. One that is empty or
+// relative says nothing.
 func InFolder(p *rules.Policy, dir string) *rules.Policy {
-	if dir == "" {
+	if !path.IsAbs(posix(dir)) {
 		return p
 	}
 	question := p.Question()
