@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"gatewalk/rules/shell/internal/wordset"
 )
 
@@ -14,12 +16,17 @@ var (
 		"srv sys tmp usr var Users System Library Applications private Windows")
 )
 
-var underVariable = lazily(`^\$(\{\w+\}|\w+|[@*])/+(.*)$`)
+var (
+	underVariable = lazily(`^\$(\{\w+\}|\w+|[@*])/+(.*)$`)
+	// workFolder is a value, less its double quotes, that the client takes for the folder being worked in.
+	workFolder = lazily(`^(\$PWD|\$\{PWD\}|(\$\(|\x60)(pwd|git rev-parse|dirname \$(0|PWD))\b.*[)\x60])[/.]*$`)
+)
 
 // Removal is a target of rm or rmdir.
 type Removal struct {
 	Word
 	Recursive bool
+	value     string // What the line has set it to, as typed, if it is a variable.
 }
 
 func isRemoval(name string) bool { return name == "rm" || name == "rmdir" }
@@ -39,7 +46,24 @@ func (l *Line) Removals(c *Command) []Removal {
 	for i := range inside {
 		targets = append(targets, inside[i].removals(inside[i].Program())...)
 	}
+	for i := range targets {
+		targets[i].value = l.valueOf(strings.ReplaceAll(targets[i].Raw, `"`, ""), c.At.Start)
+	}
 	return targets
+}
+
+// valueOf returns the text that was last assigned to a word such as $NAME before an offset, or "".
+func (l *Line) valueOf(word string, before int) (value string) {
+	if l.Syntax == nil || !strings.HasPrefix(word, "$") {
+		return ""
+	}
+	for node := range syntax.Preorder(l.Syntax) {
+		a, ok := node.(*syntax.Assign)
+		if ok && a.Name != nil && a.Value != nil && "$"+a.Name.Value == word && int(a.End().Offset()) <= before {
+			value = l.source[a.Value.Pos().Offset():a.End().Offset()]
+		}
+	}
+	return value
 }
 
 // Scripted returns the commands that it gives a shell after -c, if a removal is among them. The client
@@ -101,7 +125,7 @@ func (c *Command) removals(words []Word) []Removal {
 		if c.known != nil && c.known.forgetful {
 			word = unexpanded(word)
 		}
-		targets = append(targets, Removal{word, recursive})
+		targets = append(targets, Removal{Word: word, Recursive: recursive})
 	}
 	return targets
 }
@@ -122,6 +146,9 @@ func (r Removal) WhyUnknown() string {
 	bare := strings.ReplaceAll(r.Raw, `"`, "")
 	if !startsWithAny(bare, "$`") || !strings.ContainsAny(r.Text, "$"+Unknown) {
 		return ""
+	}
+	if workFolder().MatchString(strings.ReplaceAll(r.value, `"`, "")) {
+		return Quoted(r.Raw) + " is set from " + Quoted(r.value) + ", which may be the folder that you work in"
 	}
 	substitutes := bare[0] == '`' || strings.HasPrefix(bare, "$(")
 	if r.Recursive && strings.TrimRight(r.Text, "/*") == Unknown && substitutes {
