@@ -285,9 +285,10 @@ func TestTheFirstRuleIsAsNarrowAsWillLast(t *testing.T) {
 
 func TestNoFixCoversADeclinedCall(t *testing.T) {
 	p := inProject().load(t)
-	recent := advice.Recent{Declined: example.Calls("Bash", "git commit --amend && git push", "mkdir a")}
+	recent := advice.Recent{Declined: example.Calls("Bash", "git commit --amend && git push", "mkdir a",
+		"touch b && make deploy")}
 	for call, want := range map[string]string{"git commit -a": "Add Bash(git commit -a) ",
-		"mkdir a": "A rule for it would"} {
+		"mkdir a": "You have declined this call", "touch b": "A rule for it would cover `touch b && make deploy`"} {
 		remedies := advice.Explain(p, decide(t, p, call).Call).Advised(recent).To(fixes.LetRun)
 		got := remedies.Obstacle
 		for _, fix := range remedies.Fixes {

@@ -138,6 +138,9 @@ func (q *question) whyKeep() string {
 		}
 		return why
 	}
+	if q.vetoed.Tool != "" && q.vetoed.String() == q.d.Call.String() {
+		return strings.TrimSpace(harm + " You have declined this call, so no rule is offered for it.")
+	}
 	if q.vetoed.Tool != "" {
 		declined := probe.Code(q.vetoed.String())
 		return strings.TrimSpace(harm + " A rule for it would cover " + declined + ", which you declined.")

@@ -92,5 +92,5 @@ func TestAGroupOfThePlanCanBeSwitchedOffAndOpened(t *testing.T) {
 	user := inDemo(t).Press("left").Sees("a trailing comma").Press("space").Sees("Prompts 10 → 4", "[x] Add 2 rules")
 	user.Press("space").Sees("Prompts 10 → 10", "[ ] Add 2 rules").SeesNo("preview and write")
 	user.Press("right", "left").Sees("Prompts 10 → 10").Press("space", "w").Sees("Preview", `+ "Bash(go test *)"`)
-	user.Press("esc", "down", "enter").Sees("╭─ What still prompts: 4", "which you declined")
+	user.Press("esc", "down", "enter").Sees("╭─ What still prompts: 4", "You have declined")
 }
