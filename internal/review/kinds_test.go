@@ -130,7 +130,15 @@ function check(tool) {
 `}
 	branches := files{"bin/bot": "#!/bin/sh\nif [ $1 ]; then\n  T=Read\nelse\n  T=Grep\nfi\n" +
 		"echo start\nclaude -p \"$2\" --allowedTools \"$T\"\n"}
+	imported := files{
+		"bot.py": "from claude_agent_sdk import *\nfrom cfg import TOOLS\nClaudeAgentOptions(allowed_tools=TOOLS)\n",
+		"cfg.py": "TOOLS = BASE + ['Edit']\nBASE = ['Read']\nICONS = {'Bash': 'prompt'}\n",
+		"ui.py":  "TOOLS = ['Write']\n",
+	}
 	return []edit{
+		{imported, "'Read'", "'Bash'", "high unexamined"},
+		{imported, "prompt", "shell", "proven"},
+		{imported, "Write", "Bash", "proven"},
 		{python, "start", "begin", "proven"},
 		{python, "opus", "haiku", "proven"},
 		{python, `"Read",`, `"Read", "Bash",`, "high unexamined"},

@@ -22,23 +22,40 @@ func (r *repository) oneLaunch() error {
 	return r.launches(before, after)
 }
 
-// allLaunches reviews the workflows, some other files, and those that name a stray file of settings.
+// allLaunches reviews the workflows, some other files, and those that name a stray file of settings or a
+// module with options.
 func (r *repository) allLaunches(names []string) error {
 	if len(r.changed) == 0 {
 		return nil
 	}
-	namedBy, err := r.namers(r.strayFiles())
-	if err != nil {
+	strays, modules := r.strayFiles(), r.modules()
+	var words []string
+	for _, name := range strays {
+		words = append(words, path.Base(name))
+	}
+	for _, name := range modules {
+		words = append(words, workflow.ModuleName(name))
+	}
+	starters, err := r.starters(words)
+	if err = cmp.Or(err, r.Fetch(modules...)); err != nil {
 		return err
 	}
+	namedBy := r.namers(strays, starters)
 	names = slices.Concat(names, slices.Collect(maps.Values(namedBy)))
+	if len(modules) > 0 && len(starters) > 0 {
+		names = slices.Concat(names, modules, starters)
+	}
 	for _, name := range r.Files {
 		if workflow.IsWorkflow(name) {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
-	err = r.launches(r.Survey(names))
+	before, after := r.Survey(names)
+	err = r.launches(before, after)
+	for _, module := range modules {
+		r.add(termFindings(before.Imported(module, starters), after.Imported(module, starters)), "", "")
+	}
 	for _, stray := range slices.Sorted(maps.Keys(namedBy)) {
 		if !r.judged[stray] {
 			r.unexamined(stray, "it holds settings, and "+r.place.Short(namedBy[stray])+", which starts the client, names it")
@@ -47,20 +64,24 @@ func (r *repository) allLaunches(names []string) error {
 	return err
 }
 
-// namers finds, for each of some files, one that names it and may start the client.
-func (r *repository) namers(strays []string) (map[string]string, error) {
+// starters lists the programs that hold one of some words, and may start the client.
+func (r *repository) starters(words []string) ([]string, error) {
+	if len(words) == 0 {
+		return nil, nil
+	}
+	names, err := r.Mentioning(words)
+	return slices.DeleteFunc(names, func(name string) bool {
+		return r.roleOf(name) != program || !workflow.MayStartClient(r.Text(name))
+	}), err
+}
+
+// namers finds, for each of some files, a program that names it.
+func (r *repository) namers(strays, programs []string) map[string]string {
 	namedBy, byBase := map[string]string{}, map[string][]string{}
 	for _, stray := range strays {
 		byBase[path.Base(stray)] = append(byBase[path.Base(stray)], stray)
 	}
-	if len(strays) == 0 {
-		return namedBy, nil
-	}
-	candidates, err := r.Mentioning(slices.Collect(maps.Keys(byBase)))
-	for _, name := range candidates {
-		if r.roleOf(name) != program || !workflow.MayStartClient(r.Text(name)) {
-			continue
-		}
+	for _, name := range programs {
 		for _, word := range risk.PathsIn(r.Text(name)) {
 			for _, stray := range byBase[path.Base(word)] {
 				if strings.HasSuffix(stray, path.Clean("/"+word)) {
@@ -69,7 +90,7 @@ func (r *repository) namers(strays []string) (map[string]string, error) {
 			}
 		}
 	}
-	return namedBy, err
+	return namedBy
 }
 
 // launches compares two surveys.

@@ -220,3 +220,11 @@ func (r *repository) strayFiles() []string {
 		return !isStray || !holdsSettings(r.Text(name)) && !holdsSettings(r.OldText(name))
 	})
 }
+
+// modules lists the changed programs from which another may import its options.
+func (r *repository) modules() []string {
+	return slices.DeleteFunc(slices.Clone(r.changed), func(name string) bool {
+		isCode := r.roleOf(name) == program && r.Changes[name].IsFile() && !workflow.IsWorkflow(name)
+		return !isCode || !workflow.MayHoldOptions(r.Text(name))
+	})
+}

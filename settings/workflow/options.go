@@ -38,6 +38,7 @@ var (
 
 	reference  = lazy(`\$\{?(\w+)|\b(?:inputs|matrix|env|outputs)\.([\w-]+)`)
 	identifier = lazy(`"[^"\n]*"|'[^'\n]*'|(?:\w+\??\.)*([A-Za-z_]\w*)(\s*[:=])?`)
+	constant   = lazy(`\b[A-Z][A-Z0-9_]+\b`)
 	remark     = lazy(`(?m)^[ \t]*(#|//|/\*|\* ).*`)
 )
 
@@ -149,7 +150,8 @@ func (f *launchFile) meaning(from, to int) string {
 	return squeezed(value) + f.definitions(value+names)
 }
 
-// definitions spells all that the file assigns to the variables in a text, and to those in that.
+// definitions spells all that the file assigns to the variables in a text, and to the variables and
+// constants in that.
 func (f *launchFile) definitions(text string) string {
 	var spelled strings.Builder
 	seen := map[string]bool{}
@@ -162,8 +164,9 @@ func (f *launchFile) definitions(text string) string {
 			seen[name], f.followed[name] = true, true
 			for _, from := range f.words()[name] {
 				if to := from + len(name); f.isAssigned(from, to) {
-					queue = append(queue, f.valueAfter(from, to))
-					spelled.WriteString("\n" + squeezed(queue[len(queue)-1]))
+					value := f.valueAfter(from, to)
+					queue = append(queue, constant().ReplaceAllString(value, "$$$0"))
+					spelled.WriteString("\n" + squeezed(value))
 				}
 			}
 		}

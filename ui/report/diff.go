@@ -25,7 +25,7 @@ const mostPerChange = 8
 
 const proofLimits = "That is proven for plain commands, paths, hosts and tool names. Outside the proof: " +
 	"wrappers and other shell syntax, what programs, prompts and a workflow's other steps do, options that a " +
-	"program imports, new releases of actions, and settings that were not compared."
+	"program computes, new releases of actions, and settings that were not compared."
 
 func (c Diff) byDirection() [][]review.Finding {
 	return Stretches(c.Changes, func(change review.Finding) review.Direction { return change.Direction })
