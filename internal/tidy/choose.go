@@ -26,7 +26,7 @@ type want struct {
 	*call
 	needs   [][]fixes.Option
 	wasRisk bool   // It ran thanks to a risky rule.
-	trusted bool   // It did so in auto mode too, where the classifier would otherwise see it.
+	trusted bool   // It did so unasked, and would in auto mode, where the classifier might otherwise see it.
 	kept    string // The harmless part of that rule, if one rule says it.
 	picked  []*newRule
 }
@@ -60,7 +60,8 @@ func (f *file) wants(without rules.Change) (wants []*want) {
 	for _, c := range calls {
 		if needs, _ := c.needsWithout(off, f.source.Scope); needs != nil {
 			wasRisk := !c.asks && c.matchesAny(risky)
-			wants = append(wants, &want{call: c, needs: needs, wasRisk: wasRisk, trusted: wasRisk && !c.matchesAny(setAside)})
+			trusted := wasRisk && c.prompted < c.times && !c.matchesAny(setAside)
+			wants = append(wants, &want{call: c, needs: needs, wasRisk: wasRisk, trusted: trusted})
 		}
 	}
 	f.keepProjectEdits(wants)

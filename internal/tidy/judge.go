@@ -131,7 +131,7 @@ func isOfScript(command string) bool {
 // reasonOfUsed lets a rule stay, unless it is for one command and has hardly spared a prompt.
 func (f *file) reasonOfUsed(rule *rules.Rule, used use) Reason {
 	switch isEnough := f.Calls >= EnoughCalls; {
-	case used.matched == 1 && (used.spared == 0 || isEnough) && f.isOneTime(rule):
+	case (used.spared == 0 || used.matched == 1 && isEnough) && f.isOneTime(rule):
 		return OneTime
 	case isOneOff(rule) && used == use{matched: 1} && isEnough:
 		return UsedOnce

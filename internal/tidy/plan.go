@@ -181,6 +181,21 @@ func (p *Plan) count(home rules.Scope, likely []*rules.Rule) {
 			p.Solved += c.prompted
 		}
 	}
+	p.shareUses()
+}
+
+// shareUses gives a path rule that is written twice the uses of its twin, since a decision names only one of them.
+func (p *Plan) shareUses() {
+	inFile := func(at ruleID) ruleID { return ruleID{rules.Position{File: at.at.File}, at.text} }
+	twins := map[ruleID]use{}
+	for at, used := range p.uses {
+		twins[inFile(at)] = used
+	}
+	for _, rule := range p.Policy.Rules() {
+		if id := idOf(rule); p.uses[id].matched == 0 && rule.Behavior == rules.AllowRule {
+			p.uses[id] = twins[inFile(id)]
+		}
+	}
 }
 
 func withoutGrants(p *rules.Policy) *rules.Policy {

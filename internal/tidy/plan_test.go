@@ -98,6 +98,7 @@ func TestPlans(t *testing.T) {
 		{local, "Bash(cargo doc *)|Bash(cargo fmt *)", month + "cargo fmt", "unused -Bash(cargo doc *)"},
 		{local, "Bash(git tag -d v1.2)", "git tag -d v1.2", "unused -Bash(git tag -d v1.2)"},
 		{local, "Bash(git tag -d v1.2)", "git tag -d v1.2|=git tag -d v1.2", ""},
+		{local, "Bash(python3 -)", "python3 -|python3 -", "unused -Bash(python3 -)"},
 		{user, "Bash(cargo doc *)|mcp__a__x", month, ""},
 
 		{local, "Bash(cargo test a)|Bash(cargo test b:*)", "",
@@ -119,6 +120,7 @@ func TestPlans(t *testing.T) {
 		{local, "Bash(npm run:*)", strings.Repeat("=npm run deploy|=npm run lint|", 3),
 			"narrow -Bash(npm run:*) +Bash(npm run lint *)"},
 		{local, "Edit", "=Edit(src/a.go)|=Edit(src/a.go)|=Edit(go.mod)", "narrow -Edit +Edit(/**)"},
+		{local, "Edit(~/**)|Edit(~/**)", "=Edit(/home/me/notes/x.sh)", "narrow -Edit(~/**) -Edit(~/**)"},
 		{local, "Edit(/**)", month + "=Edit(src/a.go)|=Edit(src/a.go)", ""},
 		{local, "Read(//run/user/**)", "", "(risky -Read(//run/user/**))"},
 	} {
