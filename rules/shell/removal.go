@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,8 +19,10 @@ var (
 
 var (
 	underVariable = lazily(`^\$(\{\w+\}|\w+|[@*])/+(.*)$`)
+	// wholeVariable is a word that is a variable, or all that is in it. The name is in one of its groups.
+	wholeVariable = lazily(`^\$(?:(\w+)|\{(\w+)(?::[-?][^}]*)?\})[/*]*$`)
 	// workFolder is a value, less its double quotes, that the client takes for the folder being worked in.
-	workFolder = lazily(`^(\$PWD|\$\{PWD\}|(\$\(|\x60)(pwd|git rev-parse|dirname \$(0|PWD))\b.*[)\x60])[/.]*$`)
+	workFolder = lazily(`^(\$PWD|\$\{PWD\}|(\$\(|\x60)(pwd|git rev-parse|dirname \$|cd \$.*pwd).*[)\x60])[/.]*$`)
 )
 
 // Removal is a target of rm or rmdir.
@@ -46,24 +49,56 @@ func (l *Line) Removals(c *Command) []Removal {
 	for i := range inside {
 		targets = append(targets, inside[i].removals(inside[i].Program())...)
 	}
+	if len(targets) > 0 {
+		targets = append(targets, l.removalsInGroup(c)...)
+	}
 	for i := range targets {
-		targets[i].value = l.valueOf(strings.ReplaceAll(targets[i].Raw, `"`, ""), c.At.Start)
+		targets[i].value = l.valueOf(targets[i].Raw, c.At.Start)
 	}
 	return targets
 }
 
-// valueOf returns the text that was last assigned to a word such as $NAME before an offset, or "".
-func (l *Line) valueOf(word string, before int) (value string) {
-	if l.Syntax == nil || !strings.HasPrefix(word, "$") {
-		return ""
+// removalsInGroup returns what a command removes if the outermost ( ) or { } around it is read as a line. The client
+// does that too, and then knows the variables that are set there (gaps/removal-in-a-group).
+func (l *Line) removalsInGroup(c *Command) []Removal {
+	if l.Syntax == nil {
+		return nil
 	}
-	for node := range syntax.Preorder(l.Syntax) {
-		a, ok := node.(*syntax.Assign)
-		if ok && a.Name != nil && a.Value != nil && "$"+a.Name.Value == word && int(a.End().Offset()) <= before {
-			value = l.source[a.Value.Pos().Offset():a.End().Offset()]
+	var from, to int
+	syntax.Walk(l.Syntax, func(node syntax.Node) bool {
+		switch node.(type) {
+		case *syntax.File, *syntax.Stmt, *syntax.BinaryCmd:
+			return true
+		case *syntax.Subshell, *syntax.Block:
+			if start, end := int(node.Pos().Offset()), int(node.End().Offset()); start < c.At.Start && c.At.Start < end {
+				from, to = start+1, end-1
+			}
+		}
+		return false
+	})
+	for _, alone := range Parse(l.source[from:to], l.home).Commands {
+		if from+alone.At.Start == c.At.Start {
+			return slices.DeleteFunc(alone.removals(alone.Program()), Removal.hasUnknown)
 		}
 	}
-	return value
+	return nil
+}
+
+// valueOf returns the text that was last assigned before an offset to the variable that a word is, or "".
+// It follows one variable to another.
+func (l *Line) valueOf(word string, before int) (value string) {
+	names := wholeVariable().FindStringSubmatch(strings.ReplaceAll(word, `"`, ""))
+	if l.Syntax == nil || names == nil {
+		return ""
+	}
+	var at int
+	for node := range syntax.Preorder(l.Syntax) {
+		a, ok := node.(*syntax.Assign)
+		if ok && a.Name != nil && a.Value != nil && a.Name.Value == names[1]+names[2] && int(a.End().Offset()) <= before {
+			value, at = l.source[a.Value.Pos().Offset():a.End().Offset()], int(a.Pos().Offset())
+		}
+	}
+	return cmp.Or(l.valueOf(value, at), value)
 }
 
 // Scripted returns the commands that it gives a shell after -c, if a removal is among them. The client
@@ -141,10 +176,12 @@ func unexpanded(word Word) Word {
 	return word
 }
 
+func (r Removal) hasUnknown() bool { return strings.ContainsAny(r.Text, "$"+Unknown) }
+
 // WhyUnknown is a clause that says why the target could be anything, or "".
 func (r Removal) WhyUnknown() string {
 	bare := strings.ReplaceAll(r.Raw, `"`, "")
-	if !startsWithAny(bare, "$`") || !strings.ContainsAny(r.Text, "$"+Unknown) {
+	if !startsWithAny(bare, "$`") || !r.hasUnknown() {
 		return ""
 	}
 	if workFolder().MatchString(strings.ReplaceAll(r.value, `"`, "")) {
