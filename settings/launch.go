@@ -4,12 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 	"gatewalk/settings/internal/cmdline"
 )
@@ -87,11 +86,6 @@ func PermissionFlags(args []string) (kept []string) {
 }
 
 var (
-	flagName     = lazy(`^--?[A-Za-z][\w-]{0,60}$`)
-	promptInJSON = lazy(`("(?:prompt|initialPrompt|description)"\s*:\s*)"(?:[^"\\]|\\.)+"`)
+	flagName     = pattern.Regexp(`^--?[A-Za-z][\w-]{0,60}$`)
+	promptInJSON = pattern.Regexp(`("(?:prompt|initialPrompt|description)"\s*:\s*)"(?:[^"\\]|\\.)+"`)
 )
-
-// lazy compiles an expression when it is first needed.
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}

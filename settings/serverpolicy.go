@@ -107,7 +107,7 @@ func splitURL(url string) (origin, path string) {
 	return strings.TrimSuffix(strings.ToLower(url), "."), path
 }
 
-var variableReference = lazy(`\$\{[^}]*\}`)
+var variableReference = pattern.Regexp(`\$\{[^}]*\}`)
 
 // expand fills in ${NAME} and ${NAME:-default}. A variable that is not set stays as written.
 func (l *loader) expand(words ...string) []string {

@@ -1,9 +1,9 @@
 package history
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"gatewalk/rules/pattern"
 )
 
 // Failure is a path or a host on which a command says that it failed. The sandbox may be the cause.
@@ -53,9 +53,7 @@ func (r *Record) Failures() []Failure {
 }
 
 // named finds a quoted text, or a word with a slash or a dot.
-var named = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|[ (])(?:['"‘]([^'"’]+)['"’]|([^\s'"()]*[/.][^\s'"(),]*[^\s'"(),:.]))`)
-})
+var named = pattern.Regexp(`(?:^|[ (])(?:['"‘]([^'"’]+)['"’]|([^\s'"()]*[/.][^\s'"(),]*[^\s'"(),:.]))`)
 
 // failuresIn takes a line's last path for the one that it is about. The first may be the program's own.
 func failuresIn(line string) []Failure {

@@ -32,12 +32,12 @@ var roles = []struct {
 	role
 	paths func() *regexp.Regexp
 }{
-	{loaded, lazy(`(?i)/\.claude/(settings(\.local)?\.json|skills/[^/]+/SKILL\.md|(commands|agents)/.*\.md)$`)},
-	{loaded, lazy(`(?i)/(\.mcp\.json|\.claude-plugin/(plugin|marketplace)\.json)$`)},
-	{prose, lazy(`(?i)\.(mdx?|mdc|rst|adoc|html?|svg|png|jpe?g|gif|pdf)$`)},
-	{test, lazy(`/(tests?|__tests__|testdata|fixtures)/|/test_[^/]*$|[._](test|spec)\.\w+$`)},
-	{program, lazy(`/package\.json$`)},
-	{data, lazy(`\.(json[lc]?|txt|csv|log|lock|snap|patch|diff|map|ipynb|txtar)$`)},
+	{loaded, pattern.Regexp(`(?i)/\.claude/(settings(\.local)?\.json|skills/[^/]+/SKILL\.md|(commands|agents)/.*\.md)$`)},
+	{loaded, pattern.Regexp(`(?i)/(\.mcp\.json|\.claude-plugin/(plugin|marketplace)\.json)$`)},
+	{prose, pattern.Regexp(`(?i)\.(mdx?|mdc|rst|adoc|html?|svg|png|jpe?g|gif|pdf)$`)},
+	{test, pattern.Regexp(`/(tests?|__tests__|testdata|fixtures)/|/test_[^/]*$|[._](test|spec)\.\w+$`)},
+	{program, pattern.Regexp(`/package\.json$`)},
+	{data, pattern.Regexp(`\.(json[lc]?|txt|csv|log|lock|snap|patch|diff|map|ipynb|txtar)$`)},
 }
 
 // repository is a review in the making. Its paths are absolute, and in POSIX form.

@@ -1,10 +1,8 @@
 package review
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"gatewalk/rules"
 	"gatewalk/rules/advice/compare"
@@ -38,14 +36,10 @@ func identityOf(run rules.Run) identity { return identity{slotOf(run), essence(r
 
 // The parts of a command that say where the project is, which runner starts a package, and in which version.
 var (
-	projectFolder = lazy(`\$\{?CLAUDE_PROJECT_DIR(:-\.)?\}?/|(^|\s)\./`)
-	runner        = lazy(`^(npx|bunx|bun x|bun|pnpx|pnpm dlx|pnpm exec)( -y| --yes| --no-install)? `)
-	pin           = lazy(`(@|==|:)v?\d+\.\d+\.\d+(-[\w.]+)?( |$)`)
+	projectFolder = pattern.Regexp(`\$\{?CLAUDE_PROJECT_DIR(:-\.)?\}?/|(^|\s)\./`)
+	runner        = pattern.Regexp(`^(npx|bunx|bun x|bun|pnpx|pnpm dlx|pnpm exec)( -y| --yes| --no-install)? `)
+	pin           = pattern.Regexp(`(@|==|:)v?\d+\.\d+\.\d+(-[\w.]+)?( |$)`)
 )
-
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // essence is what stays of a command when it is only respelt, or pinned to another version.
 func essence(command string) string {

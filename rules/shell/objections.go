@@ -30,10 +30,10 @@ var (
 )
 
 var (
-	commentLine = lazily(`\n[ \t]*(#.*)`)
-	awkSystem   = lazily(`\bsystem\s*\(`)
-	awkEscape   = lazily(`(^|[^|])\|&?\s*("|getline\b)|@(load|include)|"/inet`)
-	jqImport    = lazily(`\b(include|import)\b`)
+	commentLine = pattern.Regexp(`\n[ \t]*(#.*)`)
+	awkSystem   = pattern.Regexp(`\bsystem\s*\(`)
+	awkEscape   = pattern.Regexp(`(^|[^|])\|&?\s*("|getline\b)|@(load|include)|"/inet`)
+	jqImport    = pattern.Regexp(`\b(include|import)\b`)
 )
 
 // Objection is a clause that says why no rule with a * can approve the command, although the

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell/internal/wordset"
 )
 
@@ -18,11 +19,11 @@ var (
 )
 
 var (
-	underVariable = lazily(`^\$(\{\w+\}|\w+|[@*])/+(.*)$`)
+	underVariable = pattern.Regexp(`^\$(\{\w+\}|\w+|[@*])/+(.*)$`)
 	// wholeVariable is a word that is a variable, or all that is in it. The name is in one of its groups.
-	wholeVariable = lazily(`^\$(?:(\w+)|\{(\w+)(?::[-?][^}]*)?\})[/*]*$`)
+	wholeVariable = pattern.Regexp(`^\$(?:(\w+)|\{(\w+)(?::[-?][^}]*)?\})[/*]*$`)
 	// workFolder is a value, less its double quotes, that the client takes for the folder being worked in.
-	workFolder = lazily(`^(\$PWD|\$\{PWD\}|(\$\(|\x60)(pwd|git rev-parse|dirname \$|cd \$.*pwd).*[)\x60])[/.]*$`)
+	workFolder = pattern.Regexp(`^(\$PWD|\$\{PWD\}|(\$\(|\x60)(pwd|git rev-parse|dirname \$|cd \$.*pwd).*[)\x60])[/.]*$`)
 )
 
 // Removal is a target of rm or rmdir.

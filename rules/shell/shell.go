@@ -3,11 +3,9 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -283,7 +281,7 @@ func parseMended(text string, mistake error) *syntax.File {
 	return nil
 }
 
-var negationInPipe = lazily(`\|\s*!\s`)
+var negationInPipe = pattern.Regexp(`\|\s*!\s`)
 
 // mendings lists texts to try in place of one with a mistake that the client overlooks: a single
 // quote, a here-document, an if or a while that is left open, a final | or ;;, and a ! after a pipe.
@@ -387,9 +385,4 @@ func Quoted(text string) string {
 		short += " …"
 	}
 	return "`" + short + "`"
-}
-
-// lazily compiles nothing until it is needed.
-func lazily(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }

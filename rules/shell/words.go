@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/pattern"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -12,7 +14,7 @@ import (
 // repeated would double the text each time.
 const maxExpansion = 10 * MaxLength
 
-var braceList = lazily(`\{\S*(,|\.\.)\S*\}`)
+var braceList = pattern.Regexp(`\{\S*(,|\.\.)\S*\}`)
 
 // word evaluates an argument. previous is the word before it.
 func (r *reader) word(node *syntax.Word, previous string) Word {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell/internal/wordset"
 )
 
@@ -323,7 +324,7 @@ func (c *Command) WithoutHome() string {
 	return join(slices.DeleteFunc(slices.Clone(c.Words), isHome))
 }
 
-var oneVariable = lazily(`^\$(\w+|[@*]|\{[^{}]*\})$`)
+var oneVariable = pattern.Regexp(`^\$(\w+|[@*]|\{[^{}]*\})$`)
 
 // withoutUncertain drops the arguments that may come to nothing: an empty one, or one that is all an
 // unknown variable. A substitution ends the command (shell/vanishing-deny).

@@ -1,10 +1,10 @@
 package edit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"gatewalk/rules/pattern"
 
 	"github.com/tailscale/hujson"
 )
@@ -149,7 +149,7 @@ func dropTrailingComma[T any](items []T, closing *hujson.Extra, ends ends[T]) {
 	}
 }
 
-var comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(//[^\r\n]*|/\*(?s:.*?)\*/)[ \t]*`) })
+var comment = pattern.Regexp(`(//[^\r\n]*|/\*(?s:.*?)\*/)[ \t]*`)
 
 // uncomment takes the comments out of a gap, and the lines that held nothing else.
 func uncomment(gap hujson.Extra) hujson.Extra {

@@ -2,13 +2,13 @@ package workflow
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
 	"gatewalk/settings/internal/cmdline"
 )
 
@@ -16,10 +16,10 @@ import (
 // client's command line from the result.
 
 // actionWord finds the words. A quote that is never closed is skipped.
-var actionWord = regexp.MustCompile(`(?:\\['" \t]|[^\s'"]|"(?:\\"|[^"])*?"|'(?:\\'|[^'])*?')+`)
+var actionWord = pattern.Regexp(`(?:\\['" \t]|[^\s'"]|"(?:\\"|[^"])*?"|'(?:\\'|[^'])*?')+`)
 
 // actionVariable is what the action takes for a variable. After a special name, it swallows one more character.
-var actionVariable = lazy(`^\$(\{[^}$]*\}|[*@#?$!_-](?s:.)?|\w+)`)
+var actionVariable = pattern.Regexp(`^\$(\{[^}$]*\}|[*@#?$!_-](?s:.)?|\w+)`)
 
 // noteDropped records that the action loses some text of claude_args.
 func (a *action) noteDropped(text placed, clause, remedy string) {
@@ -33,7 +33,7 @@ func (a *action) splitArgs(text placed) []placed {
 	}), "\n")
 	var words []placed
 	parsable := text.parsable()
-	for _, span := range actionWord.FindAllStringIndex(parsable, -1) {
+	for _, span := range actionWord().FindAllStringIndex(parsable, -1) {
 		word, comment := a.unquoteArg(text[span[0]:span[1]])
 		if comment < 0 || len(word) > 0 {
 			words = append(words, word)

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/settings/internal/parsed"
 )
 
 // aboutWho matches a condition on who has caused an event.
-var aboutWho = lazy(`actor|login|author|sender|user\.|head\.repo|fork`)
+var aboutWho = pattern.Regexp(`actor|login|author|sender|user\.|head\.repo|fork`)
 
 // noteGuards notes what may keep strangers from starting a job.
 func (s *Launch) noteGuards(isOpen bool) {

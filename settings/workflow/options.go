@@ -5,41 +5,37 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"gatewalk/rules/pattern"
 )
 
 // This file reads no language. It finds the client's permission options by their names, in any text, so
 // that a change to one which no launch accounts for is reported.
 
-// lazy compiles an expression when it is first needed, since only diff needs these.
-func lazy(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
-	sdk     = lazy(`claude[-_](agent|code)[-_]sdk|["']@anthropic-ai/claude-code["']`)
-	program = lazy("[\"'`/]claude[\"'`]|\\bclaude(-code(@\\S+)?)?[ \\t]+([-\"'$\\\\]|mcp |plugin )|" +
+	sdk     = pattern.Regexp(`claude[-_](agent|code)[-_]sdk|["']@anthropic-ai/claude-code["']`)
+	program = pattern.Regexp("[\"'`/]claude[\"'`]|\\bclaude(-code(@\\S+)?)?[ \\t]+([-\"'$\\\\]|mcp |plugin )|" +
 		"(?i:claude_?(bin|cli|cmd|path))")
 
 	// unmistakable is what no other program's source is likely to hold.
-	unmistakable = lazy(`\bclaude["',]* +["']?-|--print\b|--allowed-?[tT]ools|--permission-mode|-skip-permissions`)
+	unmistakable = pattern.Regexp(`\bclaude["',]* +["']?-|--print\b|--allowed-?[tT]ools|--permission-mode|-skip-permissions`)
 
 	// Each spelling of an option starts with a literal, which makes the search quick.
-	flag = lazy(`--(?:(allowed-?[tT]ools|(?:allow-)?dangerously-[\w-]+|add-dir|mcp-config|plugin-(?:dir|url))|` +
+	flag = pattern.Regexp(`--(?:(allowed-?[tT]ools|(?:allow-)?dangerously-[\w-]+|add-dir|mcp-config|plugin-(?:dir|url))|` +
 		`(disallowed-?[tT]ools|permission-[\w-]+|managed-settings|setting-sources|strict-mcp-config)|` +
 		`(settings|tools|agents?)(?:[^\w-]|$))`)
-	installer = lazy(`claude (mcp add|plugin (?:install|marketplace add))`)
-	jsonKey   = lazy(`"(?:(mcpServers|enableAllProjectMcpServers)|(permissions|hooks|sandbox))\\?" *:`)
+	installer = pattern.Regexp(`claude (mcp add|plugin (?:install|marketplace add))`)
+	jsonKey   = pattern.Regexp(`"(?:(mcpServers|enableAllProjectMcpServers)|(permissions|hooks|sandbox))\\?" *:`)
 
 	// What follows a name that is a key, and one that is given a value.
-	afterKey      = lazy(`^["']?\]?(\s*[:=]|[ \t]*[,}])`)
-	afterVariable = lazy(`^(["']? *(\+?=|:|<<)|\.(push|append|extend|add)\b)`)
+	afterKey      = pattern.Regexp(`^["']?\]?(\s*[:=]|[ \t]*[,}])`)
+	afterVariable = pattern.Regexp(`^(["']? *(\+?=|:|<<)|\.(push|append|extend|add)\b)`)
 
-	reference  = lazy(`\$\{?(\w+)|\b(?:inputs|matrix|env|outputs)\.([\w-]+)`)
-	identifier = lazy(`"[^"\n]*"|'[^'\n]*'|(?:\w+\??\.)*([A-Za-z_]\w*)(\s*[:=])?`)
-	constant   = lazy(`\b[A-Z][A-Z0-9_]+\b`)
-	remark     = lazy(`(?m)^[ \t]*(#|//|/\*|\* ).*`)
+	reference  = pattern.Regexp(`\$\{?(\w+)|\b(?:inputs|matrix|env|outputs)\.([\w-]+)`)
+	identifier = pattern.Regexp(`"[^"\n]*"|'[^'\n]*'|(?:\w+\??\.)*([A-Za-z_]\w*)(\s*[:=])?`)
+	constant   = pattern.Regexp(`\b[A-Z][A-Z0-9_]+\b`)
+	remark     = pattern.Regexp(`(?m)^[ \t]*(#|//|/\*|\* ).*`)
 )
 
 // The groups of an option, as an expression above has them too.

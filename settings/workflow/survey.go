@@ -6,6 +6,8 @@ import (
 	"path"
 	"strings"
 
+	"gatewalk/rules/pattern"
+
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -58,7 +60,7 @@ func IsWorkflow(name string) bool {
 	return IsYAML(name) && (isAction || strings.HasSuffix(path.Dir(name), "/"+Dir))
 }
 
-var shellScript, firstLine = lazy(`^#!.*\b(ba|da|k|z)?sh\b`), lazy(`^#!.*\n`)
+var shellScript, firstLine = pattern.Regexp(`^#!.*\b(ba|da|k|z)?sh\b`), pattern.Regexp(`^#!.*\n`)
 
 // IsShell reports whether a file is a shell script, by its name or its first line.
 func IsShell(name, text string) bool {

@@ -7,6 +7,7 @@ import (
 
 	"gatewalk/rules"
 	"gatewalk/rules/keys"
+	"gatewalk/rules/pattern"
 	"gatewalk/settings/internal/cmdline"
 	"gatewalk/settings/internal/parsed"
 )
@@ -133,7 +134,7 @@ func (s *Launch) noteFlags() {
 }
 
 // plainFact is an expression whose value can hold no flag and no rule.
-var plainFact = lazy(`^\$\{\{(\s*github\.[\w.]*(number|repository|sha|id)\s*\|*)+\}\}$`)
+var plainFact = pattern.Regexp(`^\$\{\{(\s*github\.[\w.]*(number|repository|sha|id)\s*\|*)+\}\}$`)
 
 // noteRunValues notes the values in a text that only a run would tell, with all that the file says of them.
 func (s *Launch) noteRunValues(text placed) {
@@ -163,12 +164,12 @@ var readInputs = []string{
 
 // inertInput matches the names of those that bear on no permission: the task, the model and its
 // provider, limits, and how results are shown. A workflow that wraps the action uses such names too.
-var inertInput = lazy(`(?i)(^|[_-])(prompt|instructions|model|turns|timeout|trigger|branch|` +
+var inertInput = pattern.Regexp(`(?i)(^|[_-])(prompt|instructions|model|turns|timeout|trigger|branch|` +
 	`anthropic|oauth|api[_-]key|bedrock|vertex|foundry|cache|bot_(id|name)|signing_key|` +
 	`sticky_comment|inline_comments|comments_by_actor|fix_links|report)($|[_-])`)
 
 // limitingInput matches the names of those that may hold a run back.
-var limitingInput = lazy(`(?i)tool|allow|deny|permission|mode(\b|_)|args|flags|settings|restrict|only|dry`)
+var limitingInput = pattern.Regexp(`(?i)tool|allow|deny|permission|mode(\b|_)|args|flags|settings|restrict|only|dry`)
 
 func isInert(name string) bool {
 	return inertInput().MatchString(name) && !limitingInput().MatchString(name)

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"gatewalk/rules/keys"
+	"gatewalk/rules/pattern"
 	"gatewalk/settings/internal/parsed"
 )
 
@@ -236,7 +236,7 @@ func (st step) evaluate(expression placed, depth int) placed {
 	return unknownValue(written, at)
 }
 
-var stringLiteral = regexp.MustCompile(`^'([^']|'')*'$`)
+var stringLiteral = pattern.Regexp(`^'([^']|'')*'$`)
 
 // operand returns the value of a literal or a name. If that is not known, it may return a guess.
 func (st step) operand(operand placed, at, depth int) (value placed, known bool) {
@@ -244,7 +244,7 @@ func (st step) operand(operand placed, at, depth int) (value placed, known bool)
 	context, name, _ := strings.Cut(strings.TrimPrefix(text, "github.event."), ".")
 	var found *parsed.Node
 	switch {
-	case stringLiteral.MatchString(text):
+	case stringLiteral().MatchString(text):
 		isDoubledQuote := func(a, b placedByte) bool { return a.b == '\'' && b.b == '\'' }
 		return slices.CompactFunc(slices.Clone(operand[1:len(text)-1]), isDoubledQuote), true
 	case text == "true" || text == "false":

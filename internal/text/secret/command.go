@@ -2,7 +2,6 @@ package secret
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -172,11 +171,11 @@ func (s *scanner) flagValues(u *usage, words []shell.Token, level suspicion) {
 }
 
 // shortFlags is a word of several, as -su is.
-var shortFlags = regexp.MustCompile(`^-[[:alnum:]]{2,}$`)
+var shortFlags = pattern.Regexp(`^-[[:alnum:]]{2,}$`)
 
 // endsCluster reports whether a word is several short flags, of which this is the last.
 func endsCluster(word, flag string) bool {
-	return len(flag) == 2 && strings.HasSuffix(word, flag[1:]) && shortFlags.MatchString(word)
+	return len(flag) == 2 && strings.HasSuffix(word, flag[1:]) && shortFlags().MatchString(word)
 }
 
 func (s *scanner) operands(u *usage, words []shell.Token, level suspicion) {
@@ -224,7 +223,7 @@ func settingNamed(name string) suspicion {
 }
 
 // logonForm is name/password, and not option=/path.
-var logonForm = regexp.MustCompile(`^[[:alnum:]]([^/]*[^/=])?/[^/]*$`)
+var logonForm = pattern.Regexp(`^[[:alnum:]]([^/]*[^/=])?/[^/]*$`)
 
 // valueAs masks the credential in the value at i.
 func (s *scanner) valueAs(i int, form form, level suspicion) {
@@ -242,7 +241,7 @@ func (s *scanner) valueAs(i int, form form, level suspicion) {
 		s.pair(start, end, '%')
 	case logon:
 		account := value[:cmp.Or(strings.LastIndexByte(value, '@')+1, len(value)+1)-1]
-		if logonForm.MatchString(account) && !strings.HasSuffix(account, ".sql") {
+		if logonForm().MatchString(account) && !strings.HasSuffix(account, ".sql") {
 			s.pair(start, start+len(account), '/')
 		}
 	case jar:
@@ -289,10 +288,10 @@ func (s *scanner) input(start, stop int, form form, level suspicion) {
 		if last := words[len(words)-1]; len(words) > 1 && !among("y n", last.Text) {
 			s.valueAs(last.At.Start, form, level)
 		}
-	} else if match := lastString.FindStringSubmatchIndex(before); match != nil {
+	} else if match := lastString().FindStringSubmatchIndex(before); match != nil {
 		s.valueAs(from+match[2], form, level)
 	}
 }
 
 // lastString is one that stands for a command, as PowerShell pipes it.
-var lastString = regexp.MustCompile(`(?:^|[=(;\x60\n]) *("[^"]*"|'[^']*')$`)
+var lastString = pattern.Regexp(`(?:^|[=(;\x60\n]) *("[^"]*"|'[^']*')$`)

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
 
 	"gatewalk/rules/keys"
@@ -17,13 +16,13 @@ const printers = "echo printf print log puts write write-output write-host"
 var (
 	// printedPart takes a format, JSON or a string with variables apart. Its groups are a variable's
 	// name, and literal text. The rest is a substitution, a directive, an escape or a member's name.
-	printedPart = regexp.MustCompile(`\$\([^)]*\)+|\x60[^\x60]*\x60|\$\{?(?:env:)?(\w+)(?::?[-=])?|%\w+%|%[sdq]|\\[nrt]|` +
+	printedPart = pattern.Regexp(`\$\([^)]*\)+|\x60[^\x60]*\x60|\$\{?(?:env:)?(\w+)(?::?[-=])?|%\w+%|%[sdq]|\\[nrt]|` +
 		`[\w-]+\\?["']?\s*:|([^\s"'\\$\x60{}(),]+)`)
 	// hasParts tells such a word from one that is printed as it stands.
-	hasParts   = regexp.MustCompile(`^\$?'[^'\n]*(%[sdq]|\\[nrt]|[{:] ?")|^[^'].*[$\x60%{\\]|^[$\x60%{]|\n`)
-	expression = regexp.MustCompile(`\$\{\{.*?\}\}`) // Of a workflow.
+	hasParts   = pattern.Regexp(`^\$?'[^'\n]*(%[sdq]|\\[nrt]|[{:] ?")|^[^'].*[$\x60%{\\]|^[$\x60%{]|\n`)
+	expression = pattern.Regexp(`\$\{\{.*?\}\}`) // Of a workflow.
 	// redirected ends a command whose output goes elsewhere than to the client.
-	redirected = regexp.MustCompile(`[^2]>[^"']*$`)
+	redirected = pattern.Regexp(`[^2]>[^"']*$`)
 )
 
 // RememberHelper has what a helper prints from its own text found wherever the command is shown.
@@ -44,7 +43,7 @@ func HelperReveals(command string) bool {
 	s := scanHelper(command)
 	isAll := len(s.found) == 1 && !strings.ContainsAny(command, ";&|${\n")
 	for _, span := range s.found {
-		if value := command[span.Start:span.End]; (isAll || ifNotName.fits(value)) && !dummy.MatchString(value) {
+		if value := command[span.Start:span.End]; (isAll || ifNotName.fits(value)) && !dummy().MatchString(value) {
 			return true
 		}
 	}
@@ -61,7 +60,7 @@ func (s *scanner) helper(name string, end int) {
 	if s.at(end) != '"' || !isHelper(name) {
 		return
 	}
-	if at := helperValue.FindStringSubmatchIndex(s.text[end:]); at != nil {
+	if at := helperValue().FindStringSubmatchIndex(s.text[end:]); at != nil {
 		from := end + at[2]
 		for _, span := range scanUnescaped(s.text[from:end+at[3]], printedBy) {
 			s.found = append(s.found, pattern.Span{Start: from + span.Start, End: from + span.End})
@@ -85,7 +84,7 @@ func printedBy(command string) []pattern.Span {
 // scanHelper finds the arguments of echo and its kin, what cat is fed, and the variables in them.
 func scanHelper(command string) *scanner {
 	asVariable := func(written string) string { return "$" + strings.Repeat("_", len(written)-1) }
-	s := &scanner{text: expression.ReplaceAllStringFunc(command, asVariable)}
+	s := &scanner{text: expression().ReplaceAllStringFunc(command, asVariable)}
 	for start, end := range s.words {
 		word := s.text[start:end]
 		if !among(printers, word) && word != "cat" || s.read > 4*(len(s.text)+longest) {
@@ -93,7 +92,7 @@ func scanHelper(command string) *scanner {
 		}
 		stop := s.commandEnd(end)
 		switch text := s.text[end:stop]; {
-		case redirected.MatchString(text):
+		case redirected().MatchString(text):
 		case word == "cat":
 			if strings.Contains(text, "<<") {
 				s.input(start, stop, plain, always)
@@ -116,7 +115,7 @@ func (s *scanner) printedWord(word shell.Token, isPiped bool) {
 	switch {
 	case among("-n -e -ne -en --", word.Text):
 	case isPiped && strings.Contains(word.Text, " "): // It may be a command, which a mask must not hide.
-	case hasParts.MatchString(word.Raw):
+	case hasParts().MatchString(word.Raw):
 		s.printedParts(word.At.Start, word.Raw)
 	default:
 		inner := strings.TrimLeft(word.Raw, `"'`)
@@ -128,7 +127,7 @@ func (s *scanner) printedWord(word shell.Token, isPiped bool) {
 }
 
 func (s *scanner) printedParts(offset int, text string) {
-	for _, at := range printedPart.FindAllStringSubmatchIndex(text, -1) {
+	for _, at := range printedPart().FindAllStringSubmatchIndex(text, -1) {
 		if at[2] >= 0 {
 			s.noteVariable(text[at[2]:at[3]], always)
 		} else if at[4] >= 0 && !among(schemes, text[at[4]:at[5]]) {

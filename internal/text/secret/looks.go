@@ -1,8 +1,9 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
+
+	"gatewalk/rules/pattern"
 )
 
 // suspicion says how much a value must look like a credential to be taken for one. The more that
@@ -55,7 +56,7 @@ func (level suspicion) fits(value string) bool {
 }
 
 // notLiteral matches what stands in a value's place.
-var notLiteral = regexp.MustCompile(`^(` + strings.Join([]string{
+var notLiteral = pattern.Regexp(`^(` + strings.Join([]string{
 	`[*.xX:… -]*$`, `\d\d?$`, // A wildcard, a blank or a count.
 	`[$\x60=\\]`, `\.\.?/`, `--`, `\.[*+]`, `\[\^`, // A variable, a path, a flag or a pattern.
 	`op://`, `env:`, `file:`, `fd:`, `process\.env`, `os\.environ`, `os\.getenv`, // Where to find it.
@@ -66,10 +67,10 @@ var notLiteral = regexp.MustCompile(`^(` + strings.Join([]string{
 // isLiteral tells a value from what only stands for one.
 func isLiteral(value string) bool {
 	isPath := strings.HasPrefix(value, "/") && (!isRandom(value) || strings.Contains(value, "."))
-	return !isPath && !among(standIns, value) && !notLiteral.MatchString(value)
+	return !isPath && !among(standIns, value) && !notLiteral().MatchString(value)
 }
 
-var uuid = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
+var uuid = pattern.Regexp(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
 
 // isRandom reports whether text has a stretch that nobody would choose as a name: a UUID, or a
 // long run in which letters and digits, or the cases, keep changing places.
@@ -77,7 +78,7 @@ func isRandom(text string) bool {
 	if len(text) < 16 {
 		return false
 	}
-	if uuid.MatchString(text) {
+	if uuid().MatchString(text) {
 		return true
 	}
 	run, changes, hasDigit := 0, 0, false

@@ -3,12 +3,14 @@ package secret
 import (
 	"regexp"
 	"strings"
+
+	"gatewalk/rules/pattern"
 )
 
 // notation is a way in which code, data or a command line gives a name its value.
 type notation struct {
-	starts string         // The characters that the form can start with.
-	form   *regexp.Regexp // What follows the name. The value starts at the group, if that matches.
+	starts string                // The characters that the form can start with.
+	form   func() *regexp.Regexp // What follows the name. The value starts at the group, if that matches.
 	grade  func(name string) suspicion
 }
 
@@ -34,9 +36,9 @@ var flagNotations = []notation{
 	{" \t\\", following(gap + `([^- \t])`), flag},
 }
 
-// following compiles a pattern, in which QUOTE is a quote that may be escaped.
-func following(pattern string) *regexp.Regexp {
-	return regexp.MustCompile("^" + strings.ReplaceAll(pattern, "QUOTE", `(?:\\*["'])`))
+// following anchors an expression, in which QUOTE is a quote that may be escaped.
+func following(expression string) func() *regexp.Regexp {
+	return pattern.Regexp("^" + strings.ReplaceAll(expression, "QUOTE", `(?:\\*["'])`))
 }
 
 func atMost(most suspicion) func(string) suspicion {
@@ -53,9 +55,9 @@ func (s *scanner) notation(notations []notation, start, end int) bool {
 		if level == never {
 			continue
 		}
-		match := n.form.FindStringSubmatchIndex(s.ahead(end))
+		match := n.form().FindStringSubmatchIndex(s.ahead(end))
 		if len(match) > 2 {
-			if n.form == spacedAssignment {
+			if n.form() == spacedAssignment() {
 				level = s.inCode(start, end+match[2], level)
 			}
 			s.value(end+match[2], level)

@@ -6,7 +6,6 @@ package secret
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -65,14 +64,14 @@ func masked(text string, spans []pattern.Span) string {
 	return shown.String() + text[done:]
 }
 
-var jsonString = regexp.MustCompile(`"([^"\\]|\\.)*"`)
+var jsonString = pattern.Regexp(`"([^"\\]|\\.)*"`)
 
 // MaskJSON masks the strings of a valid JSON document, whatever escapes they use, and keeps it valid.
 func MaskJSON(document string) string {
 	var result []byte
 	var key string
 	done := 0
-	for _, at := range jsonString.FindAllStringIndex(document, -1) {
+	for _, at := range jsonString().FindAllStringIndex(document, -1) {
 		between, written := document[done:at[0]], document[at[0]:at[1]]
 		text := gjson.Parse(written).Str
 		shown := Mask(text)

@@ -1,8 +1,9 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
+
+	"gatewalk/rules/pattern"
 )
 
 // tokenPrefixes start the tokens of well-known services. A long random tail must follow.
@@ -52,14 +53,14 @@ func (s *scanner) token(start int) {
 
 var (
 	// pemBody ends at no word: the rest of a token would not be known for one.
-	pemBody = regexp.MustCompile(`^[A-Z\d ]{0,40}PRIVATE KEY-----((?:-?[\w+/=\\ \r\n])*)`)
-	pemLine = regexp.MustCompile(`[^\r\n]*[^\r\n\\ ]`)
+	pemBody = pattern.Regexp(`^[A-Z\d ]{0,40}PRIVATE KEY-----((?:-?[\w+/=\\ \r\n])*)`)
+	pemLine = pattern.Regexp(`[^\r\n]*[^\r\n\\ ]`)
 )
 
 // privateKey masks the body of a PEM block, line by line.
 func (s *scanner) privateKey(i int) {
-	if body := pemBody.FindStringSubmatchIndex(s.text[i:]); body != nil {
-		for _, line := range pemLine.FindAllStringIndex(s.text[i+body[2]:i+body[3]], -1) {
+	if body := pemBody().FindStringSubmatchIndex(s.text[i:]); body != nil {
+		for _, line := range pemLine().FindAllStringIndex(s.text[i+body[2]:i+body[3]], -1) {
 			s.add(i+body[2]+line[0], i+body[2]+line[1])
 		}
 	}
@@ -102,7 +103,7 @@ func (s *scanner) keyInPath(host, path string, i int) {
 	folder := ""
 	for segment := range strings.SplitSeq(path, "/") {
 		isVersion := len(folder) == 2 && folder[0] == 'v' && isDigit(folder[1])
-		followsVersion := isVersion && len(segment) >= 32 && !uuid.MatchString(segment)
+		followsVersion := isVersion && len(segment) >= 32 && !uuid().MatchString(segment)
 		if isRandom(segment) && (keyed || among(keyedFolders, folder) || followsVersion) {
 			s.add(i, i+len(segment))
 		}

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,11 +9,11 @@ import (
 
 var (
 	// dummy is a value that people write where something must be set.
-	dummy = regexp.MustCompile(`(?i)^(sk-)?(x+|foo|bar|abc|123|no-?key|unused|not.?needed|ollama|local|dev|change.?me|` +
+	dummy = pattern.Regexp(`(?i)^(sk-)?(x+|foo|bar|abc|123|no-?key|unused|not.?needed|ollama|local|dev|change.?me|` +
 		`(.*[-_ ])?(your|my|here|test|testing|dummy|fake|mock|example|sample|` +
 		`placeholder|invalid|expired|wrong|redacted)([-_ ].*)?)$`)
 	// inProse ends a text within a message or a search pattern.
-	inProse = regexp.MustCompile(`(?s)(` + strings.Join([]string{
+	inProse = pattern.Regexp(`(?s)(` + strings.Join([]string{
 		`\b(git|gh|glab|jj|hg)\b[^;&|]* (-[a-z]*m|-[tSG]|--message|--title|--notes|--grep)[ =]?`,
 		`\bgh (pr|issue) [^;&|]* (-b|--body)[ =]`,
 		`\b(grep|egrep|rg|ag|Select-String)( -\S+( \d+)?)* `,
@@ -30,6 +29,6 @@ func Reveals(text string) bool {
 	spans := inPlace(text)
 	return slices.ContainsFunc(spans[:min(len(spans), mostExamined)], func(span pattern.Span) bool {
 		before, value := text[max(span.Start-longest, 0):span.Start], text[span.Start:span.End]
-		return isRandom(value) || !dummy.MatchString(value) && !inProse.MatchString(before)
+		return isRandom(value) || !dummy().MatchString(value) && !inProse().MatchString(before)
 	})
 }

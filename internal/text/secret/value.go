@@ -2,9 +2,10 @@ package secret
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
+
+	"gatewalk/rules/pattern"
 )
 
 // value masks the value that starts at i, if it looks the part.
@@ -106,11 +107,11 @@ func (s *scanner) pair(start, end int, separator byte) {
 
 var (
 	// In a quotedValue, a shell puts a quote between quotes as '\'' or '"'"'.
-	quotedValue = regexp.MustCompile(`^("([^"\\\r\n]|\\[^\r\n])*"|\\+"[^"\r\n]*"|` +
+	quotedValue = pattern.Regexp(`^("([^"\\\r\n]|\\[^\r\n])*"|\\+"[^"\r\n]*"|` +
 		`\\*\$?'('\\''|'"'"'|[^'\r\n])*')`)
 	// nextMember ends a value in a list such as user=a,password=b.
-	nextMember  = regexp.MustCompile(`^,([^[:alnum:]]|$|[\w.-]+[=:])`)
-	nextCommand = regexp.MustCompile(`\$\(|\x60|; | && | \|\|? `)
+	nextMember  = pattern.Regexp(`^,([^[:alnum:]]|$|[\w.-]+[=:])`)
+	nextCommand = pattern.Regexp(`\$\(|\x60|; | && | \|\|? `)
 )
 
 // extent returns the bounds of the value at i, without its quotes, which a JSON string may have
@@ -128,13 +129,13 @@ func (s *scanner) extent(i int) (start, end int) {
 	case s.isClosing(start): // As in grep "token=" src.
 		return start, start
 	default:
-		if end = i + len(quotedValue.FindString(s.ahead(i))) - 1; end < start { // It is never closed.
+		if end = i + len(quotedValue().FindString(s.ahead(i))) - 1; end < start { // It is never closed.
 			end = s.bareEnd(start)
 		}
 	}
 	value := s.text[start:end]
 	if strings.ContainsAny(value, "$` ") {
-		value = nextCommand.Split(value, 2)[0]
+		value = nextCommand().Split(value, 2)[0]
 	}
 	return start, start + len(strings.TrimRight(strings.TrimSuffix(value, ":*"), `\*`))
 }
@@ -149,7 +150,7 @@ func (s *scanner) bareEnd(start int) int {
 			i++
 		case c == '$' && next == '(', strings.IndexByte(" \t\r\n\\\"'`;&|<>()", c) >= 0:
 			return i
-		case c == ',' && nextMember.MatchString(s.text[i:]):
+		case c == ',' && nextMember().MatchString(s.text[i:]):
 			return i
 		}
 	}

@@ -1,11 +1,10 @@
 package readonly
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell/internal/wordset"
 )
 
@@ -78,17 +77,13 @@ func isPlainSubstitution(script string) bool {
 }
 
 var (
-	substitution = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^s/(?:[^/\\]|\\[^/])*/(?:[^/\\]|\\[^/])*/[gpimIM]*[1-9]?[gpimIM]*$`)
-	})
+	substitution = pattern.Regexp(`^s/(?:[^/\\]|\\[^/])*/(?:[^/\\]|\\[^/])*/[gpimIM]*[1-9]?[gpimIM]*$`)
 
 	// suspectScript matches what the client could mistake for another sed command, even inside a pattern.
-	suspectScript = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(strings.Join([]string{
-			`[^\x01-\x7f]`, `[{};\n]`, `^[^#]*[^s#]#`, // Other alphabets, blocks, further commands, comments.
-			`[/\d$]!`, `[\d,$]\s*~\s*\d`, `,\s*[+-]`, // Addresses.
-			`s\\`, `\\[|#%@]`, // Other delimiters.
-			`/[^/]*\s[wWeE]`, `y[^\\].*[wWeE]|[wWeE].*y[^\\]|y[wWeE]`, // The w and e commands, also after y.
-		}, "|"))
-	})
+	suspectScript = pattern.Regexp(strings.Join([]string{
+		`[^\x01-\x7f]`, `[{};\n]`, `^[^#]*[^s#]#`, // Other alphabets, blocks, further commands, comments.
+		`[/\d$]!`, `[\d,$]\s*~\s*\d`, `,\s*[+-]`, // Addresses.
+		`s\\`, `\\[|#%@]`, // Other delimiters.
+		`/[^/]*\s[wWeE]`, `y[^\\].*[wWeE]|[wWeE].*y[^\\]|y[wWeE]`, // The w and e commands, also after y.
+	}, "|"))
 )
