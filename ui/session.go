@@ -62,7 +62,7 @@ func (in *invocation) findSession(host settings.Host) (running.Session, error) {
 		return running.Find(host, pid)
 	}
 	// Inside a session, another one's verdicts would pass for its own.
-	if own, err := running.Own(host); in.dir == "" && !errors.Is(err, running.ErrOutside) {
+	if own, err := running.Own(host, ""); in.dir == "" && !errors.Is(err, running.ErrOutside) {
 		return own, err
 	}
 	project := history.Project(host, host.Place())

@@ -65,7 +65,7 @@ func Parse(text string, entry history.Entry) (b Batch) {
 // the query. The host starts in the session's start folder. It leaves out the failures that the sandbox
 // does not account for.
 func (b Batch) Replay(host settings.Host, query settings.Query) ([]replay.Replay, error) {
-	session, err := running.Own(host)
+	session, err := running.Own(host, b.Suspects[0].Mode)
 	if err == nil {
 		query.Launch = session.Launch(rules.Launch{})
 	}

@@ -67,12 +67,14 @@ func fileOf(host settings.Host, pid int) string {
 }
 
 // Find reads the session of a process.
-func Find(host settings.Host, pid int) (Session, error) {
+func Find(host settings.Host, pid int) (Session, error) { return find(host, pid, "") }
+
+func find(host settings.Host, pid int, mode rules.Mode) (Session, error) {
 	file, err := readFile(host, pid)
 	if err != nil {
 		return Session{}, err
 	}
-	return file.inspect(host)
+	return file.inspect(host, mode)
 }
 
 func readFile(host settings.Host, pid int) (sessionFile, error) {
@@ -99,8 +101,8 @@ func parse(content []byte, pid int) (file sessionFile, ok bool) {
 	return file, err == nil && file.PID == pid && file.SessionID != "" && filepath.IsAbs(file.Cwd)
 }
 
-// inspect adds what the process and its transcript show.
-func (f sessionFile) inspect(host settings.Host) (Session, error) {
+// inspect adds what the process shows, and the mode: the one given, or else the transcript's.
+func (f sessionFile) inspect(host settings.Host, mode rules.Mode) (Session, error) {
 	args, err := arguments(f)
 	s := f.session(args)
 	if err == nil {
@@ -109,7 +111,8 @@ func (f sessionFile) inspect(host settings.Host) (Session, error) {
 	if err != nil {
 		return Session{}, fmt.Errorf("cannot read session %d: %w", f.PID, err)
 	}
-	if store, ok := history.StoreOf(host); ok {
+	s.Mode = mode
+	if store, ok := history.StoreOf(host); ok && mode == "" {
 		s.Mode = store.ModeOf(s.Dir, s.ID, s.Started)
 	}
 	return s, nil
@@ -131,13 +134,14 @@ func (f sessionFile) session(args []string) Session {
 	return s
 }
 
-// Own reads the session that started this program, as a hook or a shell call.
-func Own(host settings.Host) (Session, error) {
+// Own reads the session that started this program, as a hook or a shell call. A hook is told the
+// mode; give "" where it is not known.
+func Own(host settings.Host, mode rules.Mode) (Session, error) {
 	pid, err := strconv.Atoi(host.Getenv("CLAUDE_PID"))
 	if err != nil {
 		return Session{}, ErrOutside
 	}
-	return Find(host, pid)
+	return find(host, pid, mode)
 }
 
 // ErrOutside says that no session started this program.
@@ -161,7 +165,7 @@ func List(host settings.Host, project string) Sessions {
 		if err != nil || project != "" && !pattern.IsUnder(file.Cwd, project) {
 			continue
 		}
-		if s, err := file.inspect(host); err == nil {
+		if s, err := file.inspect(host, ""); err == nil {
 			sessions = append(sessions, s)
 		}
 	}

@@ -172,6 +172,6 @@ func (s *search) misspeltCall() {
 // looksLikeFile reports whether a whole command is more likely the name of a file than of a program.
 func looksLikeFile(command string) bool {
 	extension := strings.TrimPrefix(path.Ext(command), ".")
-	isRun := strings.HasPrefix(command, "./") || programs.IsScript(command)
-	return programs.IsName(extension) && shell.Spell(command) == command && !isRun
+	return programs.IsName(extension) && shell.Spell(command) == command &&
+		!strings.HasPrefix(command, "./") && !programs.IsScript(command)
 }
