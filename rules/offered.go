@@ -150,12 +150,12 @@ func namesAny(list []string, group offer) bool {
 
 // bansAllCommands reports whether Bash is denied, by name or by a pattern with nothing but stars.
 func (p *Policy) bansAllCommands() bool {
-	for rule := range p.withKey(BashFamily, "") {
-		if rule.Behavior == DenyRule && strings.Trim(rule.Specifier, "* ") == "" && p.Status(rule).Active() {
-			return true
-		}
-	}
-	return p.RemovingRule(Bash) != nil
+	isBanned := p.RemovingRule(Bash) != nil
+	p.Candidates(BashFamily, " ", func(rule *Rule) {
+		isBan := rule.Behavior == DenyRule && strings.Trim(rule.Specifier, "* ") == ""
+		isBanned = isBanned || isBan && p.Status(rule).Active()
+	})
+	return isBanned
 }
 
 func (p *Policy) hasPowerShell() bool {
