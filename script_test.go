@@ -12,6 +12,8 @@ import (
 	"sync"
 	"testing"
 
+	"gatewalk/rules"
+
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 )
@@ -22,8 +24,8 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"gatewalk": main, "claude": standIn})
 }
 
-// TestScript runs testdata/script. A script starts in $WORK/project with HOME at $WORK/home, and
-// has three commands beyond testscript's own:
+// TestScript runs testdata/script. A script starts in $WORK/project with HOME at $WORK/home and the
+// project's history in $TRANSCRIPTS. It has three commands beyond testscript's own:
 //
 //	exits CODE PROGRAM ARG...   run a program and require this exit code
 //	expand FILE                 put the home folder where a file says $HOME
@@ -46,6 +48,7 @@ func setUpScript(env *testscript.Env) error {
 	env.Setenv("HOME", home)
 	env.Setenv("USERPROFILE", home)
 	env.Setenv("LocalAppData", filepath.Join(home, "AppData", "Local"))
+	env.Setenv("TRANSCRIPTS", filepath.Join(home, ".claude", "projects", rules.ProjectSlug(env.Cd)))
 	action, err := filepath.Abs(filepath.Join(".github", "actions", "gatewalk"))
 	env.Setenv("GITHUB_ACTION_PATH", action)
 	env.Vars = append(env.Vars, goCaches()...)

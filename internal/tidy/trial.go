@@ -135,7 +135,7 @@ func (p *Plan) advise(t *Trial) {
 type SandboxTrial struct {
 	Change rules.Change
 	Calls  int // How many were tried.
-	Saves  int
+	Saves  int // The prompts that would go, without those of the broken calls.
 	// Unasked are harmful or declined calls that would run, and Broken those that would fail or be stopped.
 	Unasked, Broken []rules.Call
 }
@@ -161,15 +161,13 @@ func (p *Plan) offerSandbox() {
 	for i, c := range calls {
 		trial.Calls += c.times
 		isHarmful := fixes.Does(boxed, c.today)&programs.Severe&^programs.RunsCode != 0 || c.Outcome == history.Declined
-		isSaved := prompts[i] != nil && runs[i]
-		if isSaved {
-			trial.Saves += c.stake
-		}
 		switch {
 		case c.Outcome != history.Declined && !fixes.WorksInSandbox(boxed, c.today):
 			trial.Broken = append(trial.Broken, c.today)
-		case isSaved && isHarmful:
-			trial.Unasked = append(trial.Unasked, c.today)
+		case prompts[i] != nil && runs[i]:
+			if trial.Saves += c.stake; isHarmful {
+				trial.Unasked = append(trial.Unasked, c.today)
+			}
 		}
 	}
 	if trial.Saves >= leastCode {
