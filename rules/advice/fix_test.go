@@ -102,6 +102,8 @@ func TestFixes(t *testing.T) {
 		{none, "gh api graphql -f query='{ viewer { login } }'", fixes.LetRun,
 			[]string{"No rule is worth it: this `gh api graphql` only reads, but Bash(gh api graphql *) is too wide"}},
 		{none, "gh api graphql -f query='mutation { a }'", fixes.LetRun, []string{"`gh api graphql` can change things"}},
+		{none, `echo "${API_KEY:0:8}"`, fixes.LetRun, []string{"`echo` can reveal a secret."}},
+		{none, `echo "${API_KEY:+set} ${#API_KEY} $KEY_COUNT"`, fixes.LetRun, []string{"Approve it this once."}},
 		{none, "Edit(/srv/data/a.txt)", fixes.LetRun, []string{"Add Edit(//srv/data/**) to"}},
 		{none, "codex --help", fixes.LetRun, []string{"No rule is worth it: the call is unlikely to come again"}},
 		{none, "rm src/a.toml", fixes.LetRun, []string{"Approve it each time.", "Start claude with `--permission-mode acc"}},

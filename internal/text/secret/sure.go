@@ -21,6 +21,16 @@ var (
 	}, "|") + `)\\*("\$\\*\(cat .*|"[^"]*|'[^']*|[^ "']*)$`)
 )
 
+// valueOfVariable finds $NAME, ${NAME}, ${NAME:0:8} and ${NAME:-x}, and no test or length of one.
+var valueOfVariable = pattern.Regexp(`\$(?:(?:env:)?(\w+)|\{(\w+)(?:\}|:?[^+:\w]|:\d))`)
+
+// Expands reports whether a command has the value of a variable that is named as a credential is.
+func Expands(command string) bool {
+	return slices.ContainsFunc(valueOfVariable().FindAllStringSubmatch(command, -1), func(names []string) bool {
+		return named(names[1]+names[2]) >= ifAssigned
+	})
+}
+
 // Reveals reports whether text surely holds a credential. [Find] is eager, as a mask too many costs
 // little, but an error fails a build. So this counts no remembered value, no dummy and, in a message
 // or a search, only what is random.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/internal/text/secret"
 	"gatewalk/rules"
 	"gatewalk/rules/advice/probe"
 	"gatewalk/rules/advice/risk"
@@ -247,9 +248,12 @@ func guessedStarts(command, prefix string) []string {
 }
 
 // readCommand is [programs.Read], with less faith in a script: one is known only if it lies in the
-// working directories, and its name says what it is for.
+// working directories, and its name says what it is for. It also knows a credential's variable.
 func readCommand(p *rules.Policy, command string) programs.Use {
 	use := programs.Read(command)
+	if use.Has(programs.Echoes) && secret.Expands(command) {
+		use.Does |= programs.Uncovers
+	}
 	if use.Script == "" {
 		return use
 	}

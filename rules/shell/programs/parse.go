@@ -21,7 +21,7 @@ var (
 	}
 	traitWords = []string{
 		"needs-host", "remote-paths", "names-only", "on-folders", "filter", "stops-processes",
-		"flags-anywhere", "seldom-respelt", "shell", "downloads", "script", "remote-shell",
+		"flags-anywhere", "seldom-respelt", "echoes", "shell", "downloads", "script", "remote-shell",
 	}
 	nextWords = []string{"argument", "subcommand", "noun", "verbs", "task", "tasks", "script", "command", "image"}
 )

@@ -75,6 +75,7 @@ const (
 	StopsProcesses                   // As kill does.
 	FlagsAnywhere                    // Its flags may follow its operands.
 	SeldomRespelt                    // Hardly anyone writes its aliases and synonyms by chance.
+	Echoes                           // It prints its arguments.
 	isShell                          // The code that it is given is a shell command.
 	downloads                        // It fetches packages.
 	isScript                         // An interpreter runs it, as in php artisan.
