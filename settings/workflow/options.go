@@ -19,7 +19,8 @@ var (
 		"(?i:claude_?(bin|cli|cmd|path))")
 
 	// unmistakable is what no other program's source is likely to hold.
-	unmistakable = pattern.Regexp(`\bclaude["',]* +["']?-|--print\b|--allowed-?[tT]ools|--permission-mode|-skip-permissions`)
+	unmistakable = pattern.Regexp(`\bclaude["',]* +["']?-|--print\b|--allowed-?[tT]ools|` +
+		`--permission-mode|-skip-permissions`)
 
 	// Each spelling of an option starts with a literal, which makes the search quick.
 	flag = pattern.Regexp(`--(?:(allowed-?[tT]ools|(?:allow-)?dangerously-[\w-]+|add-dir|mcp-config|plugin-(?:dir|url))|` +
