@@ -94,6 +94,8 @@ func BenchmarkBash(b *testing.B) {
 		"deep":     strings.Repeat(`echo "ab$(`, 64) + strings.Repeat(`)"`, 64),
 		"wrapped":  strings.Repeat("sudo nice ", 990) + "ls",
 		"piped":    strings.Repeat("a=1|", 2400) + "ls",
+		"copied":   "a=$(x);" + strings.Repeat("a=$a;", 500) + strings.Repeat("rm $a;", 900),
+		"grouped":  "(" + strings.Repeat("a=b;rm $a;", 900) + ")",
 		"huge":     strings.Repeat("sudo 'a' b; ", 1<<20),
 	} {
 		b.Run(name, func(b *testing.B) {

@@ -23,7 +23,8 @@ var (
 	// wholeVariable is a word that is a variable, or all that is in it. The name is in one of its groups.
 	wholeVariable = pattern.Regexp(`^\$(?:(\w+)|\{(\w+)(?::[-?][^}]*)?\})[/*]*$`)
 	// workFolder is a value, less its double quotes, that the client takes for the folder being worked in.
-	workFolder = pattern.Regexp(`^(\$PWD|\$\{PWD\}|(\$\(|\x60)(pwd|git rev-parse|dirname \$|cd \$.*pwd).*[)\x60])[/.]*$`)
+	workFolder = pattern.Regexp(`^(\$PWD|\$\{PWD\}|` +
+		`(\$\(|\x60)((pwd|git rev-parse|cd \$.*pwd)\b|dirname \$).*[)\x60])[/.]*$`)
 )
 
 // Removal is a target of rm or rmdir.
@@ -62,44 +63,65 @@ func (l *Line) Removals(c *Command) []Removal {
 // removalsInGroup returns what a command removes if the outermost ( ) or { } around it is read as a line. The client
 // does that too, and then knows the variables that are set there (gaps/removal-in-a-group).
 func (l *Line) removalsInGroup(c *Command) []Removal {
-	if l.Syntax == nil {
+	i := slices.IndexFunc(l.groups, func(g pattern.Span) bool { return g.Start <= c.At.Start && c.At.Start < g.End })
+	if l.Syntax == nil || i < 0 {
 		return nil
 	}
-	var from, to int
-	syntax.Walk(l.Syntax, func(node syntax.Node) bool {
-		switch node.(type) {
-		case *syntax.File, *syntax.Stmt, *syntax.BinaryCmd:
-			return true
-		case *syntax.Subshell, *syntax.Block:
-			if start, end := int(node.Pos().Offset()), int(node.End().Offset()); start < c.At.Start && c.At.Start < end {
-				from, to = start+1, end-1
-			}
-		}
-		return false
-	})
-	for _, alone := range Parse(l.source[from:to], l.home).Commands {
-		if from+alone.At.Start == c.At.Start {
+	group := l.groups[i]
+	commands := Parse(l.source[group.Start:group.End], l.home).Commands
+	for j := range commands {
+		if alone := &commands[j]; group.Start+alone.At.Start == c.At.Start {
 			return slices.DeleteFunc(alone.removals(alone.Program()), Removal.hasUnknown)
 		}
 	}
 	return nil
 }
 
-// valueOf returns the text that was last assigned before an offset to the variable that a word is, or "".
-// It follows one variable to another.
-func (l *Line) valueOf(word string, before int) (value string) {
-	names := wholeVariable().FindStringSubmatch(strings.ReplaceAll(word, `"`, ""))
-	if l.Syntax == nil || names == nil {
-		return ""
-	}
-	var at int
-	for node := range syntax.Preorder(l.Syntax) {
-		a, ok := node.(*syntax.Assign)
-		if ok && a.Name != nil && a.Value != nil && a.Name.Value == names[1]+names[2] && int(a.End().Offset()) <= before {
-			value, at = l.source[a.Value.Pos().Offset():a.End().Offset()], int(a.Pos().Offset())
+// variableIn returns the name of the variable that a word is, or "".
+func variableIn(word string) string {
+	if bare := strings.ReplaceAll(word, `"`, ""); strings.HasPrefix(bare, "$") {
+		if names := wholeVariable().FindStringSubmatch(bare); names != nil {
+			return names[1] + names[2]
 		}
 	}
-	return cmp.Or(l.valueOf(value, at), value)
+	return ""
+}
+
+// assignment is a variable's value as typed. One that copies another variable has that one's.
+type assignment struct {
+	value string
+	end   int
+}
+
+// findAssignments lists what the line assigns to each variable, in order.
+func (l *Line) findAssignments() map[string][]assignment {
+	all := map[string][]assignment{}
+	for node := range syntax.Preorder(l.Syntax) {
+		if a, ok := node.(*syntax.Assign); ok && a.Name != nil && a.Value != nil {
+			value := l.source[a.Value.Pos().Offset():a.End().Offset()]
+			value = cmp.Or(latest(all[variableIn(value)], int(a.Pos().Offset())), value)
+			all[a.Name.Value] = append(all[a.Name.Value], assignment{value, int(a.End().Offset())})
+		}
+	}
+	return all
+}
+
+func latest(list []assignment, before int) string {
+	for _, a := range slices.Backward(list) {
+		if a.end <= before {
+			return a.value
+		}
+	}
+	return ""
+}
+
+// valueOf returns the text that was last assigned before an offset to the variable that a word is, or "".
+func (l *Line) valueOf(word string, before int) string {
+	name := variableIn(word)
+	if l.Syntax == nil || name == "" {
+		return ""
+	}
+	return latest(l.assignments()[name], before)
 }
 
 // Scripted returns the commands that it gives a shell after -c, if a removal is among them. The client

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -68,6 +69,8 @@ type Line struct {
 	source         string
 	home           string
 	cuts           []cut
+	groups         []pattern.Span                 // The insides of the outermost ( ) and { } that no ! leads.
+	assignments    func() map[string][]assignment // Set with Syntax.
 }
 
 // Source returns the text that was parsed, with the space around it.
@@ -195,7 +198,7 @@ func read(text, home string) *Line {
 	if line.Broken = err != nil; line.Broken {
 		file = parseMended(text, err)
 	} else {
-		line.Syntax = file
+		line.Syntax, line.assignments = file, sync.OnceValue(line.findAssignments)
 	}
 	if file == nil {
 		message := syntaxError(err)

@@ -165,7 +165,7 @@ func (r *reader) statement(s *syntax.Stmt) {
 		r.list(command)
 	default:
 		if r.within == "" {
-			r.Compounds = append(r.Compounds, r.raw(command))
+			r.outermost(s)
 		}
 		r.redirectedCompound(s)
 	}
@@ -177,6 +177,17 @@ func (r *reader) statement(s *syntax.Stmt) {
 		}
 		if from < len(r.Commands) {
 			r.Commands[len(r.Commands)-1].Background = true
+		}
+	}
+}
+
+// outermost notes a loop, a condition or a group that nothing encloses.
+func (r *reader) outermost(s *syntax.Stmt) {
+	r.Compounds = append(r.Compounds, r.raw(s.Cmd))
+	switch at := r.span(s.Cmd); s.Cmd.(type) {
+	case *syntax.Subshell, *syntax.Block:
+		if !s.Negated {
+			r.groups = append(r.groups, pattern.Span{Start: at.Start + 1, End: at.End - 1})
 		}
 	}
 }
