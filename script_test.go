@@ -12,10 +12,10 @@ import (
 	"sync"
 	"testing"
 
-	"gatewalk/rules"
-
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
+
+	"gatewalk/rules"
 )
 
 var update = flag.Bool("update", false, "rewrite the files that scripts compare with cmp, and the manual's tables")

@@ -151,6 +151,7 @@ func namesAny(list []string, group offer) bool {
 // bansAllCommands reports whether Bash is denied, by name or by a pattern with nothing but stars.
 func (p *Policy) bansAllCommands() bool {
 	isBanned := p.RemovingRule(Bash) != nil
+	// Such a pattern has no text but spaces for the index to go by.
 	p.Candidates(BashFamily, " ", func(rule *Rule) {
 		isBan := rule.Behavior == DenyRule && strings.Trim(rule.Specifier, "* ") == ""
 		isBanned = isBanned || isBan && p.Status(rule).Active()

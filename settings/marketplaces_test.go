@@ -3,9 +3,9 @@ package settings
 import (
 	"testing"
 
-	"gatewalk/settings/internal/parsed"
-
 	"github.com/tidwall/gjson"
+
+	"gatewalk/settings/internal/parsed"
 )
 
 func TestABlockMatchesMoreMarketplacesThanAnAllowance(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"gatewalk/rules/pattern"
-
 	"github.com/fsnotify/fsnotify"
+
+	"gatewalk/rules/pattern"
 )
 
 const (

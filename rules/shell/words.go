@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"gatewalk/rules/pattern"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"gatewalk/rules/pattern"
 )
 
 // maxExpansion is how many bytes the variables of one line may add up to. Without it, a=$a$a

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"gatewalk/rules/pattern"
-
 	"github.com/tailscale/hujson"
+
+	"gatewalk/rules/pattern"
 )
 
 // layout is how a file is written, so that what is added looks like the rest.

@@ -5,17 +5,19 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell"
 )
 
 // maxScriptDepth bounds how deeply brackets may nest in a script, which the parser follows by recursion.
 const maxScriptDepth = 1000
+
+var claudeLine = pattern.Regexp(`\bclaude[ \t]+["'$-]`)
 
 // script is a shell script while it is searched for claude lines. It is read from top to bottom,
 // and nothing in it is run.
@@ -60,7 +62,7 @@ func parseScript(text string) (*syntax.File, error) {
 
 // unreadable words the parser's error. It returns nil if nothing in the script looks like a claude line.
 func (s *script) unreadable(err error) error {
-	if !regexp.MustCompile(`\bclaude[ \t]+["'$-]`).MatchString(s.text.parsable()) {
+	if !claudeLine().MatchString(s.text.parsable()) {
 		return nil
 	}
 	at, message := uint(0), err.Error()

@@ -6,9 +6,9 @@ import (
 	"path"
 	"strings"
 
-	"gatewalk/rules/pattern"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"gatewalk/rules/pattern"
 )
 
 // Survey is all that some files say about starting the client, for comparing two versions of them.
