@@ -137,13 +137,11 @@ func (s *bashWalk) withoutRule(i int) ruling {
 	if clause := s.windowsHindrance(c); readOnly && clause != "" {
 		readOnly, hindrance = false, clause
 	}
-	switch xargs := s.xargsObstacle(c); {
+	switch xargs, sed := s.xargsObstacle(c), c.RiskySed(); {
 	case xargs != "":
 		return needsApproval(NoRule, "Only a rule that names xargs can allow it, because "+xargs+".").named(FedByXargs)
-	case c.RiskySed():
-		return needsApproval(ShellCheck,
-			"No rule allows it, and the client approves `sed` by itself only to print numbered lines or "+
-				"for one plain s/a/b/.").named(SedScript)
+	case sed != "":
+		return needsApproval(ShellCheck, "No rule allows it, and "+sed+".").named(SedScript)
 	case !readOnly && s.acceptsEdits() && c.EditsFiles():
 		return approved(EditsAccepted,
 			s.Mode().Mode.Label()+" mode approves simple file commands inside the working directories.")

@@ -98,7 +98,7 @@ func (s *bashWalk) checkFile(c *shell.Command, file shell.File) ruling {
 	f := s.unclearPath(file)
 	if f.verdict == "" {
 		f = s.placeRuling(c, file, t, allow)
-	} else if protection, ok := s.protection(t); ok && writes && resolved && !isFirm(&f) {
+	} else if protection, ok := s.fileProtection(file, t); ok && writes && resolved && !isFirm(&f) {
 		f = protection
 	}
 	if lost := s.afterLostCd(c, file); lost.verdict != "" && !isFirm(&f) && (writes || f.verdict == "") {
@@ -139,7 +139,9 @@ func (w *walk) fileRules(file shell.File, t rules.Target) (allow *rules.Rule, de
 		}
 	}
 	if file.Use == shell.Reads|shell.Guarded { // The source of a copy needs an Edit rule, but none denies it.
-		allow = (&walk{Policy: w.Policy}).pathRules(rules.EditFamily, t).allow
+		if found := (&walk{Policy: w.Policy}).pathRules(rules.EditFamily, t); found.deny == nil {
+			allow = found.allow
+		}
 	}
 	return allow, denial
 }
@@ -209,7 +211,7 @@ func (s *bashWalk) placeRuling(c *shell.Command, file shell.File, t rules.Target
 	if writes && s.writesFreely(t) || !writes && (s.IsWorking(t.Real()) || s.readsFreely(t)) {
 		return ruling{}
 	}
-	if protection, ok := s.protection(t); ok && writes {
+	if protection, ok := s.fileProtection(file, t); ok && writes {
 		return protection
 	}
 	switch {

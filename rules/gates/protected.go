@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"gatewalk/rules"
+	"gatewalk/rules/pattern"
+	"gatewalk/rules/shell"
 )
 
 // The folders and files, at any depth and in any case, whose writing no rule can approve.
@@ -102,4 +104,16 @@ func (w *walk) protection(t rules.Target) (ruling, bool) {
 		return f, true
 	}
 	return ruling{}, false
+}
+
+var promptFolders = pattern.Regexp(`/\.claude(/(agents|commands|skills)(/|$))`)
+
+// fileProtection is [walk.protection] for a command's operand. One that stays as it is may lie among
+// the agents, commands and skills, unless something else protects it or the classifier is in use.
+func (w *walk) fileProtection(file shell.File, t rules.Target) (ruling, bool) {
+	f, isProtected := w.protection(t)
+	if isProtected && file.Kept && !w.Mode().Classifies {
+		_, isProtected = w.protection(rules.Target{promptFolders().ReplaceAllString(f.path, "$1")})
+	}
+	return f, isProtected
 }

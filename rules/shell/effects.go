@@ -110,10 +110,17 @@ func (c *Command) EditsFiles() bool {
 	return c.HidingVariable() == "" && fileEditors[first(words)] && (words[0].Text != "sed" || readonly.SedEdits(words))
 }
 
-// RiskySed reports whether it is a sed that is more than a plain print or substitution.
-func (c *Command) RiskySed() bool {
+// RiskySed is a clause that says why the client does not take a sed for a plain print or substitution, or "".
+func (c *Command) RiskySed() string {
 	words := c.unwrapped()
-	return first(words) == "sed" && !readonly.SedEdits(words)
+	if first(words) != "sed" || readonly.SedEdits(words) {
+		return ""
+	}
+	if name := readonly.SedMisread(words); name != "" {
+		return "after `-i` the client also reads the file name " + Quoted(name) +
+			" as a script, and finds it suspect. After `--in-place` it does not"
+	}
+	return "the client approves `sed` by itself only to print numbered lines or for one plain s/a/b/"
 }
 
 // ChangesFolder reports whether it is cd, pushd or popd.

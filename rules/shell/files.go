@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"gatewalk/rules/pattern"
 	"gatewalk/rules/shell/internal/wordset"
 	"gatewalk/rules/shell/readonly"
 )
@@ -15,6 +16,8 @@ type File struct {
 	Redirected bool
 	// Mistaken marks the source of a copy that the client takes to be written. Its sandbox knows better.
 	Mistaken bool
+	// Kept marks a guarded path that the client knows to stay as it is: the source of a cp, or what a sed prints.
+	Kept bool
 }
 
 // Use is a set of ways in which the client checks a path.
@@ -82,8 +85,13 @@ func operandFiles(words []Word, leads bool) []File {
 	switch {
 	case name == "cp" || name == "mv":
 		return append(transferFiles(name, leads && words[0].Text == name, args), flaggedTransfer(name, args)...)
-	case name == "sed" && (!readonly.SedReads(words) || slices.ContainsFunc(args, func(w Word) bool { return w.Glob })):
-		return used(Reads|Writes|Guarded, sedOperands(args))
+	case name == "sed" && (!readonly.SedReads(words) || slices.ContainsFunc(args, isGlob)):
+		files := used(Reads|Writes|Guarded, sedOperands(args))
+		kept := leads && !slices.ContainsFunc(args, isGlob) && readonly.SedOnlyPrints(words)
+		for i := range files {
+			files[i].Kept = kept
+		}
+		return files
 	case name == "tee":
 		return used(Writes|Guarded, slices.DeleteFunc(operandsOf(args, ""), func(w Word) bool {
 			return wordset.In(w.Text, "/dev/null /dev/stdout /dev/stderr /dev/tty")
@@ -296,20 +304,28 @@ func transferFiles(name string, isPlain bool, args []Word) []File {
 		return used(Writes|Guarded, operands)
 	}
 	sources, destination := operands[:len(operands)-1], operands[len(operands)-1]
-	// With a wrapper, a flag or a ~, the client no longer tells a copy's sources from its destination.
-	mistaken := name == "cp" && (!isPlain || slices.ContainsFunc(args, func(w Word) bool {
-		return startsWithAny(w.Text, "-~")
-	}))
+	mistaken := name == "cp" && (!isPlain || !isSimpleCopy(args))
 	use := Reads | Guarded
 	if name == "mv" || mistaken {
 		use |= Writes
 	}
 	var files []File
 	for _, source := range sources {
-		files = append(files, File{Word: source, Use: use, Mistaken: mistaken})
+		files = append(files, File{Word: source, Use: use, Mistaken: mistaken, Kept: name == "cp" && isPlain})
 	}
 	files = append(files, File{Word: destination, Use: Writes | Guarded})
 	return append(files, used(Writes|Implied, landings(destination, sources))...)
+}
+
+var simpleCopyFlag = pattern.Regexp(`^(-[finpv]+|--)$`)
+
+// isSimpleCopy reports whether the client tells the sources among cp's arguments from the destination. It does if
+// no path has a ~ or a wildcard, and the flags come first and are of five letters (gaps/copy-with-flags).
+func isSimpleCopy(args []Word) bool {
+	for len(args) > 0 && simpleCopyFlag().MatchString(first(args)) {
+		args = args[1:]
+	}
+	return !slices.ContainsFunc(args, func(w Word) bool { return w.Glob || startsWithAny(w.Text, "-~") })
 }
 
 // UncheckedFlags is a clause that says why the client cannot tell which files the command uses.

@@ -71,8 +71,8 @@ func (c *Command) HiddenReads() string {
 	if i := slices.IndexFunc(words, expands); i >= 0 && name != "git" && !pathless[name] {
 		return Quoted(words[i].Raw) + " is not known until it runs"
 	}
-	if first(c.unwrapped()) == "sed" &&
-		slices.ContainsFunc(operandFiles(words, true), func(f File) bool { return f.Use&Writes != 0 }) || c.RiskySed() {
+	if c.RiskySed() != "" || first(c.unwrapped()) == "sed" &&
+		slices.ContainsFunc(operandFiles(words, true), func(f File) bool { return f.Use&Writes != 0 }) {
 		return "this `sed` script could read any file"
 	}
 	return c.hiddenCode(name, words)

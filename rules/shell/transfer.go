@@ -6,8 +6,11 @@ import (
 	"strings"
 )
 
-// landings returns the paths that some files have once they are in a folder.
+// landings returns the paths that some files have once they are in a folder. Under a wildcard the client tries none.
 func landings(folder Word, files []Word) []Word {
+	if folder.Glob {
+		return nil
+	}
 	var paths []Word
 	for _, file := range files {
 		paths = append(paths, literal(path.Join(folder.Text, path.Base(file.Text))))

@@ -259,6 +259,8 @@ func isShortFlags(text string) bool { return isFlag(text) && !isFlag(text[1:]) }
 
 func expands(w Word) bool { return w.Expands }
 
+func isGlob(w Word) bool { return w.Glob }
+
 // isNamedFlag tells --name from a rule of dashes or an arrow.
 func isNamedFlag(text string) bool {
 	name := strings.TrimPrefix(strings.TrimPrefix(text, "-"), "-")

@@ -56,7 +56,8 @@ func TestSed(t *testing.T) {
 		{"sed -n '1,5p;9p' a", true, true},
 		{"sed -E s/a+/b/g", true, true},
 		{"sed s/a/b/ a", false, true},
-		{"sed -i s/a/b/ a", false, true},
+		{"sed -i s/a/b/ a.txt", false, true},
+		{"sed -i s/a/b/ a", false, false}, // The name reads as the command a.
 		{"sed -i.bak s/a/b/ a", false, false},
 		{"sed -n /a/p a", false, false},
 		{"sed 's|a|b|'", false, false},
