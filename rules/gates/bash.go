@@ -137,7 +137,7 @@ func (s *bashWalk) withoutRule(i int) ruling {
 	if clause := s.windowsHindrance(c); readOnly && clause != "" {
 		readOnly, hindrance = false, clause
 	}
-	switch xargs, sed := s.xargsObstacle(c), c.RiskySed(); {
+	switch xargs, sed := s.xargsObstacle(c), c.RiskySed(s.acceptsEdits()); {
 	case xargs != "":
 		return needsApproval(NoRule, "Only a rule that names xargs can allow it, because "+xargs+".").named(FedByXargs)
 	case sed != "":

@@ -34,6 +34,15 @@ func TestABashReasonNamesItsCause(t *testing.T) {
 	}
 }
 
+func TestSedsFileNameIsBlamedOnlyWhereAnotherWouldRun(t *testing.T) {
+	for mode, blamed := range map[rules.Mode]bool{rules.Manual: false, rules.AcceptEdits: true} {
+		d := decide(t, policyIn(mode, "user allow Edit(src/**)"), "sed -i s/a/b/ src/App.vue")
+		if strings.Contains(d.Reason, "file name") != blamed {
+			t.Errorf("in %s the reason is %q", mode, d.Reason)
+		}
+	}
+}
+
 func TestAnAllowRuleStaysInViewWhenTheLineIsTooComplex(t *testing.T) {
 	d := decide(t, policyOf("user allow Bash(npm test *)"), "ls && npm test $FILE")
 	if d.Cause != gates.TooComplex || len(d.Matches) != 1 || d.Standing(d.Matches[0]) != "not enough" {

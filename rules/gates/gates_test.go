@@ -16,10 +16,12 @@ import (
 const project = "/home/me/shop"
 
 // policyOf makes a Manual-mode policy from lines such as "user deny Bash(aws *)".
-func policyOf(lines ...string) *rules.Policy {
+func policyOf(lines ...string) *rules.Policy { return policyIn(rules.Manual, lines...) }
+
+func policyIn(mode rules.Mode, lines ...string) *rules.Policy {
 	setup := rules.Setup{
 		Place:    rules.Place{Home: "/home/me", ConfigDir: "/home/me/.claude", Dir: project, Trusted: true},
-		Question: rules.Question{DefaultMode: rules.Manual, Servers: []string{"db"}},
+		Question: rules.Question{DefaultMode: mode, Servers: []string{"db"}},
 	}
 	for _, scope := range rules.Scopes() {
 		source := &rules.Source{

@@ -111,16 +111,20 @@ func (c *Command) EditsFiles() bool {
 }
 
 // RiskySed is a clause that says why the client does not take a sed for a plain print or substitution, or "".
-func (c *Command) RiskySed() string {
+// The name of its file matters only in a mode that accepts edits.
+func (c *Command) RiskySed(acceptsEdits bool) string {
 	words := c.unwrapped()
 	if first(words) != "sed" || readonly.SedEdits(words) {
 		return ""
 	}
-	if name := readonly.SedMisread(words); name != "" {
+	switch name := readonly.SedMisread(words); {
+	case name == "":
+		return "the client approves `sed` by itself only to print numbered lines or for one plain s/a/b/"
+	case acceptsEdits:
 		return "after `-i` the client also reads the file name " + Quoted(name) +
 			" as a script, and finds it suspect. After `--in-place` it does not"
 	}
-	return "the client approves `sed` by itself only to print numbered lines or for one plain s/a/b/"
+	return ""
 }
 
 // ChangesFolder reports whether it is cd, pushd or popd.

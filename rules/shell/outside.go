@@ -71,7 +71,7 @@ func (c *Command) HiddenReads() string {
 	if i := slices.IndexFunc(words, expands); i >= 0 && name != "git" && !pathless[name] {
 		return Quoted(words[i].Raw) + " is not known until it runs"
 	}
-	if c.RiskySed() != "" || first(c.unwrapped()) == "sed" &&
+	if c.RiskySed(false) != "" || first(c.unwrapped()) == "sed" &&
 		slices.ContainsFunc(operandFiles(words, true), func(f File) bool { return f.Use&Writes != 0 }) {
 		return "this `sed` script could read any file"
 	}
