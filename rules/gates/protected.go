@@ -111,9 +111,11 @@ var promptFolders = pattern.Regexp(`/\.claude(/(agents|commands|skills)(/|$))`)
 // fileProtection is [walk.protection] for a command's operand. One that stays as it is may lie among
 // the agents, commands and skills, unless something else protects it or the classifier is in use.
 func (w *walk) fileProtection(file shell.File, t rules.Target) (ruling, bool) {
-	f, isProtected := w.protection(t)
-	if isProtected && file.Kept && !w.Mode().Classifies {
-		_, isProtected = w.protection(rules.Target{promptFolders().ReplaceAllString(f.path, "$1")})
+	if file.Kept && !w.Mode().Classifies {
+		t = slices.DeleteFunc(slices.Clone(t), func(spelling string) bool {
+			_, isProtected := w.protection(rules.Target{promptFolders().ReplaceAllString(spelling, "$1")})
+			return !isProtected && promptFolders().MatchString(spelling)
+		})
 	}
-	return f, isProtected
+	return w.protection(t)
 }
