@@ -41,6 +41,10 @@ func TestSedsFileNameIsBlamedOnlyWhereAnotherWouldRun(t *testing.T) {
 			t.Errorf("in %s the reason is %q", mode, d.Reason)
 		}
 	}
+	d := decide(t, policyIn(rules.AcceptEdits), "sed -n -i s/a/b/ src/App.vue")
+	if strings.Contains(d.Reason, "file name") {
+		t.Errorf("-n prompts with any file, but the reason is %q", d.Reason)
+	}
 }
 
 func TestAnAllowRuleStaysInViewWhenTheLineIsTooComplex(t *testing.T) {

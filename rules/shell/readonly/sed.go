@@ -38,7 +38,7 @@ func SedOnlyPrints(args []Arg) bool {
 func SedMisread(args []Arg) string {
 	words := texts(args)
 	script := slices.IndexFunc(words, isPlainSubstitution)
-	if script < 1 || !endsInPlace().MatchString(words[script-1]) {
+	if script < 1 || !endsInPlace().MatchString(words[script-1]) || sedObstacle(words[1:], true) != "" {
 		return ""
 	}
 	files := slices.DeleteFunc(words[script+1:], isFlag)
